@@ -1,0 +1,85 @@
+/* What the plugin says about the code that it compiled.
+ *
+ * The description is a run of blobs. The linker joins them, the runtime copies them into the run's
+ * folder once a build, and profmerge reads them. A blob is a header and a payload, padded with
+ * zeros to a multiple of 8 bytes; more zeros, 8 at a time, may stand between blobs. The same blob
+ * may appear twice. */
+#ifndef LINEPROF_DESCRIPTION_H
+#define LINEPROF_DESCRIPTION_H
+
+#include <stdint.h>
+
+#define LINEPROF_BLOB_MAGIC UINT32_C(0x4250504c) /* "LPPB" */
+#define LINEPROF_BLOB_VERSION 1
+
+enum lineprof_blob_kind { LINEPROF_BLOB_SOURCE = 1, LINEPROF_BLOB_UNIT = 2 };
+
+struct lineprof_blob {
+    uint32_t magic;
+    uint16_t version;
+    uint16_t kind;
+    uint64_t size; /* of the payload, without padding */
+    uint64_t id;   /* XXH3_64bits of the payload */
+};
+
+/* In a payload every field is an unsigned LEB128 number, except that `bytes` is a length followed
+ * by that many bytes. `list of X` is a length followed by that many X. Indexes start at 0.
+ *
+ * A SOURCE blob is one version of one file:
+ *
+ *     version        lineprof_source_version of the text
+ *     flags          lineprof_source_flag
+ *     with TEXT:     bytes, as compiled
+ *     without:       list of lineprof_line_fingerprint, one a line
+ *
+ * A UNIT blob:
+ *
+ *     flags          lineprof_unit_flag, of abi.h
+ *     counters       how many a slab has
+ *     strings        list of bytes
+ *     files          list of {path (string), id of the SOURCE blob}
+ *     equations      list of (list of {value, coefficient (zigzag)})
+ *     functions      list of {symbol (string), flags, file, line, column, tag,
+ *                             first line, last line, calls (value)}
+ *     pieces         list of {function, file, line, column, part, count (value)}
+ *     loops          list of {function, file, line, column, part, last line,
+ *                             entries (value), passes (value)}
+ *     calls          list of {function, file, line, callee's symbol (string), count (value)}
+ *     copies         list of {function, file, line, bytes (value)}
+ *     sites          list of {flags, callee's symbol (string), list of {function, file, line}}
+ *
+ * Values. Value 0 is zero, values 1 to `counters` are the counters summed over a process's slabs,
+ * and each equation defines the next value as a sum of earlier ones, modulo 2^64. A thread that
+ * stopped at an arbitrary instruction can leave a figure a little under zero: it reads as zero.
+ *
+ * Functions. There is one for each function as compiled. Those with equal file, line, column and
+ * tag are one source function: instantiations, variants of a destructor, copies in other units.
+ * A piece is then known by its source function, file, line, column and part, and so is a loop;
+ * equal ones add up. A piece that can never exceed another of its line may be left out.
+ * Code outside the spans of these functions and the lines of their pieces is library code.
+ *
+ * Calls are those written in the source, inlined or not, and only under mode=full. The symbol is
+ * empty for an indirect call, and may name a function that is not in the project.
+ *
+ * Sites are the calls left after optimization. Each lists the project lines inlined at it,
+ * innermost first; there is at least one. */
+
+enum lineprof_source_flag {
+    LINEPROF_SOURCE_TEXT = 1,
+    /* A #line directive named a file that could not be read. The text is that of the lines that
+     * the directive covers, and the other lines are empty. */
+    LINEPROF_SOURCE_PARTIAL = 2,
+};
+
+enum lineprof_function_flag {
+    LINEPROF_FUNCTION_COUNTED = 1, /* `calls` is measured: it is not an implicit member or a thunk */
+    LINEPROF_FUNCTION_LOCAL = 2,   /* the symbol means this function in this unit alone */
+};
+
+enum lineprof_site_flag {
+    /* The call goes straight back to the function that makes it. Without this flag, a sample whose
+     * program counter is in the function that holds the top site was taken outside that call. */
+    LINEPROF_SITE_RECURSIVE = 1,
+};
+
+#endif

@@ -1,0 +1,249 @@
+/* The profile model: what every reader fills and every report reads. It knows no report.
+ *
+ * A Profile owns all that it points to. Tables refer to each other by index. The stored tables are
+ * filled through builder.h; profile_finish then sorts them into one canonical order, whatever the
+ * order of the inputs, and works out the parts marked "derived". Reports see finished profiles. */
+#ifndef PROFMERGE_PROFILE_MODEL_H
+#define PROFMERGE_PROFILE_MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NO_INDEX UINT32_MAX
+
+/* The columns of a line, in the order of the CSV export. */
+typedef enum {
+    COLUMN_COUNT,
+    COLUMN_OWN_NS,
+    COLUMN_LIBRARY_NS,
+    COLUMN_SYSTEM_NS,
+    COLUMN_WAIT_NS,
+    COLUMN_TOTAL_NS,
+    COLUMN_ALLOCS,
+    COLUMN_ALLOC_BYTES,
+    COLUMN_TOTAL_ALLOC_BYTES,
+    COLUMN_PEAK_BYTES,
+    COLUMN_LIVE_BYTES,
+    COLUMN_COPY_BYTES,
+    COLUMN_LIMIT
+} Column;
+
+/* What was spent at the end of one calling path. Every field adds up. */
+typedef struct {
+    uint64_t own_ns, library_ns, system_ns, wait_ns;
+    uint64_t samples; /* behind the three CPU times */
+    uint64_t allocs, alloc_bytes, live_bytes;
+    uint64_t live_blocks;
+    uint64_t reallocs, realloc_bytes; /* those of allocs and alloc_bytes that resized a block */
+} Cost;
+
+typedef struct {
+    uint32_t file, line; /* file is NO_INDEX for "(outside the project)" or "unknown" */
+} Place;
+
+/* One version of a source file. Two share a path only if one run was built from both. */
+typedef struct {
+    char *path;
+    uint64_t version;
+    bool partial; /* see LINEPROF_SOURCE_PARTIAL */
+    uint32_t line_count;
+    char **text;            /* [line - 1], valid UTF-8 without the ending; null under source=omit */
+    uint32_t *fingerprints; /* [line - 1], of the bytes as compiled; always present */
+    uint32_t first_row, row_count; /* derived: its part of Profile.lines */
+} SourceFile;
+
+/* A source function, summed over its instantiations and copies. */
+typedef struct {
+    char *name; /* demangled, with scope and parameters */
+    uint32_t file, line, column;
+    uint64_t tag; /* with the three above, its identity */
+    uint32_t first_line, last_line;
+    bool has_calls;
+    uint64_t calls;
+    /* Derived. Self figures are those of its own lines; the total_ columns count recursion once.
+     * COLUMN_PEAK_BYTES is that of its largest line. */
+    uint64_t values[COLUMN_LIMIT];
+    uint64_t samples;
+} Function;
+
+typedef struct {
+    uint32_t function, file, line, column, part;
+    uint64_t count;
+} Piece;
+
+typedef struct {
+    uint32_t function, file, line, column, part, last_line;
+    uint64_t entries, passes;
+} Loop;
+
+/* Calls written on a line, inlined or not. */
+typedef struct {
+    uint32_t caller, file, line;
+    uint32_t callee; /* a function; NO_INDEX for an indirect call */
+    uint64_t count;
+} Call;
+
+/* Figures that belong to a line and to no calling path. */
+typedef struct {
+    uint32_t function, file, line;
+    uint64_t copy_bytes; /* adds up */
+    uint64_t peak_bytes; /* the maximum over processes */
+} LineFact;
+
+/* A node of the calling-context tree. Node 0 is the root, and a parent precedes its children.
+ * A node is a project line (inlined frames are nodes too), or a leaf that names the library
+ * function in which the cost fell. A line is charged for its node and for that node's library
+ * leaves; the root and its library leaves are "(outside the project)". Deep recursion is folded, in
+ * a way that keeps each path's set of lines and each caller-callee pair true. */
+typedef struct {
+    uint32_t parent;
+    uint32_t function, file, line; /* NO_INDEX, NO_INDEX and 0 in the root and in a library leaf */
+    char *library;                 /* a library leaf's function, demangled; else null */
+    Cost self;
+    Cost total; /* derived: self and all below */
+} Node;
+
+typedef struct {
+    uint64_t time_ns; /* since the process started */
+    uint64_t value;
+} Point;
+
+/* A figure over time, in a bounded number of points. */
+typedef struct {
+    Point *points;
+    size_t point_count;
+} Timeline;
+
+/* A figure that the watcher read again and again. n is 0 if it was not measured. */
+typedef struct {
+    uint64_t peak, mean, n, begin, end;
+    Timeline timeline;
+} Gauge;
+
+/* One line's live heap in one process. Only lines that held much have one. */
+typedef struct {
+    Place place;
+    uint64_t live_bytes, live_blocks; /* at the end */
+    Timeline timeline;
+} LineHeap;
+
+typedef enum {
+    END_RUNNING, /* still alive when it was read */
+    END_EXIT,    /* status is the exit status, or -1 if that is not known */
+    END_EXEC,
+    END_SIGNAL, /* status is the signal */
+    END_UNKNOWN /* gone without a word: a kill or a crash that no watcher saw */
+} Ending;
+
+/* Where a thread was when its process ended early or was read. */
+typedef struct {
+    uint32_t tid;
+    uint32_t node; /* its calling path */
+} ThreadStop;
+
+/* One process, from its start, fork or exec to its end or exec. */
+typedef struct {
+    char *id; /* unique across hosts and runs */
+    uint32_t run;
+    char *host;
+    char *program; /* the executable's path */
+    char *command; /* its arguments, quoted as for a shell */
+    uint32_t pid, parent_pid;
+    int32_t rank;      /* under MPI; else -1 */
+    bool instrumented; /* false if only the watcher saw it */
+    uint64_t start_ns; /* since the Unix epoch */
+    uint64_t wall_ns, user_ns, system_ns;
+    uint32_t cores;   /* that it could run on */
+    uint32_t threads; /* that it had in all */
+    Ending ending;
+    int32_t status;
+    bool ended_early; /* some thread may have stopped at an arbitrary instruction */
+    uint64_t samples;
+    uint64_t allocs, alloc_bytes, live_bytes;
+    uint64_t heap_peak;
+    Place heap_peak_place; /* the line whose allocation set it */
+    Timeline heap;
+    LineHeap *line_heaps;
+    size_t line_heap_count;
+    Gauge rss;
+    ThreadStop *stops;
+    size_t stop_count;
+} Process;
+
+typedef struct {
+    char *name;
+    uint32_t index;
+    Gauge memory;      /* bytes used */
+    Gauge utilization; /* percent */
+} Gpu;
+
+/* A process and its descendants. */
+typedef struct {
+    char *id;
+    uint64_t start_ns; /* since the Unix epoch; the timelines below start here */
+    bool watched;
+    Gauge rss_sum; /* over its processes */
+    Gpu *gpus;
+    size_t gpu_count;
+    uint32_t *files; /* the versions that it was built from */
+    size_t file_count;
+} Run;
+
+/* Derived: a row of the CSV export. */
+typedef struct {
+    uint32_t file, line;
+    uint32_t function; /* the one that does most on the line; NO_INDEX if none is known */
+    bool has_count;
+    uint64_t values[COLUMN_LIMIT];
+    Cost self;
+    uint64_t total_samples; /* behind the CPU part of COLUMN_TOTAL_NS */
+    uint64_t total_cpu_ns;  /* COLUMN_TOTAL_NS without waiting */
+} Line;
+
+typedef struct Profile {
+    /* A bit for each Column. A column that was not measured is shown as absent, never as zero.
+     * The CPU times are measured only if there is a sample. */
+    uint32_t measured;
+    bool sampling; /* sampling was on, even if the run was too short for a sample */
+
+    SourceFile *files;
+    size_t file_count;
+    Function *functions;
+    size_t function_count;
+    Piece *pieces;
+    size_t piece_count;
+    Loop *loops;
+    size_t loop_count;
+    Call *calls;
+    size_t call_count;
+    LineFact *facts;
+    size_t fact_count;
+    Node *nodes;
+    size_t node_count;
+    Run *runs;
+    size_t run_count;
+    Process *processes;
+    size_t process_count;
+    char **warnings; /* a set of sentences that every report shows: what was dropped or missing */
+    size_t warning_count;
+
+    size_t older_runs; /* left out of the default folder; not stored */
+
+    /* Derived. */
+    Line *lines; /* sorted by file, then line */
+    size_t line_count;
+    Cost outside; /* with no project line on the stack */
+    /* The whole profile, `outside` included. The total_ columns count everything once, and
+     * COLUMN_PEAK_BYTES is the heap's own peak in the largest process. */
+    uint64_t totals[COLUMN_LIMIT];
+    uint64_t samples;
+
+    struct ProfileIndex *index; /* the builder's own */
+} Profile;
+
+static inline bool profile_measured(const Profile *profile, Column column) {
+    return (profile->measured >> column & 1U) != 0;
+}
+
+#endif
