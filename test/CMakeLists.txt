@@ -1,0 +1,27 @@
+# Configures the lit suite and the `check` target. Without lit and FileCheck the rest of the project still builds.
+
+if(NOT LINEPROF_LLVM_MAJOR)
+  set(LINEPROF_LLVM_MAJOR 19)
+  set(LINEPROF_LLVM_BINDIR /usr/lib/llvm-19/bin)
+endif()
+
+# Debian keeps both inside an LLVM folder, off PATH. Those of any version serve every Clang.
+set(tool_folders ${LINEPROF_LLVM_BINDIR} /usr/lib/llvm-19/bin)
+list(TRANSFORM tool_folders APPEND /../build/utils/lit OUTPUT_VARIABLE lit_folders)
+find_program(LINEPROF_LIT NAMES lit.py lit llvm-lit HINTS ${lit_folders} DOC "LLVM's test runner")
+find_program(LINEPROF_FILECHECK FileCheck HINTS ${tool_folders} DOC "LLVM's FileCheck")
+find_program(LINEPROF_PYTHON python3 HINTS /usr/bin DOC "The Python that runs lit and the tests' helpers")
+
+if(NOT LINEPROF_LIT OR NOT LINEPROF_FILECHECK OR NOT LINEPROF_PYTHON)
+  message(STATUS "No tests: they need python3, lit and FileCheck (Debian: llvm-19-tools)")
+  return()
+endif()
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(support/lit.in ${PROJECT_BINARY_DIR}/lit @ONLY
+               FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+
+add_custom_target(check
+  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR}
+  COMMAND ${PROJECT_BINARY_DIR}/lit ${CMAKE_CURRENT_SOURCE_DIR}
+  USES_TERMINAL)

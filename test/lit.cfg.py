@@ -1,0 +1,79 @@
+"""The lit configuration of every test.
+
+CMake writes a runner, build/lit, that takes files or folders of this tree and lit's options:
+
+    build/lit test/end-to-end/cases/counts/loops.c      one test (-a shows its commands and output)
+    build/lit test/profmerge                            a folder
+    build/lit --param heavy test                        everything, with the tests marked `REQUIRES: heavy`
+
+A test is a .c, .cpp, .ll or .test file outside any Inputs/ folder. Bash runs its RUN lines, with pipefail, in an
+empty folder of its own that stays for inspection: build/test/FOLDER/Output/NAME.tmp.dir. On PATH are FileCheck, not,
+count, split-file, profmerge and the LLVM tools of the Clang under test.
+
+    %clang, %clangxx    the Clang under test, without the plugin
+    %cc, %cxx           the same, with -fplugin=%plugin
+    %plugin, %runtime   lineprof.so and liblineprof_rt.so
+    %profmerge          the tool
+    %expect FILE...     checks the files' `// expect column=N` comments against the profile; see support/expect.py
+    %python, %cmake     those programs
+    %root, %build       the top of the source tree and of the build tree
+    %include            the folder that holds lineprof/*.h
+    %llvm_major         19 or 22
+
+Features for REQUIRES and UNSUPPORTED: heavy, root, clang-19 or clang-22.
+"""
+
+import os
+import shlex
+import sys
+
+TEST_DIR = os.path.dirname(os.path.abspath(__file__))
+ROOT = os.path.dirname(TEST_DIR)
+SUPPORT = os.path.join(TEST_DIR, "support")
+
+sys.path.insert(0, SUPPORT)
+from scratch_format import ScratchTest  # noqa: E402
+
+if "site" not in lit_config.params:
+    lit_config.fatal("run the tests through build/lit, which CMake writes")
+lit_config.load_config(config, lit_config.params["site"])
+
+config.name = "lineprof"
+config.test_format = ScratchTest()
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "support"]
+config.test_source_root = TEST_DIR
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+config.available_features.add(f"clang-{config.llvm_major}")
+if "heavy" in lit_config.params:
+    config.available_features.add("heavy")
+if os.geteuid() == 0:
+    config.available_features.add("root")
+
+# lit passes on only a short list of variables, so the caller's LINEPROF_* and NO_COLOR never reach a test.
+tool_folders = [os.path.join(config.build_dir, "bin"), config.llvm_bindir, os.path.dirname(config.filecheck)]
+config.environment["PATH"] = os.pathsep.join([*tool_folders, config.environment["PATH"]])
+config.environment["LC_ALL"] = "C.UTF-8"
+config.environment["PYTHONPATH"] = SUPPORT
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+clang = os.path.join(config.llvm_bindir, "clang")
+plugin = os.path.join(config.build_dir, "lib", "lineprof.so")
+commands = {
+    "clang": [clang],
+    "clangxx": [f"{clang}++"],
+    "cc": [clang, f"-fplugin={plugin}"],
+    "cxx": [f"{clang}++", f"-fplugin={plugin}"],
+    "plugin": [plugin],
+    "runtime": [os.path.join(config.build_dir, "lib", "liblineprof_rt.so")],
+    "profmerge": [os.path.join(config.build_dir, "bin", "profmerge")],
+    "expect": [config.python, os.path.join(SUPPORT, "expect.py")],
+    "python": [config.python],
+    "cmake": [config.cmake],
+    "root": [ROOT],
+    "build": [config.build_dir],
+    "include": [os.path.join(ROOT, "include")],
+    "llvm_major": [config.llvm_major],
+}
+config.substitutions += [(rf"%{name}\b", shlex.join(words)) for name, words in commands.items()]
