@@ -12,10 +12,10 @@ class ScratchTest(lit.formats.ShTest):
 
     def __init__(self, commands=()):
         super().__init__(execute_external=True, preamble_commands=[ENTER_SCRATCH, *commands])
-        self.needs_run_lines = not commands
+        self.commands = commands
 
     def execute(self, test, lit_config):
         with open(test.getSourcePath(), "rb") as source:
-            if self.needs_run_lines and b"RUN:" not in source.read():
+            if not self.commands and b"RUN:" not in source.read():
                 return lit.Test.Result(lit.Test.UNRESOLVED, "The test has no RUN line. Helpers belong in Inputs/.")
         return super().execute(test, lit_config)
