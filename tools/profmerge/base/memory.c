@@ -1,0 +1,73 @@
+/* Allocation that exits on failure. */
+#include "base/memory.h"
+
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Noreturn void out_of_memory(void) {
+    (void)fputs("profmerge: error: out of memory; give it fewer inputs at a time, or more memory\n", stderr);
+    exit(STATUS_BAD_INPUT);
+}
+
+static void *checked(void *block) {
+    if (!block)
+        out_of_memory();
+    return block;
+}
+
+void *xmalloc(size_t size) {
+    return checked(malloc(size ? size : 1));
+}
+
+void *xcalloc(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *xreallocarray(void *block, size_t count, size_t size) {
+    return checked(reallocarray(block, count ? count : 1, size ? size : 1));
+}
+
+char *xstrdup(const char *text) {
+    return checked(strdup(text));
+}
+
+char *xstrndup(const char *text, size_t size) {
+    return checked(strndup(text, size));
+}
+
+char *xformat(const char *format, ...) {
+    char *text = NULL;
+    va_list values;
+    va_start(values, format);
+    int size = vasprintf(&text, format, values);
+    va_end(values);
+    return checked(size < 0 ? NULL : text);
+}
+
+void *xcopy(const void *items, size_t count, size_t size) {
+    void *copy = xreallocarray(NULL, count, size);
+    if (count > 0)
+        memcpy(copy, items, count * size);
+    return copy;
+}
+
+void *array_grow(void *items, size_t count, size_t size) {
+    if ((count & (count - 1)) == 0)
+        items = xreallocarray(items, count ? 2 * count : 1, size);
+    memset((char *)items + (count * size), 0, size);
+    return items;
+}
+
+void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+    if (count > 1)
+        qsort(items, count, size, compare);
+}
+
+void strings_free(char **strings, size_t count) {
+    for (size_t i = 0; strings && i < count; i++)
+        free(strings[i]);
+    free((void *)strings);
+}

@@ -1,0 +1,37 @@
+/* Allocation that exits with status 2 on failure, and growable arrays. Release with free(). */
+#ifndef PROFMERGE_BASE_MEMORY_H
+#define PROFMERGE_BASE_MEMORY_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+/* None of these returns null, even for a size of 0. */
+__attribute__((returns_nonnull)) void *xmalloc(size_t size);
+__attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *xreallocarray(void *block, size_t count, size_t size);
+__attribute__((returns_nonnull)) char *xstrdup(const char *text);
+__attribute__((returns_nonnull)) char *xstrndup(const char *text, size_t size);
+__attribute__((returns_nonnull)) PRINTF_LIKE(1, 2) char *xformat(const char *format, ...);
+__attribute__((returns_nonnull)) void *xcopy(const void *items, size_t count, size_t size);
+
+/* Appends a zeroed item to the array `items` of `count` items, and gives a pointer to it:
+ *
+ *     Row *rows = NULL;
+ *     size_t count = 0;
+ *     ARRAY_PUSH(rows, count)->line = 7;
+ *
+ * The capacity is the next power of two, so the array must have grown only through ARRAY_PUSH.
+ * Lowering `count` is fine. Earlier pointers into the array become invalid. */
+#define ARRAY_PUSH(items, count) ((items) = array_grow((items), (count), sizeof *(items)), &(items)[(count)++])
+__attribute__((returns_nonnull)) void *array_grow(void *items, size_t count, size_t size);
+
+/* qsort that accepts a null array of no items. */
+void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+/* Frees each string, then the array. */
+void strings_free(char **strings, size_t count);
+
+#endif

@@ -1,0 +1,35 @@
+/* Arithmetic on figures that never wraps. */
+#ifndef PROFMERGE_BASE_NUMBER_H
+#define PROFMERGE_BASE_NUMBER_H
+
+#include <stdint.h>
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t max_u64(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+/* Stops at the largest value. */
+static inline uint64_t add_u64(uint64_t a, uint64_t b) {
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+/* Stops at zero. */
+static inline uint64_t subtract_u64(uint64_t a, uint64_t b) {
+    return a > b ? a - b : 0;
+}
+
+/* -1, 0 or 1, as for qsort. */
+static inline int compare_u64(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+/* part / whole, and 0 when the whole is 0. */
+static inline double share_of(uint64_t part, uint64_t whole) {
+    return whole ? (double)part / (double)whole : 0.0;
+}
+
+#endif

@@ -1,0 +1,31 @@
+/* A text table with aligned columns. Start from `Table table = {0}`, add every column, then add
+ * the cells row by row. Cells are copied and made safe for a terminal. */
+#ifndef PROFMERGE_BASE_TABLE_H
+#define PROFMERGE_BASE_TABLE_H
+
+#include "base/color.h"
+#include "base/memory.h"
+
+typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Align;
+
+typedef struct {
+    struct TableColumn *columns;
+    size_t column_count;
+    struct TableCell *cells;
+    size_t cell_count;
+    unsigned indent; /* spaces before each row */
+} Table;
+
+/* If every heading is empty, no heading row is printed. */
+void table_column(Table *table, const char *heading, Align align);
+void table_cell(Table *table, const char *text);
+PRINTF_LIKE(2, 3) void table_format(Table *table, const char *format, ...);
+/* Colours the cell that was added last. */
+void table_color(Table *table, Color color);
+
+/* Leaves out columns whose cells are all empty. On a terminal it uses colour if that is wanted,
+ * and shortens the last column to fit. */
+void table_print(const Table *table, FILE *out);
+void table_free(Table *table);
+
+#endif

@@ -1,0 +1,36 @@
+/* What the options that commands share do. */
+#ifndef PROFMERGE_COMMANDS_SHARED_H
+#define PROFMERGE_COMMANDS_SHARED_H
+
+#include "commands/command.h"
+#include "profile/load.h"
+#include "profile/source.h"
+
+#include <stdio.h>
+
+/* Loads the inputs, then applies --since and --exclude. On failure it prints the error and
+ * returns null. Release with profile_free. */
+Profile *args_load(const Arguments *args, const char *const *inputs, size_t count);
+LoadOptions args_load_options(const Arguments *args);
+/* With --source-map applied. Release with sources_free. */
+Sources *args_sources(const Arguments *args, const Profile *profile);
+/* The value of --format, or the command's default. */
+const char *args_format(const Arguments *args);
+/* The column that an option names; an unknown one is a usage error. False if it was not given. */
+bool args_column(const Arguments *args, const char *name, Column *column);
+
+typedef struct {
+    const Arguments *args;
+    const Profile *profile;
+    Sources *sources;
+    FILE *out;
+    bool exact; /* --exact */
+    bool json;  /* --format json */
+} ReportContext;
+
+/* The whole of a usual command: loads the operands, opens --output or stdout, calls `write`, and
+ * keeps the output only if that succeeds. Returns the exit status. */
+int run_report(const Arguments *args, bool (*write)(const ReportContext *context, void *data, Error *error),
+               void *data);
+
+#endif

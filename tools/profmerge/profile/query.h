@@ -1,0 +1,20 @@
+/* Small questions to a finished profile. Results point into it. */
+#ifndef PROFMERGE_PROFILE_QUERY_H
+#define PROFMERGE_PROFILE_QUERY_H
+
+#include "profile/model.h"
+
+#define OUTSIDE_NAME "(outside the project)"
+
+/* The row of a line, or null if it has none. */
+const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line);
+/* The text of a line as compiled, or null if the profile does not hold it. See also source.h. */
+const char *profile_line_text(const Profile *profile, uint32_t file, uint32_t line);
+/* The line that a node's own cost is charged to: its own, or its parent's for a library leaf. */
+Place profile_node_place(const Profile *profile, uint32_t node);
+/* A file's path for people: relative if it is below the current folder. OUTSIDE_NAME for NO_INDEX. */
+const char *profile_file_name(const Profile *profile, uint32_t file);
+/* Whether the CPU times were measured. */
+bool profile_has_time(const Profile *profile);
+
+#endif

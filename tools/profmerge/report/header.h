@@ -1,0 +1,27 @@
+/* What every report says first: how many runs it holds, what was left out, whether a process
+ * ended early, how many samples stand behind the times, and the profile's warnings. */
+#ifndef PROFMERGE_REPORT_HEADER_H
+#define PROFMERGE_REPORT_HEADER_H
+
+#include "base/json.h"
+#include "profile/model.h"
+
+typedef struct {
+    char *overview; /* "2 runs, 3 processes, 412 samples" */
+    char **notes;   /* whole sentences, not yet made safe for any format */
+    size_t note_count;
+} Header;
+
+/* For formats other than the two below. */
+Header header_of(const Profile *profile);
+void header_free(Header *header);
+
+/* The overview, then one line a note. No blank line follows. */
+void header_print(const Profile *profile, FILE *out);
+/* The notes alone, on stderr, for an output that has no place for them. */
+void header_print_notes(const Profile *profile);
+/* Adds "runs", "older_runs", "ended_early", "samples" (null if sampling was off), "measured" and
+ * "warnings" to an object. */
+void header_add_json(const Profile *profile, cJSON *object);
+
+#endif
