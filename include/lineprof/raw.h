@@ -1,0 +1,303 @@
+/* The files that a running program writes, and the variables that tell it where.
+ *
+ * A run's folder is flat:
+ *
+ *     HOST-PID-RANDOM.lpraw   one process, from its start, fork or exec to its end or exec
+ *     KEY.lpbuild             one image's blobs (see description.h), verbatim
+ *     KEY.lpbin               a hard link to that image's binary, or a copy
+ *     RANDOM.lptmp            one of those being made: readers ignore it, and cleaning removes it
+ *
+ * A KEY is 16 lower-case hexadecimal digits. A file appears whole under its name, and the files
+ * that a record names appear before that record does.
+ *
+ * A raw file is a header and then records, up to `used`. The process keeps it mapped and updates it
+ * in place. All is little-endian and aligned to 8 bytes. Whatever is added is written before the
+ * `used` or `count` that covers it, so the file is valid at every instant. A record refers only to
+ * what was added before it; but a reader of a *running* process can meet an entry or a stack word
+ * that is newer than the `used` or `count` it read, and should skip it.
+ *
+ * The process holds a write lock (F_OFD_SETLK) on the file for as long as it has it mapped. So it
+ * is running if and only if F_OFD_GETLK finds a lock, whatever became of its process id. */
+#ifndef LINEPROF_RAW_H
+#define LINEPROF_RAW_H
+
+#include "abi.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define LINEPROF_RAW_MAGIC "\177LPRAW\r\n" /* 8 bytes, without the terminator */
+#define LINEPROF_RAW_VERSION 1
+
+#define LINEPROF_DEFAULT_FOLDER "lineprof.out"
+#define LINEPROF_RAW_SUFFIX ".lpraw"
+#define LINEPROF_DESCRIPTION_SUFFIX ".lpbuild"
+#define LINEPROF_BINARY_SUFFIX ".lpbin"
+#define LINEPROF_TEMPORARY_SUFFIX ".lptmp"
+
+/* The first process of a run sets these two for its descendants, unless its parent has. */
+#define LINEPROF_ENV_FOLDER "LINEPROF_DIR" /* passed on as an absolute path */
+#define LINEPROF_ENV_RUN "LINEPROF_RUN"    /* any text; cut to fit lineprof_raw_header.run */
+#define LINEPROF_ENV_ENABLED "LINEPROF"    /* 0 turns recording off */
+#define LINEPROF_ENV_TIME "LINEPROF_TIME"  /* 0 turns sampling off */
+
+enum lineprof_raw_ending {
+    LINEPROF_RAW_NOT_ENDED = 0, /* running, or gone without a word */
+    LINEPROF_RAW_EXITED = 1,    /* exit or _exit, with `status`; -1 if that is not known */
+    LINEPROF_RAW_EXECUTED = 2,  /* exec */
+};
+
+enum lineprof_raw_flag {
+    LINEPROF_RAW_HEAP = 1,    /* the heap columns are measured */
+    LINEPROF_RAW_TIME = 2,    /* sampling is on */
+    LINEPROF_RAW_PAUSED = 4,  /* recording is paused now: see lineprof_raw_pause; waits do not count */
+    LINEPROF_RAW_FORKED = 8,  /* it began at a fork */
+    LINEPROF_RAW_CUT_OFF = 16 /* at its exit or exec another thread was running, not blocked */
+};
+
+/* What is missing from the figures. lineprof_raw_loss_text words each for the user. */
+enum lineprof_raw_loss {
+    LINEPROF_LOST_STORAGE = 1,
+    LINEPROF_LOST_CONTEXTS = 2,
+    LINEPROF_LOST_SAMPLES = 4,
+    LINEPROF_LOST_BLOCKS = 8,
+    LINEPROF_LOST_HEAP = 16,
+    LINEPROF_LOST_TIMER = 32,
+    LINEPROF_LOST_IMAGE = 64,
+    LINEPROF_LOST_DEPTH = 128,
+};
+
+/* Null for a bit that this version does not know. */
+static inline const char *lineprof_raw_loss_text(uint32_t loss) {
+    switch (loss) {
+    case LINEPROF_LOST_STORAGE:
+        return "the profile's file could not grow, so some figures are too low";
+    case LINEPROF_LOST_CONTEXTS:
+        return "the table of calling paths filled, so some totals are too low; each line's own figures are whole";
+    case LINEPROF_LOST_SAMPLES:
+        return "the table of samples filled, so later time at new addresses was dropped";
+    case LINEPROF_LOST_BLOCKS:
+        return "some heap blocks could not be tracked, and are in no figure";
+    case LINEPROF_LOST_HEAP:
+        return "the allocator could not be hooked, so the heap was not measured";
+    case LINEPROF_LOST_TIMER:
+        return "some threads could not be sampled, so their time is missing";
+    case LINEPROF_LOST_IMAGE:
+        return "a program or library could not be recorded, so its lines are missing";
+    case LINEPROF_LOST_DEPTH:
+        return "a stack was over 2,047 calls deep, so its deepest callers are missing from totals";
+    default:
+        return NULL;
+    }
+}
+
+struct lineprof_raw_header {
+    char magic[8];
+    uint32_t version;
+    uint32_t header_size; /* where the first record starts */
+    char run[64];         /* both are terminated */
+    char host[72];
+    uint64_t nonce;    /* the RANDOM of the file's name: with host and pid, the process's identity */
+    uint64_t start_ns; /* since the Unix epoch */
+    uint32_t pid, parent_pid;
+    int32_t rank;   /* under MPI; else -1 */
+    uint32_t cores; /* that it could run on */
+    uint64_t check; /* lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, ...) of all above, which never changes */
+
+    uint64_t used;   /* where the last record ends; a shorter file was truncated */
+    uint32_t flags;  /* lineprof_raw_flag */
+    uint32_t losses; /* lineprof_raw_loss */
+    uint32_t ending; /* lineprof_raw_ending */
+    int32_t status;
+    uint32_t threads; /* that it has had in all */
+    uint32_t reserved;
+    /* At the exit or exec. Until then they are refreshed now and then while sampling, else 0. */
+    uint64_t wall_ns, user_ns, system_ns;
+};
+
+enum lineprof_raw_kind {
+    LINEPROF_RAW_PADDING = 1, /* skip it; it may be a hole in the file */
+    LINEPROF_RAW_COMMAND,
+    LINEPROF_RAW_IMAGE,
+    LINEPROF_RAW_UNIT,
+    LINEPROF_RAW_MODULE,
+    LINEPROF_RAW_THREAD,
+    LINEPROF_RAW_SLAB,
+    LINEPROF_RAW_PAUSE,
+    LINEPROF_RAW_CONTEXTS,
+    LINEPROF_RAW_TALLIES,
+    LINEPROF_RAW_SAMPLES,
+    LINEPROF_RAW_TIMELINE,
+};
+
+/* Every record starts with this, and may be longer than its contents. Images, units and modules
+ * are each numbered from 1 in the order of the file. */
+struct lineprof_raw_record {
+    uint32_t kind;
+    uint32_t sealed; /* how many bytes after this head never change */
+    uint64_t size;   /* head included; a multiple of 8 */
+    uint64_t check;  /* lineprof_raw_record_check */
+};
+
+/* The first record. */
+struct lineprof_raw_command {
+    struct lineprof_raw_record record;
+    uint32_t argument_count; /* those that were kept: a very long command is cut */
+    uint32_t reserved;
+    char text[]; /* the executable's path, then each argument from argv[0], each terminated */
+};
+
+#define LINEPROF_RAW_BUILD_ID_MAX 32
+
+/* An ELF file as it was when the process used it. */
+struct lineprof_raw_binary {
+    uint64_t size, modified_ns; /* 0 if not known. Of one path, the latest modified is the newest build */
+    uint32_t build_id_size;     /* 0 if it has none; a longer one is cut */
+    uint32_t reserved;
+    unsigned char build_id[LINEPROF_RAW_BUILD_ID_MAX];
+};
+
+/* An instrumented program or library. Loading it again adds no record.
+ *
+ * A hard link can be overwritten in place, so check KEY.lpbin before use: by its build id, or without
+ * one by its size and by its LINEPROF_BLOB_SECTION, which equals KEY.lpbuild. */
+struct lineprof_raw_image {
+    struct lineprof_raw_record record;
+    uint64_t description_key, description_size; /* the key is a hash of the image's unit ids */
+    uint64_t binary_key;                        /* 0 if none was kept: it is only needed for samples */
+    struct lineprof_raw_binary binary;
+    uint32_t is_program;
+    uint32_t reserved;
+    char path[]; /* terminated */
+};
+
+/* No two have the same id: a unit that is in two images, or is loaded again, keeps its record. */
+struct lineprof_raw_unit {
+    struct lineprof_raw_record record;
+    uint64_t id;    /* of a UNIT blob in the image's description */
+    uint32_t image; /* the first that held it */
+    uint32_t flags; /* lineprof_unit_flag */
+    uint32_t counter_count;
+    uint32_t first_site, site_count; /* its site i is number first_site + i; first_site ascends */
+    uint32_t reserved;
+};
+
+/* A loaded file in which a sample fell. Ranges can overlap after dlclose, so samples name theirs. */
+struct lineprof_raw_module {
+    struct lineprof_raw_record record;
+    uint64_t start, end;
+    uint64_t bias;                     /* a program counter less this is an address in the file */
+    struct lineprof_raw_binary binary; /* only the build id, unless it is an image */
+    uint32_t image;                    /* 0 if it is not instrumented */
+    uint32_t is_runtime;               /* lineprof's own hooks */
+    char path[];                       /* terminated; the vDSO's has no slash */
+};
+
+/* A thread's record goes to a new thread once it is gone, with its slabs and tallies. */
+struct lineprof_raw_thread {
+    struct lineprof_raw_record record;
+    uint32_t tid; /* 0 when the thread has finished */
+    uint32_t heap_peak_context;
+    /* The most heap that this record's threads saw live, after an allocation in that context. The
+     * heap's own peak is the largest of these, or what is live at the end if that is more. */
+    uint64_t heap_peak;
+    struct lineprof_stack stack; /* see abi.h; ignore LINEPROF_WORD_SEEN */
+};
+
+/* A unit's counters are the sums over its slabs, modulo 2^64. With no slab they are 0. */
+struct lineprof_raw_slab {
+    struct lineprof_raw_record record;
+    uint32_t unit;
+    uint32_t reserved;
+    uint64_t addresses[2]; /* the head of struct lineprof_slab, which means nothing to a reader */
+    uint64_t counters[];   /* the unit's counter_count */
+};
+
+/* At most one a unit; without one, both arrays are zeros. While LINEPROF_RAW_PAUSED is set, counter i
+ * is counters[i], and the slabs are ignored. Otherwise it is the slabs' sum less
+ * counters[counter_count + i]. */
+struct lineprof_raw_pause {
+    struct lineprof_raw_record record;
+    uint32_t unit;
+    uint32_t reserved;
+    uint64_t counters[]; /* twice the unit's counter_count */
+};
+
+/* CONTEXTS, TALLIES and SAMPLES records are tables: this, then `count` entries. */
+struct lineprof_raw_table {
+    struct lineprof_raw_record record;
+    uint64_t count;
+};
+
+/* A calling path: its parent's, then one site. Context 0 is the empty path and is not stored. The
+ * others are numbered from 1 through the file's CONTEXTS tables, each of which is full before the
+ * next begins. A parent precedes its children. Recursion is folded, in a way that keeps each path's
+ * set of sites, its innermost site and each caller-callee pair true. */
+struct lineprof_raw_context {
+    uint32_t parent, site;
+};
+
+/* What one thread did with the blocks of one context. Add up all the tallies of a context: one thread
+ * may free what another allocated. What is live is the difference, which a running process can show a
+ * little under zero. */
+struct lineprof_raw_tally {
+    uint32_t context;
+    uint32_t reserved;
+    uint64_t allocs, alloc_bytes;
+    uint64_t frees, freed_bytes;
+    /* The most bytes of the context's innermost *line*, over all its contexts, that were live after
+     * an allocation here. A line's peak is the largest of these, or its live bytes if that is more. */
+    uint64_t line_peak;
+    uint64_t reallocs, realloc_bytes; /* those of allocs and alloc_bytes that resized a block */
+};
+
+/* The samples with one stack and one program counter. The top of the stack is kept apart, since
+ * the thread may not have been inside that call (see LINEPROF_SITE_RECURSIVE). */
+struct lineprof_raw_sample {
+    uint32_t context; /* the stack below its top */
+    uint32_t site;    /* the top; 0 for an empty stack */
+    uint32_t module;  /* 0 for an address in no file */
+    uint32_t reserved;
+    uint64_t pc; /* the next instruction to run, not a return address */
+    uint64_t count, user_ns, system_ns;
+};
+
+#define LINEPROF_RAW_TIMELINE_POINTS 64
+
+struct lineprof_raw_point {
+    uint64_t time_ns; /* since start_ns */
+    uint64_t bytes;
+};
+
+/* Live bytes over time, of the heap or of one line that has held much. Points are taken when the
+ * figure moves, so it holds until the next; the last value comes from the tallies. A full timeline is
+ * thinned in place: skip each point that is not later than the last one kept. */
+struct lineprof_raw_timeline {
+    struct lineprof_raw_record record;
+    uint32_t site; /* one whose innermost line this is; 0 for the whole heap */
+    uint32_t reserved;
+    uint64_t count;
+    struct lineprof_raw_point points[LINEPROF_RAW_TIMELINE_POINTS];
+};
+
+#define LINEPROF_RAW_HASH_SEED UINT64_C(0xcbf29ce484222325)
+
+/* 64-bit FNV-1a. */
+static inline uint64_t lineprof_raw_hash(uint64_t hash, const void *data, size_t size) {
+    const unsigned char *bytes = (const unsigned char *)data;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
+static inline uint64_t lineprof_raw_header_check(const struct lineprof_raw_header *header) {
+    return lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, header, offsetof(struct lineprof_raw_header, check));
+}
+
+/* It reads the sealed bytes: first see that they lie within the record, and the record in the file. */
+static inline uint64_t lineprof_raw_record_check(const struct lineprof_raw_record *record) {
+    uint64_t hash = lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, record, offsetof(struct lineprof_raw_record, check));
+    return lineprof_raw_hash(hash, record + 1, record->sealed);
+}
+
+#endif
