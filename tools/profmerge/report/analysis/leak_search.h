@@ -1,0 +1,40 @@
+/* Tells the lines whose live bytes keep growing from those that only hold memory. */
+#ifndef PROFMERGE_REPORT_ANALYSIS_LEAK_SEARCH_H
+#define PROFMERGE_REPORT_ANALYSIS_LEAK_SEARCH_H
+
+#include "profile/model.h"
+
+typedef enum {
+    HOLDING_LEAK,
+    HOLDING_STEADY,  /* allocated once, or it levelled off */
+    HOLDING_LIBRARY, /* a library keeps the blocks: a stdio buffer, a thread's TLS table */
+    HOLDING_UNJUDGED /* many blocks, but too few bytes or too little time for a timeline */
+} HoldingKind;
+
+/* A line with live bytes. It points into the profile. */
+typedef struct {
+    HoldingKind kind;
+    Place place;
+    uint64_t live_bytes, live_blocks;
+    uint32_t node;       /* the calling path that is most to blame */
+    uint64_t node_bytes; /* what is live there */
+
+    /* Of a leak, over the processes in which the line grows. */
+    double likelihood; /* from 0.5 to 1 */
+    double rate;       /* bytes a second */
+    uint64_t grown_bytes;
+    size_t process_count;
+
+    const Process *process;   /* in which it grew or holds the most; null without a timeline */
+    const Timeline *timeline; /* of that process */
+} Holding;
+
+typedef struct {
+    Holding *items; /* the leaks first, and each part with the most bytes first */
+    size_t count, leak_count;
+} Holdings;
+
+/* The caller frees `items`. */
+Holdings holdings_of(const Profile *profile);
+
+#endif

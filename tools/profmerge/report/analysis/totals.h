@@ -1,0 +1,35 @@
+/* Figures of a whole profile that come from its processes: time, rates and peaks. */
+#ifndef PROFMERGE_REPORT_ANALYSIS_TOTALS_H
+#define PROFMERGE_REPORT_ANALYSIS_TOTALS_H
+
+#include "profile/model.h"
+
+/* It points into the profile. A rate is a figure a second, and NAN where it is not known. */
+typedef struct {
+    uint64_t wall_ns; /* during which any process ran; 0 if that is not known */
+    uint64_t user_ns, system_ns, cpu_ns;
+    double cores_used;
+    uint32_t cores; /* the most that a process could run on */
+
+    bool has_heap;
+    const Process *heap_process; /* the one with the largest heap; null without a heap */
+    uint64_t heap_peak;          /* 0 if it lies before the window of --since */
+    uint64_t live_bytes;
+    double growth_rate; /* of the live bytes, from start to end */
+    double copy_rate;
+
+    const Process *rss_process; /* the largest that was watched, or null */
+    uint64_t rss_peak;          /* 0 if it is not known */
+} Totals;
+
+Totals totals_of(const Profile *profile);
+
+/* An amount a second, or NAN if no time passed. */
+double rate_of(double amount, uint64_t time_ns);
+
+/* "exited with status 0", "killed by SIGKILL (signal 9)" and so on. The caller frees it. */
+char *process_ending_text(const Process *process);
+/* "running", "exit", "exec", "signal" or "unknown". */
+const char *process_ending_name(const Process *process);
+
+#endif

@@ -1,0 +1,43 @@
+/* What a report is written from and to, and the ways in which reports name a place. */
+#ifndef PROFMERGE_REPORT_VIEW_H
+#define PROFMERGE_REPORT_VIEW_H
+
+#include "base/json.h"
+#include "base/table.h"
+#include "profile/source.h"
+
+/* It owns nothing. The functions that build JSON use neither `out` nor `exact`. */
+typedef struct {
+    const Profile *profile;
+    Sources *sources;
+    FILE *out;
+    bool exact;
+} View;
+
+/* "src/parse.c:12", or OUTSIDE_NAME. The caller frees it. */
+char *view_place(const View *view, Place place);
+/* The line's text without its indentation; empty if it is not known. */
+const char *view_source(const View *view, Place place);
+
+void view_heading(const View *view, const char *heading);
+/* "src/parse.c:12 in parse" and, on the next line, its text. */
+void view_print_place(const View *view, Place place, unsigned indent);
+/* The callers of a node's line, innermost first and one a line. A long path is cut. */
+void view_print_callers(const View *view, uint32_t node, unsigned indent);
+
+/* Adds a cell with view_place, and one with view_source. */
+void view_place_cell(const View *view, Table *table, Place place);
+void view_source_cell(const View *view, Table *table, Place place);
+
+/* Adds "file", "line", "function" and "source", each null where it is not known. */
+void view_add_place(const View *view, cJSON *object, Place place);
+/* Adds an array of such objects: the node's line, then its callers. */
+void view_add_path(const View *view, cJSON *object, const char *key, uint32_t node);
+/* Adds an array of [nanoseconds, value] pairs. */
+void view_add_timeline(cJSON *object, const char *key, const Timeline *timeline);
+/* Adds the value, or null unless it is known. */
+void view_add_known(cJSON *object, const char *key, bool known, uint64_t value);
+/* A report's root, with "format", "version" and the header's fields. Release with cJSON_Delete. */
+cJSON *view_new_json(const View *view, const char *format);
+
+#endif
