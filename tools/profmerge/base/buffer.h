@@ -9,6 +9,8 @@ typedef struct {
     size_t size, capacity;
 } Buffer;
 
+/* Makes room for `extra` more bytes and the zero after them. */
+void buffer_reserve(Buffer *buffer, size_t extra);
 void buffer_add(Buffer *buffer, const void *bytes, size_t size);
 void buffer_add_text(Buffer *buffer, const char *text);
 void buffer_add_char(Buffer *buffer, char c);

@@ -28,8 +28,11 @@ void json_print(const cJSON *value, FILE *out);
 /* Writes the value on one line, with no newline. */
 void json_print_compact(const cJSON *value, FILE *out);
 
+/* Limits on one parsed value, which bound the memory that parsing takes. */
+enum { JSON_MAX_DEPTH = 64, JSON_MAX_VALUES = 4 << 20 };
+
 /* Parses a whole text, so that the two functions below give every 64-bit integer exactly. Returns
- * null on failure, with a message that gives the cause and the line but no file name. */
+ * null on failure, with a message that gives the cause but no file name. */
 cJSON *json_parse(const char *text, size_t size, Error *error);
 /* False if the value is null, not an integer, or out of range. */
 bool json_to_u64(const cJSON *value, uint64_t *out);

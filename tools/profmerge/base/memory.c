@@ -39,12 +39,16 @@ char *xstrndup(const char *text, size_t size) {
 }
 
 char *xformat(const char *format, ...) {
-    char *text = NULL;
     va_list values;
     va_start(values, format);
-    int size = vasprintf(&text, format, values);
+    char *text = xvformat(format, values);
     va_end(values);
-    return checked(size < 0 ? NULL : text);
+    return text;
+}
+
+char *xvformat(const char *format, va_list values) {
+    char *text = NULL;
+    return checked(vasprintf(&text, format, values) < 0 ? NULL : text);
 }
 
 void *xcopy(const void *items, size_t count, size_t size) {

@@ -2,6 +2,7 @@
 #ifndef PROFMERGE_BASE_MEMORY_H
 #define PROFMERGE_BASE_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ __attribute__((returns_nonnull)) void *xreallocarray(void *block, size_t count, 
 __attribute__((returns_nonnull)) char *xstrdup(const char *text);
 __attribute__((returns_nonnull)) char *xstrndup(const char *text, size_t size);
 __attribute__((returns_nonnull)) PRINTF_LIKE(1, 2) char *xformat(const char *format, ...);
+__attribute__((returns_nonnull)) PRINTF_LIKE(1, 0) char *xvformat(const char *format, va_list values);
 __attribute__((returns_nonnull)) void *xcopy(const void *items, size_t count, size_t size);
 
 /* Appends a zeroed item to the array `items` of `count` items, and gives a pointer to it:

@@ -48,8 +48,8 @@ typedef struct {
     uint64_t version;
     bool partial; /* see LINEPROF_SOURCE_PARTIAL */
     uint32_t line_count;
-    char **text;            /* [line - 1], valid UTF-8 without the ending; null under source=omit */
-    uint32_t *fingerprints; /* [line - 1], of the bytes as compiled; always present */
+    char **text;                   /* [line - 1], valid UTF-8 without the ending; null under source=omit */
+    uint32_t *fingerprints;        /* [line - 1], of the bytes as compiled; always present */
     uint32_t first_row, row_count; /* derived: its part of Profile.lines */
 } SourceFile;
 
@@ -183,7 +183,8 @@ typedef struct {
     char *id;
     uint64_t start_ns; /* since the Unix epoch; the timelines below start here */
     bool watched;
-    Gauge rss_sum; /* over its processes */
+    Gauge rss_sum;     /* over its processes */
+    uint64_t rss_peak; /* of its largest process, by the kernel: also one that lived between two readings */
     Gpu *gpus;
     size_t gpu_count;
     uint32_t *files; /* the versions that it was built from */

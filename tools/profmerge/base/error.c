@@ -1,0 +1,61 @@
+/* Errors and diagnostics. */
+#include "base/error.h"
+
+#include "base/progress.h"
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void error_set(Error *error, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *message = xvformat(format, values);
+    va_end(values);
+    if (error)
+        (void)snprintf(error->message, sizeof error->message, "%s", message);
+    free(message);
+}
+
+PRINTF_LIKE(2, 0) static void print_diagnostic(const char *kind, const char *format, va_list values) {
+    char *message = xvformat(format, values);
+    char *safe = text_safe(message);
+    progress_erase();
+    (void)fprintf(stderr, "profmerge: %s: %s\n", kind, safe);
+    free(safe);
+    free(message);
+}
+
+void print_note(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_diagnostic("note", format, values);
+    va_end(values);
+}
+
+void print_warning(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_diagnostic("warning", format, values);
+    va_end(values);
+}
+
+int print_error(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_diagnostic("error", format, values);
+    va_end(values);
+    return STATUS_BAD_INPUT;
+}
+
+int error_report(const Error *error) {
+    return print_error("%s", error->message);
+}
+
+void die(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_diagnostic("error", format, values);
+    va_end(values);
+    exit(STATUS_BAD_INPUT);
+}
