@@ -1,0 +1,270 @@
+/* Reads and parses the files of /proc. */
+#include "watch/proc.h"
+
+#include "base/file.h"
+#include "base/shell.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { PATH_SIZE = 96, COMMAND_LIMIT = 4096, FILE_LIMIT = 64 << 20 };
+
+/* Fields of a stat file, numbered as in proc(5). */
+enum {
+    FIELD_PARENT = 4,
+    FIELD_FLAGS = 9,
+    FIELD_CHILD_FAULTS = 11,
+    FIELD_USER_TICKS = 14,
+    FIELD_SYSTEM_TICKS = 15,
+    FIELD_THREADS = 20,
+    FIELD_START_TICKS = 22,
+    FIELD_CODE = 26,
+    FIELD_STACK = 28,
+    FIELD_WAIT_STATUS = 52,
+    FIELD_LIMIT
+};
+
+enum { FLAG_EXITING = 0x4, FLAG_FORKED = 0x40 }; /* the kernel's PF_EXITING and PF_FORKNOEXEC */
+
+typedef struct {
+    char text[PATH_SIZE];
+} Path;
+
+static Path path_of(pid_t pid, const char *name) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "/proc/%d/%s", pid, name);
+    return path;
+}
+
+static Path thread_path_of(pid_t pid, pid_t tid, const char *name) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "/proc/%d/task/%d/%s", pid, tid, name);
+    return path;
+}
+
+int proc_open(pid_t pid, const char *name) {
+    return open(path_of(pid, name).text, O_RDONLY | O_CLOEXEC);
+}
+
+int proc_open_thread(pid_t pid, pid_t tid, const char *name) {
+    return open(thread_path_of(pid, tid, name).text, O_RDONLY | O_CLOEXEC);
+}
+
+void proc_close(int *descriptor) {
+    if (*descriptor >= 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+static bool read_again(int file, char *text, size_t size) {
+    ssize_t length = file < 0 ? -1 : pread(file, text, size - 1, 0);
+    text[length > 0 ? length : 0] = '\0';
+    return length > 0;
+}
+
+static bool read_once(int file, char *text, size_t size) {
+    bool ok = read_again(file, text, size);
+    proc_close(&file);
+    return ok;
+}
+
+static bool read_whole(Path path, Buffer *contents) {
+    Error ignored;
+    return file_read(path.text, FILE_LIMIT, contents, &ignored);
+}
+
+static uint64_t ticks_to_ns(uint64_t ticks) {
+    return ticks * (UINT64_C(1000000000) / (uint64_t)sysconf(_SC_CLK_TCK));
+}
+
+bool proc_read_stat(int stat_file, ProcStat *stat) {
+    char text[1024];
+    if (!read_again(stat_file, text, sizeof text))
+        return false;
+    char *at = strrchr(text, ')'); /* the name before it may hold anything */
+    if (!at || strlen(at) < 4)
+        return false;
+    char state = at[2];
+    uint64_t fields[FIELD_LIMIT] = {0};
+    at += 3;
+    for (int i = FIELD_PARENT; i < FIELD_LIMIT; i++)
+        fields[i] = strtoull(at, &at, 10);
+    *stat = (ProcStat){
+        .state = state,
+        .parent = (pid_t)fields[FIELD_PARENT],
+        .exiting = (fields[FIELD_FLAGS] & FLAG_EXITING) != 0,
+        .forked = (fields[FIELD_FLAGS] & FLAG_FORKED) != 0,
+        .has_reaped_children = fields[FIELD_CHILD_FAULTS] != 0,
+        .threads = (uint32_t)fields[FIELD_THREADS],
+        .user_ns = ticks_to_ns(fields[FIELD_USER_TICKS]),
+        .system_ns = ticks_to_ns(fields[FIELD_SYSTEM_TICKS]),
+        .start_ns = ticks_to_ns(fields[FIELD_START_TICKS]),
+        .code_address = fields[FIELD_CODE],
+        .stack_address = fields[FIELD_STACK],
+        .wait_status = (int)fields[FIELD_WAIT_STATUS],
+    };
+    return true;
+}
+
+static uint64_t number_after(const char *text, const char *label) {
+    const char *at = strstr(text, label);
+    return at ? strtoull(at + strlen(label), NULL, 10) : 0;
+}
+
+bool proc_read_memory(int status_file, ProcMemory *memory) {
+    char text[16384]; /* a long list of groups comes first */
+    if (!read_again(status_file, text, sizeof text))
+        return false;
+    *memory = (ProcMemory){
+        .resident = number_after(text, "\nVmRSS:") * 1024,
+        .peak = number_after(text, "\nVmHWM:") * 1024,
+        .libraries = number_after(text, "\nVmLib:") * 1024,
+    };
+    return memory->peak > 0;
+}
+
+bool proc_read_schedule(int schedstat_file, ProcSchedule *schedule) {
+    char text[96], *at = text;
+    if (!read_again(schedstat_file, text, sizeof text))
+        return false;
+    schedule->running_ns = strtoull(at, &at, 10);
+    schedule->queued_ns = strtoull(at, &at, 10);
+    schedule->turns = strtoull(at, &at, 10);
+    return schedule->turns > 0; /* a kernel that keeps no such figures gives zeros */
+}
+
+pid_t proc_read_last_id(int loadavg_file) {
+    char text[128];
+    const char *last = read_again(loadavg_file, text, sizeof text) ? strrchr(text, ' ') : NULL;
+    return last ? (pid_t)strtol(last, NULL, 10) : 0;
+}
+
+pid_t proc_process_of(pid_t tid) {
+    char text[1024];
+    return read_once(proc_open(tid, "status"), text, sizeof text) ? (pid_t)number_after(text, "\nTgid:") : 0;
+}
+
+uint64_t proc_blocked_pc(pid_t pid, pid_t tid) {
+    char text[256];
+    const char *last = read_once(proc_open_thread(pid, tid, "syscall"), text, sizeof text) ? strrchr(text, ' ') : NULL;
+    return last ? strtoull(last, NULL, 16) : 0;
+}
+
+static void list_numbered_entries(const char *path, IdList *list) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    uint64_t id = 0;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder))
+        if (parse_u64(entry->d_name, &id))
+            *ARRAY_PUSH(list->ids, list->count) = (pid_t)id;
+    closedir(folder);
+}
+
+void proc_list_threads(pid_t pid, IdList *list) {
+    list_numbered_entries(path_of(pid, "task").text, list);
+}
+
+/* For a kernel built without CONFIG_PROC_CHILDREN. */
+static void list_children_by_search(pid_t pid, IdList *list) {
+    IdList all = {0};
+    list_numbered_entries("/proc", &all);
+    for (size_t i = 0; i < all.count; i++) {
+        ProcStat stat;
+        int file = proc_open(all.ids[i], "stat");
+        if (proc_read_stat(file, &stat) && stat.parent == pid)
+            *ARRAY_PUSH(list->ids, list->count) = all.ids[i];
+        proc_close(&file);
+    }
+    free(all.ids);
+}
+
+static void list_children_of_thread(pid_t pid, pid_t tid, IdList *list) {
+    Buffer text = {0};
+    if (read_whole(thread_path_of(pid, tid, "children"), &text)) {
+        char *at = text.data;
+        for (long id = strtol(at, &at, 10); id > 0; id = strtol(at, &at, 10))
+            *ARRAY_PUSH(list->ids, list->count) = (pid_t)id;
+    }
+    buffer_free(&text);
+}
+
+void proc_list_children(pid_t pid, IdList *list) {
+    static int kernel_lists_children = -1;
+    if (kernel_lists_children < 0)
+        kernel_lists_children = access("/proc/thread-self/children", R_OK) == 0;
+    if (!kernel_lists_children) {
+        list_children_by_search(pid, list);
+        return;
+    }
+    IdList threads = {0};
+    proc_list_threads(pid, &threads);
+    for (size_t i = 0; i < threads.count; i++)
+        list_children_of_thread(pid, threads.ids[i], list);
+    free(threads.ids);
+}
+
+char *proc_program(pid_t pid) {
+    static const char mark[] = " (deleted)";
+    char path[PATH_MAX];
+    ssize_t size = readlink(path_of(pid, "exe").text, path, sizeof path - 1);
+    if (size <= 0)
+        return NULL;
+    path[size] = '\0';
+    return xstrndup(path, (size_t)size - (text_ends_with(path, mark) ? strlen(mark) : 0));
+}
+
+char *proc_command(pid_t pid) {
+    char words[COMMAND_LIMIT] = {0};
+    int file = proc_open(pid, "cmdline");
+    ssize_t size = file < 0 ? 0 : read(file, words, sizeof words - 1);
+    proc_close(&file);
+    while (size > 1 && words[size - 1] == '\0' && words[size - 2] == '\0')
+        size--; /* the padding left by a program that renames itself */
+    Buffer command = {0};
+    for (const char *word = words; word < words + size; word += strlen(word) + 1)
+        shell_add_word(&command, word);
+    return buffer_take(&command);
+}
+
+char *proc_variable(pid_t pid, const char *name) {
+    Buffer all = {0};
+    char *value = NULL;
+    size_t length = strlen(name);
+    if (read_whole(path_of(pid, "environ"), &all))
+        for (const char *entry = all.data; !value && entry < all.data + all.size; entry += strlen(entry) + 1)
+            if (text_starts_with(entry, name) && entry[length] == '=')
+                value = xstrdup(entry + length + 1);
+    buffer_free(&all);
+    return value;
+}
+
+/* The kernel writes a newline in a path as \012, and all else as it is. */
+static char *unescape_path(const char *text) {
+    Buffer path = {0};
+    while (*text) {
+        bool newline = text_starts_with(text, "\\012");
+        buffer_add(&path, newline ? "\n" : text, 1);
+        text += newline ? 4 : 1;
+    }
+    return buffer_take(&path);
+}
+
+char *proc_mapped_file(pid_t pid, const char *suffix) {
+    Buffer maps = {0};
+    char *path = NULL;
+    char *rest = read_whole(path_of(pid, "maps"), &maps) ? maps.data : NULL;
+    while (rest && !path) {
+        const char *name = strchr(strsep(&rest, "\n"), '/');
+        if (name && text_ends_with(name, suffix))
+            path = unescape_path(name);
+    }
+    buffer_free(&maps);
+    return path;
+}

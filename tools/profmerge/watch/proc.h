@@ -1,0 +1,70 @@
+/* What /proc says about a process or a thread; see proc(5).
+ *
+ * The files that are read at every reading are opened once and read again from the start. Such a
+ * descriptor stays with its process: once that is gone, reads fail, even if the id is used again. */
+#ifndef PROFMERGE_WATCH_PROC_H
+#define PROFMERGE_WATCH_PROC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+    char state; /* R, S, D, T, Z and so on */
+    pid_t parent;
+    bool exiting;
+    bool forked; /* and has not yet called exec */
+    bool has_reaped_children;
+    uint32_t threads;
+    uint64_t user_ns, system_ns;
+    uint64_t start_ns; /* since boot, to a clock tick */
+    /* These change at exec. They are 0 until it has loaded the program, and after the exit. */
+    uint64_t code_address, stack_address;
+    int wait_status; /* of a zombie, as from waitpid */
+} ProcStat;
+
+typedef struct {
+    uint64_t resident, peak, libraries; /* bytes */
+} ProcMemory;
+
+typedef struct {
+    uint64_t running_ns;
+    uint64_t queued_ns; /* waiting for a core; a wait is added when it ends */
+    uint64_t turns;     /* on a core */
+} ProcSchedule;
+
+typedef struct {
+    pid_t *ids; /* the caller frees it */
+    size_t count;
+} IdList;
+
+/* Each gives a descriptor, or -1. */
+int proc_open(pid_t pid, const char *name);
+int proc_open_thread(pid_t pid, pid_t tid, const char *name);
+/* Closes the descriptor unless it is -1, and makes it -1. */
+void proc_close(int *descriptor);
+
+/* Each fails if the process or thread is gone. */
+bool proc_read_stat(int stat_file, ProcStat *stat);
+bool proc_read_memory(int status_file, ProcMemory *memory);
+bool proc_read_schedule(int schedstat_file, ProcSchedule *schedule);
+/* The id that the kernel gave out last, from /proc/loadavg; 0 if it does not say. */
+pid_t proc_read_last_id(int loadavg_file);
+
+/* The process to which a thread belongs; 0 if there is none. */
+pid_t proc_process_of(pid_t tid);
+/* Where a blocked thread will go on; 0 if that cannot be read. */
+uint64_t proc_blocked_pc(pid_t pid, pid_t tid);
+
+/* These append to the list. */
+void proc_list_threads(pid_t pid, IdList *list);
+void proc_list_children(pid_t pid, IdList *list);
+
+/* The caller frees each. All but the command are null if they cannot be read. */
+char *proc_program(pid_t pid);
+char *proc_command(pid_t pid); /* quoted as for a shell */
+char *proc_variable(pid_t pid, const char *name);
+char *proc_mapped_file(pid_t pid, const char *suffix);
+
+#endif
