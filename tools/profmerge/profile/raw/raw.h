@@ -1,13 +1,9 @@
 /* Turns the files that runs leave behind into the profile model. This is the only header of the
- * folder that the rest of profmerge needs.
- *
- * A function that returns false has told the user why, on stderr. */
+ * folder that the rest of profmerge needs. */
 #ifndef PROFMERGE_PROFILE_RAW_RAW_H
 #define PROFMERGE_PROFILE_RAW_RAW_H
 
-#include <stdbool.h>
-#include <stddef.h>
-
+#include "base/error.h"
 #include "profile/model.h"
 
 /* Whether a file that starts with these bytes is one that a run wrote, of whatever version. */
@@ -33,14 +29,15 @@ typedef struct RawInputs RawInputs;
 RawInputs *raw_inputs_new(const RawOptions *options);
 void raw_inputs_free(RawInputs *inputs);
 
-/* Names one process's file. Its build and watcher files are looked for beside it. */
-bool raw_inputs_add_file(RawInputs *inputs, const char *path);
+/* Names one file. A process's build and watcher files are looked for beside it. Build files may be
+ * named too, as a shell pattern would, and add nothing. */
+void raw_inputs_add_file(RawInputs *inputs, const char *path);
 
 /* Names the raw files of a folder. Fails if it has none. */
-bool raw_inputs_add_folder(RawInputs *inputs, const char *path);
+bool raw_inputs_add_folder(RawInputs *inputs, const char *path, Error *error);
 
 /* Adds all that was named to an unfinished profile. Shows progress if stderr is a terminal. After a
  * failure the profile is fit only to be freed. */
-bool raw_inputs_load(RawInputs *inputs, Profile *profile);
+bool raw_inputs_load(RawInputs *inputs, Profile *profile, Error *error);
 
 #endif
