@@ -4,7 +4,7 @@
 #include <string.h>
 
 Cursor cursor_over(const void *bytes, size_t size) {
-    const unsigned char *start = bytes ? bytes : "";
+    const unsigned char *start = bytes ? bytes : (const void *)"";
     return (Cursor){.at = start, .end = start + size};
 }
 

@@ -21,16 +21,20 @@ static bool too_large(const char *path, size_t limit, Error *error) {
                 format_bytes(limit, false).text);
 }
 
+static bool is_regular(int stat_result, const struct stat *status, const char *path, Error *error) {
+    if (stat_result != 0)
+        return cannot_read(path, errno, error);
+    return S_ISREG(status->st_mode) || fail(error, "%s: it is not a regular file; check the path", path);
+}
+
 int file_open_regular(const char *path, size_t *size, Error *error) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (fd < 0) {
-        cannot_read(path, errno, error);
-        return -1;
-    }
     struct stat status;
-    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
-        error_set(error, "%s: it is not a regular file; check the path", path);
-        close(fd);
+    if (!is_regular(stat(path, &status), &status, path, error)) /* merely opening a device can act on it */
+        return -1;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (!is_regular(fd < 0 ? fd : fstat(fd, &status), &status, path, error)) {
+        if (fd >= 0)
+            close(fd);
         return -1;
     }
     *size = (size_t)status.st_size;

@@ -20,7 +20,7 @@ static bool matches_a_part(const char *pattern, const char *path) {
 }
 
 bool glob_matches(const char *pattern, const char *path) {
-    char *clean = text_to_utf8(pattern, strlen(pattern));
+    char *clean = text_copy_utf8(pattern);
     for (size_t size = strlen(clean); size > 1 && clean[size - 1] == '/'; size--)
         clean[size - 1] = '\0';
     bool matches =

@@ -60,7 +60,7 @@ void json_add_bool(cJSON *parent, const char *key, bool value) {
 }
 
 void json_add_text(cJSON *parent, const char *key, const char *text) {
-    char *repaired = text && !text_is_utf8(text) ? text_to_utf8(text, strlen(text)) : NULL;
+    char *repaired = text && !text_is_utf8(text) ? text_copy_utf8(text) : NULL;
     attach(parent, key, text ? cJSON_CreateString(repaired ? repaired : text) : cJSON_CreateNull());
     free(repaired);
 }

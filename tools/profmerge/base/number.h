@@ -27,6 +27,11 @@ static inline int compare_u64(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
+/* For sorting or searching an array of uint32_t. */
+static inline int compare_u32_at(const void *a, const void *b) {
+    return compare_u64(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
 /* part / whole, and 0 when the whole is 0. */
 static inline double share_of(uint64_t part, uint64_t whole) {
     return whole ? (double)part / (double)whole : 0.0;

@@ -70,6 +70,10 @@ char *text_to_utf8(const char *bytes, size_t size) {
     return buffer_take(&out);
 }
 
+char *text_copy_utf8(const char *text) {
+    return text_to_utf8(text, strlen(text));
+}
+
 bool text_is_utf8(const char *text) {
     while (*text) {
         Character character = first_character(text);

@@ -9,6 +9,8 @@
 /* Valid UTF-8 that the caller frees. A byte that is not part of a UTF-8 character is read as
  * Latin-1, and a zero byte becomes U+2400. */
 char *text_to_utf8(const char *bytes, size_t size);
+/* The same for a string. */
+char *text_copy_utf8(const char *text);
 bool text_is_utf8(const char *text);
 
 /* Text that is safe on a terminal, which the caller frees. Tabs become spaces, and control

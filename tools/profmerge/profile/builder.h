@@ -53,6 +53,10 @@ uint32_t profile_add_process(Profile *profile, const Process *process);
 uint32_t profile_find_process(Profile *profile, const char *id);
 uint32_t profile_find_run(Profile *profile, const char *id);
 
+/* Each frees what the struct points to. */
+void run_free(Run *run);
+void process_free(Process *process);
+
 /* Adds a sentence to the set. */
 __attribute__((format(printf, 2, 3))) void profile_add_warning(Profile *profile, const char *format, ...);
 

@@ -158,8 +158,10 @@ typedef struct {
     uint32_t threads; /* that it had in all */
     Ending ending;
     int32_t status;
-    bool ended_early; /* some thread may have stopped at an arbitrary instruction */
+    bool ended_early;            /* some thread may have stopped at an arbitrary instruction */
+    bool sampled, heap_measured; /* whether it recorded time and heap: runs may differ */
     uint64_t samples;
+    uint64_t mpi_ns; /* sampled CPU time inside MPI calls, where a rank spins while it waits */
     uint64_t allocs, alloc_bytes, live_bytes;
     uint64_t heap_peak;
     Place heap_peak_place; /* the line whose allocation set it */

@@ -1,0 +1,282 @@
+/* Reads and validates a JSON profile. It first finds the top-level members, in whatever order they
+ * stand, and then has cJSON parse one row at a time. */
+#include "profile/json_profile.h"
+
+#include "base/json_scan.h"
+#include "base/text.h"
+#include "profile/builder.h"
+#include "profile/columns.h"
+#include "profile/json/row.h"
+
+#include <inttypes.h>
+#include <lineprof/source_text.h>
+
+enum { MAX_PATH_DEPTH = 32768 };
+
+typedef struct {
+    Profile *profile;
+    RowReader rows;
+    Error *error;
+    const char *where;  /* the text being read, for messages */
+    uint32_t row_index; /* within its table */
+    uint32_t *depths;   /* of the nodes */
+    size_t depth_count;
+} Reader;
+
+/* The builder gives an earlier index for a row that it already has. */
+static bool is_new(Reader *reader, uint32_t index) {
+    return index == reader->row_index || fail(reader->error, "a row appears twice");
+}
+
+static bool read_fingerprints(Reader *reader, const cJSON *json, SourceFile *file) {
+    size_t size = cJSON_IsString(json) ? strlen(json->valuestring) : 1;
+    bool ok = size % FINGERPRINT_DIGITS == 0 && (!file->text || size / FINGERPRINT_DIGITS == file->line_count);
+    file->line_count = (uint32_t)(size / FINGERPRINT_DIGITS);
+    file->fingerprints = row_allocate(&reader->rows, file->line_count, sizeof *file->fingerprints);
+    for (size_t i = 0; ok && i < file->line_count; i++) {
+        uint64_t value = 0;
+        ok = hex_read(json->valuestring + (i * FINGERPRINT_DIGITS), FINGERPRINT_DIGITS, &value);
+        file->fingerprints[i] = (uint32_t)value;
+    }
+    return ok || fail(reader->error, "\"fingerprints\" has a wrong value");
+}
+
+static bool read_text(Reader *reader, const cJSON *json, SourceFile *file) {
+    size_t count = (size_t)cJSON_GetArraySize(json);
+    file->text = (char **)row_allocate(&reader->rows, count, sizeof *file->text);
+    file->fingerprints = row_allocate(&reader->rows, count, sizeof *file->fingerprints);
+    for (const cJSON *line = json->child; cJSON_IsString(line); line = line->next) {
+        file->fingerprints[file->line_count] = lineprof_line_fingerprint(line->valuestring, strlen(line->valuestring));
+        file->text[file->line_count++] = line->valuestring;
+    }
+    return (cJSON_IsArray(json) && file->line_count == count) || fail(reader->error, "\"text\" has a wrong value");
+}
+
+static bool read_file(Reader *reader, cJSON *json) {
+    cJSON *text = cJSON_DetachItemFromObjectCaseSensitive(json, "text");
+    cJSON *fingerprints = cJSON_DetachItemFromObjectCaseSensitive(json, "fingerprints");
+    SourceFile file = {0};
+    bool ok = row_read(&reader->rows, &file_schema, json, &file) && (!text || read_text(reader, text, &file)) &&
+              ((text && !fingerprints) || read_fingerprints(reader, fingerprints, &file)) &&
+              is_new(reader, profile_add_file(reader->profile, &file));
+    cJSON_Delete(text);
+    cJSON_Delete(fingerprints);
+    return ok;
+}
+
+static bool read_function(Reader *reader, cJSON *json) {
+    cJSON *calls = cJSON_DetachItemFromObjectCaseSensitive(json, "calls");
+    Function function = {.has_calls = calls != NULL};
+    bool ok = !calls || json_to_u64(calls, &function.calls) || fail(reader->error, "\"calls\" has a wrong value");
+    cJSON_Delete(calls);
+    return ok && row_read(&reader->rows, &function_schema, json, &function) &&
+           is_new(reader, profile_add_function(reader->profile, &function));
+}
+
+static bool read_piece(Reader *reader, cJSON *json) {
+    Piece piece = {0};
+    return row_read(&reader->rows, &piece_schema, json, &piece) &&
+           is_new(reader, profile_add_piece(reader->profile, &piece));
+}
+
+static bool read_loop(Reader *reader, cJSON *json) {
+    Loop loop = {0};
+    return row_read(&reader->rows, &loop_schema, json, &loop) &&
+           is_new(reader, profile_add_loop(reader->profile, &loop));
+}
+
+static bool read_call(Reader *reader, cJSON *json) {
+    Call call = {0};
+    return row_read(&reader->rows, &call_schema, json, &call) &&
+           is_new(reader, profile_add_call(reader->profile, &call));
+}
+
+static bool read_fact(Reader *reader, cJSON *json) {
+    LineFact fact = {0};
+    return row_read(&reader->rows, &fact_schema, json, &fact) &&
+           is_new(reader, profile_add_fact(reader->profile, &fact));
+}
+
+/* The first node is the root. Each other is a project line or a library leaf, below a node that is no leaf. */
+static bool fits_tree(const Reader *reader, const Node *node) {
+    bool is_line = node->function != NO_INDEX && node->file != NO_INDEX && node->line > 0;
+    bool has_no_line = node->function == NO_INDEX && node->file == NO_INDEX && node->line == 0;
+    if (reader->row_index == ROOT_NODE)
+        return node->parent == NO_INDEX && has_no_line && !node->library;
+    return node->parent != NO_INDEX && !reader->profile->nodes[node->parent].library &&
+           (node->library ? has_no_line : is_line);
+}
+
+static bool read_node(Reader *reader, cJSON *json) {
+    Node node = {0};
+    if (!row_read(&reader->rows, &node_schema, json, &node))
+        return false;
+    if (!fits_tree(reader, &node))
+        return fail(reader->error, "a node does not fit the tree of calling paths");
+    uint32_t depth = node.parent == NO_INDEX ? 0 : reader->depths[node.parent] + 1;
+    if (depth > MAX_PATH_DEPTH)
+        return fail(reader->error, "a calling path is more than %d deep", MAX_PATH_DEPTH);
+    *ARRAY_PUSH(reader->depths, reader->depth_count) = depth;
+    uint32_t at = ROOT_NODE;
+    if (node.library)
+        at = profile_add_library_node(reader->profile, node.parent, node.library);
+    else if (depth > 0)
+        at = profile_add_node(reader->profile, node.parent, node.function, node.file, node.line);
+    reader->profile->nodes[at].self = node.self;
+    return is_new(reader, at);
+}
+
+static bool read_run(Reader *reader, cJSON *json) {
+    Run run = {0};
+    return row_read(&reader->rows, &run_schema, json, &run) && is_new(reader, profile_add_run(reader->profile, &run));
+}
+
+static bool read_process(Reader *reader, cJSON *json) {
+    Process process = {0};
+    if (!row_read(&reader->rows, &process_schema, json, &process))
+        return false;
+    uint32_t earlier = profile_find_process(reader->profile, process.id);
+    return is_new(reader, earlier == NO_INDEX ? profile_add_process(reader->profile, &process) : earlier);
+}
+
+static bool read_measured(Reader *reader, cJSON *json) {
+    Column column = COLUMN_COUNT;
+    if (!cJSON_IsString(json) || !column_find(json->valuestring, &column, NULL))
+        return fail(reader->error, "\"measured\" names an unknown column");
+    reader->profile->measured |= COLUMN_BIT(column);
+    return true;
+}
+
+static bool read_warning(Reader *reader, cJSON *json) {
+    if (!cJSON_IsString(json))
+        return fail(reader->error, "a warning is not a string");
+    profile_add_warning(reader->profile, "%s", json->valuestring);
+    return true;
+}
+
+/* The top-level members that are read. A table comes after those that it refers to. */
+enum { MEMBER_FORMAT, MEMBER_VERSION, MEMBER_SAMPLING, FIRST_TABLE };
+static const struct {
+    const char *name;
+    bool (*read_row)(Reader *reader, cJSON *json);
+} members[] = {
+    {"format", NULL},           {"version", NULL},           {"sampling", NULL},           {"measured", read_measured},
+    {"warnings", read_warning}, {"files", read_file},        {"functions", read_function}, {"pieces", read_piece},
+    {"loops", read_loop},       {"calls", read_call},        {"line_figures", read_fact},  {"nodes", read_node},
+    {"runs", read_run},         {"processes", read_process},
+};
+
+static cJSON *parse(JsonSpan span, Error *error) {
+    return span.at ? json_parse(span.at, (size_t)(span.end - span.at), error) : NULL;
+}
+
+static bool is_string(JsonSpan span, const char *text) {
+    cJSON *json = parse(span, NULL);
+    bool equal = json && cJSON_IsString(json) && strcmp(json->valuestring, text) == 0;
+    cJSON_Delete(json);
+    return equal;
+}
+
+static bool scanned_well(Reader *reader, const JsonScan *scan) {
+    reader->where = scan->rest.at;
+    return !scan->problem || fail(reader->error, "%s", scan->problem);
+}
+
+/* Even when it fails, `found` holds the members before the fault. */
+static bool find_members(Reader *reader, JsonSpan text, JsonSpan found[COUNT_OF(members)]) {
+    JsonScan scan = json_scan_open(text, '{');
+    for (JsonSpan key, value; json_scan_member(&scan, &key, &value);) {
+        reader->where = key.at;
+        size_t i = 0;
+        while (i < COUNT_OF(members) && !is_string(key, members[i].name))
+            i++;
+        if (i < COUNT_OF(members) && found[i].at)
+            return fail(reader->error, "\"%s\" appears twice", members[i].name);
+        if (i < COUNT_OF(members))
+            found[i] = value;
+    }
+    return scanned_well(reader, &scan) && (json_skip_space(scan.rest.at, text.end) == text.end ||
+                                           fail(reader->error, "there is more text after its end"));
+}
+
+static bool read_table(Reader *reader, JsonSpan text, bool (*read_row)(Reader *, cJSON *)) {
+    JsonScan scan = json_scan_open(text, '[');
+    reader->row_index = 0;
+    for (JsonSpan row; json_scan_item(&scan, &row); reader->row_index++) {
+        reader->where = row.at;
+        cJSON *json = parse(row, reader->error);
+        bool ok = json && read_row(reader, json);
+        cJSON_Delete(json);
+        row_release(&reader->rows);
+        if (!ok)
+            return false;
+    }
+    return scanned_well(reader, &scan);
+}
+
+static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]) {
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if (!found[i].at)
+            return fail(reader->error, "\"%s\" is missing", members[i].name);
+    cJSON *sampling = parse(found[MEMBER_SAMPLING], NULL);
+    reader->where = found[MEMBER_SAMPLING].at;
+    reader->profile->sampling = cJSON_IsTrue(sampling);
+    bool ok = cJSON_IsBool(sampling) || fail(reader->error, "\"sampling\" has a wrong value");
+    cJSON_Delete(sampling);
+    for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++)
+        ok = read_table(reader, found[i], members[i].read_row);
+    return ok;
+}
+
+/* 0 if it is missing or no whole number. */
+static uint64_t version_in(JsonSpan span) {
+    cJSON *json = parse(span, NULL);
+    uint64_t version = 0;
+    bool ok = json_to_u64(json, &version);
+    cJSON_Delete(json);
+    return ok ? version : 0;
+}
+
+static size_t line_number(const char *text, const char *where) {
+    size_t line = 1;
+    for (; text < where; text++)
+        line += *text == '\n';
+    return line;
+}
+
+static bool read_profile(Reader *reader, const char *name, JsonSpan text) {
+    Error *error = reader->error;
+    JsonSpan found[COUNT_OF(members)] = {0};
+    bool ok = find_members(reader, text, found);
+    bool is_ours = is_string(found[MEMBER_FORMAT], JSON_PROFILE_FORMAT);
+    bool starts_as_json = json_scan_open(text, '{').problem == NULL;
+    if (!is_ours && (ok || !starts_as_json))
+        return fail(error,
+                    "%s: it is not a lineprof profile; name a run's folder, a raw profile in it, or a file "
+                    "written by 'profmerge merge'",
+                    name);
+    uint64_t version = version_in(found[MEMBER_VERSION]);
+    if (is_ours && version > JSON_PROFILE_VERSION)
+        return fail(error,
+                    "%s: it is from a newer lineprof (format version %" PRIu64 ", and this one reads %d); "
+                    "upgrade profmerge",
+                    name, version, JSON_PROFILE_VERSION);
+    if (ok && version == 0) {
+        reader->where = found[MEMBER_FORMAT].at;
+        ok = fail(error, "\"version\" is missing or wrong");
+    }
+    return (ok && read_members(reader, found)) ||
+           fail(error, "%s:%zu: the profile is truncated or damaged: %s; copy or merge it again, or pass --skip-bad",
+                name, line_number(text.at, reader->where), error->message);
+}
+
+Profile *json_profile_read(const char *name, const char *text, size_t size, Error *error) {
+    Profile *profile = profile_new();
+    Reader reader = {.profile = profile, .rows = {.profile = profile, .error = error}, .error = error, .where = text};
+    bool ok = read_profile(&reader, name, (JsonSpan){text, text + size});
+    free(reader.depths);
+    if (ok)
+        return profile;
+    profile_free(profile);
+    return NULL;
+}

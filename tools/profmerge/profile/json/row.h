@@ -1,0 +1,26 @@
+/* Reads one row of a JSON profile into its struct, and checks each field. */
+#ifndef PROFMERGE_PROFILE_JSON_ROW_H
+#define PROFMERGE_PROFILE_JSON_ROW_H
+
+#include "base/json.h"
+#include "profile/json/schema.h"
+
+/* Start with `profile` and `error` set, and the rest zero. */
+typedef struct {
+    const Profile *profile; /* indexes must lie within its tables */
+    Error *error;
+    void **blocks;
+    size_t block_count;
+} RowReader;
+
+/* Fills a zeroed row. It points into `object` and into the reader's blocks. */
+bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void *row);
+
+/* Zeroed memory that lasts until row_release. */
+void *row_allocate(RowReader *reader, size_t count, size_t size);
+void row_release(RowReader *reader);
+
+/* Reads exactly `digits` hexadecimal digits. */
+bool hex_read(const char *text, int digits, uint64_t *value);
+
+#endif

@@ -1,0 +1,161 @@
+/* The fields of a JSON profile's rows. Names that have been released never change. */
+#include "profile/json/schema.h"
+
+#include "base/memory.h"
+
+#define NAMED(name, type, member, kind, presence) {name, kind, presence, offsetof(type, member), 0, NULL}
+#define FIELD(type, member, kind, presence) NAMED(#member, type, member, kind, presence)
+#define FIGURE(type, member) FIELD(type, member, FIELD_U64, OPTIONAL)
+#define COST(member) NAMED(#member, Node, self.member, FIELD_U64, OPTIONAL)
+#define OBJECT(type, member, schema) {#member, FIELD_OBJECT, OPTIONAL, offsetof(type, member), 0, &(schema)}
+#define LIST(type, member, count, schema) \
+    {#member, FIELD_LIST, OPTIONAL, offsetof(type, member), offsetof(type, count), &(schema)}
+#define SCHEMA(type, fields) {fields, COUNT_OF(fields), sizeof(type)}
+
+const char *const ending_names[ENDING_LIMIT] = {
+    [END_RUNNING] = "running", [END_EXIT] = "exit",       [END_EXEC] = "exec",
+    [END_SIGNAL] = "signal",   [END_UNKNOWN] = "unknown",
+};
+
+static const Field file_fields[] = {
+    FIELD(SourceFile, path, FIELD_TEXT, REQUIRED),
+    FIELD(SourceFile, version, FIELD_HASH, REQUIRED),
+    FIELD(SourceFile, partial, FIELD_BOOL, OPTIONAL),
+};
+const Schema file_schema = SCHEMA(SourceFile, file_fields);
+
+static const Field function_fields[] = {
+    FIELD(Function, name, FIELD_TEXT, REQUIRED),     FIELD(Function, file, FIELD_FILE, REQUIRED),
+    FIELD(Function, line, FIELD_U32, REQUIRED),      FIELD(Function, column, FIELD_U32, OPTIONAL),
+    FIELD(Function, tag, FIELD_HASH, OPTIONAL),      FIELD(Function, first_line, FIELD_U32, REQUIRED),
+    FIELD(Function, last_line, FIELD_U32, REQUIRED),
+};
+const Schema function_schema = SCHEMA(Function, function_fields);
+
+static const Field piece_fields[] = {
+    FIELD(Piece, function, FIELD_FUNCTION, REQUIRED), FIELD(Piece, file, FIELD_FILE, REQUIRED),
+    FIELD(Piece, line, FIELD_LINE, REQUIRED),         FIELD(Piece, column, FIELD_U32, OPTIONAL),
+    FIELD(Piece, part, FIELD_U32, OPTIONAL),          FIELD(Piece, count, FIELD_U64, REQUIRED),
+};
+const Schema piece_schema = SCHEMA(Piece, piece_fields);
+
+static const Field loop_fields[] = {
+    FIELD(Loop, function, FIELD_FUNCTION, REQUIRED), FIELD(Loop, file, FIELD_FILE, REQUIRED),
+    FIELD(Loop, line, FIELD_LINE, REQUIRED),         FIELD(Loop, column, FIELD_U32, OPTIONAL),
+    FIELD(Loop, part, FIELD_U32, OPTIONAL),          FIELD(Loop, last_line, FIELD_U32, REQUIRED),
+    FIELD(Loop, entries, FIELD_U64, REQUIRED),       FIELD(Loop, passes, FIELD_U64, REQUIRED),
+};
+const Schema loop_schema = SCHEMA(Loop, loop_fields);
+
+static const Field call_fields[] = {
+    FIELD(Call, caller, FIELD_FUNCTION, REQUIRED), FIELD(Call, file, FIELD_FILE, REQUIRED),
+    FIELD(Call, line, FIELD_LINE, REQUIRED),       FIELD(Call, callee, FIELD_FUNCTION, OPTIONAL),
+    FIELD(Call, count, FIELD_U64, REQUIRED),
+};
+const Schema call_schema = SCHEMA(Call, call_fields);
+
+static const Field fact_fields[] = {
+    FIELD(LineFact, function, FIELD_FUNCTION, REQUIRED),
+    FIELD(LineFact, file, FIELD_FILE, REQUIRED),
+    FIELD(LineFact, line, FIELD_LINE, REQUIRED),
+    FIGURE(LineFact, peak_bytes),
+    FIGURE(LineFact, copy_bytes),
+};
+const Schema fact_schema = SCHEMA(LineFact, fact_fields);
+
+static const Field node_fields[] = {
+    FIELD(Node, parent, FIELD_NODE, OPTIONAL),
+    FIELD(Node, function, FIELD_FUNCTION, OPTIONAL),
+    FIELD(Node, file, FIELD_FILE, OPTIONAL),
+    FIELD(Node, line, FIELD_U32, OPTIONAL),
+    FIELD(Node, library, FIELD_TEXT, OPTIONAL),
+    COST(own_ns),
+    COST(library_ns),
+    COST(system_ns),
+    COST(wait_ns),
+    COST(samples),
+    COST(allocs),
+    COST(alloc_bytes),
+    COST(live_bytes),
+    COST(live_blocks),
+    COST(reallocs),
+    COST(realloc_bytes),
+};
+const Schema node_schema = SCHEMA(Node, node_fields);
+
+static const Field gauge_fields[] = {
+    FIELD(Gauge, peak, FIELD_U64, REQUIRED), FIELD(Gauge, mean, FIELD_U64, REQUIRED),
+    FIELD(Gauge, n, FIELD_U64, REQUIRED),    FIELD(Gauge, begin, FIELD_U64, REQUIRED),
+    FIELD(Gauge, end, FIELD_U64, REQUIRED),  FIELD(Gauge, timeline, FIELD_TIMELINE, OPTIONAL),
+};
+static const Schema gauge_schema = SCHEMA(Gauge, gauge_fields);
+
+static const Field gpu_fields[] = {
+    FIELD(Gpu, index, FIELD_U32, REQUIRED),
+    FIELD(Gpu, name, FIELD_TEXT, REQUIRED),
+    OBJECT(Gpu, memory, gauge_schema),
+    OBJECT(Gpu, utilization, gauge_schema),
+};
+static const Schema gpu_schema = SCHEMA(Gpu, gpu_fields);
+
+static const Field run_fields[] = {
+    FIELD(Run, id, FIELD_TEXT, REQUIRED),
+    FIELD(Run, start_ns, FIELD_U64, REQUIRED),
+    FIELD(Run, watched, FIELD_BOOL, OPTIONAL),
+    FIGURE(Run, rss_peak),
+    OBJECT(Run, rss_sum, gauge_schema),
+    LIST(Run, gpus, gpu_count, gpu_schema),
+    {"files", FIELD_FILE_LIST, OPTIONAL, offsetof(Run, files), offsetof(Run, file_count), NULL},
+};
+const Schema run_schema = SCHEMA(Run, run_fields);
+
+static const Field line_heap_fields[] = {
+    NAMED("file", LineHeap, place.file, FIELD_FILE, OPTIONAL),
+    NAMED("line", LineHeap, place.line, FIELD_U32, OPTIONAL),
+    FIGURE(LineHeap, live_bytes),
+    FIGURE(LineHeap, live_blocks),
+    FIELD(LineHeap, timeline, FIELD_TIMELINE, OPTIONAL),
+};
+static const Schema line_heap_schema = SCHEMA(LineHeap, line_heap_fields);
+
+static const Field stop_fields[] = {
+    FIELD(ThreadStop, tid, FIELD_U32, REQUIRED),
+    FIELD(ThreadStop, node, FIELD_NODE, REQUIRED),
+};
+static const Schema stop_schema = SCHEMA(ThreadStop, stop_fields);
+
+static const Field process_fields[] = {
+    FIELD(Process, id, FIELD_TEXT, REQUIRED),
+    FIELD(Process, run, FIELD_RUN, REQUIRED),
+    FIELD(Process, host, FIELD_TEXT, REQUIRED),
+    FIELD(Process, program, FIELD_TEXT, REQUIRED),
+    FIELD(Process, command, FIELD_TEXT, REQUIRED),
+    FIELD(Process, pid, FIELD_U32, REQUIRED),
+    FIELD(Process, parent_pid, FIELD_U32, OPTIONAL),
+    FIELD(Process, rank, FIELD_I32, REQUIRED),
+    FIELD(Process, instrumented, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, sampled, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, heap_measured, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, start_ns, FIELD_U64, REQUIRED),
+    FIGURE(Process, wall_ns),
+    FIGURE(Process, user_ns),
+    FIGURE(Process, system_ns),
+    FIGURE(Process, mpi_ns),
+    FIELD(Process, cores, FIELD_U32, OPTIONAL),
+    FIELD(Process, threads, FIELD_U32, OPTIONAL),
+    FIELD(Process, ending, FIELD_ENDING, REQUIRED),
+    FIELD(Process, status, FIELD_I32, REQUIRED),
+    FIELD(Process, ended_early, FIELD_BOOL, OPTIONAL),
+    FIGURE(Process, samples),
+    FIGURE(Process, allocs),
+    FIGURE(Process, alloc_bytes),
+    FIGURE(Process, live_bytes),
+    FIGURE(Process, heap_peak),
+    NAMED("heap_peak_file", Process, heap_peak_place.file, FIELD_FILE, OPTIONAL),
+    NAMED("heap_peak_line", Process, heap_peak_place.line, FIELD_U32, OPTIONAL),
+    FIELD(Process, heap, FIELD_TIMELINE, OPTIONAL),
+    LIST(Process, line_heaps, line_heap_count, line_heap_schema),
+    OBJECT(Process, rss, gauge_schema),
+    LIST(Process, stops, stop_count, stop_schema),
+};
+const Schema process_schema = SCHEMA(Process, process_fields);

@@ -1,0 +1,53 @@
+/* How the rows of the model appear in a JSON profile. The writer and the reader both follow it. */
+#ifndef PROFMERGE_PROFILE_JSON_SCHEMA_H
+#define PROFMERGE_PROFILE_JSON_SCHEMA_H
+
+#include "profile/model.h"
+
+typedef enum {
+    FIELD_U64,
+    FIELD_U32,
+    FIELD_I32,
+    FIELD_LINE, /* a uint32_t that is not 0 */
+    FIELD_BOOL,
+    FIELD_TEXT,
+    FIELD_HASH, /* a uint64_t as 16 hexadecimal digits */
+    FIELD_ENDING,
+    FIELD_FILE, /* these four are indexes into their tables */
+    FIELD_FUNCTION,
+    FIELD_NODE,
+    FIELD_RUN,
+    FIELD_TIMELINE,  /* [[time_ns, value], ...] */
+    FIELD_FILE_LIST, /* an array of uint32_t, with its length at count_offset */
+    FIELD_OBJECT,    /* a struct that `schema` describes */
+    FIELD_LIST,      /* an array of them, with its length at count_offset */
+} FieldKind;
+
+/* An optional field is left out when it is zero, false, null, empty or NO_INDEX. */
+typedef enum { REQUIRED, OPTIONAL } Presence;
+
+typedef struct {
+    const char *name;
+    FieldKind kind;
+    Presence presence;
+    size_t offset;
+    size_t count_offset;
+    const struct Schema *schema;
+} Field;
+
+typedef struct Schema {
+    const Field *fields;
+    size_t field_count;
+    size_t size; /* of the struct */
+} Schema;
+
+/* A file also has "text" and "fingerprints", and a function "calls", which need code of their own. */
+extern const Schema file_schema, function_schema, piece_schema, loop_schema, call_schema, fact_schema, node_schema,
+    run_schema, process_schema;
+
+enum { ENDING_LIMIT = END_UNKNOWN + 1 };
+extern const char *const ending_names[ENDING_LIMIT];
+
+enum { FINGERPRINT_DIGITS = 8, HASH_DIGITS = 16 };
+
+#endif

@@ -1,0 +1,210 @@
+/* Writes a JSON profile. cJSON builds and prints one row at a time, each on a line of its own, so
+ * memory does not grow with the profile. */
+#include "profile/json_profile.h"
+
+#include "base/buffer.h"
+#include "base/json.h"
+#include "profile/columns.h"
+#include "profile/json/schema.h"
+
+#include <string.h>
+
+static size_t count_of(const Field *field, const char *row) {
+    return *(const size_t *)(row + field->count_offset);
+}
+
+static bool is_all_zero(const char *bytes, size_t size) {
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+static bool is_absent(const Field *field, const char *row) {
+    const void *value = row + field->offset;
+    switch (field->kind) {
+    case FIELD_U64:
+    case FIELD_HASH:
+        return *(const uint64_t *)value == 0;
+    case FIELD_BOOL:
+        return !*(const bool *)value;
+    case FIELD_TEXT:
+        return !*(char *const *)value;
+    case FIELD_FILE:
+    case FIELD_FUNCTION:
+    case FIELD_NODE:
+    case FIELD_RUN:
+        return *(const uint32_t *)value == NO_INDEX;
+    case FIELD_TIMELINE:
+        return ((const Timeline *)value)->point_count == 0;
+    case FIELD_FILE_LIST:
+    case FIELD_LIST:
+        return count_of(field, row) == 0;
+    case FIELD_OBJECT:
+        return is_all_zero(value, field->schema->size);
+    default:
+        return *(const uint32_t *)value == 0;
+    }
+}
+
+static void add_hex(Buffer *out, uint64_t value, int digits) {
+    while (digits-- > 0)
+        buffer_add_char(out, "0123456789abcdef"[value >> (4 * digits) & 15]);
+}
+
+static void add_hash(cJSON *object, const char *key, uint64_t hash) {
+    Buffer digits = {0};
+    add_hex(&digits, hash, HASH_DIGITS);
+    json_add_text(object, key, buffer_text(&digits));
+    buffer_free(&digits);
+}
+
+static void add_points(cJSON *array, const Timeline *timeline) {
+    for (size_t i = 0; i < timeline->point_count; i++) {
+        cJSON *pair = json_add_array(array, NULL);
+        json_add_u64(pair, NULL, timeline->points[i].time_ns);
+        json_add_u64(pair, NULL, timeline->points[i].value);
+    }
+}
+
+static void add_fields(cJSON *object, const Schema *schema, const void *row);
+
+static void add_items(cJSON *array, const Field *field, const char *row) {
+    const void *items = *(void *const *)(row + field->offset);
+    for (size_t i = 0; i < count_of(field, row); i++) {
+        if (field->kind == FIELD_FILE_LIST)
+            json_add_u64(array, NULL, ((const uint32_t *)items)[i]);
+        else
+            add_fields(json_add_object(array, NULL), field->schema, (const char *)items + (i * field->schema->size));
+    }
+}
+
+static void add_field(cJSON *object, const Field *field, const char *row) {
+    const void *value = row + field->offset;
+    switch (field->kind) {
+    case FIELD_U64:
+        json_add_u64(object, field->name, *(const uint64_t *)value);
+        break;
+    case FIELD_I32:
+        json_add_i64(object, field->name, *(const int32_t *)value);
+        break;
+    case FIELD_BOOL:
+        json_add_bool(object, field->name, *(const bool *)value);
+        break;
+    case FIELD_TEXT:
+        json_add_text(object, field->name, *(char *const *)value);
+        break;
+    case FIELD_HASH:
+        add_hash(object, field->name, *(const uint64_t *)value);
+        break;
+    case FIELD_ENDING:
+        json_add_text(object, field->name, ending_names[*(const Ending *)value]);
+        break;
+    case FIELD_TIMELINE:
+        add_points(json_add_array(object, field->name), value);
+        break;
+    case FIELD_FILE_LIST:
+    case FIELD_LIST:
+        add_items(json_add_array(object, field->name), field, row);
+        break;
+    case FIELD_OBJECT:
+        add_fields(json_add_object(object, field->name), field->schema, value);
+        break;
+    default:
+        json_add_u64(object, field->name, *(const uint32_t *)value);
+    }
+}
+
+static void add_fields(cJSON *object, const Schema *schema, const void *row) {
+    for (size_t i = 0; i < schema->field_count; i++)
+        if (schema->fields[i].presence == REQUIRED || !is_absent(&schema->fields[i], row))
+            add_field(object, &schema->fields[i], row);
+}
+
+static void add_source(cJSON *object, const SourceFile *file) {
+    Buffer digits = {0};
+    for (uint32_t i = 0; i < file->line_count; i++)
+        add_hex(&digits, file->fingerprints[i], FINGERPRINT_DIGITS);
+    json_add_text(object, "fingerprints", buffer_text(&digits));
+    buffer_free(&digits);
+    cJSON *text = file->text ? json_add_array(object, "text") : NULL;
+    for (uint32_t i = 0; text && i < file->line_count; i++)
+        json_add_text(text, NULL, file->text[i]);
+}
+
+static cJSON *row_json(const Schema *schema, const void *row) {
+    cJSON *object = json_new_object();
+    add_fields(object, schema, row);
+    if (schema == &file_schema)
+        add_source(object, row);
+    if (schema == &function_schema && ((const Function *)row)->has_calls)
+        json_add_u64(object, "calls", ((const Function *)row)->calls);
+    return object;
+}
+
+static cJSON *line_json(const Profile *profile, const Line *line) {
+    cJSON *object = json_new_object();
+    json_add_text(object, "file", profile->files[line->file].path);
+    json_add_u64(object, "line", line->line);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (column == COLUMN_COUNT ? line->has_count : line->values[column] > 0)
+            json_add_u64(object, column_name(column), line->values[column]);
+    return object;
+}
+
+/* Prints and deletes one item of an array. */
+static void print_row(cJSON *row, size_t index, FILE *out) {
+    (void)fputs(index ? ",\n" : "\n", out);
+    json_print_compact(row, out);
+    cJSON_Delete(row);
+}
+
+static void print_table(const char *name, const Schema *schema, const void *rows, size_t count, FILE *out) {
+    (void)fprintf(out, ",\n\"%s\":[", name);
+    for (size_t i = 0; i < count; i++)
+        print_row(row_json(schema, (const char *)rows + (i * schema->size)), i, out);
+    (void)fputc(']', out);
+}
+
+static void print_lines(const Profile *profile, FILE *out) {
+    (void)fputs(",\n\"lines\":[", out);
+    for (size_t i = 0; i < profile->line_count; i++)
+        print_row(line_json(profile, &profile->lines[i]), i, out);
+    (void)fputc(']', out);
+}
+
+static cJSON *head_json(const Profile *profile) {
+    cJSON *head = json_new_object();
+    json_add_text(head, "format", JSON_PROFILE_FORMAT);
+    json_add_u64(head, "version", JSON_PROFILE_VERSION);
+    cJSON *measured = json_add_array(head, "measured");
+    json_add_bool(head, "sampling", profile->sampling);
+    cJSON *warnings = json_add_array(head, "warnings");
+    cJSON *totals = json_add_object(head, "totals");
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        if (profile_measured(profile, column)) {
+            json_add_text(measured, NULL, column_name(column));
+            json_add_u64(totals, column_name(column), profile->totals[column]);
+        }
+    }
+    for (size_t i = 0; i < profile->warning_count; i++)
+        json_add_text(warnings, NULL, profile->warnings[i]);
+    return head;
+}
+
+void json_profile_write(const Profile *profile, FILE *out) {
+    cJSON *head = head_json(profile);
+    for (const cJSON *member = head->child; member; member = member->next) {
+        (void)fprintf(out, "%s\"%s\":", member == head->child ? "{" : ",\n", member->string);
+        json_print_compact(member, out);
+    }
+    cJSON_Delete(head);
+    print_table("runs", &run_schema, profile->runs, profile->run_count, out);
+    print_table("processes", &process_schema, profile->processes, profile->process_count, out);
+    print_lines(profile, out);
+    print_table("files", &file_schema, profile->files, profile->file_count, out);
+    print_table("functions", &function_schema, profile->functions, profile->function_count, out);
+    print_table("pieces", &piece_schema, profile->pieces, profile->piece_count, out);
+    print_table("loops", &loop_schema, profile->loops, profile->loop_count, out);
+    print_table("calls", &call_schema, profile->calls, profile->call_count, out);
+    print_table("line_figures", &fact_schema, profile->facts, profile->fact_count, out);
+    print_table("nodes", &node_schema, profile->nodes, profile->node_count, out);
+    (void)fputs("}\n", out);
+}

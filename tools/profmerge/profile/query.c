@@ -1,0 +1,36 @@
+/* Small questions to a finished profile. */
+#include "profile/query.h"
+
+#include "base/file.h"
+#include "base/number.h"
+
+static int compare_line_with_row(const void *line, const void *row) {
+    return compare_u64(*(const uint32_t *)line, ((const Line *)row)->line);
+}
+
+const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line) {
+    if (file >= profile->file_count || profile->files[file].row_count == 0)
+        return NULL;
+    const SourceFile *source = &profile->files[file];
+    return bsearch(&line, profile->lines + source->first_row, source->row_count, sizeof(Line), compare_line_with_row);
+}
+
+const char *profile_line_text(const Profile *profile, uint32_t file, uint32_t line) {
+    if (file >= profile->file_count)
+        return NULL;
+    const SourceFile *source = &profile->files[file];
+    return source->text && line >= 1 && line <= source->line_count ? source->text[line - 1] : NULL;
+}
+
+Place profile_node_place(const Profile *profile, uint32_t node) {
+    const Node *charged = &profile->nodes[profile->nodes[node].library ? profile->nodes[node].parent : node];
+    return (Place){charged->file, charged->line};
+}
+
+const char *profile_file_name(const Profile *profile, uint32_t file) {
+    return file == NO_INDEX ? OUTSIDE_NAME : path_shown(profile->files[file].path);
+}
+
+bool profile_has_time(const Profile *profile) {
+    return profile_measured(profile, COLUMN_OWN_NS);
+}
