@@ -2,6 +2,7 @@
 #ifndef PROFMERGE_REPORT_DIFF_COMPARE_H
 #define PROFMERGE_REPORT_DIFF_COMPARE_H
 
+#include "base/error.h"
 #include "report/diff/match.h"
 
 /* What some code cost on one side, summed over that side's runs. */
@@ -36,9 +37,15 @@ typedef struct {
     /* Every line that has a figure on either side, changed or not: first in the order of the new profile's lines,
      * then those that only the old one has figures for, then what is outside the project. */
     DiffTable lines;
-    uint32_t *row_of_line[SIDES]; /* for each of a profile's `lines`, its row in the table above */
-    double sample_ns[SIDES];      /* the CPU time that one sample stands for */
-    double row_deviations;        /* the standard errors by which a row's time must differ to be a change */
+    uint32_t *row_of_line[SIDES]; /* for each of a profile's `lines`, its row in that table, or NO_INDEX */
+
+    /* The rest is the comparison's own. */
+    uint32_t *home_of_line[SIDES]; /* for each of a profile's `lines`, the file_id of the file that now holds it */
+    bool *function_selected;       /* by function_id; null if all are */
+    bool *file_selected;           /* by file_id; null if all are */
+    double sample_ns;              /* the CPU time that a sample stands for */
+    double reading_ns;             /* the waiting that one of the watcher's readings stands for */
+    size_t timed_lines;
 } Comparison;
 
 /* One column of a row, ready to show: per run, if the comparison is. */
@@ -52,6 +59,20 @@ typedef struct {
 Comparison *compare_profiles(const Profile *old, const Profile *new);
 void comparison_free(Comparison *comparison);
 
+/* Shell patterns, as for name_matches and glob_matches. A list that is empty lets everything through. */
+typedef struct {
+    const char *const *functions, *const *files;
+    size_t function_count, file_count;
+} Filter;
+
+/* Narrows the totals and all rows to the code that passes, under its old name or its new one. Fails if a pattern
+ * matches nothing. Call it once at most. */
+bool comparison_select(Comparison *comparison, const Filter *filter, Error *error);
+
+static inline bool comparison_is_narrowed(const Comparison *comparison) {
+    return comparison->function_selected || comparison->file_selected;
+}
+
 static inline bool column_compared(const Comparison *comparison, Column column) {
     return (comparison->compared >> column & 1U) != 0;
 }
@@ -59,6 +80,7 @@ static inline bool column_compared(const Comparison *comparison, Column column) 
 /* A column that is not compared gives no change. */
 Change row_change(const Comparison *comparison, const Figures figures[SIDES], Column column);
 Change total_change(const Comparison *comparison, Column column);
+/* In any column but the total_ ones, which would mark every caller of a line that changed. */
 bool row_changed(const Comparison *comparison, const DiffRow *row);
 
 /* The row of a line of either side, or null if neither side has a figure for it. */
@@ -78,8 +100,11 @@ static inline bool row_is_outside(const DiffRow *row) {
 DiffTable compare_functions(const Comparison *comparison);
 DiffTable compare_files(const Comparison *comparison);
 
-/* Copies the rows in which `column` changed, or for COLUMN_LIMIT any column, worst first: growth by size, then
- * shrinkage by size. The caller frees `rows`. */
+/* The column that ranks a table unless the user names one: the first that changed of count, heap figures and times. */
+Column leading_column(const Comparison *comparison, DiffTable table);
+/* Copies the rows in which `column` changed, worst first: growth by size, then shrinkage by size. For COLUMN_LIMIT
+ * it copies those for which row_changed holds, ranked by the leading column and then by the others. The caller frees
+ * `rows`. */
 DiffTable changed_rows(const Comparison *comparison, DiffTable table, Column column);
 
 /* Sentences that a reader must see: numbers of runs, columns that one side lacks, and each profile's warnings. */
@@ -89,6 +114,8 @@ typedef struct {
 } Notes;
 
 Notes comparison_notes(const Comparison *comparison);
+/* Takes the sentence over. */
+void notes_add(Notes *notes, char *sentence);
 void notes_free(Notes *notes);
 
 #endif

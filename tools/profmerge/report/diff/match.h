@@ -10,6 +10,10 @@ static inline Side other_side(Side side) {
     return side == OLD ? NEW : OLD;
 }
 
+static inline const char *side_name(Side side) {
+    return side == OLD ? "old" : "new";
+}
+
 /* What became of a line's text. */
 typedef enum {
     LINE_SAME,   /* the same code, wherever it now stands and however it is indented or commented */

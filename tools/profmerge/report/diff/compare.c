@@ -1,0 +1,169 @@
+/* Sets up a comparison: which columns it has, its totals, and a row for each pair of lines. */
+#include "report/diff/compare.h"
+
+#include "base/number.h"
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/diff/groups.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DEFAULT_READING_NS 10e6
+
+static const Place nowhere = {NO_INDEX, 0};
+
+/* A total of CPU time and waiting cannot be set against one of waiting alone. */
+static uint32_t common_columns(const Profile *old, const Profile *new) {
+    uint32_t columns = old->measured & new->measured;
+    return profile_has_time(old) == profile_has_time(new) ? columns : columns & ~COLUMN_BIT(COLUMN_TOTAL_NS);
+}
+
+static double sample_ns_of(const Profile *profile) {
+    return share_of(values_cpu_ns(profile->totals), profile->samples);
+}
+
+static double reading_ns_of(const Profile *profile) {
+    uint64_t watched_ns = 0, readings = 0;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        watched_ns = add_u64(watched_ns, process->rss.n ? process->wall_ns : 0);
+        readings = add_u64(readings, process->rss.n);
+    }
+    return watched_ns ? share_of(watched_ns, readings) : DEFAULT_READING_NS;
+}
+
+static Figures total_figures(const Profile *profile) {
+    Figures figures = {.total_wait_ns = profile->totals[COLUMN_WAIT_NS]};
+    memcpy(figures.values, profile->totals, sizeof figures.values);
+    return figures;
+}
+
+static Figures line_figures(const Line *line) {
+    Figures figures = {.total_wait_ns = subtract_u64(line->values[COLUMN_TOTAL_NS], line->total_cpu_ns)};
+    memcpy(figures.values, line->values, sizeof figures.values);
+    return figures;
+}
+
+/* A removed line stays with its function, wherever that went. */
+static uint32_t home_of_old_line(const Comparison *comparison, const Line *line) {
+    Place partner = line_partner(comparison->matching, OLD, (Place){line->file, line->line}).place;
+    if (partner.file != NO_INDEX)
+        return partner.file;
+    uint32_t function = function_partner(comparison->matching, OLD, line->function);
+    if (function != NO_INDEX && comparison->profile[OLD]->functions[line->function].file == line->file)
+        return comparison->profile[NEW]->functions[function].file;
+    return file_id(comparison, OLD, line->file);
+}
+
+static uint32_t *homes_of_lines(const Comparison *comparison, Side side) {
+    const Profile *profile = comparison->profile[side];
+    uint32_t *homes = xcalloc(profile->line_count, sizeof *homes);
+    for (size_t i = 0; i < profile->line_count; i++)
+        homes[i] = side == NEW ? profile->lines[i].file : home_of_old_line(comparison, &profile->lines[i]);
+    return homes;
+}
+
+static void put_line_in_row(Comparison *comparison, Side side, const Line *line, DiffRow *row) {
+    comparison->row_of_line[side][line - comparison->profile[side]->lines] = (uint32_t)(row - comparison->lines.rows);
+    row->place[side] = (Place){line->file, line->line};
+    row->function[side] = line->function;
+    row->figures[side] = line_figures(line);
+}
+
+static bool line_is_selected(const Comparison *comparison, Side side, const Line *line) {
+    return code_is_selected(comparison, side, line->function, (uint32_t)(line - comparison->profile[side]->lines));
+}
+
+/* A line that moved into or out of the selected code is, for that code, added or removed. */
+static void add_row(Comparison *comparison, Side side, const Line *line) {
+    Side other = other_side(side);
+    LinePartner partner = line_partner(comparison->matching, side, (Place){line->file, line->line});
+    const Line *other_line = NULL;
+    if (partner.place.file != NO_INDEX)
+        other_line = profile_line(comparison->profile[other], partner.place.file, partner.place.line);
+    if (other_line && !line_is_selected(comparison, other, other_line)) {
+        partner = (LinePartner){side == NEW ? LINE_ADDED : LINE_REMOVED, nowhere};
+        other_line = NULL;
+    }
+    DiffRow *row = &comparison->lines.rows[comparison->lines.count++];
+    *row = (DiffRow){.status = partner.status, .function = {NO_INDEX, NO_INDEX}};
+    row->place[other] = partner.place;
+    put_line_in_row(comparison, side, line, row);
+    if (other_line)
+        put_line_in_row(comparison, other, other_line, row);
+}
+
+static void add_rows_of_side(Comparison *comparison, Side side) {
+    const Profile *profile = comparison->profile[side];
+    for (size_t i = 0; i < profile->line_count; i++)
+        if (comparison->row_of_line[side][i] == NO_INDEX && line_is_selected(comparison, side, &profile->lines[i]))
+            add_row(comparison, side, &profile->lines[i]);
+}
+
+void build_line_table(Comparison *comparison) {
+    comparison->lines.count = 0;
+    for (Side side = OLD; side < SIDES; side++)
+        for (size_t i = 0; i < comparison->profile[side]->line_count; i++)
+            comparison->row_of_line[side][i] = NO_INDEX;
+    add_rows_of_side(comparison, NEW);
+    add_rows_of_side(comparison, OLD);
+    if (!comparison_is_narrowed(comparison))
+        comparison->lines.rows[comparison->lines.count++] = outside_row(comparison);
+}
+
+static size_t count_timed_rows(DiffTable table) {
+    size_t count = 0;
+    for (size_t i = 0; i < table.count; i++)
+        count +=
+            table.rows[i].figures[OLD].values[COLUMN_TOTAL_NS] || table.rows[i].figures[NEW].values[COLUMN_TOTAL_NS];
+    return count;
+}
+
+Comparison *compare_profiles(const Profile *old, const Profile *new) {
+    Comparison *comparison = xmalloc(sizeof *comparison);
+    *comparison = (Comparison){
+        .profile = {old, new},
+        .matching = match_profiles(old, new),
+        .runs = {max_u64(old->run_count, 1), max_u64(new->run_count, 1)},
+        .per_run = old->run_count != new->run_count,
+        .compared = common_columns(old, new),
+        .totals = {total_figures(old), total_figures(new)},
+        .lines.rows = xreallocarray(NULL, old->line_count + new->line_count + 1, sizeof(DiffRow)),
+        .sample_ns = fmax(sample_ns_of(old), sample_ns_of(new)),
+        .reading_ns = fmax(reading_ns_of(old), reading_ns_of(new)),
+    };
+    for (Side side = OLD; side < SIDES; side++) {
+        comparison->home_of_line[side] = homes_of_lines(comparison, side);
+        comparison->row_of_line[side] = xcalloc(comparison->profile[side]->line_count, sizeof(uint32_t));
+    }
+    build_line_table(comparison);
+    comparison->timed_lines = count_timed_rows(comparison->lines);
+    return comparison;
+}
+
+void comparison_free(Comparison *comparison) {
+    matching_free(comparison->matching);
+    free(comparison->lines.rows);
+    for (Side side = OLD; side < SIDES; side++) {
+        free(comparison->row_of_line[side]);
+        free(comparison->home_of_line[side]);
+    }
+    free(comparison->function_selected);
+    free(comparison->file_selected);
+    free(comparison);
+}
+
+static const DiffRow *row_of_own_line(const Comparison *comparison, Side side, Place place) {
+    const Profile *profile = comparison->profile[side];
+    const Line *line = place.file == NO_INDEX ? NULL : profile_line(profile, place.file, place.line);
+    uint32_t row = line ? comparison->row_of_line[side][line - profile->lines] : NO_INDEX;
+    return row == NO_INDEX ? NULL : &comparison->lines.rows[row];
+}
+
+const DiffRow *row_at(const Comparison *comparison, Side side, Place place) {
+    const DiffRow *row = row_of_own_line(comparison, side, place);
+    if (!row)
+        row = row_of_own_line(comparison, other_side(side), line_partner(comparison->matching, side, place).place);
+    return row && row->place[side].file != NO_INDEX ? row : NULL;
+}

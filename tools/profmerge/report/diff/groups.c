@@ -1,0 +1,171 @@
+/* The rows of functions and files, and the totals of a selection: each is a grouping of lines and calling paths. */
+#include "report/diff/groups.h"
+
+#include "base/number.h"
+#include "profile/builder.h"
+#include "profile/columns.h"
+#include "profile/query.h"
+
+typedef enum { GROUP_BY_FUNCTION, GROUP_BY_FILE, GROUP_ALL } GroupBy;
+
+typedef struct {
+    const Comparison *comparison;
+    Side side;
+    GroupBy by;
+    Figures *figures; /* one for each group */
+} Groups;
+
+uint32_t file_id(const Comparison *comparison, Side side, uint32_t file) {
+    uint32_t id = side == NEW ? file : file_partner(comparison->matching, OLD, file);
+    return id != NO_INDEX ? id : (uint32_t)comparison->profile[NEW]->file_count + file;
+}
+
+uint32_t function_id(const Comparison *comparison, Side side, uint32_t function) {
+    uint32_t id = side == NEW ? function : function_partner(comparison->matching, OLD, function);
+    return id != NO_INDEX ? id : (uint32_t)comparison->profile[NEW]->function_count + function;
+}
+
+bool code_is_selected(const Comparison *comparison, Side side, uint32_t function, uint32_t line) {
+    if (comparison->file_selected && !comparison->file_selected[comparison->home_of_line[side][line]])
+        return false;
+    return !comparison->function_selected ||
+           (function != NO_INDEX && comparison->function_selected[function_id(comparison, side, function)]);
+}
+
+/* The group of a function's code on a line, or NO_INDEX. */
+static uint32_t group_of(const Groups *groups, uint32_t function, const Line *line) {
+    const Comparison *comparison = groups->comparison;
+    uint32_t index = line ? (uint32_t)(line - comparison->profile[groups->side]->lines) : NO_INDEX;
+    if (!line || !code_is_selected(comparison, groups->side, function, index))
+        return NO_INDEX;
+    if (groups->by == GROUP_BY_FUNCTION)
+        return function == NO_INDEX ? NO_INDEX : function_id(comparison, groups->side, function);
+    return groups->by == GROUP_BY_FILE ? comparison->home_of_line[groups->side][index] : 0;
+}
+
+static void add_self_cost(Figures *figures, const Cost *cost) {
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (column_adds_up(column))
+            figures->values[column] = add_u64(figures->values[column], cost_value(cost, column));
+}
+
+static void add_total_cost(Figures *figures, const Cost *cost) {
+    uint64_t *values = figures->values;
+    values[COLUMN_TOTAL_NS] = add_u64(values[COLUMN_TOTAL_NS], cost_value(cost, COLUMN_TOTAL_NS));
+    values[COLUMN_TOTAL_ALLOC_BYTES] = add_u64(values[COLUMN_TOTAL_ALLOC_BYTES], cost->alloc_bytes);
+    figures->total_wait_ns = add_u64(figures->total_wait_ns, cost->wait_ns);
+}
+
+/* The columns that no calling path holds. */
+static void add_lines(Groups *groups) {
+    const Profile *profile = groups->comparison->profile[groups->side];
+    for (size_t i = 0; i < profile->line_count; i++) {
+        const Line *line = &profile->lines[i];
+        uint32_t group = group_of(groups, line->function, line);
+        if (group == NO_INDEX)
+            continue;
+        uint64_t *values = groups->figures[group].values;
+        values[COLUMN_COUNT] = add_u64(values[COLUMN_COUNT], line->values[COLUMN_COUNT]);
+        values[COLUMN_COPY_BYTES] = add_u64(values[COLUMN_COPY_BYTES], line->values[COLUMN_COPY_BYTES]);
+        values[COLUMN_PEAK_BYTES] = max_u64(values[COLUMN_PEAK_BYTES], line->values[COLUMN_PEAK_BYTES]);
+    }
+}
+
+/* Nodes are in preorder, so a node's ancestors are the nodes of the path so far that are not yet left. A group's total
+ * takes a node only if no ancestor is of the group. */
+static void add_nodes(Groups *groups, size_t group_count) {
+    const Profile *profile = groups->comparison->profile[groups->side];
+    uint32_t *group_of_node = xcalloc(profile->node_count, sizeof *group_of_node);
+    uint32_t *on_path = xcalloc(group_count, sizeof *on_path);
+    group_of_node[ROOT_NODE] = NO_INDEX;
+    for (uint32_t i = ROOT_NODE + 1; i < profile->node_count; i++) {
+        const Node *node = &profile->nodes[i];
+        for (uint32_t left = i - 1; left != node->parent; left = profile->nodes[left].parent)
+            if (group_of_node[left] != NO_INDEX)
+                on_path[group_of_node[left]]--;
+        uint32_t group = node->library
+                             ? group_of_node[node->parent]
+                             : group_of(groups, node->function, profile_line(profile, node->file, node->line));
+        group_of_node[i] = group;
+        if (group == NO_INDEX)
+            continue;
+        add_self_cost(&groups->figures[group], &node->self);
+        if (on_path[group]++ == 0)
+            add_total_cost(&groups->figures[group], &node->total);
+    }
+    free(group_of_node);
+    free(on_path);
+}
+
+/* The caller frees the result. */
+static Figures *figures_by(const Comparison *comparison, Side side, GroupBy by, size_t group_count) {
+    Groups groups = {comparison, side, by, xcalloc(group_count, sizeof(Figures))};
+    add_lines(&groups);
+    add_nodes(&groups, group_count);
+    return groups.figures;
+}
+
+Figures selected_figures(const Comparison *comparison, Side side) {
+    Figures *figures = figures_by(comparison, side, GROUP_ALL, 1), all = *figures;
+    free(figures);
+    return all;
+}
+
+static DiffRow empty_row(void) {
+    return (DiffRow){.status = LINE_SAME, .place = {{NO_INDEX, 0}, {NO_INDEX, 0}}, .function = {NO_INDEX, NO_INDEX}};
+}
+
+DiffRow outside_row(const Comparison *comparison) {
+    DiffRow row = empty_row();
+    for (Side side = OLD; side < SIDES; side++) {
+        add_self_cost(&row.figures[side], &comparison->profile[side]->outside);
+        add_total_cost(&row.figures[side], &comparison->profile[side]->outside);
+    }
+    return row;
+}
+
+static void name_rows(const Comparison *comparison, Side side, GroupBy by, DiffRow *rows) {
+    const Profile *profile = comparison->profile[side];
+    for (uint32_t i = 0; by == GROUP_BY_FILE && i < profile->file_count; i++)
+        rows[file_id(comparison, side, i)].place[side].file = i;
+    for (uint32_t i = 0; by == GROUP_BY_FUNCTION && i < profile->function_count; i++) {
+        DiffRow *row = &rows[function_id(comparison, side, i)];
+        row->function[side] = i;
+        row->place[side] = (Place){profile->functions[i].file, profile->functions[i].line};
+    }
+}
+
+/* `ids` counts those of both sides, so the id past the new side's of each old one with a partner is unused. */
+static DiffTable compare_groups(const Comparison *comparison, GroupBy by, size_t ids, const bool *selected) {
+    DiffTable table = {xcalloc(ids + 1, sizeof(DiffRow)), 0};
+    for (size_t id = 0; id < ids; id++)
+        table.rows[id] = empty_row();
+    for (Side side = OLD; side < SIDES; side++) {
+        name_rows(comparison, side, by, table.rows);
+        Figures *figures = figures_by(comparison, side, by, ids);
+        for (size_t id = 0; id < ids; id++)
+            table.rows[id].figures[side] = figures[id];
+        free(figures);
+    }
+    for (size_t id = 0; id < ids; id++) {
+        DiffRow row = table.rows[id];
+        if (row_is_outside(&row) || (selected && !selected[id]))
+            continue;
+        if (row.place[OLD].file == NO_INDEX || row.place[NEW].file == NO_INDEX)
+            row.status = shown_side(&row) == NEW ? LINE_ADDED : LINE_REMOVED;
+        table.rows[table.count++] = row;
+    }
+    if (!comparison_is_narrowed(comparison))
+        table.rows[table.count++] = outside_row(comparison);
+    return table;
+}
+
+DiffTable compare_functions(const Comparison *comparison) {
+    size_t ids = comparison->profile[OLD]->function_count + comparison->profile[NEW]->function_count;
+    return compare_groups(comparison, GROUP_BY_FUNCTION, ids, comparison->function_selected);
+}
+
+DiffTable compare_files(const Comparison *comparison) {
+    size_t ids = comparison->profile[OLD]->file_count + comparison->profile[NEW]->file_count;
+    return compare_groups(comparison, GROUP_BY_FILE, ids, comparison->file_selected);
+}

@@ -1,0 +1,21 @@
+/* Sums a side's figures by function, by file, or over all that is selected. For the comparison's own use. */
+#ifndef PROFMERGE_REPORT_DIFF_GROUPS_H
+#define PROFMERGE_REPORT_DIFF_GROUPS_H
+
+#include "report/diff/compare.h"
+
+/* One number for both of a pair: the new side's index, or one past all of those for what only the old side has. */
+uint32_t file_id(const Comparison *comparison, Side side, uint32_t file);
+uint32_t function_id(const Comparison *comparison, Side side, uint32_t function);
+
+/* Whether the code that a function has on one of the profile's `lines` passes the filter. */
+bool code_is_selected(const Comparison *comparison, Side side, uint32_t function, uint32_t line);
+
+/* All that passes the filter. Its peak is that of its largest line. */
+Figures selected_figures(const Comparison *comparison, Side side);
+DiffRow outside_row(const Comparison *comparison);
+
+/* Fills `lines` and `row_of_line` with what passes the filter. */
+void build_line_table(Comparison *comparison);
+
+#endif

@@ -1,0 +1,52 @@
+/* Narrows a comparison to the functions and files that the user names. */
+#include "base/demangle.h"
+#include "base/glob.h"
+#include "report/diff/groups.h"
+
+static bool select_function(Comparison *comparison, const char *pattern, Error *error) {
+    bool found = false;
+    for (Side side = OLD; side < SIDES; side++) {
+        const Profile *profile = comparison->profile[side];
+        for (uint32_t i = 0; i < profile->function_count; i++)
+            if (name_matches(pattern, profile->functions[i].name))
+                found = comparison->function_selected[function_id(comparison, side, i)] = true;
+    }
+    return found || fail(error,
+                         "--function %s matches no function of either profile; "
+                         "`profmerge top --by function` lists their names",
+                         pattern);
+}
+
+static bool select_file(Comparison *comparison, const char *pattern, Error *error) {
+    bool found = false;
+    for (Side side = OLD; side < SIDES; side++) {
+        const Profile *profile = comparison->profile[side];
+        for (uint32_t i = 0; i < profile->file_count; i++)
+            if (glob_matches(pattern, profile->files[i].path))
+                found = comparison->file_selected[file_id(comparison, side, i)] = true;
+    }
+    return found ||
+           fail(error, "--file %s matches no file of either profile; `profmerge top --by file` lists them", pattern);
+}
+
+bool comparison_select(Comparison *comparison, const Filter *filter, Error *error) {
+    const Profile *old = comparison->profile[OLD], *new = comparison->profile[NEW];
+    if (filter->function_count > 0)
+        comparison->function_selected = xcalloc(old->function_count + new->function_count, sizeof(bool));
+    if (filter->file_count > 0)
+        comparison->file_selected = xcalloc(old->file_count + new->file_count, sizeof(bool));
+    if (!comparison_is_narrowed(comparison))
+        return true;
+    for (size_t i = 0; i < filter->function_count; i++)
+        if (!select_function(comparison, filter->functions[i], error))
+            return false;
+    for (size_t i = 0; i < filter->file_count; i++)
+        if (!select_file(comparison, filter->files[i], error))
+            return false;
+
+    build_line_table(comparison);
+    for (Side side = OLD; side < SIDES; side++)
+        comparison->totals[side] = selected_figures(comparison, side);
+    return comparison->lines.count > 0 ||
+           fail(error, "no line of either profile passes the filter; check --function and --file");
+}
