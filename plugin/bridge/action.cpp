@@ -1,0 +1,171 @@
+// Registers the plugin with Clang: its options, its attribute and its three places in the pipeline.
+#include "host.h"
+#include "passes.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/ParsedAttrInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Sema/ParsedAttr.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace clang;
+
+namespace {
+
+// One translation unit. The pass pipeline and the syntax consumer share it.
+struct Compilation {
+    Host host;
+    Unit *unit = unit_create(&host);
+
+    Compilation() = default;
+    Compilation(const Compilation &) = delete;
+    Compilation &operator=(const Compilation &) = delete;
+    ~Compilation() {
+        unit_destroy(unit);
+    }
+};
+
+struct LineprofPass : llvm::PassInfoMixin<LineprofPass> {
+    using Step = void (*)(Unit *, LLVMModuleRef, bool);
+    std::shared_ptr<Compilation> compilation;
+    Step step;
+    bool optimizing;
+
+    LineprofPass(std::shared_ptr<Compilation> compilation, Step step, bool optimizing)
+        : compilation(std::move(compilation)), step(step), optimizing(optimizing) {}
+
+    llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) const {
+        compilation->host.analyses = &analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
+        step(compilation->unit, llvm::wrap(&module), optimizing);
+        return llvm::PreservedAnalyses::none();
+    }
+
+    static bool isRequired() { // also at -O0
+        return true;
+    }
+};
+
+class SyntaxConsumer : public ASTConsumer {
+public:
+    explicit SyntaxConsumer(std::shared_ptr<Compilation> compilation) : compilation(std::move(compilation)) {}
+
+    void HandleTranslationUnit(ASTContext &context) override {
+        if (context.getDiagnostics().hasErrorOccurred())
+            return;
+        compilation->host.sources = &context.getSourceManager();
+        compilation->host.read_files();
+        compilation->host.read_syntax(context);
+    }
+
+private:
+    std::shared_ptr<Compilation> compilation;
+};
+
+void report_error(DiagnosticsEngine &diagnostics, llvm::StringRef message) {
+    diagnostics.Report(diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "lineprof: %0")) << message;
+}
+
+bool generates_code(const CompilerInstance &compiler) {
+    const LangOptions &language = compiler.getLangOpts();
+    if (language.CUDAIsDevice || language.OpenMPIsTargetDevice || language.SYCLIsDevice)
+        return false;
+    frontend::ActionKind action = compiler.getFrontendOpts().ProgramAction;
+    return action == frontend::EmitObj || action == frontend::EmitAssembly || action == frontend::EmitBC ||
+           action == frontend::EmitLLVM;
+}
+
+const char *reason_to_refuse(const CompilerInstance &compiler) {
+    llvm::Triple target(compiler.getTargetOpts().Triple);
+    if (target.getArch() != llvm::Triple::x86_64 || !target.isOSLinux() || target.isX32())
+        return "only x86-64 Linux is supported; build for other targets without -fplugin";
+    if (compiler.getCodeGenOpts().DisableLLVMPasses)
+        return "nothing can be counted when Clang generates code in a separate step, as under -save-temps; "
+               "compile without that flag";
+    return nullptr;
+}
+
+void require_line_tables(CodeGenOptions &options) {
+    if (options.getDebugInfo() < llvm::codegenoptions::DebugLineTablesOnly)
+        options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+    options.DebugColumnInfo = true;
+}
+
+void add_passes(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {
+    // Newer versions of LLVM pass one more argument.
+    auto adder = [&](LineprofPass::Step step) {
+        return [compilation, step](llvm::ModulePassManager &passes, llvm::OptimizationLevel level, auto...) {
+            passes.addPass(LineprofPass(compilation, step, level != llvm::OptimizationLevel::O0));
+        };
+    };
+    builder.registerPipelineStartEPCallback(adder(pass_before_inlining));
+    builder.registerOptimizerEarlyEPCallback(adder(pass_after_inlining));
+    builder.registerOptimizerLastEPCallback(adder(pass_last));
+}
+
+class LineprofAction : public PluginASTAction {
+public:
+    ActionType getActionType() override {
+        return AddBeforeMainAction;
+    }
+
+    bool ParseArgs(const CompilerInstance &compiler, const std::vector<std::string> &arguments) override {
+        for (const std::string &argument : arguments)
+            if (const char *error = unit_set_option(compilation->unit, argument.c_str())) {
+                report_error(compiler.getDiagnostics(), error);
+                return false;
+            }
+        return true;
+    }
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, llvm::StringRef) override {
+        if (!generates_code(compiler))
+            return std::make_unique<ASTConsumer>();
+        if (const char *reason = reason_to_refuse(compiler)) {
+            report_error(compiler.getDiagnostics(), reason);
+            return std::make_unique<ASTConsumer>();
+        }
+        CodeGenOptions &options = compiler.getCodeGenOpts();
+        require_line_tables(options);
+        options.ClearASTBeforeBackend = false;
+        compilation->host.options = &options;
+        // The options outlive this file when one command compiles several.
+        std::weak_ptr<Compilation> current = compilation;
+        options.PassBuilderCallbacks.emplace_back([current](llvm::PassBuilder &builder) {
+            if (auto alive = current.lock())
+                add_passes(builder, alive);
+        });
+        return std::make_unique<SyntaxConsumer>(compilation);
+    }
+
+private:
+    std::shared_ptr<Compilation> compilation = std::make_shared<Compilation>();
+};
+
+// __attribute__((lineprof_skip)). Source can also test for it, to learn that the plugin is loaded.
+struct SkipAttribute : ParsedAttrInfo {
+    SkipAttribute() {
+        static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, "lineprof_skip"},
+                                                 {ParsedAttr::AS_CXX11, "lineprof::skip"},
+                                                 {ParsedAttr::AS_C23, "lineprof::skip"}};
+        Spellings = spellings;
+    }
+
+    AttrHandling handleDeclAttribute(Sema &, Decl *declaration, const ParsedAttr &attribute) const override {
+        ASTContext &context = declaration->getASTContext();
+        if (!isa<FunctionDecl>(declaration)) {
+            DiagnosticsEngine &diagnostics = context.getDiagnostics();
+            diagnostics.Report(attribute.getLoc(), diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
+                                                                               "lineprof_skip applies to functions"));
+            return AttributeNotApplied;
+        }
+        declaration->addAttr(NoProfileFunctionAttr::CreateImplicit(context));
+        return AttributeApplied;
+    }
+};
+
+const FrontendPluginRegistry::Add<LineprofAction> action("lineprof", "count lines, allocations and time");
+const ParsedAttrInfoRegistry::Add<SkipAttribute> attribute("lineprof_skip", "leave a function out of the profile");
+
+} // namespace

@@ -1,0 +1,122 @@
+/* What the passes need of Clang and LLVM that the C API lacks. */
+#ifndef PLUGIN_BRIDGE_BRIDGE_H
+#define PLUGIN_BRIDGE_BRIDGE_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The running compilation. It is valid inside a call to one of passes.h. */
+typedef struct Host Host;
+
+/* Source files (source_files.cpp). A file is known by the name that line tables give it, so #line
+ * directives and prefix maps apply. All text belongs to the host. */
+
+typedef struct {
+    const char *text;
+    size_t size;
+} Text;
+
+typedef struct {
+    Text text;
+    bool system;
+    bool partial; /* see LINEPROF_SOURCE_PARTIAL */
+} HostFile;
+
+/* `path` is normalized. UINT32_MAX if the compilation read no such file. */
+uint32_t host_find_file(Host *host, const char *path);
+HostFile host_file(Host *host, uint32_t file);
+/* What Clang read at a place, up to the end of its line; empty if there is no such place. */
+Text host_text_at(Host *host, uint32_t file, uint32_t line, uint32_t column);
+
+/* Syntax (syntax.cpp), outside system headers. What a macro makes stands where the macro is used. */
+
+typedef struct {
+    uint32_t line, column;
+} Position;
+
+typedef struct {
+    Position name, begin, body, end;
+    const char *identifier; /* without scope or template arguments */
+    bool in_template, in_macro;
+} HostFunction;
+
+enum {
+    SYNTAX_JUMP = 1,        /* break, continue, goto, return or the start of a loop */
+    SYNTAX_TESTED_LOOP = 2, /* a loop that tests a condition before each pass */
+    SYNTAX_PLAIN_LOOP = 4,  /* any other loop */
+    SYNTAX_SCOPE_END = 8,   /* the last token of a loop, if or switch, where its clean-ups may stand */
+};
+
+/* The written functions whose names stand on a line. */
+const HostFunction *host_functions_on(Host *host, uint32_t file, uint32_t line, size_t *count);
+unsigned host_syntax_at(Host *host, uint32_t file, Position position);
+uint32_t host_loop_last_line(Host *host, uint32_t file, Position start);
+bool host_declared_in_system_header(Host *host, const char *c_name);
+
+/* Analyses (analyses.cpp). They describe the function as it was when they were made. */
+
+typedef struct Shape Shape;
+typedef const struct ShapeCycle *CycleRef;
+
+Shape *shape_of(LLVMValueRef function);
+void shape_free(Shape *shape);
+bool shape_reaches(Shape *shape, LLVMBasicBlockRef block);
+bool shape_dominates(Shape *shape, LLVMBasicBlockRef above, LLVMBasicBlockRef below);
+LLVMBasicBlockRef shape_dominator(Shape *shape, LLVMBasicBlockRef block); /* the nearest; null if none */
+CycleRef shape_cycle(Shape *shape, LLVMBasicBlockRef block);              /* the innermost; null if none */
+LLVMBasicBlockRef cycle_header(CycleRef cycle);                           /* null if it has several entries */
+bool cycle_contains(CycleRef cycle, LLVMBasicBlockRef block);
+/* Estimates, per call of the function. */
+double shape_block_frequency(Shape *shape, LLVMBasicBlockRef block);
+double shape_edge_frequency(Shape *shape, LLVMBasicBlockRef from, unsigned successor);
+
+typedef struct {
+    LLVMBasicBlockRef *blocks, *exits;
+    size_t block_count, exit_count;
+    LLVMBasicBlockRef preheader;
+} CountedLoop;
+
+/* Offers each innermost loop to `wanted`, with its blocks alone. If the loop is wanted and its trip
+ * count has a computable bound, it gets a preheader and exits of its own, and goes to `visit`. */
+void host_visit_counted_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const CountedLoop *),
+                              void (*visit)(void *, const CountedLoop *), void *context);
+void host_simplify_loops(Host *host, LLVMValueRef function);
+void host_eliminate_tail_recursion(Host *host, LLVMValueRef function);
+bool host_is_library_function(Host *host, LLVMValueRef function); /* one that LLVM knows by name */
+
+/* Changes to the IR, and questions about it (ir.cpp). */
+
+/* Moves `first` and what follows into a new block, to which the old one then jumps. */
+LLVMBasicBlockRef ir_split_block(LLVMValueRef first);
+LLVMBasicBlockRef ir_split_edge(LLVMBasicBlockRef from, unsigned successor);
+LLVMValueRef ir_first_insertion_point(LLVMBasicBlockRef block); /* after phis, pads and leading allocas */
+LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
+void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
+void ir_erase_terminator(LLVMBasicBlockRef block); /* and its entries in the successors' phis */
+void ir_promote_allocas(LLVMValueRef *allocas, size_t count);
+void ir_mark_unlikely(LLVMValueRef branch); /* that it takes its first successor */
+bool ir_call_only_reads(LLVMValueRef call);
+bool ir_call_always_returns(LLVMValueRef call);
+bool ir_is_marker_intrinsic(LLVMValueRef call); /* lifetime, debug, assume and their like: no code */
+LLVMMetadataRef ir_scope_subprogram(LLVMMetadataRef scope);
+Text ir_subprogram_name(LLVMMetadataRef subprogram);
+bool ir_subprogram_is_artificial(LLVMMetadataRef subprogram);
+LLVMMetadataRef ir_loop_start(LLVMValueRef branch); /* the location of the loop that it closes, or null */
+char *ir_demangle(const char *symbol);              /* the caller frees it */
+bool ir_is_for_library(LLVMModuleRef module);       /* built with -fPIC */
+void ir_mark_local(LLVMValueRef global);            /* dso_local, and left alone by sanitizers */
+void ir_keep(LLVMValueRef global);
+void ir_add_constructor_and_destructor(LLVMValueRef constructor, LLVMValueRef destructor);
+void ir_drop_named_metadata(LLVMModuleRef module);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

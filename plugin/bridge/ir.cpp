@@ -1,0 +1,127 @@
+// Small changes to the IR and questions about it.
+#include "bridge.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+
+LLVMBasicBlockRef ir_split_block(LLVMValueRef first) {
+    auto *instruction = unwrap<Instruction>(first);
+    return wrap(instruction->getParent()->splitBasicBlock(instruction->getIterator()));
+}
+
+LLVMBasicBlockRef ir_split_edge(LLVMBasicBlockRef from, unsigned successor) {
+    return wrap(SplitKnownCriticalEdge(unwrap(from)->getTerminator(), successor,
+                                       CriticalEdgeSplittingOptions().setMergeIdenticalEdges()));
+}
+
+LLVMValueRef ir_first_insertion_point(LLVMBasicBlockRef block) {
+    return wrap(&*unwrap(block)->getFirstNonPHIOrDbgOrAlloca());
+}
+
+LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block) {
+    return wrap(unwrap(block)->getUniquePredecessor());
+}
+
+void ir_move_before(LLVMValueRef instruction, LLVMValueRef position) {
+    auto *next = unwrap<Instruction>(position);
+    unwrap<Instruction>(instruction)->moveBefore(*next->getParent(), next->getIterator());
+}
+
+void ir_erase_terminator(LLVMBasicBlockRef value) {
+    BasicBlock *block = unwrap(value);
+    for (BasicBlock *successor : successors(block))
+        successor->removePredecessor(block, true);
+    block->getTerminator()->eraseFromParent();
+}
+
+void ir_promote_allocas(LLVMValueRef *values, size_t count) {
+    SmallVector<AllocaInst *> allocas;
+    for (LLVMValueRef value : ArrayRef(values, count))
+        allocas.push_back(unwrap<AllocaInst>(value));
+    if (allocas.empty())
+        return;
+    DominatorTree dominators(*allocas.front()->getFunction());
+    PromoteMemToReg(allocas, dominators);
+}
+
+void ir_mark_unlikely(LLVMValueRef value) {
+    auto *branch = unwrap<Instruction>(value);
+    branch->setMetadata(LLVMContext::MD_prof, MDBuilder(branch->getContext()).createUnlikelyBranchWeights());
+}
+
+bool ir_call_only_reads(LLVMValueRef call) {
+    return unwrap<CallBase>(call)->onlyReadsMemory();
+}
+
+bool ir_call_always_returns(LLVMValueRef value) {
+    auto *call = unwrap<CallBase>(value);
+    return call->hasFnAttr(Attribute::WillReturn) && call->doesNotThrow();
+}
+
+bool ir_is_marker_intrinsic(LLVMValueRef call) {
+    auto *intrinsic = dyn_cast<IntrinsicInst>(unwrap(call));
+    return intrinsic && intrinsic->isAssumeLikeIntrinsic();
+}
+
+LLVMMetadataRef ir_scope_subprogram(LLVMMetadataRef scope) {
+    return wrap(unwrap<DILocalScope>(scope)->getSubprogram());
+}
+
+Text ir_subprogram_name(LLVMMetadataRef subprogram) {
+    StringRef name = unwrap<DISubprogram>(subprogram)->getName();
+    return {name.data(), name.size()};
+}
+
+bool ir_subprogram_is_artificial(LLVMMetadataRef subprogram) {
+    return unwrap<DISubprogram>(subprogram)->isArtificial();
+}
+
+LLVMMetadataRef ir_loop_start(LLVMValueRef branch) {
+    if (MDNode *loop = unwrap<Instruction>(branch)->getMetadata(LLVMContext::MD_loop))
+        for (const MDOperand &operand : loop->operands())
+            if (isa_and_nonnull<DILocation>(operand))
+                return wrap(operand.get());
+    return nullptr;
+}
+
+char *ir_demangle(const char *symbol) {
+    return strdup(demangle(symbol).c_str());
+}
+
+bool ir_is_for_library(LLVMModuleRef module) {
+    return unwrap(module)->getPICLevel() != PICLevel::NotPIC && unwrap(module)->getPIELevel() == PIELevel::Default;
+}
+
+void ir_mark_local(LLVMValueRef value) {
+    auto *global = unwrap<GlobalValue>(value);
+    global->setDSOLocal(true);
+    if (isa<GlobalVariable>(global)) {
+        GlobalValue::SanitizerMetadata exempt;
+        exempt.NoAddress = exempt.NoHWAddress = true;
+        global->setSanitizerMetadata(exempt);
+    }
+}
+
+void ir_keep(LLVMValueRef value) {
+    auto *global = unwrap<GlobalValue>(value);
+    appendToUsed(*global->getParent(), global);
+}
+
+void ir_add_constructor_and_destructor(LLVMValueRef constructor, LLVMValueRef destructor) {
+    auto *first = unwrap<Function>(constructor);
+    appendToGlobalCtors(*first->getParent(), first, 0, first);
+    appendToGlobalDtors(*first->getParent(), unwrap<Function>(destructor), 0, first);
+}
+
+void ir_drop_named_metadata(LLVMModuleRef module) {
+    for (NamedMDNode &node : make_early_inc_range(unwrap(module)->named_metadata()))
+        node.eraseFromParent();
+}

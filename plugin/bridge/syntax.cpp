@@ -1,0 +1,130 @@
+// Facts about the source that line tables lack: where functions, loops and jumps begin and end.
+#include "host.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace {
+
+// Instantiations stand where their templates do, so the templates alone are read.
+class SyntaxReader : public RecursiveASTVisitor<SyntaxReader> {
+public:
+    SyntaxReader(Host &host, ASTContext &context) : host(host), context(context) {}
+
+    bool TraverseDecl(Decl *declaration) {
+        if (!declaration || !in_system_header(declaration->getLocation()))
+            return RecursiveASTVisitor::TraverseDecl(declaration);
+        note_system_functions(declaration);
+        return true;
+    }
+
+    bool VisitFunctionDecl(FunctionDecl *function) {
+        if (function->isThisDeclarationADefinition())
+            add_function(function, function->getBeginLoc());
+        return true;
+    }
+
+    bool VisitLambdaExpr(LambdaExpr *lambda) {
+        add_function(lambda->getCallOperator(), lambda->getBeginLoc());
+        return true;
+    }
+
+    bool VisitStmt(Stmt *statement) {
+        if (isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CoreturnStmt>(statement))
+            mark(statement->getBeginLoc()).kinds |= SYNTAX_JUMP;
+        else if (isa<IfStmt, SwitchStmt>(statement))
+            mark(statement->getEndLoc()).kinds |= SYNTAX_SCOPE_END;
+        else if (auto *counted = dyn_cast<ForStmt>(statement))
+            add_loop(statement, counted->getCond() != nullptr);
+        else if (auto *tested = dyn_cast<WhileStmt>(statement))
+            add_loop(statement, !is_always_true(tested->getCond()));
+        else if (isa<CXXForRangeStmt, DoStmt>(statement))
+            add_loop(statement, isa<CXXForRangeStmt>(statement));
+        return true;
+    }
+
+private:
+    Host &host;
+    ASTContext &context;
+    SyntaxMark nowhere;
+
+    bool in_system_header(SourceLocation where) const {
+        return where.isValid() && host.sources->isInSystemHeader(host.sources->getExpansionLoc(where));
+    }
+
+    void note_system_functions(const Decl *declaration) {
+        if (const auto *function = dyn_cast<FunctionDecl>(declaration); function && function->getIdentifier())
+            host.system_functions.insert(function->getName());
+        else if (const auto *block = dyn_cast<LinkageSpecDecl>(declaration))
+            for (const Decl *inner : block->decls())
+                note_system_functions(inner);
+    }
+
+    bool is_always_true(const Expr *condition) const {
+        bool value = false;
+        return !condition->isValueDependent() && condition->EvaluateAsBooleanCondition(value, context) && value;
+    }
+
+    Position position(SourceLocation where) const {
+        PresumedLoc presumed = host.sources->getPresumedLoc(where);
+        return presumed.isValid() ? Position{presumed.getLine(), presumed.getColumn()} : Position{0, 0};
+    }
+
+    SyntaxMark &mark(SourceLocation where) {
+        PresumedLoc presumed = host.sources->getPresumedLoc(where);
+        if (presumed.isInvalid())
+            return nowhere;
+        return host.file_named(presumed.getFilename()).marks[{presumed.getLine(), presumed.getColumn()}];
+    }
+
+    void add_loop(const Stmt *loop, bool tested) {
+        mark(loop->getEndLoc()).kinds |= SYNTAX_SCOPE_END;
+        SyntaxMark &start = mark(loop->getBeginLoc());
+        start.kinds |= SYNTAX_JUMP | (tested ? SYNTAX_TESTED_LOOP : SYNTAX_PLAIN_LOOP);
+        start.loop_last_line = position(host.sources->getExpansionRange(loop->getEndLoc()).getEnd()).line;
+    }
+
+    void add_function(const FunctionDecl *function, SourceLocation begin) {
+        PresumedLoc name = host.sources->getPresumedLoc(function->getLocation());
+        if (name.isInvalid())
+            return;
+        const Stmt *body = function->getBody();
+        SourceLocation end = body ? body->getEndLoc() : function->getEndLoc();
+        HostFunction found = {};
+        found.name = {name.getLine(), name.getColumn()};
+        found.begin = position(begin);
+        found.body = position(body ? body->getBeginLoc() : end);
+        found.end = position(host.sources->getExpansionRange(end).getEnd());
+        found.identifier = host.identifiers.insert(function->getNameAsString()).first->getKeyData();
+        found.in_template = function->isTemplated();
+        found.in_macro = function->getLocation().isMacroID() && end.isMacroID();
+        host.file_named(name.getFilename()).functions[found.name.line].push_back(found);
+    }
+};
+
+} // namespace
+
+void Host::read_syntax(ASTContext &context) {
+    SyntaxReader(*this, context).TraverseDecl(context.getTranslationUnitDecl());
+}
+
+const HostFunction *host_functions_on(Host *host, uint32_t file, uint32_t line, size_t *count) {
+    const auto &functions = host->files[file].functions;
+    auto found = functions.find(line);
+    *count = found == functions.end() ? 0 : found->second.size();
+    return *count ? found->second.data() : nullptr;
+}
+
+unsigned host_syntax_at(Host *host, uint32_t file, Position position) {
+    return host->files[file].marks.lookup({position.line, position.column}).kinds;
+}
+
+uint32_t host_loop_last_line(Host *host, uint32_t file, Position start) {
+    return host->files[file].marks.lookup({start.line, start.column}).loop_last_line;
+}
+
+bool host_declared_in_system_header(Host *host, const char *c_name) {
+    return host->system_functions.contains(c_name);
+}

@@ -1,0 +1,235 @@
+/* The code that every instrumented object carries, and of which each program or library keeps one
+ * copy. It finds the runtime, registers the image and stands in for the runtime until then.
+ *
+ * It adds no requirement to the link: each function of libc is a weak reference. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+
+#include "lineprof/abi.h"
+
+#pragma weak __errno_location
+#pragma weak __lineprof_register_image
+#pragma weak _DYNAMIC
+#pragma weak dlerror
+#pragma weak dlopen
+#pragma weak dlsym
+#pragma weak getauxval
+#pragma weak secure_getenv
+#pragma weak setenv
+
+#pragma clang attribute push(__attribute__((disable_sanitizer_instrumentation)), apply_to = function)
+
+#define HIDDEN __attribute__((visibility("hidden")))
+#define EXTERNAL_NAME(name) __asm__(name)
+
+extern HIDDEN struct lineprof_unit units_start[] EXTERNAL_NAME("__start_" LINEPROF_UNIT_SECTION);
+extern HIDDEN struct lineprof_unit units_stop[] EXTERNAL_NAME("__stop_" LINEPROF_UNIT_SECTION);
+extern HIDDEN const unsigned char blobs_start[] EXTERNAL_NAME("__start_" LINEPROF_BLOB_SECTION);
+extern HIDDEN const unsigned char blobs_stop[] EXTERNAL_NAME("__stop_" LINEPROF_BLOB_SECTION);
+extern HIDDEN const char __lineprof_runtime_path[]; /* beside the plugin, which defines this */
+
+typedef const struct lineprof_runtime *(*Register)(struct lineprof_image *);
+
+static struct lineprof_image image;
+static const struct lineprof_runtime *runtime;
+static bool started;
+static struct lineprof_stack spare_stack;
+
+/* __lineprof_enter reads these two. */
+bool __lineprof_absent;
+int __lineprof_has_xsave; /* 1 or -1; 0 until it has asked */
+
+static const char *variable(const char *name) {
+    const char *value = secure_getenv ? secure_getenv(name) : NULL;
+    return value && *value ? value : NULL;
+}
+
+static struct iovec part(const char *text) {
+    size_t size = 0;
+    while (text[size])
+        size++;
+    return (struct iovec){(void *)text, size};
+}
+
+/* Once a run, however many of its images and processes lack the runtime. */
+static void complain(const char *why, const char *advice) {
+    const char *setting = variable("LINEPROF");
+    if ((setting && setting[0] == '0' && !setting[1]) || variable("LINEPROF_WARNED"))
+        return;
+    struct iovec parts[] = {part("lineprof: not recording: "), part(why), part(advice)};
+    long result = SYS_writev;
+    __asm__ volatile("syscall" : "+a"(result) : "D"(2L), "S"(parts), "d"(3L) : "rcx", "r11", "memory");
+    if (setenv)
+        setenv("LINEPROF_WARNED", "1", 1);
+}
+
+static bool is_static_program(void) {
+    if (!dlopen || !dlsym || !dlerror || !getauxval)
+        return true;
+    if (getauxval(AT_BASE))
+        return false;
+    /* AT_BASE is also 0 in a dynamic program that was started as `ld.so PROGRAM`. */
+    for (const ElfW(Dyn) *entry = _DYNAMIC; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED)
+            return false;
+    return true;
+}
+
+static Register open_runtime(const char *path) {
+    void *library = path ? dlopen(path, RTLD_NOW | RTLD_GLOBAL | RTLD_NODELETE) : NULL;
+    return library ? (Register)dlsym(library, LINEPROF_REGISTER_NAME) : NULL;
+}
+
+static Register find_runtime(void) {
+    if (__lineprof_register_image)
+        return __lineprof_register_image;
+    if (is_static_program()) {
+        complain("a static program cannot load the runtime", "; link it without -static\n");
+        return NULL;
+    }
+    Register found = (Register)dlsym(RTLD_DEFAULT, LINEPROF_REGISTER_NAME);
+    const char *paths[] = {variable("LINEPROF_RUNTIME"), __lineprof_runtime_path, LINEPROF_RUNTIME_NAME};
+    for (int i = 0; i < 3 && !found; i++)
+        found = open_runtime(paths[i]);
+    const char *why = dlerror(); /* the program must not find our error there */
+    if (!found)
+        complain(why ? why : "no runtime", "; set LINEPROF_RUNTIME to the path of " LINEPROF_RUNTIME_NAME "\n");
+    dlerror();
+    return found;
+}
+
+static struct lineprof_slab *early_slab(struct lineprof_unit *unit) {
+    unit->early->stack = &spare_stack;
+    return unit->early;
+}
+
+/* The image's first constructor. */
+void __lineprof_start(void) {
+    if (started)
+        return;
+    started = true;
+    int saved_errno = __errno_location ? errno : 0;
+    image = (struct lineprof_image){LINEPROF_ABI_VERSION, 0, units_start, units_stop, blobs_start, blobs_stop, NULL};
+    Register register_image = find_runtime();
+    runtime = register_image ? register_image(&image) : NULL;
+    for (struct lineprof_unit *unit = units_start; !runtime && unit < units_stop; unit++)
+        early_slab(unit);
+    __lineprof_absent = !runtime;
+    if (__errno_location)
+        errno = saved_errno;
+}
+
+/* The image's last destructor. */
+void __lineprof_finish(void) {
+    if (runtime)
+        runtime->finish_image(&image);
+}
+
+/* `cache` is the unit's own thread-local variable, if it has one. */
+struct lineprof_slab *__lineprof_bind(struct lineprof_unit *unit, struct lineprof_slab **cache) {
+    struct lineprof_slab *slab = runtime ? runtime->bind(unit) : NULL;
+    if (!slab)
+        return early_slab(unit);
+    if (cache)
+        *cache = slab;
+    return slab;
+}
+
+/* __lineprof_bind for compiled code: the unit comes in r11 and the cache in r10, the slab goes back
+ * in r11, and no other register changes. The compiler does not see a call, so a leaf function stays
+ * one and keeps its arguments where they are. The caller has stepped over its red zone. */
+__attribute__((naked)) void __lineprof_enter(void) {
+    __asm__("cmpb $0, %P[absent](%%rip)\n"
+            "je 1f\n"
+            "movq %c[early](%%r11), %%r11\n"
+            "testq %%r10, %%r10\n"
+            "jz 0f\n"
+            "movq %%r11, (%%r10)\n"
+            "0: ret\n"
+
+            "1: pushq %%rbp\n"
+            "movq %%rsp, %%rbp\n"
+            ".irp register, rax, rbx, rcx, rdx, rsi, rdi, r8, r9, r10\n"
+            "pushq %%\\register\n"
+            ".endr\n"
+            "movq %%r11, %%rdi\n"
+            "movq %%r10, %%rsi\n"
+            "subq $2688, %%rsp\n" /* the state of x87, SSE, AVX and AVX-512 */
+            "andq $-64, %%rsp\n"
+            "cmpl $0, %P[has_xsave](%%rip)\n"
+            "jne 2f\n"
+            "movl $1, %%eax\n"
+            "cpuid\n"
+            "shrl $26, %%ecx\n" /* OSXSAVE is bit 27 */
+            "andl $2, %%ecx\n"
+            "decl %%ecx\n"
+            "movl %%ecx, %P[has_xsave](%%rip)\n"
+            "2: cmpl $0, %P[has_xsave](%%rip)\n"
+            "jl 3f\n"
+
+            "xorl %%edx, %%edx\n"
+            ".irp offset, 512, 520, 528, 536, 544, 552, 560, 568\n"
+            "movq %%rdx, \\offset(%%rsp)\n"
+            ".endr\n"
+            "movl $0xe7, %%eax\n"
+            "xsave (%%rsp)\n"
+            "call %P[bind]\n"
+            "movq %%rax, %%r11\n"
+            "xorl %%edx, %%edx\n"
+            "movl $0xe7, %%eax\n"
+            "xrstor (%%rsp)\n"
+            "jmp 4f\n"
+
+            "3: fxsave (%%rsp)\n"
+            "call %P[bind]\n"
+            "movq %%rax, %%r11\n"
+            "fxrstor (%%rsp)\n"
+
+            "4: leaq -72(%%rbp), %%rsp\n"
+            ".irp register, r10, r9, r8, rdi, rsi, rdx, rcx, rbx, rax, rbp\n"
+            "popq %%\\register\n"
+            ".endr\n"
+            "ret"
+            :
+            : [absent] "Ws"(&__lineprof_absent), [has_xsave] "Ws"(&__lineprof_has_xsave), [bind] "Ws"(__lineprof_bind),
+              [early] "i"(offsetof(struct lineprof_unit, early)));
+}
+
+void __lineprof_pause(void) {
+    if (runtime)
+        runtime->pause();
+}
+
+void __lineprof_resume(void) {
+    if (runtime)
+        runtime->resume();
+}
+
+void __lineprof_pool_alloc(const void *block, size_t size) {
+    if (runtime)
+        runtime->block_allocated(block, size, LINEPROF_BLOCK_POOL);
+}
+
+void __lineprof_pool_free(const void *block) {
+    if (runtime)
+        runtime->block_freed(block, LINEPROF_BLOCK_POOL);
+}
+
+/* The plugin calls these from the allocators that a program defines. */
+void __lineprof_own_alloc(const void *block, size_t size) {
+    if (runtime)
+        runtime->block_allocated(block, size, LINEPROF_BLOCK_ALLOCATOR);
+}
+
+void __lineprof_own_free(const void *block) {
+    if (runtime)
+        runtime->block_freed(block, LINEPROF_BLOCK_ALLOCATOR);
+}
+
+#pragma clang attribute pop

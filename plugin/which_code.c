@@ -1,0 +1,118 @@
+/* Which instructions give their line a count. Clang puts a location on much that nobody wrote, and
+ * on more of it when optimizing; these rules leave the same lines at every -O level. */
+#include <ctype.h>
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+#include "build_ir.h"
+#include "calls.h"
+#include "functions.h"
+#include "sources.h"
+#include "survey.h"
+
+static bool begins_with_token(Text text, const char *token) {
+    size_t size = strlen(token);
+    if (text.size < size || memcmp(text.text, token, size) != 0)
+        return false;
+    bool is_word = isalpha((unsigned char)token[0]);
+    return !is_word || text.size == size || !(isalnum((unsigned char)text.text[size]) || text.text[size] == '_');
+}
+
+static bool is_closing(Text text) {
+    return text.size > 0 && text.text[0] && strchr("});]", text.text[0]);
+}
+
+static bool is_branching_operator(Text text) {
+    static const char *const operators[] = {"&&", "||", "?", "and", "or"};
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (begins_with_token(text, operators[i]))
+            return true;
+    return false;
+}
+
+static bool is_bookkeeping(LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMUnreachable || opcode == LLVMResume || ir_is_marker_intrinsic(instruction) ||
+           starts_with(callee_name(instruction), "llvm.stackrestore");
+}
+
+/* Code that Clang makes up on the line of a class, a pragma or a coroutine's name. */
+static bool is_made_up(const Survey *survey, Place place) {
+    const Function *function = &survey->unit->functions.items[survey->index];
+    if (place.file != function->name.file)
+        return false;
+    if (!function->written)
+        return place.line == function->name.line && !starts_with(value_name(survey->function), "__cxx_global_var_init");
+    Position at = {place.line, place.column};
+    return compare_positions(function->written->begin, at) <= 0 &&
+           compare_positions(at, function->written->body) <= 0 && has_attribute(survey->function, "presplitcoroutine");
+}
+
+static bool counts(const Survey *survey, LLVMValueRef instruction, Place place, bool first_at_place) {
+    Text text = text_at(survey->unit, place);
+    if (is_closing(text) || (is_branching_operator(text) && !is_call(instruction)) || is_made_up(survey, place))
+        return false;
+    /* Every other jump takes the place of whatever came before it. */
+    if (LLVMIsABranchInst(instruction) && !LLVMIsConditional(instruction))
+        return first_at_place && (syntax_at(survey->unit, place) & SYNTAX_JUMP);
+    return true;
+}
+
+static bool begins_handler(LLVMBasicBlockRef block) {
+    FOR_INSTRUCTIONS (instruction, block)
+        if (strcmp(callee_name(instruction), "__cxa_begin_catch") == 0)
+            return true;
+    return false;
+}
+
+/* For each block, whether it runs other than to clean up while an exception passes. */
+static bool *find_written_blocks(const Survey *survey) {
+    const Cut *cut = &survey->cut;
+    bool *written = allocate(cut->blocks.count, sizeof *written);
+    LIST(uint32_t) pending = {0};
+    for (uint32_t i = 0; i < cut->blocks.count; i++)
+        if (i == 0 || (LLVMHasPersonalityFn(survey->function) && begins_handler(cut->blocks.items[i].handle)))
+            LIST_ADD(pending, i);
+    while (pending.count > 0) {
+        uint32_t block = pending.items[--pending.count];
+        if (written[block])
+            continue;
+        written[block] = true;
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(cut->blocks.items[block].handle);
+        unsigned successors = LLVMIsAInvokeInst(last) ? 1 : LLVMGetNumSuccessors(last);
+        for (unsigned i = 0; i < successors; i++)
+            LIST_ADD(pending, cut_find_block(cut, LLVMGetSuccessor(last, i)));
+    }
+    free(pending.items);
+    return written;
+}
+
+static void find_in_segment(Survey *survey, uint32_t index, Map *seen) {
+    LLVMMetadataRef counted = NULL;
+    FOR_SEGMENT_CODE (instruction, &survey->cut.segments.items[index]) {
+        LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+        Place place;
+        if (location == counted || is_bookkeeping(instruction) || !place_of(survey->unit, location, &place))
+            continue;
+        uint64_t key = (uint64_t)place.file << 48 ^ (uint64_t)place.line << 16 ^ place.column;
+        bool first_at_place = map_get(seen, key) == NONE;
+        map_set(seen, key, true);
+        if (counts(survey, instruction, place, first_at_place)) {
+            survey_add_point(survey, place, index, syntax_at(survey->unit, place) & SYNTAX_SCOPE_END);
+            counted = location;
+        }
+    }
+}
+
+void find_counted_code(Survey *survey) {
+    bool *written = find_written_blocks(survey);
+    Map seen = {0};
+    for (uint32_t i = 0; i < survey->cut.segments.count; i++) {
+        const Segment *segment = &survey->cut.segments.items[i];
+        LLVMValueRef before = LLVMGetPreviousInstruction(segment->first);
+        if (written[segment->block] && !(before && is_must_tail(before)))
+            find_in_segment(survey, i, &seen);
+    }
+    map_free(&seen);
+    free(written);
+}
