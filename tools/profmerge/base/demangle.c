@@ -36,17 +36,27 @@ static size_t respell_next(const char *name, Buffer *out) {
     return 1;
 }
 
-char *demangle(const char *symbol) {
+/* Null if it is not mangled, or in a way that libiberty does not know. */
+static char *demangle_exactly(const char *symbol) {
     char *name = NULL;
     if (text_starts_with(symbol, "_Z"))
         name = cplus_demangle_v3(symbol, DMGL_PARAMS | DMGL_ANSI | DMGL_RET_DROP);
     if (!name)
-        return xstrdup(symbol);
+        return NULL;
     Buffer out = {0};
     for (const char *at = name; *at;)
         at += respell_next(at, &out);
     free(name);
     return buffer_take(&out);
+}
+
+char *demangle(const char *symbol) {
+    char *name = demangle_exactly(symbol);
+    return name ? name : xstrdup(symbol);
+}
+
+bool is_constructor_or_destructor(const char *symbol) {
+    return is_gnu_v3_mangled_ctor(symbol) || is_gnu_v3_mangled_dtor(symbol);
 }
 
 /* The size of a part whose brackets belong to the name, as in "operator<<"; else 0. */
@@ -114,6 +124,91 @@ static char *without_groups(const char *name, const char *openers) {
 
 char *name_without_details(const char *name) {
     return without_groups(name, "<(");
+}
+
+char *name_without_template_arguments(const char *name) {
+    return without_groups(name, "<");
+}
+
+/* The size of a conversion's type, if it follows "operator " and may be a template's argument. */
+static size_t conversion_type_size(const Buffer *before, const char *at) {
+    static const char *const kept[] = {"bool(", "new", "delete", "co_await"};
+    if (!text_ends_with(buffer_text(before), "::operator "))
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (text_starts_with(at, kept[i]))
+            return 0;
+    const char *end = at;
+    while (*end && !text_starts_with(end, "()"))
+        end = *end == '<' ? after_group(end) : end + 1;
+    return (size_t)(end - at);
+}
+
+static char *with_arguments_elided(const char *name) {
+    Buffer out = {0};
+    bool in_template = false;
+    for (const char *at = name; *at;) {
+        size_t size = bracketed_name_size(name, at);
+        size_t type_size = in_template ? conversion_type_size(&out, at) : 0;
+        if (type_size > 0) {
+            buffer_add_text(&out, "...");
+            at += type_size;
+        } else if (size == 0 && *at == '<') {
+            in_template = true;
+            buffer_add_text(&out, "<...>");
+            at = after_group(at);
+        } else if (size == 0 && *at == '(' && in_template && (at[1] != ')' || text_ends_with(out.data, "<...>"))) {
+            buffer_add_text(&out, "(...)"); /* a function template's () may be an empty pack */
+            at = after_group(at);
+        } else {
+            size = size ? size : *at == '(' ? (size_t)(after_group(at) - at) : 1;
+            buffer_add(&out, at, size);
+            at += size;
+        }
+    }
+    return buffer_take(&out);
+}
+
+/* Since version 17, Clang mangles the kinds and constraints of a function template's parameters,
+ * which older releases of libiberty cannot read. All that comes after the name, so this cuts the
+ * symbol where a list of template arguments may start, and ends it with a plain one. The longest
+ * part that is then a symbol holds the whole name. */
+static char *demangle_up_to_arguments(const char *encoding) {
+    for (size_t size = strnlen(encoding, DEMANGLE_RECURSION_LIMIT / 2 - 8); size > 0; size--) {
+        if (encoding[size] != 'I')
+            continue;
+        char *symbol = xformat("_Z%.*sIiE%svv", (int)size, encoding, *encoding == 'N' ? "E" : "");
+        char *name = demangle_exactly(symbol);
+        free(symbol);
+        if (name)
+            return name;
+    }
+    return NULL;
+}
+
+/* Each leading Z is a function's scope: what is local to a constrained template is mostly a lambda. */
+static char *demangle_constrained(const char *symbol) {
+    size_t scopes = strspn(symbol + 2, "Z");
+    char *outermost = demangle_up_to_arguments(symbol + 2 + scopes);
+    if (!outermost)
+        return NULL;
+    Buffer name = {0};
+    buffer_add_text(&name, outermost);
+    free(outermost);
+    for (size_t i = 0; i < scopes; i++)
+        buffer_add_text(&name, strstr(symbol, "Ul") || strstr(symbol, "$_") ? "::{lambda}" : "::{local}");
+    return buffer_take(&name);
+}
+
+char *demangle_generic(const char *symbol) {
+    char *name = demangle_exactly(symbol);
+    if (!name && text_starts_with(symbol, "_Z"))
+        name = demangle_constrained(symbol);
+    if (!name)
+        return xstrdup(symbol);
+    char *generic = with_arguments_elided(name);
+    free(name);
+    return generic;
 }
 
 static bool matches_in_some_scope(const char *wanted, const char *name) {

@@ -8,6 +8,15 @@
  * mangled. The caller frees it. */
 char *demangle(const char *symbol);
 
+/* The same for all instantiations of a template: its arguments, and parameters that may depend on
+ * them, are left out, as in "ns::Stack<...>::push(...)". The caller frees it. */
+char *demangle_generic(const char *symbol);
+
+bool is_constructor_or_destructor(const char *symbol);
+
+/* The caller frees it. */
+char *name_without_template_arguments(const char *name);
+
 /* A demangled name without parameters and template arguments: "ns::Stack::push". The caller frees it. */
 char *name_without_details(const char *name);
 

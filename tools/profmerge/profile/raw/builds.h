@@ -1,0 +1,61 @@
+/* The builds that runs were made from: each build file is read once, and each unit and source
+ * text is kept once, however many builds share it. */
+#ifndef PROFMERGE_PROFILE_RAW_BUILDS_H
+#define PROFMERGE_PROFILE_RAW_BUILDS_H
+
+#include "base/error.h"
+#include "profile/model.h"
+#include "profile/raw/description.h"
+
+/* A line of a function, by the profile's indexes. */
+typedef struct {
+    uint32_t function, file, line;
+} Frame;
+
+typedef struct {
+    Description description;
+    const SourceText **sources; /* for each file */
+
+    /* Set by build_enter. */
+    bool entered;
+    uint32_t *files, *functions; /* the profile's index for each of the unit's */
+    uint32_t *defined;           /* for each string, the function that it names in this unit, or NO_INDEX */
+    char **names;                /* for each string, null until unit_name is asked */
+
+    uint64_t *sums; /* each value, over the processes so far; null if the unit never ran */
+} CodeUnit;
+
+/* An instrumented program or library. */
+typedef struct {
+    CodeUnit **units;
+    size_t unit_count;
+    Map units_by_id; /* to indexes into `units` */
+    uint64_t hash;   /* XXH3 of the whole build file */
+
+    /* Set by build_enter. */
+    bool entered;
+    Map symbols;     /* those that other units can call, to the profile's function */
+    uint32_t *files; /* the profile's, each once */
+    size_t file_count;
+} Build;
+
+/* Start from `Builds builds = {0}`. It owns every Build, CodeUnit and SourceText. */
+typedef struct {
+    Build **builds;
+    CodeUnit **units;
+    SourceText **sources;
+    size_t build_count, unit_count, source_count;
+    Map by_key, units_by_id, sources_by_id; /* to indexes into the arrays above */
+} Builds;
+
+void builds_free(Builds *builds);
+
+/* The build with this key, read if need be from the folder of the raw file that names it. */
+Build *builds_get(Builds *builds, const char *raw_path, uint64_t key, uint64_t size, Error *error);
+/* Null if the build has none with this id. */
+CodeUnit *build_find_unit(const Build *build, uint64_t id);
+
+/* The path of a build's file that lies beside a raw file. The caller frees it. */
+char *build_file_path(const char *raw_path, uint64_t key, const char *suffix);
+
+#endif

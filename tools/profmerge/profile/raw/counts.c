@@ -1,0 +1,134 @@
+/* Equations are evaluated for each process apart. A killed one can leave a value under zero, which
+ * must become zero before it meets the values of others, or the grouping of inputs would matter. */
+#include "profile/raw/counts.h"
+
+#include "base/number.h"
+#include "lineprof/description.h"
+#include "profile/builder.h"
+#include "profile/raw/code.h"
+
+#include <string.h>
+
+static void sum_counters(const ProcessFile *file, const RawUnit *unit, uint64_t *counters) {
+    size_t count = unit->record->counter_count;
+    if (file->header.flags & LINEPROF_RAW_PAUSED) {
+        if (unit->pause)
+            memcpy(counters, unit->pause->counters, count * sizeof *counters);
+        return;
+    }
+    for (size_t number = unit->last_slab; number > 0; number = file->slabs[number - 1].previous) {
+        const uint64_t *slab = file->slabs[number - 1].counters;
+        for (size_t i = 0; i < count; i++)
+            counters[i] += slab[i];
+    }
+    for (size_t i = 0; unit->pause && i < count; i++)
+        counters[i] -= unit->pause->counters[count + i];
+}
+
+static void add_call(Profile *profile, const CodeUnit *unit, const UnitCall *call, uint32_t callee, uint64_t count) {
+    Frame at = unit_frame(unit, call->at);
+    profile_add_call(profile, &(Call){at.function, at.file, at.line, callee, count});
+}
+
+static bool is_indirect(const CodeUnit *unit, const UnitCall *call) {
+    return !*unit->description.strings[call->callee];
+}
+
+/* Whether the call goes to the same place in every process. */
+static bool is_settled(const CodeUnit *unit, const UnitCall *call) {
+    return unit->defined[call->callee] != NO_INDEX || is_indirect(unit, call);
+}
+
+static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *caller, const uint64_t *values,
+                                     Profile *profile) {
+    const CodeUnit *unit = caller->unit;
+    for (size_t i = 0; i < unit->description.call_count; i++) {
+        const UnitCall *call = &unit->description.calls[i];
+        if (values[call->count] == 0 || is_settled(unit, call))
+            continue;
+        uint32_t callee = resolve_callee(file, caller, call->callee);
+        if (callee != NO_INDEX)
+            add_call(profile, unit, call, callee, values[call->count]);
+    }
+}
+
+static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profile) {
+    CodeUnit *unit = raw->unit;
+    size_t count = description_value_count(&unit->description);
+    uint64_t *values = xcalloc(count, sizeof *values);
+    sum_counters(file, raw, values + 1);
+    description_evaluate(&unit->description, values);
+    if (!unit->sums)
+        unit->sums = xcalloc(count, sizeof *unit->sums);
+    for (size_t i = 0; i < count; i++)
+        unit->sums[i] = add_u64(unit->sums[i], values[i]);
+    add_calls_to_other_units(file, raw, values, profile);
+    free(values);
+}
+
+void counts_add_process(const ProcessFile *file, Profile *profile) {
+    for (size_t i = 0; i < file->unit_count; i++)
+        if (file->units[i].last_slab || file->units[i].pause)
+            add_unit(file, &file->units[i], profile);
+}
+
+static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {
+    return unit->sums ? unit->sums[value] : 0;
+}
+
+static void finish_functions(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.function_count; i++) {
+        const UnitFunction *described = &unit->description.functions[i];
+        Function *function = &profile->functions[unit->functions[i]];
+        if (described->flags & LINEPROF_FUNCTION_COUNTED)
+            function->calls = add_u64(function->calls, sum_of(unit, described->calls));
+    }
+}
+
+static void finish_pieces(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.piece_count; i++) {
+        const UnitPiece *piece = &unit->description.pieces[i];
+        Frame at = unit_frame(unit, piece->at);
+        uint64_t count = sum_of(unit, piece->count);
+        profile_add_piece(profile, &(Piece){at.function, at.file, at.line, piece->column, piece->part, count});
+    }
+}
+
+static void finish_loops(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.loop_count; i++) {
+        const UnitLoop *loop = &unit->description.loops[i];
+        Frame at = unit_frame(unit, loop->at);
+        profile_add_loop(profile, &(Loop){at.function, at.file, at.line, loop->column, loop->part, loop->last_line,
+                                          sum_of(unit, loop->entries), sum_of(unit, loop->passes)});
+    }
+}
+
+static void finish_calls(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.call_count; i++) {
+        const UnitCall *call = &unit->description.calls[i];
+        if (sum_of(unit, call->count) > 0 && is_settled(unit, call))
+            add_call(profile, unit, call, unit->defined[call->callee], sum_of(unit, call->count));
+    }
+}
+
+static void finish_copies(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.copy_count; i++) {
+        Frame at = unit_frame(unit, unit->description.copies[i].at);
+        uint64_t bytes = sum_of(unit, unit->description.copies[i].bytes);
+        if (bytes > 0)
+            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .copy_bytes = bytes});
+    }
+}
+
+void counts_finish(const Builds *builds, Profile *profile) {
+    for (size_t i = 0; i < builds->unit_count; i++) {
+        const CodeUnit *unit = builds->units[i];
+        if (!unit->entered)
+            continue;
+        finish_functions(unit, profile);
+        finish_pieces(unit, profile);
+        finish_loops(unit, profile);
+        finish_calls(unit, profile);
+        finish_copies(unit, profile);
+    }
+}

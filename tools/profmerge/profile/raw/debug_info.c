@@ -1,0 +1,250 @@
+/* Reads DWARF with libdw. Clang writes no .debug_aranges, so the units are indexed here, and each is
+ * read when an address first falls in it. libdwfl is not used: it may ask a debuginfod server. */
+#include "profile/raw/debug_info.h"
+
+#include "base/file.h"
+#include "profile/raw/binary.h"
+#include "profile/raw/line_rows.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <elfutils/libdwelf.h>
+#include <sys/stat.h>
+
+#define NO_SCOPE UINT32_MAX
+#define MAX_ENTRY_DEPTH 2048
+/* How far to look for a row that names a line. */
+#define MAX_ROWS_AWAY 64
+
+/* A function, or a call that was inlined. */
+typedef struct {
+    Dwarf_Die entry;
+    uint32_t caller; /* NO_SCOPE for a function */
+} Scope;
+
+typedef struct {
+    Dwarf_Die entry;
+    bool is_skeleton; /* the rest is in a .dwo file */
+    bool loaded;
+    const char *folder, *missing_file;
+    Dwarf_Files *files;
+    LineRows lines;
+    Scope *scopes;
+    size_t scope_count;
+    Ranges scope_ranges;
+} CompileUnit;
+
+struct DebugInfo {
+    Dwarf *dwarf;
+    Cursor line_section;
+    uint64_t code_start; /* the linker moves what it discards below this */
+    CompileUnit *units;
+    size_t unit_count;
+    Ranges unit_ranges;
+    Elf *shared_elf; /* what dwz moved out of the file, if anything */
+    Dwarf *shared;
+};
+
+static const char *text_attribute(Dwarf_Die *entry, unsigned name) {
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(entry, name, &attribute));
+}
+
+static uint64_t number_attribute(Dwarf_Die *entry, unsigned name, uint64_t absent) {
+    Dwarf_Attribute attribute;
+    Dwarf_Word value = 0;
+    return dwarf_formudata(dwarf_attr(entry, name, &attribute), &value) == 0 ? value : absent;
+}
+
+/* Gives whether the entry has any code in the file. */
+static bool add_ranges(const DebugInfo *info, Dwarf_Die *entry, Ranges *ranges, size_t item) {
+    size_t before = ranges->count;
+    Dwarf_Addr base = 0;
+    Dwarf_Addr start = 0;
+    Dwarf_Addr end = 0;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(entry, next, &base, &start, &end)) > 0;)
+        if (start >= info->code_start)
+            ranges_add(ranges, start, end, item);
+    return ranges->count > before;
+}
+
+/* Left to itself, libdw would open whatever path the file names, and trust what it found. */
+static bool open_shared_part(DebugInfo *info) {
+    const char *path = NULL;
+    const void *id = NULL;
+    ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(info->dwarf, &path, &id);
+    if (id_size <= 0)
+        return id_size == 0;
+    Error ignored;
+    info->shared_elf = binary_open(path, &ignored);
+    if (info->shared_elf && binary_has_build_id(info->shared_elf, id, (size_t)id_size))
+        info->shared = dwarf_begin_elf(info->shared_elf, DWARF_C_READ, NULL);
+    if (info->shared)
+        dwarf_setalt(info->dwarf, info->shared);
+    return info->shared != NULL;
+}
+
+static void index_units(DebugInfo *info) {
+    Dwarf_Die entry;
+    uint8_t type = 0;
+    for (Dwarf_CU *unit = NULL; dwarf_get_units(info->dwarf, unit, &unit, NULL, &type, &entry, NULL) == 0;) {
+        if ((type != DW_UT_compile && type != DW_UT_skeleton) ||
+            !add_ranges(info, &entry, &info->unit_ranges, info->unit_count))
+            continue;
+        *ARRAY_PUSH(info->units, info->unit_count) =
+            (CompileUnit){.entry = entry, .is_skeleton = type == DW_UT_skeleton};
+    }
+    ranges_sort(&info->unit_ranges);
+}
+
+DebugInfo *debug_info_open(Elf *elf) {
+    DebugInfo *info = xcalloc(1, sizeof *info);
+    info->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL); /* which also decompresses the sections */
+    const Elf_Data *lines = elf_getdata(binary_section(elf, ".debug_line"), NULL);
+    if (info->dwarf && lines && lines->d_buf && open_shared_part(info)) {
+        info->line_section = cursor_over(lines->d_buf, lines->d_size);
+        info->code_start = binary_code_start(elf);
+        index_units(info);
+    }
+    if (info->unit_count > 0)
+        return info;
+    debug_info_close(info);
+    return NULL;
+}
+
+void debug_info_close(DebugInfo *info) {
+    if (!info)
+        return;
+    for (size_t i = 0; i < info->unit_count; i++) {
+        line_rows_free(&info->units[i].lines);
+        free(info->units[i].scopes);
+        ranges_free(&info->units[i].scope_ranges);
+    }
+    free(info->units);
+    ranges_free(&info->unit_ranges);
+    dwarf_end(info->dwarf);
+    dwarf_end(info->shared);
+    elf_end(info->shared_elf);
+    free(info);
+}
+
+static void add_scopes(const DebugInfo *info, CompileUnit *unit, Dwarf_Die *parent, uint32_t caller, unsigned depth) {
+    Dwarf_Die entry;
+    if (depth > MAX_ENTRY_DEPTH || dwarf_child(parent, &entry) != 0)
+        return;
+    do {
+        int tag = dwarf_tag(&entry);
+        bool is_scope = tag == DW_TAG_subprogram || (tag == DW_TAG_inlined_subroutine && caller != NO_SCOPE);
+        uint32_t inner = is_scope ? NO_SCOPE : caller;
+        if (is_scope && add_ranges(info, &entry, &unit->scope_ranges, unit->scope_count)) {
+            inner = (uint32_t)unit->scope_count;
+            *ARRAY_PUSH(unit->scopes, unit->scope_count) = (Scope){entry, tag == DW_TAG_subprogram ? NO_SCOPE : caller};
+        }
+        add_scopes(info, unit, &entry, inner, depth + 1);
+    } while (dwarf_siblingof(&entry, &entry) == 0);
+}
+
+/* libdw checks the .dwo file's id, but would wait for ever on a pipe of that name. */
+static bool open_split_unit(CompileUnit *unit, Dwarf_Die *split) {
+    const char *name = text_attribute(&unit->entry, DW_AT_dwo_name);
+    name = name ? name : text_attribute(&unit->entry, DW_AT_GNU_dwo_name);
+    if (!name)
+        return false;
+    char *path = path_join(*name == '/' || !unit->folder ? "" : unit->folder, name);
+    struct stat status;
+    bool opened = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                  dwarf_cu_info(unit->entry.cu, NULL, NULL, NULL, split, NULL, NULL, NULL) == 0 && split->addr;
+    free(path);
+    unit->missing_file = opened ? NULL : name;
+    return opened;
+}
+
+static void load_unit(const DebugInfo *info, CompileUnit *unit) {
+    unit->loaded = true;
+    unit->folder = text_attribute(&unit->entry, DW_AT_comp_dir);
+    if (dwarf_getsrcfiles(&unit->entry, &unit->files, NULL) != 0)
+        unit->files = NULL;
+    Cursor table = info->line_section;
+    cursor_bytes(&table, number_attribute(&unit->entry, DW_AT_stmt_list, UINT64_MAX));
+    unit->lines = line_rows_read(table, info->code_start);
+
+    /* Under -fsplit-dwarf-inlining a skeleton has the inlined calls itself. */
+    Dwarf_Die split = {0};
+    bool use_split = unit->is_skeleton && dwarf_haschildren(&unit->entry) <= 0 && open_split_unit(unit, &split);
+    add_scopes(info, unit, use_split ? &split : &unit->entry, NO_SCOPE, 0);
+    ranges_sort(&unit->scope_ranges);
+}
+
+static uint32_t scope_at(const CompileUnit *unit, uint64_t address) {
+    const Range *range = ranges_find(&unit->scope_ranges, address);
+    return range ? range->item : NO_SCOPE;
+}
+
+/* The nearest row in one direction that names a line of the same inlined call, or null. */
+static const Range *named_row_near(const CompileUnit *unit, const Range *from, int step, Symbol function) {
+    const Ranges *rows = &unit->lines.ranges;
+    uint32_t scope = scope_at(unit, from->start);
+    size_t index = (size_t)(from - rows->all);
+    for (int away = 0; away < MAX_ROWS_AWAY && (index += (size_t)step) < rows->count; away++) {
+        const Range *row = &rows->all[index];
+        if (row->start < function.start || row->start >= function.end)
+            return NULL;
+        if (unit->lines.rows[row->item].line != 0 && scope_at(unit, row->start) == scope)
+            return row;
+    }
+    return NULL;
+}
+
+/* Line 0 marks what the compiler merged, moved or made up, such as a reload at the head of a block.
+ * Such code mostly prepares the line that follows it. */
+static LineRow row_with_a_line(const CompileUnit *unit, const Range *row, Symbol function) {
+    if (unit->lines.rows[row->item].line == 0 && !unit->missing_file) {
+        const Range *named = named_row_near(unit, row, 1, function);
+        named = named ? named : named_row_near(unit, row, -1, function);
+        row = named ? named : row;
+    }
+    return unit->lines.rows[row->item];
+}
+
+static void add_frame(SourceChain *chain, const CompileUnit *unit, const char *function, LineRow row) {
+    const char *file = unit->files ? dwarf_filesrc(unit->files, row.file, NULL, NULL) : NULL;
+    *ARRAY_PUSH(chain->frames, chain->count) = (SourceFrame){function, file, unit->folder, row.line, row.column};
+}
+
+static const char *function_of(Dwarf_Die *entry) {
+    const char *symbol = text_attribute(entry, DW_AT_linkage_name);
+    return symbol ? symbol : text_attribute(entry, DW_AT_name);
+}
+
+static LineRow call_of(Dwarf_Die *entry) {
+    return (LineRow){
+        .file = (uint32_t)number_attribute(entry, DW_AT_call_file, UINT32_MAX),
+        .line = (uint32_t)number_attribute(entry, DW_AT_call_line, 0),
+        .column = (uint32_t)number_attribute(entry, DW_AT_call_column, 0),
+    };
+}
+
+SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function) {
+    SourceChain chain = {0};
+    const Range *unit_range = ranges_find(&info->unit_ranges, address);
+    if (!unit_range)
+        return chain;
+    CompileUnit *unit = &info->units[unit_range->item];
+    if (!unit->loaded)
+        load_unit(info, unit);
+    const Range *row_range = ranges_find(&unit->lines.ranges, address);
+    if (!row_range)
+        return chain;
+
+    chain.missing_file = unit->missing_file;
+    LineRow row = row_with_a_line(unit, row_range, function);
+    uint32_t scope = scope_at(unit, address);
+    for (; scope != NO_SCOPE && unit->scopes[scope].caller != NO_SCOPE; scope = unit->scopes[scope].caller) {
+        add_frame(&chain, unit, function_of(&unit->scopes[scope].entry), row);
+        row = call_of(&unit->scopes[scope].entry);
+    }
+    /* With line tables alone, a function into which nothing was inlined has no entry. */
+    bool from_entry = !function.name && scope != NO_SCOPE;
+    add_frame(&chain, unit, from_entry ? function_of(&unit->scopes[scope].entry) : function.name, row);
+    return chain;
+}

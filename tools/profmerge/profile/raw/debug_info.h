@@ -1,0 +1,33 @@
+/* What DWARF says of an address: its source line, and the calls that were inlined to get there. */
+#ifndef PROFMERGE_PROFILE_RAW_DEBUG_INFO_H
+#define PROFMERGE_PROFILE_RAW_DEBUG_INFO_H
+
+#include "profile/raw/symbols.h"
+
+#include <stdbool.h>
+
+/* The texts live as long as the DebugInfo, and each may be null. */
+typedef struct {
+    const char *function; /* its symbol, or with line tables alone its bare name */
+    const char *file;
+    const char *folder;    /* of the compilation */
+    uint32_t line, column; /* line 0 if no line near the address is of the same function */
+} SourceFrame;
+
+typedef struct {
+    SourceFrame *frames; /* innermost first; none if no line table covers the address */
+    size_t count;
+    const char *missing_file; /* the .dwo file without which only the innermost line is known */
+} SourceChain;
+
+typedef struct DebugInfo DebugInfo;
+
+/* Null if the file's DWARF cannot be read. `elf` must outlive the result. */
+DebugInfo *debug_info_open(Elf *elf);
+/* Accepts null. */
+void debug_info_close(DebugInfo *info);
+
+/* `function` is the symbol at the address. The caller frees the result's frames. */
+SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function);
+
+#endif

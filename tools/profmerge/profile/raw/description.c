@@ -1,0 +1,210 @@
+/* Parses and evaluates what the plugin says about a translation unit. */
+#include "profile/raw/description.h"
+
+#include "base/number.h"
+#include "lineprof/description.h"
+#include "profile/raw/bounds.h"
+
+#include <string.h>
+
+static uint32_t read_u32(Cursor *in) {
+    return (uint32_t)cursor_below(in, UINT32_MAX);
+}
+
+static uint32_t read_index(Cursor *in, size_t count) {
+    return (uint32_t)cursor_below(in, count);
+}
+
+static uint32_t read_value(Cursor *in, const Description *unit) {
+    return read_index(in, description_value_count(unit));
+}
+
+/* Reads the length of a list whose items have so many fields, and makes room for them. */
+static void *read_list(Cursor *in, size_t fields, size_t item_size, size_t *count) {
+    *count = cursor_length(in, fields);
+    return xcalloc(*count, item_size);
+}
+
+static UnitLine read_line(Cursor *in, const Description *unit) {
+    UnitLine at;
+    at.function = read_index(in, unit->function_count);
+    at.file = read_index(in, unit->file_count);
+    at.line = read_u32(in);
+    if (at.line == 0 && !in->failed) /* code that the compiler made up */
+        at = (UnitLine){at.function, unit->functions[at.function].file, unit->functions[at.function].line};
+    return at;
+}
+
+static void read_strings(Cursor *in, Description *unit) {
+    unit->strings = read_list(in, 1, sizeof *unit->strings, &unit->string_count);
+    for (size_t i = 0; i < unit->string_count && !in->failed; i++) {
+        size_t size = cursor_length(in, 1);
+        const char *bytes = cursor_bytes(in, size);
+        unit->strings[i] = bytes ? xstrndup(bytes, size) : xstrdup("");
+    }
+}
+
+static void read_files(Cursor *in, Description *unit) {
+    unit->files = read_list(in, 2, sizeof *unit->files, &unit->file_count);
+    for (size_t i = 0; i < unit->file_count; i++) {
+        unit->files[i].path = read_index(in, unit->string_count);
+        unit->files[i].source_id = cursor_uleb(in);
+    }
+}
+
+/* The count grows with each equation, so that one can use earlier values alone. */
+static void read_equations(Cursor *in, Description *unit) {
+    size_t count = 0;
+    unit->equation_ends = read_list(in, 1, sizeof *unit->equation_ends, &count);
+    while (unit->equation_count < count) {
+        for (size_t left = cursor_length(in, 2); left > 0; left--) {
+            Term *term = ARRAY_PUSH(unit->terms, unit->term_count);
+            term->value = read_value(in, unit);
+            term->coefficient = cursor_zigzag(in);
+        }
+        unit->equation_ends[unit->equation_count++] = (uint32_t)unit->term_count;
+    }
+}
+
+static void read_functions(Cursor *in, Description *unit) {
+    unit->functions = read_list(in, 9, sizeof *unit->functions, &unit->function_count);
+    for (size_t i = 0; i < unit->function_count; i++) {
+        UnitFunction *function = &unit->functions[i];
+        function->symbol = read_index(in, unit->string_count);
+        function->flags = read_u32(in);
+        function->file = read_index(in, unit->file_count);
+        function->line = (uint32_t)max_u64(read_u32(in), 1);
+        function->column = read_u32(in);
+        function->tag = cursor_uleb(in);
+        function->first_line = read_u32(in);
+        function->last_line = read_u32(in);
+        function->calls = read_value(in, unit);
+    }
+}
+
+static void read_pieces(Cursor *in, Description *unit) {
+    unit->pieces = read_list(in, 6, sizeof *unit->pieces, &unit->piece_count);
+    for (size_t i = 0; i < unit->piece_count; i++) {
+        UnitPiece *piece = &unit->pieces[i];
+        piece->at = read_line(in, unit);
+        piece->column = read_u32(in);
+        piece->part = read_u32(in);
+        piece->count = read_value(in, unit);
+    }
+}
+
+static void read_loops(Cursor *in, Description *unit) {
+    unit->loops = read_list(in, 8, sizeof *unit->loops, &unit->loop_count);
+    for (size_t i = 0; i < unit->loop_count; i++) {
+        UnitLoop *loop = &unit->loops[i];
+        loop->at = read_line(in, unit);
+        loop->column = read_u32(in);
+        loop->part = read_u32(in);
+        loop->last_line = read_u32(in);
+        loop->entries = read_value(in, unit);
+        loop->passes = read_value(in, unit);
+    }
+}
+
+static void read_calls(Cursor *in, Description *unit) {
+    unit->calls = read_list(in, 5, sizeof *unit->calls, &unit->call_count);
+    for (size_t i = 0; i < unit->call_count; i++) {
+        unit->calls[i].at = read_line(in, unit);
+        unit->calls[i].callee = read_index(in, unit->string_count);
+        unit->calls[i].count = read_value(in, unit);
+    }
+}
+
+static void read_copies(Cursor *in, Description *unit) {
+    unit->copies = read_list(in, 4, sizeof *unit->copies, &unit->copy_count);
+    for (size_t i = 0; i < unit->copy_count; i++) {
+        unit->copies[i].at = read_line(in, unit);
+        unit->copies[i].bytes = read_value(in, unit);
+    }
+}
+
+static void read_sites(Cursor *in, Description *unit) {
+    unit->sites = read_list(in, 6, sizeof *unit->sites, &unit->site_count);
+    for (size_t i = 0; i < unit->site_count; i++) {
+        UnitSite *site = &unit->sites[i];
+        site->flags = read_u32(in);
+        site->callee = read_index(in, unit->string_count);
+        site->first_frame = (uint32_t)unit->frame_count;
+        site->frame_count = read_index(in, MAX_SITE_FRAMES + 1);
+        if (site->frame_count == 0)
+            cursor_fail(in);
+        for (uint32_t frame = 0; frame < site->frame_count && !in->failed; frame++) {
+            UnitLine at = read_line(in, unit);
+            *ARRAY_PUSH(unit->frames, unit->frame_count) = at;
+        }
+    }
+}
+
+bool description_parse(Cursor payload, Description *description) {
+    *description = (Description){0};
+    description->flags = read_u32(&payload);
+    description->counter_count = read_index(&payload, MAX_UNIT_COUNTERS + 1);
+    read_strings(&payload, description);
+    read_files(&payload, description);
+    read_equations(&payload, description);
+    read_functions(&payload, description);
+    read_pieces(&payload, description);
+    read_loops(&payload, description);
+    read_calls(&payload, description);
+    read_copies(&payload, description);
+    read_sites(&payload, description);
+    return !payload.failed && cursor_left(&payload) == 0;
+}
+
+void description_free(Description *description) {
+    strings_free(description->strings, description->string_count);
+    free(description->files);
+    free(description->terms);
+    free(description->equation_ends);
+    free(description->functions);
+    free(description->pieces);
+    free(description->loops);
+    free(description->calls);
+    free(description->copies);
+    free(description->sites);
+    free(description->frames);
+}
+
+size_t description_value_count(const Description *description) {
+    return 1 + (size_t)description->counter_count + description->equation_count;
+}
+
+void description_evaluate(const Description *description, uint64_t *values) {
+    uint64_t *results = values + 1 + description->counter_count;
+    size_t term = 0;
+    for (size_t i = 0; i < description->equation_count; i++) {
+        uint64_t sum = 0;
+        for (size_t end = description->equation_ends[i]; term < end; term++)
+            sum += values[description->terms[term].value] * (uint64_t)description->terms[term].coefficient;
+        results[i] = sum;
+    }
+    for (size_t i = 0, count = description_value_count(description); i < count; i++)
+        values[i] = values[i] > INT64_MAX ? 0 : values[i];
+}
+
+bool source_text_parse(Cursor payload, SourceText *source) {
+    *source = (SourceText){0};
+    source->version = cursor_uleb(&payload);
+    uint32_t flags = read_u32(&payload);
+    source->partial = flags & LINEPROF_SOURCE_PARTIAL;
+    if (flags & LINEPROF_SOURCE_TEXT) {
+        source->size = cursor_length(&payload, 1);
+        source->text = xmalloc(source->size);
+        cursor_read(&payload, source->text, source->size);
+    } else {
+        source->fingerprints = read_list(&payload, 1, sizeof *source->fingerprints, &source->line_count);
+        for (size_t i = 0; i < source->line_count; i++)
+            source->fingerprints[i] = (uint32_t)cursor_below(&payload, (uint64_t)UINT32_MAX + 1);
+    }
+    return !payload.failed && cursor_left(&payload) == 0;
+}
+
+void source_text_free(SourceText *source) {
+    free(source->text);
+    free(source->fingerprints);
+}

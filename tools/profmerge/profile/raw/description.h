@@ -1,0 +1,96 @@
+/* A translation unit as the plugin described it. include/lineprof/description.h gives the format
+ * and the meaning of each table. Every index in a parsed unit is in range. */
+#ifndef PROFMERGE_PROFILE_RAW_DESCRIPTION_H
+#define PROFMERGE_PROFILE_RAW_DESCRIPTION_H
+
+#include "base/cursor.h"
+#include "base/map.h"
+
+/* A line of a function. The indexes are the unit's own. */
+typedef struct {
+    uint32_t function, file, line;
+} UnitLine;
+
+typedef struct {
+    uint32_t path; /* a string */
+    uint64_t source_id;
+} UnitFile;
+
+typedef struct {
+    uint32_t value;
+    int64_t coefficient;
+} Term;
+
+typedef struct {
+    uint32_t symbol, flags, file, line, column;
+    uint64_t tag;
+    uint32_t first_line, last_line;
+    uint32_t calls; /* a value, as are all the figures below */
+} UnitFunction;
+
+typedef struct {
+    UnitLine at;
+    uint32_t column, part, count;
+} UnitPiece;
+
+typedef struct {
+    UnitLine at;
+    uint32_t column, part, last_line, entries, passes;
+} UnitLoop;
+
+typedef struct {
+    UnitLine at;
+    uint32_t callee, count;
+} UnitCall;
+
+typedef struct {
+    UnitLine at;
+    uint32_t bytes;
+} UnitCopy;
+
+typedef struct {
+    uint32_t flags, callee;
+    uint32_t first_frame, frame_count; /* its part of `frames`, innermost first */
+} UnitSite;
+
+typedef struct {
+    uint32_t flags, counter_count;
+    char **strings;
+    UnitFile *files;
+    Term *terms;
+    uint32_t *equation_ends; /* equation i has the terms from the end of equation i - 1 up to here */
+    UnitFunction *functions;
+    UnitPiece *pieces;
+    UnitLoop *loops;
+    UnitCall *calls;
+    UnitCopy *copies;
+    UnitSite *sites;
+    UnitLine *frames;
+    size_t string_count, file_count, term_count, equation_count, function_count, piece_count, loop_count, call_count,
+        copy_count, site_count, frame_count;
+} Description;
+
+/* Parses the payload of a UNIT blob. Release the result with description_free, also after a failure. */
+bool description_parse(Cursor payload, Description *description);
+void description_free(Description *description);
+
+size_t description_value_count(const Description *description);
+
+/* Given value 0 and the counters, works out the other values, and then makes negative ones zero. */
+void description_evaluate(const Description *description, uint64_t *values);
+
+/* One version of a source file. */
+typedef struct {
+    uint64_t version;
+    bool partial;
+    char *text; /* as compiled; null if only the fingerprints were kept */
+    size_t size;
+    uint32_t *fingerprints;
+    size_t line_count; /* of the fingerprints */
+} SourceText;
+
+/* The same for a SOURCE blob. */
+bool source_text_parse(Cursor payload, SourceText *source);
+void source_text_free(SourceText *source);
+
+#endif

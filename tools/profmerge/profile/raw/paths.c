@@ -1,0 +1,65 @@
+/* A site becomes a node for each line inlined at it. Only paths that something used get nodes. */
+#include "profile/raw/paths.h"
+
+#include "profile/builder.h"
+#include "profile/raw/code.h"
+
+Paths paths_new(const ProcessFile *file, Profile *profile) {
+    Paths paths = {.file = file, .profile = profile};
+    paths.nodes = xcalloc(file->context_count, sizeof *paths.nodes);
+    paths.pending = xcalloc(file->context_count, sizeof *paths.pending);
+    return paths;
+}
+
+void paths_free(Paths *paths) {
+    free(paths->nodes);
+    free(paths->pending);
+}
+
+Frame site_frame(Site site, uint32_t index) {
+    const CodeUnit *unit = site.owner->unit;
+    return unit_frame(unit, unit->description.frames[site.site->first_frame + index]);
+}
+
+uint32_t paths_extend(Paths *paths, uint32_t node, uint32_t site) {
+    Site found = process_file_site(paths->file, site);
+    for (uint32_t i = found.owner ? found.site->frame_count : 0; i > 0; i--) {
+        Frame frame = site_frame(found, i - 1);
+        node = profile_add_node(paths->profile, node, frame.function, frame.file, frame.line);
+    }
+    return node;
+}
+
+uint32_t paths_context(Paths *paths, uint32_t context) {
+    const struct lineprof_raw_context *contexts = paths->file->contexts;
+    size_t missing = 0;
+    for (; context != 0 && paths->nodes[context] == ROOT_NODE; context = contexts[context].parent)
+        paths->pending[missing++] = context;
+    uint32_t node = paths->nodes[context];
+    while (missing > 0) {
+        context = paths->pending[--missing];
+        node = paths->nodes[context] = paths_extend(paths, node, contexts[context].site);
+    }
+    return node;
+}
+
+uint32_t paths_stack(Paths *paths, const uint32_t *sites, size_t depth) {
+    uint32_t node = ROOT_NODE;
+    for (size_t i = 0; i < depth; i++)
+        node = paths_extend(paths, node, sites[i]);
+    return node;
+}
+
+const char *paths_library_callee(const Paths *paths, uint32_t site) {
+    Site found = process_file_site(paths->file, site);
+    if (!found.owner || resolve_callee(paths->file, found.owner, found.site->callee) != NO_INDEX)
+        return NULL;
+    const char *name = unit_name(found.owner->unit, found.site->callee);
+    return *name ? name : NULL;
+}
+
+void paths_charge(Paths *paths, uint32_t node, const char *library, const Cost *cost) {
+    if (library)
+        node = profile_add_library_node(paths->profile, node, library);
+    cost_add(&paths->profile->nodes[node].self, cost);
+}

@@ -1,0 +1,14 @@
+/* Adds all that one process recorded to the profile. */
+#ifndef PROFMERGE_PROFILE_RAW_PROCESS_H
+#define PROFMERGE_PROFILE_RAW_PROCESS_H
+
+#include "profile/raw/locator.h"
+#include "profile/raw/watchers.h"
+
+/* The process's index in the profile, or NO_INDEX. */
+uint32_t process_find(const ProcessFile *file, Profile *profile);
+
+/* The profile must not have it yet. The counts of its pieces stay in its units until counts_finish. */
+void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, Profile *profile);
+
+#endif

@@ -1,0 +1,285 @@
+/* Sorts the records of a raw file by kind, and checks what they refer to. */
+#include "profile/raw/process_file.h"
+
+#include "base/file.h"
+#include "profile/raw/bounds.h"
+#include "profile/raw/records.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef const struct lineprof_raw_record Record;
+
+/* Whether the record has room for `count` items after its first `fixed` bytes. */
+static bool holds(Record *record, size_t fixed, uint64_t count, size_t item_size) {
+    return record->size >= fixed && count <= (record->size - fixed) / item_size;
+}
+
+/* Whether it has room for `count` terminated texts after its first `fixed` bytes. */
+static bool holds_texts(Record *record, size_t fixed, uint64_t count) {
+    if (record->size < fixed)
+        return false;
+    const char *end = (const char *)record + record->size;
+    for (const char *at = (const char *)record + fixed; count > 0; count--, at++)
+        if (!(at = memchr(at, 0, (size_t)(end - at))))
+            return false;
+    return true;
+}
+
+static bool add_command(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_command *command = (const void *)record;
+    if (file->command || record->size < sizeof *command)
+        return false;
+    file->command = command;
+    return holds_texts(record, sizeof *command, (uint64_t)command->argument_count + 1);
+}
+
+static bool add_image(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_image *image = (const void *)record;
+    ARRAY_PUSH(file->images, file->image_count)->record = image;
+    return holds_texts(record, sizeof *image, 1) && image->binary.build_id_size <= LINEPROF_RAW_BUILD_ID_MAX;
+}
+
+static bool add_unit(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_unit *unit = (const void *)record;
+    if (record->size < sizeof *unit || unit->image == 0 || unit->image > file->image_count)
+        return false;
+    if (file->unit_count > 0) {
+        const struct lineprof_raw_unit *previous = file->units[file->unit_count - 1].record;
+        if (unit->first_site < (uint64_t)previous->first_site + previous->site_count)
+            return false;
+    }
+    ARRAY_PUSH(file->units, file->unit_count)->record = unit;
+    return true;
+}
+
+static bool add_module(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_module *module = (const void *)record;
+    *ARRAY_PUSH(file->modules, file->module_count) = module;
+    return holds_texts(record, sizeof *module, 1) && module->image <= file->image_count &&
+           module->binary.build_id_size <= LINEPROF_RAW_BUILD_ID_MAX;
+}
+
+static bool add_thread(ProcessFile *file, Record *record) {
+    *ARRAY_PUSH(file->threads, file->thread_count) = (const void *)record;
+    return record->size >= sizeof(struct lineprof_raw_thread);
+}
+
+static RawUnit *unit_numbered(const ProcessFile *file, uint32_t number) {
+    return number > 0 && number <= file->unit_count ? &file->units[number - 1] : NULL;
+}
+
+static bool add_slab(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_slab *slab = (const void *)record;
+    RawUnit *unit = record->size >= sizeof *slab ? unit_numbered(file, slab->unit) : NULL;
+    if (!unit || !holds(record, sizeof *slab, unit->record->counter_count, sizeof(uint64_t)))
+        return false;
+    *ARRAY_PUSH(file->slabs, file->slab_count) = (RawSlab){slab->counters, unit->last_slab};
+    unit->last_slab = file->slab_count;
+    return true;
+}
+
+static bool add_pause(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_pause *pause = (const void *)record;
+    RawUnit *unit = record->size >= sizeof *pause ? unit_numbered(file, pause->unit) : NULL;
+    if (!unit || unit->pause || !holds(record, sizeof *pause, unit->record->counter_count, 2 * sizeof(uint64_t)))
+        return false;
+    unit->pause = pause;
+    return true;
+}
+
+/* A table's entries, or null if they do not fit in it. */
+static const void *table_entries(Record *record, size_t entry_size, uint64_t *count) {
+    const struct lineprof_raw_table *table = (const void *)record;
+    bool whole = record->size >= sizeof *table && holds(record, sizeof *table, table->count, entry_size);
+    *count = whole ? table->count : 0;
+    return whole ? table + 1 : NULL;
+}
+
+static bool add_contexts(ProcessFile *file, Record *record) {
+    uint64_t count = 0;
+    const struct lineprof_raw_context *contexts = table_entries(record, sizeof *contexts, &count);
+    for (size_t i = 0; i < count; i++)
+        *ARRAY_PUSH(file->contexts, file->context_count) = contexts[i];
+    return contexts != NULL;
+}
+
+static bool add_tallies(ProcessFile *file, Record *record) {
+    uint64_t count = 0;
+    const struct lineprof_raw_tally *tallies = table_entries(record, sizeof *tallies, &count);
+    for (size_t i = 0; i < count; i++)
+        *ARRAY_PUSH(file->tallies, file->tally_count) = &tallies[i];
+    return tallies != NULL;
+}
+
+static bool add_samples(ProcessFile *file, Record *record) {
+    uint64_t count = 0;
+    const struct lineprof_raw_sample *samples = table_entries(record, sizeof *samples, &count);
+    for (size_t i = 0; i < count; i++)
+        *ARRAY_PUSH(file->samples, file->sample_count) = &samples[i];
+    return samples != NULL;
+}
+
+static bool add_timeline(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_timeline *timeline = (const void *)record;
+    *ARRAY_PUSH(file->timelines, file->timeline_count) = timeline;
+    return record->size >= sizeof *timeline && timeline->count <= LINEPROF_RAW_TIMELINE_POINTS;
+}
+
+/* A kind that is not here is skipped, so that a later runtime can add one. */
+static bool (*const adders[])(ProcessFile *, Record *) = {
+    [LINEPROF_RAW_COMMAND] = add_command, [LINEPROF_RAW_IMAGE] = add_image,       [LINEPROF_RAW_UNIT] = add_unit,
+    [LINEPROF_RAW_MODULE] = add_module,   [LINEPROF_RAW_THREAD] = add_thread,     [LINEPROF_RAW_SLAB] = add_slab,
+    [LINEPROF_RAW_PAUSE] = add_pause,     [LINEPROF_RAW_CONTEXTS] = add_contexts, [LINEPROF_RAW_TALLIES] = add_tallies,
+    [LINEPROF_RAW_SAMPLES] = add_samples, [LINEPROF_RAW_TIMELINE] = add_timeline,
+};
+
+static bool sort_records(ProcessFile *file, Error *error) {
+    (void)ARRAY_PUSH(file->contexts, file->context_count);
+    for (size_t at = 0; at < file->records.size;) {
+        Record *record = (const void *)(file->records.data + at);
+        if (record->kind < COUNT_OF(adders) && adders[record->kind] && !adders[record->kind](file, record))
+            return records_damaged(file->path, "a record is malformed", error);
+        at += record->size;
+    }
+    return file->command || records_damaged(file->path, "it names no command", error);
+}
+
+static bool find_builds(ProcessFile *file, Builds *builds, Error *error) {
+    for (size_t i = 0; i < file->image_count; i++) {
+        RawImage *image = &file->images[i];
+        const struct lineprof_raw_image *record = image->record;
+        image->build = builds_get(builds, file->path, record->description_key, record->description_size, error);
+        if (!image->build)
+            return false;
+    }
+    for (size_t i = 0; i < file->unit_count; i++) {
+        const struct lineprof_raw_unit *record = file->units[i].record;
+        const Build *build = file->units[i].build = file->images[record->image - 1].build;
+        CodeUnit *unit = file->units[i].unit = build_find_unit(build, record->id);
+        if (!unit || unit->description.counter_count != record->counter_count ||
+            unit->description.site_count != record->site_count)
+            return fail(error, "%s: it does not match its build file; copy the run's folder again, or pass --skip-bad",
+                        file->path);
+    }
+    return true;
+}
+
+Site process_file_site(const ProcessFile *file, uint32_t number) {
+    size_t low = 0;
+    size_t high = file->unit_count;
+    while (low < high && number != 0) {
+        size_t middle = low + (high - low) / 2;
+        const RawUnit *unit = &file->units[middle];
+        if (number < unit->record->first_site)
+            high = middle;
+        else if (number - unit->record->first_site >= unit->record->site_count)
+            low = middle + 1;
+        else
+            return (Site){unit, &unit->unit->description.sites[number - unit->record->first_site]};
+    }
+    return (Site){0};
+}
+
+/* Leaves out the first context that refers to something unknown and all after it, and gives how
+ * many lines the others have. */
+static uint64_t keep_known_contexts(ProcessFile *file) {
+    uint64_t frames = 0;
+    for (size_t i = 1; i < file->context_count; i++) {
+        Site site = process_file_site(file, file->contexts[i].site);
+        if (site.owner && file->contexts[i].parent < i)
+            frames += site.site->frame_count;
+        else
+            file->context_count = i;
+    }
+    return frames;
+}
+
+static bool is_site_or_none(const ProcessFile *file, uint32_t number) {
+    return number == 0 || process_file_site(file, number).owner;
+}
+
+static void keep_known_entries(ProcessFile *file) {
+    size_t tallies = 0;
+    for (size_t i = 0; i < file->tally_count; i++)
+        if (file->tallies[i]->context < file->context_count)
+            file->tallies[tallies++] = file->tallies[i];
+    file->tally_count = tallies;
+
+    size_t samples = 0;
+    for (size_t i = 0; i < file->sample_count; i++) {
+        const struct lineprof_raw_sample *sample = file->samples[i];
+        if (sample->context < file->context_count && sample->module <= file->module_count &&
+            is_site_or_none(file, sample->site))
+            file->samples[samples++] = sample;
+    }
+    file->sample_count = samples;
+
+    size_t timelines = 0;
+    for (size_t i = 0; i < file->timeline_count; i++)
+        if (is_site_or_none(file, file->timelines[i]->site))
+            file->timelines[timelines++] = file->timelines[i];
+    file->timeline_count = timelines;
+}
+
+static size_t entry_count(const ProcessFile *file) {
+    return file->context_count + file->tally_count + file->sample_count + file->timeline_count;
+}
+
+/* While a process runs, an entry can be newer than what it refers to was when that was read or
+ * copied. Once it has ended, such an entry is damage. */
+static bool check_references(ProcessFile *file, Error *error) {
+    size_t entries = entry_count(file);
+    if (keep_known_contexts(file) > MAX_PROCESS_FRAMES)
+        return records_damaged(file->path, "it has more calling paths than a process can record", error);
+    keep_known_entries(file);
+    if (entry_count(file) < entries && !file->running && file->header.ending != LINEPROF_RAW_NOT_ENDED)
+        return records_damaged(file->path, "an entry refers to something that it lacks", error);
+    return true;
+}
+
+static bool is_locked(int fd) {
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+static bool read_open_file(ProcessFile *file, int fd, const char *only_run, Builds *builds, Error *error) {
+    file->running = is_locked(fd);
+    if (!records_read_header(fd, file->path, &file->header, error))
+        return false;
+    if (only_run && strcmp(only_run, file->header.run) != 0)
+        return true;
+    return records_read(fd, file->path, &file->header, &file->records, error) && sort_records(file, error) &&
+           find_builds(file, builds, error) && check_references(file, error);
+}
+
+static void free_lists(ProcessFile *file) {
+    free(file->images);
+    free(file->units);
+    free(file->slabs);
+    free(file->modules);
+    free(file->threads);
+    free(file->timelines);
+    free(file->contexts);
+    free(file->tallies);
+    free(file->samples);
+}
+
+bool process_file_read(ProcessFile *file, const char *path, const char *only_run, Builds *builds, Error *error) {
+    Buffer records = file->records;
+    free_lists(file);
+    *file = (ProcessFile){.path = path, .records = records};
+    size_t size = 0;
+    int fd = file_open_regular(path, &size, error);
+    if (fd < 0)
+        return false;
+    bool ok = read_open_file(file, fd, only_run, builds, error);
+    close(fd);
+    return ok;
+}
+
+void process_file_free(ProcessFile *file) {
+    free_lists(file);
+    buffer_free(&file->records);
+}

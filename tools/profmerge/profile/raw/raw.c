@@ -1,0 +1,137 @@
+/* Loads the raw inputs: the watchers' files first, then one process at a time. */
+#include "profile/raw/raw.h"
+
+#include "base/progress.h"
+#include "profile/builder.h"
+#include "profile/raw/counts.h"
+#include "profile/raw/inputs.h"
+#include "profile/raw/newest.h"
+#include "profile/raw/process.h"
+
+#include <string.h>
+
+typedef struct {
+    const RawInputs *inputs;
+    Profile *profile;
+    Error *error;
+    Builds builds;
+    Watchers watchers;
+    Locator *locator;
+    Newest *newest; /* null unless older builds are left out */
+    ProcessFile file;
+    size_t merged_count; /* processes that came from merged profiles */
+    size_t repeats;      /* processes that the profile had already */
+} Loader;
+
+/* Call it with the error set. */
+static bool may_skip(const Loader *loader) {
+    if (loader->inputs->options->skip_bad)
+        print_warning("skipped %s", loader->error->message);
+    return loader->inputs->options->skip_bad;
+}
+
+static bool wants_run(const Loader *loader, const char *run) {
+    const char *only = loader->inputs->options->run;
+    return (!only || strcmp(only, run) == 0) && (!loader->newest || newest_keeps(loader->newest, run));
+}
+
+static bool read_watchers(Loader *loader) {
+    for (size_t i = 0; i < loader->inputs->watcher_count; i++) {
+        const WatcherPath *input = &loader->inputs->watchers[i];
+        WatchFile *file = watch_file_read(input->path, loader->error);
+        if (file)
+            watchers_add(&loader->watchers, file, input->named);
+        else if (!may_skip(loader))
+            return false;
+    }
+    return true;
+}
+
+static bool read_process(Loader *loader, size_t index) {
+    progress_step();
+    return process_file_read(&loader->file, loader->inputs->processes[index], loader->inputs->options->run,
+                             &loader->builds, loader->error);
+}
+
+/* A bad file is left for the second reading to report. */
+static void choose_newest(Loader *loader) {
+    loader->newest = newest_new();
+    for (size_t i = 0; i < loader->inputs->process_count; i++)
+        if (read_process(loader, i))
+            newest_see_process(loader->newest, &loader->file);
+    for (size_t i = 0; i < loader->watchers.count; i++)
+        newest_see_watcher(loader->newest, loader->watchers.all[i].file);
+    loader->profile->older_runs += newest_choose(loader->newest);
+}
+
+static bool add_process(Loader *loader) {
+    if (!wants_run(loader, loader->file.header.run))
+        return true;
+    uint32_t known = process_find(&loader->file, loader->profile);
+    if (known < loader->merged_count && loader->profile->processes[known].ending == END_RUNNING)
+        return fail(loader->error,
+                    "%s: another input is an earlier snapshot of this process; leave that out, or "
+                    "pass it with --since",
+                    loader->file.path);
+    if (known == NO_INDEX)
+        process_add(&loader->file, loader->locator, &loader->watchers, loader->profile);
+    else
+        loader->repeats++;
+    return true;
+}
+
+static bool add_processes(Loader *loader) {
+    for (size_t i = 0; i < loader->inputs->process_count; i++)
+        if (!(read_process(loader, i) && add_process(loader)) && !may_skip(loader))
+            return false;
+    counts_finish(&loader->builds, loader->profile);
+    return true;
+}
+
+/* Of a watcher that was not named, the other processes were not asked for. */
+static void finish_watchers(const Loader *loader) {
+    for (size_t i = 0; i < loader->watchers.count; i++) {
+        const WatchFile *file = loader->watchers.all[i].file;
+        if (!wants_run(loader, file->run.id))
+            continue;
+        if (loader->watchers.all[i].named)
+            watch_join_finish(file, loader->profile);
+        else if (profile_find_run(loader->profile, file->run.id) != NO_INDEX)
+            profile_add_run(loader->profile, &file->run);
+    }
+}
+
+static bool load(Loader *loader) {
+    const RawInputs *inputs = loader->inputs;
+    bool choosing = inputs->options->newest_only && !inputs->options->run;
+    if (!read_watchers(loader))
+        return false;
+    progress_begin("reading profiles", inputs->process_count * (choosing ? 2 : 1));
+    if (choosing)
+        choose_newest(loader);
+    bool ok = add_processes(loader);
+    progress_end();
+    if (!ok)
+        return false;
+    finish_watchers(loader);
+    if (loader->repeats > 0)
+        print_note("%zu %s named more than once, and counted once", loader->repeats,
+                   loader->repeats == 1 ? "process was" : "processes were");
+    return true;
+}
+
+bool raw_inputs_load(RawInputs *inputs, Profile *profile, Error *error) {
+    Loader loader = {.inputs = inputs, .profile = profile, .error = error, .merged_count = profile->process_count};
+    if (inputs->companion && inputs->process_count == 0 && inputs->watcher_count == 0) {
+        error_set(error, "%s: it belongs to a run's folder but holds no run; name the folder", inputs->companion);
+        return may_skip(&loader);
+    }
+    loader.locator = locator_new(inputs->options->debug_files, inputs->options->debug_file_count, profile, error);
+    bool ok = loader.locator && load(&loader);
+    process_file_free(&loader.file);
+    newest_free(loader.newest);
+    locator_free(loader.locator);
+    watchers_free(&loader.watchers);
+    builds_free(&loader.builds);
+    return ok;
+}

@@ -1,0 +1,152 @@
+/* Copies the header and the records of a raw file into memory. */
+#include "profile/raw/records.h"
+
+#include "base/number.h"
+#include "base/units.h"
+#include "profile/raw/bounds.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Enough for most files to take one read, and little enough that large holes are not read. */
+#define READ_AHEAD (256 * UINT64_C(1024))
+
+typedef struct {
+    int fd;
+    const char *path;
+    uint64_t offset, end; /* in the file: of the next byte to read, and of the last record's end */
+    Buffer *bytes;        /* checked records, then a gap where padding was, then unchecked bytes */
+    size_t kept, next;    /* where that gap starts and ends */
+    Error *error;
+} Reader;
+
+bool records_damaged(const char *path, const char *cause, Error *error) {
+    return fail(error, "%s: the profile is damaged (%s); delete it and run the program again, or pass --skip-bad", path,
+                cause);
+}
+
+static bool truncated(const char *path, Error *error) {
+    return fail(error, "%s: the profile is truncated; copy it again, or pass --skip-bad", path);
+}
+
+static bool too_large(const char *path, uint64_t limit, Error *error) {
+    return fail(error, "%s: the profile is larger than the limit of %s; if it is damaged, delete it or pass --skip-bad",
+                path, format_bytes(limit, false).text);
+}
+
+/* Gives how many bytes there were, or -1. */
+static ssize_t read_at(int fd, const char *path, void *out, size_t size, uint64_t offset, Error *error) {
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got = pread(fd, (char *)out + done, size - done, (off_t)(offset + done));
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR) {
+            error_set(error, "%s: cannot read it: %s; copy it again, or pass --skip-bad", path, strerror(errno));
+            return -1;
+        }
+        done += got < 0 ? 0 : (size_t)got;
+    }
+    return (ssize_t)done;
+}
+
+bool records_read_header(int fd, const char *path, struct lineprof_raw_header *header, Error *error) {
+    *header = (struct lineprof_raw_header){0};
+    ssize_t got = read_at(fd, path, header, sizeof *header, 0, error);
+    if (got < 0)
+        return false;
+    if (memcmp(header->magic, LINEPROF_RAW_MAGIC, min_u64((size_t)got, sizeof header->magic)) != 0)
+        return fail(error, "%s: it is not a lineprof profile; remove it, or pass --skip-bad", path);
+    if (header->version > LINEPROF_RAW_VERSION)
+        return fail(error,
+                    "%s: a newer lineprof wrote it (format %" PRIu32 ", and this one reads %d); use its profmerge",
+                    path, header->version, LINEPROF_RAW_VERSION);
+    if ((size_t)got < sizeof *header)
+        return truncated(path, error);
+    if (!checksum_matches(header->check, lineprof_raw_header_check(header)))
+        return records_damaged(path, "its header's checksum is wrong", error);
+    if (header->header_size < sizeof *header || header->used < header->header_size ||
+        header->ending > LINEPROF_RAW_EXECUTED || !memchr(header->run, 0, sizeof header->run) ||
+        !memchr(header->host, 0, sizeof header->host))
+        return records_damaged(path, "its header is malformed", error);
+    return true;
+}
+
+static size_t unchecked_size(const Reader *in) {
+    return in->bytes->size - in->next;
+}
+
+/* Reads until `size` unchecked bytes are at hand. Memory grows only with what the file really has. */
+static bool fill(Reader *in, uint64_t size) {
+    while (unchecked_size(in) < size) {
+        size_t wanted = min_u64(READ_AHEAD, in->end - in->offset);
+        if (size - unchecked_size(in) > in->end - in->offset)
+            return records_damaged(in->path, "a record runs past the end", in->error);
+        if (in->next + size > MAX_RAW_CONTENT_BYTES)
+            return too_large(in->path, MAX_RAW_CONTENT_BYTES, in->error);
+        buffer_reserve(in->bytes, wanted);
+        ssize_t got = read_at(in->fd, in->path, in->bytes->data + in->bytes->size, wanted, in->offset, in->error);
+        if (got < 0)
+            return false;
+        if ((size_t)got < wanted)
+            return truncated(in->path, in->error);
+        in->bytes->size += wanted;
+        in->offset += wanted;
+    }
+    return true;
+}
+
+static bool skip(Reader *in, uint64_t size) {
+    if (size <= unchecked_size(in)) {
+        in->next += size;
+        return true;
+    }
+    uint64_t unread = size - unchecked_size(in);
+    if (unread > in->end - in->offset)
+        return records_damaged(in->path, "a record runs past the end", in->error);
+    in->offset += unread;
+    in->bytes->size = in->next = in->kept;
+    return true;
+}
+
+static const struct lineprof_raw_record *next_record(const Reader *in) {
+    return (const struct lineprof_raw_record *)(in->bytes->data + in->next);
+}
+
+static bool read_record(Reader *in) {
+    if (!fill(in, sizeof(struct lineprof_raw_record)))
+        return false;
+    struct lineprof_raw_record head = *next_record(in);
+    if (head.size % 8 != 0 || head.size < sizeof head + head.sealed)
+        return records_damaged(in->path, "a record has a wrong size", in->error);
+    if (!fill(in, sizeof head + head.sealed))
+        return false;
+    if (!checksum_matches(head.check, lineprof_raw_record_check(next_record(in))))
+        return records_damaged(in->path, "a record's checksum is wrong", in->error);
+    if (head.kind == LINEPROF_RAW_PADDING)
+        return skip(in, head.size);
+    if (!fill(in, head.size))
+        return false;
+    if (in->kept != in->next)
+        memmove(in->bytes->data + in->kept, next_record(in), head.size);
+    in->kept += head.size;
+    in->next += head.size;
+    return true;
+}
+
+bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, Error *error) {
+    Reader in = {.fd = fd, .path = path, .offset = header->header_size, .end = header->used, .bytes = out};
+    in.error = error;
+    buffer_clear(out);
+    if (header->used > (uint64_t)lseek(fd, 0, SEEK_END))
+        return truncated(path, error);
+    if (header->used > MAX_RAW_FILE_BYTES)
+        return too_large(path, MAX_RAW_FILE_BYTES, error);
+    while (unchecked_size(&in) > 0 || in.offset < in.end)
+        if (!read_record(&in))
+            return false;
+    out->size = in.kept;
+    return true;
+}

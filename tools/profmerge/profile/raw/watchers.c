@@ -1,0 +1,45 @@
+/* Asking every watcher about every process would take quadratic time in a folder of many runs. */
+#include "profile/raw/watchers.h"
+
+struct Sighting {
+    size_t watcher;
+    size_t previous; /* with the same key: an index plus one, or 0 */
+};
+
+void watchers_add(Watchers *watchers, WatchFile *file, bool named) {
+    for (size_t i = 0; i < file->process_count; i++) {
+        const WatchedProcess *process = file->processes[i];
+        uint64_t key = process->has_raw_file ? process->nonce : process->seen.pid;
+        uint64_t *last = map_put(&watchers->last_sighting, &key, sizeof key, NULL);
+        *ARRAY_PUSH(watchers->sightings, watchers->sighting_count) = (struct Sighting){watchers->count, *last};
+        *last = watchers->sighting_count;
+    }
+    map_put_text(&watchers->runs, file->run.id, NULL);
+    *ARRAY_PUSH(watchers->all, watchers->count) = (Watcher){.file = file, .named = named};
+}
+
+void watchers_free(Watchers *watchers) {
+    for (size_t i = 0; i < watchers->count; i++)
+        watch_file_free(watchers->all[i].file);
+    free(watchers->all);
+    free(watchers->sightings);
+    map_free(&watchers->last_sighting);
+    map_free(&watchers->runs);
+}
+
+bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process *process, WaitSink sink,
+                   void *context) {
+    bool watched = map_find_text(&watchers->runs, run) != NULL;
+    const uint64_t keys[] = {nonce, process->pid};
+    watchers->offers++;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const uint64_t *last = map_find(&watchers->last_sighting, &keys[i], sizeof *keys);
+        for (size_t number = last ? *last : 0; number > 0; number = watchers->sightings[number - 1].previous) {
+            Watcher *watcher = &watchers->all[watchers->sightings[number - 1].watcher];
+            if (watcher->offered_to != watchers->offers)
+                watched |= watch_join_process(watcher->file, nonce, process, sink, context);
+            watcher->offered_to = watchers->offers;
+        }
+    }
+    return watched;
+}

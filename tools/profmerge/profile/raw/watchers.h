@@ -1,0 +1,33 @@
+/* The watchers' files among the inputs, indexed by the processes that they saw. */
+#ifndef PROFMERGE_PROFILE_RAW_WATCHERS_H
+#define PROFMERGE_PROFILE_RAW_WATCHERS_H
+
+#include "base/map.h"
+#include "profile/watch_join.h"
+
+typedef struct {
+    WatchFile *file;
+    bool named;          /* by the user, or through its folder; else it only lies beside a named file */
+    uint64_t offered_to; /* the number of the last process that it was asked about */
+} Watcher;
+
+/* Start from `Watchers watchers = {0}`. */
+typedef struct {
+    Watcher *all;
+    size_t count;
+    struct Sighting *sightings;
+    size_t sighting_count;
+    Map last_sighting; /* by a raw file's nonce or, where the watcher found none, by process id */
+    Map runs;          /* the ids of those that were watched */
+    uint64_t offers;
+} Watchers;
+
+/* Takes the file over. */
+void watchers_add(Watchers *watchers, WatchFile *file, bool named);
+void watchers_free(Watchers *watchers);
+
+/* watch_join_process with each watcher that may have seen the process. True if the process or its
+ * run was watched. */
+bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process *process, WaitSink sink, void *context);
+
+#endif
