@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void error_set(Error *error, const char *format, ...) {
     va_list values;
@@ -38,6 +39,12 @@ void print_warning(const char *format, ...) {
     va_start(values, format);
     print_diagnostic("warning", format, values);
     va_end(values);
+}
+
+void print_skipped(const Error *error) {
+    const char *advice = strstr(error->message, ", or pass --skip-bad");
+    print_warning("skipped %.*s", (int)(advice ? (size_t)(advice - error->message) : strlen(error->message)),
+                  error->message);
 }
 
 int print_error(const char *format, ...) {

@@ -24,6 +24,8 @@ PRINTF_LIKE(2, 3) void error_set(Error *error, const char *format, ...);
 /* Each prints one line, "profmerge: KIND: ...", with control characters made visible. */
 PRINTF_LIKE(1, 2) void print_note(const char *format, ...);
 PRINTF_LIKE(1, 2) void print_warning(const char *format, ...);
+/* The warning for an input that --skip-bad passes over. */
+void print_skipped(const Error *error);
 /* These two return STATUS_BAD_INPUT. */
 PRINTF_LIKE(1, 2) int print_error(const char *format, ...);
 int error_report(const Error *error);

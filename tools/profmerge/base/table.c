@@ -11,6 +11,7 @@ enum { GAP = 2, NARROWEST_LAST_COLUMN = 24 };
 struct TableCell {
     char *text;
     Color color;
+    bool below_headings; /* in the first cell of a row */
 };
 
 struct TableColumn {
@@ -21,7 +22,7 @@ struct TableColumn {
 
 void table_column(Table *table, const char *heading, Align align) {
     *ARRAY_PUSH(table->columns, table->column_count) =
-        (struct TableColumn){.heading = {text_safe(heading), COLOR_BOLD}, .align = align};
+        (struct TableColumn){.heading = {.text = text_safe(heading), .color = COLOR_BOLD}, .align = align};
 }
 
 void table_cell(Table *table, const char *text) {
@@ -42,6 +43,11 @@ void table_format(Table *table, const char *format, ...) {
 
 void table_color(Table *table, Color color) {
     table->cells[table->cell_count - 1].color = color;
+}
+
+void table_repeat_headings(Table *table) {
+    size_t last = table->cell_count - 1;
+    table->cells[last - (last % table->column_count)].below_headings = true;
 }
 
 /* A row being printed. Spaces wait until there is text after them, so no row ends in blanks. */
@@ -72,7 +78,7 @@ static void print_cell(RowWriter *row, const struct TableColumn *column, const s
 static bool has_headings(const Table *table) {
     for (size_t i = 0; i < table->column_count; i++)
         if (*table->columns[i].heading.text)
-            return table->cell_count > 0;
+            return true;
     return false;
 }
 
@@ -88,10 +94,11 @@ static void print_row(const Table *table, RowWriter row, const struct TableCell 
 void table_print(const Table *table, FILE *out) {
     RowWriter row = {
         .out = out, .color = color_wanted(out), .terminal_width = terminal_width(out), .position = table->indent};
-    if (has_headings(table))
-        print_row(table, row, NULL, table->column_count);
-    for (size_t i = 0; i < table->cell_count; i += table->column_count)
+    for (size_t i = 0; i < table->cell_count; i += table->column_count) {
+        if ((i == 0 || table->cells[i].below_headings) && has_headings(table))
+            print_row(table, row, NULL, table->column_count);
         print_row(table, row, &table->cells[i], min_u64(table->column_count, table->cell_count - i));
+    }
 }
 
 void table_free(Table *table) {

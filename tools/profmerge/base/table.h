@@ -23,6 +23,9 @@ PRINTF_LIKE(2, 3) void table_format(Table *table, const char *format, ...);
 /* Colours the cell that was added last. */
 void table_color(Table *table, Color color);
 
+/* Repeats the headings above the row that the last cell is in. */
+void table_repeat_headings(Table *table);
+
 /* Leaves out columns whose cells are all empty. On a terminal it uses colour if that is wanted,
  * and shortens the last column to fit. */
 void table_print(const Table *table, FILE *out);

@@ -1,8 +1,7 @@
 /* Users' text, made valid and safe to show. */
 #include "base/text.h"
 
-#include "base/buffer.h"
-
+#include <iconv.h>
 #include <locale.h>
 #include <stdint.h>
 #include <string.h>
@@ -82,6 +81,45 @@ bool text_is_utf8(const char *text) {
         text += character.size;
     }
     return true;
+}
+
+/* Null unless the bytes start with a byte-order mark or an ASCII character in UTF-16. */
+static const char *utf16_encoding(const Buffer *contents) {
+    const char *bytes = contents->data;
+    if (contents->size < 2 || contents->size % 2 != 0)
+        return NULL;
+    if (memcmp(bytes, "\xff\xfe", 2) == 0 || ((signed char)bytes[0] > 0 && bytes[1] == 0))
+        return "UTF-16LE";
+    return memcmp(bytes, "\xfe\xff", 2) == 0 || (bytes[0] == 0 && (signed char)bytes[1] > 0) ? "UTF-16BE" : NULL;
+}
+
+static void convert_from_utf16(Buffer *contents, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (converter == (iconv_t)-1)
+        return;
+    Buffer converted = {0};
+    size_t in_left = contents->size;
+    size_t out_left = in_left / 2 * 3;
+    buffer_reserve(&converted, out_left);
+    char *in = contents->data;
+    char *out = converted.data;
+    if (iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1) {
+        buffer_clear(contents);
+        buffer_add(contents, converted.data, (size_t)(out - converted.data));
+    }
+    iconv_close(converter);
+    buffer_free(&converted);
+}
+
+void text_decode_file(Buffer *contents) {
+    static const char mark[] = "\xef\xbb\xbf";
+    const char *encoding = utf16_encoding(contents);
+    if (encoding)
+        convert_from_utf16(contents, encoding);
+    if (text_starts_with(buffer_text(contents), mark)) {
+        contents->size -= strlen(mark);
+        memmove(contents->data, contents->data + strlen(mark), contents->size + 1);
+    }
 }
 
 /* Widths do not depend on the user's locale, so a report is the same everywhere. */

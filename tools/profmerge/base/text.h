@@ -2,6 +2,8 @@
 #ifndef PROFMERGE_BASE_TEXT_H
 #define PROFMERGE_BASE_TEXT_H
 
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -12,6 +14,10 @@ char *text_to_utf8(const char *bytes, size_t size);
 /* The same for a string. */
 char *text_copy_utf8(const char *text);
 bool text_is_utf8(const char *text);
+
+/* Turns a text file's contents into UTF-8 if a byte-order mark or the first bytes show UTF-16, and
+ * removes the mark. Anything else is left as it is. */
+void text_decode_file(Buffer *contents);
 
 /* Text that is safe on a terminal, which the caller frees. Tabs become spaces, and control
  * characters, those that reorder text included, become escapes such as \x1b or \u202e. */

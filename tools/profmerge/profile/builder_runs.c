@@ -23,6 +23,7 @@ void run_free(Run *run) {
         free(run->gpus[i].utilization.timeline.points);
     }
     free(run->id);
+    free(run->origin);
     free(run->rss_sum.timeline.points);
     free(run->gpus);
     free(run->files);
@@ -116,6 +117,8 @@ uint32_t profile_add_run(Profile *profile, const Run *run) {
     else
         free(empty.id);
     Run *kept = &profile->runs[at];
+    if (!kept->origin && run->origin)
+        kept->origin = xstrdup(run->origin);
     if (run->start_ns < kept->start_ns)
         start_earlier(kept, run->start_ns);
     uint64_t delay_ns = run->start_ns - kept->start_ns;

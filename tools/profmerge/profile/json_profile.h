@@ -10,6 +10,11 @@
 #define JSON_PROFILE_FORMAT "lineprof-profile"
 #define JSON_PROFILE_VERSION 1
 
+/* The message for a file of some other kind. It takes the file's name. */
+#define NOT_A_PROFILE                                                                                              \
+    "%s: it is not a lineprof profile; name a run's folder, a raw profile in it, or a file written by 'profmerge " \
+    "merge'"
+
 /* Writes a finished profile. Equal profiles give equal bytes. */
 void json_profile_write(const Profile *profile, FILE *out);
 

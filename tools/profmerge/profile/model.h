@@ -183,6 +183,7 @@ typedef struct {
 /* A process and its descendants. */
 typedef struct {
     char *id;
+    char *origin;      /* an input that it was read from, for messages; may be null, and is not stored */
     uint64_t start_ns; /* since the Unix epoch; the timelines below start here */
     bool watched;
     Gauge rss_sum;     /* over its processes */

@@ -25,6 +25,8 @@ extern const ExportFormat csv_format;
 __attribute__((weak)) extern const ExportFormat callgrind_format, pprof_format, folded_format, lcov_format,
     scalene_format;
 
+#define EXPORT_FORMAT_NAMES "csv|callgrind|pprof|folded|lcov|scalene"
+
 /* Null if there is none of that name. */
 const ExportFormat *export_format_find(const char *name);
 

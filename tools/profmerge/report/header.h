@@ -18,6 +18,8 @@ void header_free(Header *header);
 
 /* The overview, then one line a note. No blank line follows. */
 void header_print(const Profile *profile, FILE *out);
+/* One more note in the same style. */
+void header_print_note(const char *note, FILE *out);
 /* The notes alone, on stderr, for an output that has no place for them. */
 void header_print_notes(const Profile *profile);
 /* Adds "runs", "older_runs", "ended_early", "samples" (null if sampling was off), "measured" and

@@ -246,15 +246,14 @@ static size_t line_number(const char *text, const char *where) {
 
 static bool read_profile(Reader *reader, const char *name, JsonSpan text) {
     Error *error = reader->error;
+    if (text.at == text.end)
+        return fail(error, "%s: the file is empty; copy or merge it again, or pass --skip-bad", name);
     JsonSpan found[COUNT_OF(members)] = {0};
     bool ok = find_members(reader, text, found);
     bool is_ours = is_string(found[MEMBER_FORMAT], JSON_PROFILE_FORMAT);
     bool starts_as_json = json_scan_open(text, '{').problem == NULL;
     if (!is_ours && (ok || !starts_as_json))
-        return fail(error,
-                    "%s: it is not a lineprof profile; name a run's folder, a raw profile in it, or a file "
-                    "written by 'profmerge merge'",
-                    name);
+        return fail(error, NOT_A_PROFILE, name);
     uint64_t version = version_in(found[MEMBER_VERSION]);
     if (is_ours && version > JSON_PROFILE_VERSION)
         return fail(error,

@@ -1,0 +1,51 @@
+/* profmerge export: writes a profile in another tool's format. */
+#include "report/export.h"
+#include "commands/arguments.h"
+#include "commands/shared.h"
+#include "profile/columns.h"
+#include "report/header.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const ExportFormat *format;
+    ExportOptions options;
+} Export;
+
+static bool write_export(const ReportContext *context, void *data, Error *error) {
+    Export *export = data;
+    if (export->format->binary && isatty(fileno(context->out)))
+        return fail(error, "the %s format is binary, and not for a terminal; pass -o FILE", export->format->name);
+    if (export->options.has_metric && !column_require(context->profile, export->options.metric, error))
+        return false;
+    header_print_notes(context->profile);
+    export->options.sources = context->sources;
+    return export->format->write(context->profile, &export->options, context->out, error);
+}
+
+static int run(const Arguments *args) {
+    Export export = {.format = export_format_find(args_value(args, "format", ""))};
+    if (!export.format)
+        die("export needs --format; choose from %s", choices_joined(EXPORT_FORMAT_NAMES, ", "));
+    export.options.has_metric = args_column(args, "metric", &export.options.metric);
+    if (export.options.has_metric && !export.format->takes_metric)
+        usage_error(args, "the %s format takes no --metric", export.format->name);
+    return run_report(args, write_export, &export);
+}
+
+static const Option options[] = {
+    {.name = "format", .value = "FORMAT", .choices = EXPORT_FORMAT_NAMES, .help = "The format to write"},
+    {.name = "metric", .value = "COLUMN", .help = "The column that weighs folded stacks"},
+    {0},
+};
+
+const Command export_command = {
+    .name = "export",
+    .operands = "--format FORMAT [INPUT...]",
+    .summary = "Write a profile for a spreadsheet or another viewer",
+    .examples = "profmerge export --format csv -o lines.csv\n"
+                "profmerge export --format folded --metric alloc_bytes",
+    .shared = SHARED_INPUTS | SHARED_SOURCE | SHARED_OUTPUT,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,28 @@
+/* profmerge merge: writes the inputs as one JSON profile. */
+#include "commands/shared.h"
+#include "profile/json_profile.h"
+#include "report/header.h"
+
+static bool write_profile(const ReportContext *context, void *data, Error *error) {
+    (void)data;
+    (void)error;
+    header_print_notes(context->profile);
+    json_profile_write(context->profile, context->out);
+    return true;
+}
+
+static int run(const Arguments *args) {
+    return run_report(args, write_profile, NULL);
+}
+
+const Command merge_command = {
+    .name = "merge",
+    .operands = "[INPUT...]",
+    .summary = "Combine runs into one JSON profile",
+    .description = "The result does not depend on the order or grouping of the inputs, and can be merged again. It "
+                   "holds the text of the source, unless that was compiled with source=omit.",
+    .examples = "profmerge merge -o profile.json\n"
+                "profmerge merge -o all.json node1.json node2.json @more.txt",
+    .shared = SHARED_LOAD | SHARED_OUTPUT,
+    .run = run,
+};

@@ -1,0 +1,89 @@
+/* What the options that commands share do. */
+#include "commands/shared.h"
+
+#include "base/output.h"
+#include "profile/builder.h"
+#include "profile/columns.h"
+#include "profile/exclude.h"
+#include "profile/subtract.h"
+
+#include <string.h>
+
+LoadOptions args_load_options(const Arguments *args) {
+    Values debug_files = args_values(args, "debug-file");
+    return (LoadOptions){.skip_bad = args_flag(args, "skip-bad"),
+                         .debug_files = debug_files.items,
+                         .debug_file_count = debug_files.count};
+}
+
+static bool subtract_snapshot(Profile *profile, const char *name, const LoadOptions *options, Error *error) {
+    Profile *snapshot = profile_load(&name, 1, options, error);
+    bool ok = snapshot && profile_subtract(profile, snapshot, name, error);
+    profile_free(snapshot);
+    return ok;
+}
+
+Profile *args_load(const Arguments *args, const char *const *inputs, size_t count) {
+    Error error;
+    LoadOptions options = args_load_options(args);
+    Profile *profile = profile_load(inputs, count, &options, &error);
+    const char *since = args_value(args, "since", NULL);
+    if (!profile || (since && !subtract_snapshot(profile, since, &options, &error))) {
+        error_report(&error);
+        profile_free(profile);
+        return NULL;
+    }
+    Values globs = args_values(args, "exclude");
+    if (globs.count > 0)
+        profile_exclude(profile, globs.items, globs.count);
+    return profile;
+}
+
+Sources *args_sources(const Arguments *args, const Profile *profile) {
+    Values maps = args_values(args, "source-map");
+    for (size_t i = 0; i < maps.count; i++)
+        if (!strchr(maps.items[i], '='))
+            usage_error(args, "--source-map needs OLD=NEW, not '%s'", maps.items[i]);
+    return sources_new(profile, maps.items, maps.count);
+}
+
+const char *args_format(const Arguments *args) {
+    static char first[32];
+    const char *formats = args->command->formats ? args->command->formats : "text";
+    (void)snprintf(first, sizeof first, "%.*s", (int)strcspn(formats, "|"), formats);
+    return args_value(args, "format", first);
+}
+
+bool args_column(const Arguments *args, const char *name, Column *column) {
+    const char *text = args_value(args, name, NULL);
+    Error error;
+    if (text && !column_find(text, column, &error))
+        die("--%s: %s", name, error.message);
+    return text != NULL;
+}
+
+int run_report(const Arguments *args, bool (*write)(const ReportContext *context, void *data, Error *error),
+               void *data) {
+    Profile *profile = args_load(args, args->operands, args->operand_count);
+    if (!profile)
+        return STATUS_BAD_INPUT;
+    ReportContext context = {.args = args,
+                             .profile = profile,
+                             .sources = args_sources(args, profile),
+                             .exact = args_flag(args, "exact"),
+                             .json = strcmp(args_format(args), "json") == 0};
+    Error error;
+    Output output;
+    bool ok = output_open(&output, args_value(args, "output", NULL), &error);
+    if (ok) {
+        context.out = output.stream;
+        ok = write(&context, data, &error);
+        if (ok)
+            ok = output_commit(&output, &error);
+        else
+            output_discard(&output);
+    }
+    sources_free(context.sources);
+    profile_free(profile);
+    return ok ? STATUS_DONE : error_report(&error);
+}

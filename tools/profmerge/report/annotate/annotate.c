@@ -1,0 +1,65 @@
+/* The annotated listing: the overview, each file with something to show, then the names of the others. */
+#include "report/annotate/listing.h"
+
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/header.h"
+
+enum {
+    FEWEST_SAMPLES_TO_RANK = 25, /* with fewer, counts say more than time does */
+    COLD_FILES_NAMED = 10,
+};
+
+static bool check_columns(const Profile *profile, const AnnotateOptions *options, Error *error) {
+    uint32_t needed = options->columns | COLUMN_BIT(COLUMN_COUNT) | (options->has_sort ? COLUMN_BIT(options->sort) : 0);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if ((needed & COLUMN_BIT(column)) && !column_require(profile, column, error))
+            return false;
+    return true;
+}
+
+static void add_cold_file(const Listing *listing, const ListedFile *listed, Table *table) {
+    table_cell(table, listed->count ? format_count(listed->count, listing->options->exact).text : "never");
+    table_format(table, "%s%s", profile_file_name(listing->profile, listed->file),
+                 sources_disk_state(listing->sources, listed->file) == DISK_CHANGED ? " (changed on disk)" : "");
+}
+
+static void print_cold_files(const Listing *listing) {
+    Table table = {.indent = 2};
+    table_column(&table, "count", ALIGN_RIGHT);
+    table_column(&table, "file", ALIGN_LEFT);
+    size_t cold = 0;
+    for (size_t i = 0; i < listing->file_count; i++)
+        if (listing->files[i].shown.count == 0 && cold++ < COLD_FILES_NAMED)
+            add_cold_file(listing, &listing->files[i], &table);
+    if (cold > COLD_FILES_NAMED) {
+        table_cell(&table, "");
+        table_format(&table, "... and %zu more", cold - COLD_FILES_NAMED);
+    }
+    if (cold > 0)
+        listing_print_title(listing, "%zu cold file%s folded (--all shows every line)", cold, plural(cold));
+    table_print(&table, listing->out);
+    table_free(&table);
+}
+
+bool annotate_print(const Profile *profile, Sources *sources, const AnnotateOptions *options, FILE *out, Error *error) {
+    Listing listing = {
+        .profile = profile,
+        .sources = sources,
+        .options = options,
+        .out = out,
+        .by_cpu = !options->has_sort && profile_has_time(profile) && profile->samples >= FEWEST_SAMPLES_TO_RANK,
+        .heat_column = options->has_sort ? options->sort : COLUMN_COUNT,
+    };
+    bool ok = check_columns(profile, options, error) && listing_select(&listing, error);
+    if (ok) {
+        header_print(profile, out);
+        listing_print_overview(&listing);
+        for (size_t i = 0; i < listing.file_count; i++)
+            if (listing.files[i].shown.count > 0)
+                listing_print_file(&listing, &listing.files[i]);
+        print_cold_files(&listing);
+    }
+    listing_free(&listing);
+    return ok;
+}

@@ -1,0 +1,26 @@
+/* The annotated listing. */
+#ifndef PROFMERGE_REPORT_ANNOTATE_ANNOTATE_H
+#define PROFMERGE_REPORT_ANNOTATE_ANNOTATE_H
+
+#include "base/error.h"
+#include "profile/source.h"
+
+#include <stdio.h>
+
+typedef struct {
+    const char *const *files; /* globs; none means every file */
+    size_t file_count;
+    const char *const *functions; /* names; none means every line */
+    size_t function_count;
+    bool all, exact;
+    bool has_sort;
+    Column sort;
+    uint32_t columns; /* a bit for each to show; 0 for the usual ones */
+    size_t rows;      /* in the table of the hottest lines */
+    uint32_t context; /* lines around each warm one */
+} AnnotateOptions;
+
+/* Fails, before it prints anything, if a filter matches nothing or a chosen column was not measured. */
+bool annotate_print(const Profile *profile, Sources *sources, const AnnotateOptions *options, FILE *out, Error *error);
+
+#endif

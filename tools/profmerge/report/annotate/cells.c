@@ -1,0 +1,69 @@
+/* The figures beside a line, and the titles above them. */
+#include "report/annotate/listing.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "profile/columns.h"
+
+/* Share columns stand before the first CPU time and before the total. */
+static bool starts_cpu_times(uint32_t columns, Column column) {
+    return (COLUMN_BIT(column) & CPU_COLUMNS) && !(columns & CPU_COLUMNS & (COLUMN_BIT(column) - 1));
+}
+
+void listing_add_columns(uint32_t columns, Table *table) {
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        if (!(columns & COLUMN_BIT(column)))
+            continue;
+        if (starts_cpu_times(columns, column))
+            table_column(table, "cpu%", ALIGN_RIGHT);
+        if (column == COLUMN_TOTAL_NS)
+            table_column(table, "total%", ALIGN_RIGHT);
+        table_column(table, column_heading(column), ALIGN_RIGHT);
+    }
+}
+
+static void add_share(Table *table, uint64_t part, uint64_t whole, bool colored) {
+    table_cell(table, part > 0 ? format_share(share_of(part, whole)).text : "");
+    table_color(table, colored ? color_of_heat(share_of(part, whole)) : COLOR_NONE);
+}
+
+static void add_figure(const Listing *listing, const Line *row, Column column, Table *table) {
+    const uint64_t *totals = listing->profile->totals;
+    uint64_t value = row->values[column];
+    if (value == 0) {
+        table_cell(table, column == COLUMN_COUNT && row->has_count ? "never" : "");
+        table_color(table, COLOR_CYAN);
+        return;
+    }
+    table_cell(table, format_value(column_unit(column), value, listing->options->exact).text);
+    uint64_t whole = COLUMN_BIT(column) & CPU_COLUMNS ? values_cpu_ns(totals) : totals[column];
+    if (column != COLUMN_TOTAL_NS && column != COLUMN_TOTAL_ALLOC_BYTES)
+        table_color(table, color_of_heat(share_of(value, whole)));
+}
+
+void listing_add_cells(const Listing *listing, uint32_t columns, const Line *row, Table *table) {
+    static const Line no_figures;
+    const uint64_t *totals = listing->profile->totals;
+    row = row ? row : &no_figures;
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        if (!(columns & COLUMN_BIT(column)))
+            continue;
+        if (starts_cpu_times(columns, column))
+            add_share(table, values_cpu_ns(row->values), values_cpu_ns(totals), true);
+        if (column == COLUMN_TOTAL_NS)
+            add_share(table, row->values[column], totals[column], false);
+        add_figure(listing, row, column, table);
+    }
+}
+
+void listing_print_title(const Listing *listing, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *title = xvformat(format, values);
+    va_end(values);
+    bool color = color_wanted(listing->out);
+    (void)fprintf(listing->out, "\n%s", color_start(COLOR_BOLD, color));
+    text_print(listing->out, title);
+    (void)fprintf(listing->out, "%s\n", color_end(COLOR_BOLD, color));
+    free(title);
+}

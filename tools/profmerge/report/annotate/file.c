@@ -1,0 +1,162 @@
+/* One file of the listing: its title, then its lines and folds. */
+#include "report/annotate/listing.h"
+
+#include "base/number.h"
+#include "base/text.h"
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/header.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { ROWS_BETWEEN_HEADINGS = 40 };
+
+typedef struct {
+    const Listing *listing;
+    uint32_t file;
+    const SourceFile *source;
+    const Line *row, *end; /* the rows that are still to come */
+    uint32_t columns;
+    Table table;
+    size_t rows_since_headings;
+    bool lacks_text; /* some line with figures was shown without its text */
+} FileWriter;
+
+/* The total is left out where no line calls anything that took time. */
+static uint32_t columns_for(const FileWriter *writer) {
+    const Listing *listing = writer->listing;
+    uint32_t columns = listing->profile->measured;
+    if (listing->options->columns)
+        return listing->options->columns;
+    bool has_callees = false;
+    for (const Line *row = writer->row; row < writer->end; row++)
+        has_callees |= row->values[COLUMN_TOTAL_NS] > cost_value(&row->self, COLUMN_TOTAL_NS);
+    columns &= ~(COLUMN_BIT(COLUMN_TOTAL_ALLOC_BYTES) | (has_callees ? 0 : COLUMN_BIT(COLUMN_TOTAL_NS)));
+    return columns | (listing->by_cpu ? 0 : COLUMN_BIT(listing->heat_column));
+}
+
+static void add_source_cell(FileWriter *writer, const char *text, const Line *row) {
+    const Listing *listing = writer->listing;
+    char *safe = text_safe(text ? text : "");
+    size_t size = strlen(safe);
+    while (size > 0 && safe[size - 1] == ' ')
+        size--;
+    table_format(&writer->table, "|%s%.*s", size ? " " : "", (int)size, safe);
+    free(safe);
+    if (row && row->has_count && row->values[COLUMN_COUNT] == 0)
+        table_color(&writer->table, COLOR_DIM);
+    else if (row)
+        table_color(&writer->table, color_of_heat(share_of(listing_heat(listing, row->values),
+                                                           listing_heat(listing, listing->profile->totals))));
+}
+
+/* A line with neither figures nor text is left out, as are the gaps of a partial file. */
+static void add_line(FileWriter *writer, uint32_t line) {
+    const Line *row = writer->row < writer->end && writer->row->line == line ? writer->row++ : NULL;
+    const char *text = sources_line(writer->listing->sources, writer->file, line);
+    if (!row && (!text || (writer->source->partial && !*text)))
+        return;
+    writer->lacks_text |= !text;
+    listing_add_cells(writer->listing, writer->columns, row, &writer->table);
+    table_format(&writer->table, "%" PRIu32, line);
+    table_color(&writer->table, COLOR_DIM);
+    add_source_cell(writer, text, row);
+    writer->rows_since_headings++;
+}
+
+static void add_stretch(FileWriter *writer, Stretch stretch) {
+    for (uint32_t line = stretch.first; line <= stretch.last && line <= writer->source->line_count; line++)
+        add_line(writer, line);
+    while (writer->row < writer->end && writer->row->line <= stretch.last)
+        add_line(writer, writer->row->line);
+}
+
+/* Passes over lines `first` to `last`, and says so, unless they are outside what was asked for. */
+static void add_fold(FileWriter *writer, uint32_t first, uint32_t last) {
+    size_t ran = 0;
+    size_t never_ran = 0;
+    for (; writer->row < writer->end && writer->row->line <= last; writer->row++) {
+        ran += writer->row->values[COLUMN_COUNT] > 0;
+        never_ran += writer->row->has_count && writer->row->values[COLUMN_COUNT] == 0;
+    }
+    bool by_function = writer->listing->options->function_count > 0;
+    if (first > last || (by_function && first == 1))
+        return;
+    Buffer text = {0};
+    buffer_add_text(&text, "...");
+    if (!by_function)
+        buffer_format(&text, " %" PRIu32 " line%s folded", last - first + 1, plural(last - first + 1));
+    if (!by_function && never_ran > 0)
+        buffer_format(&text, " (%zu ran, %zu never ran)", ran, never_ran);
+    listing_add_cells(writer->listing, writer->columns, NULL, &writer->table);
+    table_cell(&writer->table, "");
+    table_cell(&writer->table, text.data);
+    table_color(&writer->table, COLOR_DIM);
+    buffer_free(&text);
+    if (writer->rows_since_headings >= ROWS_BETWEEN_HEADINGS && last < writer->end[-1].line) {
+        table_repeat_headings(&writer->table);
+        writer->rows_since_headings = 0;
+    }
+}
+
+static bool has_other_version(const Profile *profile, uint32_t file) {
+    const char *path = profile->files[file].path;
+    return (file > 0 && strcmp(profile->files[file - 1].path, path) == 0) ||
+           (file + 1 < profile->file_count && strcmp(profile->files[file + 1].path, path) == 0);
+}
+
+static void print_title(const Listing *listing, const ListedFile *listed) {
+    const Profile *profile = listing->profile;
+    Buffer title = {0};
+    buffer_add_text(&title, profile_file_name(profile, listed->file));
+    if (has_other_version(profile, listed->file))
+        buffer_format(&title, ", version %016" PRIx64, profile->files[listed->file].version);
+    if (listed->heat > 0 && (listing->by_cpu || column_adds_up(listing->heat_column)))
+        buffer_format(&title, " (%s of %s)",
+                      format_share(share_of(listed->heat, listing_heat(listing, profile->totals))).text,
+                      listing_heat_name(listing));
+    listing_print_title(listing, "%s", title.data);
+    buffer_free(&title);
+}
+
+/* Null if there is nothing to say. */
+static const char *note_on_source(const FileWriter *writer) {
+    DiskState disk = sources_disk_state(writer->listing->sources, writer->file);
+    if (disk == DISK_CHANGED && !writer->source->partial)
+        return writer->source->text
+                   ? "the file on disk has changed and differs from the one compiled; this is the text as compiled"
+                   : "the file on disk has changed and differs from the one compiled; only text that still matches "
+                     "is shown, at its old line numbers";
+    if (disk == DISK_MISSING && !writer->source->text)
+        return "the source was not found and the profile does not hold it, so figures are by line number; "
+               "--source-map OLD=NEW says where it is";
+    if (disk == DISK_MISSING && !writer->source->partial)
+        return "the file was not found on disk; this is the text as compiled";
+    return writer->lacks_text ? "some lines have no text, so their figures are by line number" : NULL;
+}
+
+void listing_print_file(const Listing *listing, const ListedFile *listed) {
+    const SourceFile *source = &listing->profile->files[listed->file];
+    const Line *rows = listing->profile->lines + source->first_row;
+    FileWriter writer = {
+        .listing = listing, .file = listed->file, .source = source, .row = rows, .end = rows + source->row_count};
+    writer.columns = columns_for(&writer);
+    listing_add_columns(writer.columns, &writer.table);
+    table_column(&writer.table, "line", ALIGN_RIGHT);
+    table_column(&writer.table, "source", ALIGN_LEFT);
+    uint32_t next = 1;
+    for (size_t i = 0; i < listed->shown.count; i++) {
+        add_fold(&writer, next, listed->shown.items[i].first - 1);
+        add_stretch(&writer, listed->shown.items[i]);
+        next = listed->shown.items[i].last + 1;
+    }
+    if (listing->options->function_count == 0)
+        add_fold(&writer, next, (uint32_t)max_u64(source->line_count, writer.end[-1].line));
+    print_title(listing, listed);
+    const char *note = note_on_source(&writer);
+    if (note)
+        header_print_note(note, listing->out);
+    table_print(&writer.table, listing->out);
+    table_free(&writer.table);
+}

@@ -1,0 +1,56 @@
+/* What the parts of the annotated listing share. */
+#ifndef PROFMERGE_REPORT_ANNOTATE_LISTING_H
+#define PROFMERGE_REPORT_ANNOTATE_LISTING_H
+
+#include "base/table.h"
+#include "report/annotate/annotate.h"
+
+/* Lines `first` to `last`, both included. */
+typedef struct {
+    uint32_t first, last;
+} Stretch;
+
+typedef struct {
+    Stretch *items;
+    size_t count;
+} Stretches;
+
+/* A file that the filters chose. */
+typedef struct {
+    uint32_t file;
+    uint64_t heat, count; /* summed over its chosen rows */
+    Stretches shown;      /* sorted and apart; none if the whole file is cold */
+} ListedFile;
+
+typedef struct {
+    const Profile *profile;
+    Sources *sources;
+    const AnnotateOptions *options;
+    FILE *out;
+    bool by_cpu; /* heat is CPU time; else it is the column below */
+    Column heat_column;
+    ListedFile *files; /* hottest first */
+    size_t file_count;
+    const Line **rows; /* those that the filters chose */
+    size_t row_count;
+} Listing;
+
+/* select.c: fills `files` and `rows`. */
+bool listing_select(Listing *listing, Error *error);
+void listing_free(Listing *listing);
+/* The heat of a line's values, or of the profile's totals. */
+uint64_t listing_heat(const Listing *listing, const uint64_t values[COLUMN_LIMIT]);
+const char *listing_heat_name(const Listing *listing);
+
+/* cells.c: a table's figures. `columns` has a bit for each Column, and a null row gives empty cells. */
+void listing_add_columns(uint32_t columns, Table *table);
+void listing_add_cells(const Listing *listing, uint32_t columns, const Line *row, Table *table);
+/* Prints a bold line after a blank one. */
+PRINTF_LIKE(2, 3) void listing_print_title(const Listing *listing, const char *format, ...);
+
+/* overview.c: the totals and the hottest lines. */
+void listing_print_overview(const Listing *listing);
+/* file.c */
+void listing_print_file(const Listing *listing, const ListedFile *listed);
+
+#endif

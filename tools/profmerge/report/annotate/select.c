@@ -1,0 +1,214 @@
+/* Chooses what the listing shows: the files and functions that were asked for, and, unless all of
+ * them is wanted, the warm lines with enough around them to read. */
+#include "report/annotate/listing.h"
+
+#include "base/demangle.h"
+#include "base/glob.h"
+#include "base/number.h"
+#include "profile/columns.h"
+
+/* A line is warm if it has this share of some column, among the chosen lines. */
+#define WARM_SHARE 0.005
+
+enum {
+    SHORT_FILE = 50,     /* lines; such a file is shown whole if any line is warm */
+    SHORT_FUNCTION = 30, /* likewise */
+    SHORTEST_FOLD = 6,   /* hiding fewer lines would save little */
+    FEW_LINES = 20,      /* if no more lines than this have a column, all of them are warm */
+};
+
+uint64_t listing_heat(const Listing *listing, const uint64_t values[COLUMN_LIMIT]) {
+    return listing->by_cpu ? values_cpu_ns(values) : values[listing->heat_column];
+}
+
+const char *listing_heat_name(const Listing *listing) {
+    return listing->by_cpu ? "CPU time" : column_name(listing->heat_column);
+}
+
+static void add_stretch(Stretches *stretches, uint64_t first, uint64_t last) {
+    if (max_u64(first, 1) <= last)
+        *ARRAY_PUSH(stretches->items, stretches->count) =
+            (Stretch){(uint32_t)max_u64(first, 1), (uint32_t)min_u64(last, UINT32_MAX - 1)};
+}
+
+static int compare_stretches(const void *a, const void *b) {
+    return compare_u64(((const Stretch *)a)->first, ((const Stretch *)b)->first);
+}
+
+/* Sorts the stretches, and joins those with fewer than `gap` lines between them. */
+static void join_stretches(Stretches *stretches, uint32_t gap) {
+    array_sort(stretches->items, stretches->count, sizeof(Stretch), compare_stretches);
+    size_t kept = 0;
+    for (size_t i = 0; i < stretches->count; i++) {
+        Stretch next = stretches->items[i];
+        if (kept > 0 && next.first <= (uint64_t)stretches->items[kept - 1].last + gap)
+            stretches->items[kept - 1].last = (uint32_t)max_u64(stretches->items[kept - 1].last, next.last);
+        else
+            stretches->items[kept++] = next;
+    }
+    stretches->count = kept;
+}
+
+static bool is_file_wanted(const AnnotateOptions *options, const SourceFile *file) {
+    return file->row_count > 0 &&
+           (options->file_count == 0 || glob_matches_any(options->files, options->file_count, file->path));
+}
+
+static bool check_globs(const Listing *listing, Error *error) {
+    const Profile *profile = listing->profile;
+    for (size_t i = 0; i < listing->options->file_count; i++) {
+        const char *glob = listing->options->files[i];
+        size_t at = 0;
+        while (at < profile->file_count &&
+               !(profile->files[at].row_count && glob_matches(glob, profile->files[at].path)))
+            at++;
+        if (at == profile->file_count)
+            return fail(error, "--file '%s' matches no file with figures; 'profmerge top --by file' lists them", glob);
+    }
+    return true;
+}
+
+/* Adds the spans of the functions of this name to `wanted`, which has an entry for each file. */
+static bool want_function(const Listing *listing, const char *name, Stretches *wanted, Error *error) {
+    const Profile *profile = listing->profile;
+    bool found = false;
+    for (size_t i = 0; i < profile->function_count; i++) {
+        const Function *function = &profile->functions[i];
+        if (name_matches(name, function->name) && is_file_wanted(listing->options, &profile->files[function->file])) {
+            uint32_t first = function->first_line ? function->first_line : function->line;
+            add_stretch(&wanted[function->file], first, max_u64(first, function->last_line));
+            found = true;
+        }
+    }
+    return found || fail(error, "--function '%s' matches no function%s; 'profmerge top --by function' lists them", name,
+                         listing->options->file_count ? " in those files" : "");
+}
+
+static void want_whole_file(const Profile *profile, const SourceFile *file, Stretches *wanted) {
+    add_stretch(wanted, 1, max_u64(file->line_count, profile->lines[file->first_row + file->row_count - 1].line));
+}
+
+/* Takes over `wanted`. */
+static void add_file(Listing *listing, uint32_t index, Stretches wanted) {
+    const SourceFile *file = &listing->profile->files[index];
+    join_stretches(&wanted, 1);
+    ListedFile *listed = ARRAY_PUSH(listing->files, listing->file_count);
+    *listed = (ListedFile){.file = index, .shown = wanted};
+    size_t at = 0;
+    for (uint32_t i = 0; i < file->row_count; i++) {
+        const Line *row = &listing->profile->lines[file->first_row + i];
+        while (at < wanted.count && wanted.items[at].last < row->line)
+            at++;
+        if (at == wanted.count || row->line < wanted.items[at].first)
+            continue;
+        *ARRAY_PUSH(listing->rows, listing->row_count) = row;
+        listed->heat = add_u64(listed->heat, listing_heat(listing, row->values));
+        listed->count = add_u64(listed->count, row->values[COLUMN_COUNT]);
+    }
+}
+
+static bool apply_filters(Listing *listing, Error *error) {
+    const Profile *profile = listing->profile;
+    const AnnotateOptions *options = listing->options;
+    Stretches *wanted = xcalloc(profile->file_count, sizeof *wanted);
+    bool ok = check_globs(listing, error);
+    for (size_t i = 0; ok && i < options->function_count; i++)
+        ok = want_function(listing, options->functions[i], wanted, error);
+    for (uint32_t i = 0; i < profile->file_count; i++) {
+        if (options->function_count == 0 && is_file_wanted(options, &profile->files[i]))
+            want_whole_file(profile, &profile->files[i], &wanted[i]);
+        if (wanted[i].count > 0)
+            add_file(listing, i, wanted[i]);
+    }
+    free(wanted);
+    return ok;
+}
+
+/* The figures by which a line can be warm: its heat, and the columns that tell of another cost. */
+enum { MEASURE_COUNT = 6 };
+
+static uint64_t measure(const Listing *listing, const Line *row, size_t which) {
+    static const Column others[MEASURE_COUNT - 1] = {COLUMN_WAIT_NS, COLUMN_ALLOCS, COLUMN_ALLOC_BYTES,
+                                                     COLUMN_LIVE_BYTES, COLUMN_COPY_BYTES};
+    if (which == 0)
+        return listing_heat(listing, row->values);
+    return listing->options->has_sort ? 0 : row->values[others[which - 1]];
+}
+
+/* The least value of a measure that makes a line warm. */
+static uint64_t warm_threshold(const Listing *listing, size_t which) {
+    uint64_t sum = 0;
+    size_t lines = 0;
+    for (size_t i = 0; i < listing->row_count; i++) {
+        uint64_t value = measure(listing, listing->rows[i], which);
+        sum = add_u64(sum, value);
+        lines += value > 0;
+    }
+    return lines <= FEW_LINES ? 1 : max_u64(1, (uint64_t)((double)sum * WARM_SHARE));
+}
+
+static bool is_warm(const Listing *listing, const Line *row, const uint64_t thresholds[MEASURE_COUNT]) {
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        if (measure(listing, row, i) >= thresholds[i])
+            return true;
+    return false;
+}
+
+/* Shows a line with its context, and with all of its function or at least that function's name. */
+static void show_line(const Listing *listing, const Line *row, Stretches *shown) {
+    uint32_t context = listing->options->context;
+    add_stretch(shown, subtract_u64(row->line, context), (uint64_t)row->line + context);
+    const Function *function = row->function == NO_INDEX ? NULL : &listing->profile->functions[row->function];
+    if (!function || function->file != row->file)
+        return;
+    add_stretch(shown, function->line, function->line);
+    if (function->last_line - function->first_line < SHORT_FUNCTION)
+        add_stretch(shown, function->first_line, function->last_line);
+}
+
+/* Narrows a file that is wanted whole to its warm parts. */
+static void fold_file(const Listing *listing, ListedFile *listed, const uint64_t thresholds[MEASURE_COUNT]) {
+    const SourceFile *file = &listing->profile->files[listed->file];
+    uint32_t last = listed->shown.items[0].last;
+    Stretches *shown = &listed->shown;
+    shown->count = 0;
+    for (uint32_t i = 0; i < file->row_count; i++)
+        if (is_warm(listing, &listing->profile->lines[file->first_row + i], thresholds))
+            show_line(listing, &listing->profile->lines[file->first_row + i], shown);
+    bool stands_alone = listing->options->file_count > 0 || listing->file_count == 1;
+    if (last <= SHORT_FILE && (shown->count > 0 || stands_alone))
+        add_stretch(shown, 1, last);
+    join_stretches(shown, SHORTEST_FOLD);
+    if (shown->count > 0 && shown->items[0].first <= SHORTEST_FOLD)
+        shown->items[0].first = 1;
+    if (shown->count > 0 && (uint64_t)shown->items[shown->count - 1].last + SHORTEST_FOLD > last)
+        shown->items[shown->count - 1].last = last;
+}
+
+static int compare_by_heat(const void *left, const void *right) {
+    const ListedFile *a = left, *b = right;
+    if (a->heat != b->heat)
+        return compare_u64(b->heat, a->heat);
+    return a->count != b->count ? compare_u64(b->count, a->count) : compare_u64(a->file, b->file);
+}
+
+bool listing_select(Listing *listing, Error *error) {
+    if (!apply_filters(listing, error))
+        return false;
+    array_sort(listing->files, listing->file_count, sizeof(ListedFile), compare_by_heat);
+    if (listing->options->all || listing->options->function_count > 0)
+        return true;
+    uint64_t thresholds[MEASURE_COUNT];
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        thresholds[i] = warm_threshold(listing, i);
+    for (size_t i = 0; i < listing->file_count; i++)
+        fold_file(listing, &listing->files[i], thresholds);
+    return true;
+}
+
+void listing_free(Listing *listing) {
+    for (size_t i = 0; i < listing->file_count; i++)
+        free(listing->files[i].shown.items);
+    free(listing->files);
+    free((void *)listing->rows);
+}
