@@ -35,7 +35,7 @@ static int run(const Arguments *args) {
 
 static const Option options[] = {
     {.name = "format", .value = "FORMAT", .choices = EXPORT_FORMAT_NAMES, .help = "The format to write"},
-    {.name = "metric", .value = "COLUMN", .help = "The column that weighs folded stacks"},
+    {.name = "metric", .value = "COLUMN", .help = "The column that callgrind, pprof or folded output is weighed by"},
     {0},
 };
 

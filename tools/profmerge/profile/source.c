@@ -7,6 +7,7 @@
 #include "profile/query.h"
 
 #include <lineprof/source_text.h>
+#include <unistd.h>
 
 #define MAX_SOURCE_BYTES ((size_t)256 << 20)
 
@@ -51,15 +52,29 @@ static char *apply_map(const char *map, const char *path) {
     return path[size] ? path_join(replacement, path + size + 1) : xstrdup(replacement);
 }
 
-/* Tries each map in turn, then the path as it was compiled. */
-static bool read_source(const Sources *sources, const char *path, Buffer *bytes) {
-    bool found = false;
-    for (size_t i = 0; i < sources->map_count && !found; i++) {
+char *sources_path(const Sources *sources, uint32_t file) {
+    const char *path = sources->profile->files[file].path;
+    char *chosen = NULL;
+    for (size_t i = 0; i < sources->map_count; i++) {
         char *mapped = apply_map(sources->maps[i], path);
-        found = mapped && file_read(mapped, MAX_SOURCE_BYTES, bytes, NULL);
-        free(mapped);
+        if (mapped && access(mapped, F_OK) == 0) {
+            free(chosen);
+            return mapped;
+        }
+        if (chosen)
+            free(mapped);
+        else
+            chosen = mapped;
     }
-    return found || file_read(path, MAX_SOURCE_BYTES, bytes, NULL);
+    return chosen ? chosen : xstrdup(path);
+}
+
+static bool read_source(const Sources *sources, uint32_t file, Buffer *bytes) {
+    char *mapped = sources_path(sources, file);
+    bool found = file_read(mapped, MAX_SOURCE_BYTES, bytes, NULL) ||
+                 file_read(sources->profile->files[file].path, MAX_SOURCE_BYTES, bytes, NULL);
+    free(mapped);
+    return found;
 }
 
 typedef struct {
@@ -129,7 +144,7 @@ static const DiskFile *examine(Sources *sources, uint32_t index) {
         return disk;
     *disk = (DiskFile){.examined = true, .state = DISK_MISSING};
     Buffer bytes = {0};
-    if (read_source(sources, file->path, &bytes)) {
+    if (read_source(sources, index, &bytes)) {
         disk->state = lineprof_source_version(bytes.data, bytes.size) == file->version ? DISK_SAME : DISK_CHANGED;
         disk->text = file->text ? NULL : matching_text(file, &bytes, disk->state);
     }

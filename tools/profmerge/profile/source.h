@@ -22,5 +22,8 @@ void sources_free(Sources *sources);
  * as `sources`. */
 const char *sources_line(Sources *sources, uint32_t file, uint32_t line);
 DiskState sources_disk_state(Sources *sources, uint32_t file);
+/* Where a viewer should look for the file: the first mapped path that exists, else the first
+ * mapped path, else the path as compiled. The caller frees it. */
+char *sources_path(const Sources *sources, uint32_t file);
 
 #endif
