@@ -20,7 +20,7 @@ static const Column ranking_columns[] = {COLUMN_COUNT,      COLUMN_ALLOC_BYTES, 
 
 static Change difference_of(const Comparison *comparison, uint64_t old, uint64_t new, bool per_run) {
     uint64_t old_runs = per_run ? comparison->runs[OLD] : 1, new_runs = per_run ? comparison->runs[NEW] : 1;
-    __int128 scaled = ((__int128)new *old_runs) - ((__int128)old * new_runs);
+    __int128 scaled = ((__int128)old_runs * new) - ((__int128)new_runs * old);
     return (Change){.value = {(long double)old / old_runs, (long double)new / new_runs},
                     .difference = (long double)scaled / ((long double)old_runs * new_runs),
                     .changed = scaled != 0};
