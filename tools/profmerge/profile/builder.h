@@ -53,6 +53,10 @@ uint32_t profile_add_process(Profile *profile, const Process *process);
 uint32_t profile_find_process(Profile *profile, const char *id);
 uint32_t profile_find_run(Profile *profile, const char *id);
 
+/* Removes each process i for which remove[i] is set, and runs that have none left. The figures of
+ * lines stay as they are. */
+void profile_remove_processes(Profile *profile, const bool *remove);
+
 /* Each frees what the struct points to. */
 void run_free(Run *run);
 void process_free(Process *process);

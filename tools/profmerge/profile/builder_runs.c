@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "profile/index.h"
+#include "profile/query.h"
 
 #include <string.h>
 
@@ -145,6 +146,33 @@ uint32_t profile_add_process(Profile *profile, const Process *process) {
     copy.stops = xcopy(process->stops, process->stop_count, sizeof *copy.stops);
     *ARRAY_PUSH(profile->processes, profile->process_count) = copy;
     return (uint32_t)profile->process_count - 1;
+}
+
+void profile_remove_processes(Profile *profile, const bool *remove) {
+    index_drop(profile);
+    uint32_t *runs = unset_indexes(profile->run_count);
+    size_t processes_left = 0, runs_left = 0;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        if (remove[i]) {
+            process_free(&profile->processes[i]);
+        } else {
+            runs[profile->processes[i].run] = 0;
+            profile->processes[processes_left++] = profile->processes[i];
+        }
+    }
+    for (size_t i = 0; i < profile->run_count; i++) {
+        if (runs[i] == NO_INDEX) {
+            run_free(&profile->runs[i]);
+        } else {
+            runs[i] = (uint32_t)runs_left;
+            profile->runs[runs_left++] = profile->runs[i];
+        }
+    }
+    profile->process_count = processes_left;
+    profile->run_count = runs_left;
+    for (size_t i = 0; i < processes_left; i++)
+        profile->processes[i].run = runs[profile->processes[i].run];
+    free(runs);
 }
 
 uint32_t profile_find_process(Profile *profile, const char *id) {

@@ -16,8 +16,7 @@ static void total_nodes(Profile *profile) {
 }
 
 static int compare_places(const void *left, const void *right) {
-    const Place *a = left, *b = right;
-    return a->file != b->file ? compare_u64(a->file, b->file) : compare_u64(a->line, b->line);
+    return place_compare(*(const Place *)left, *(const Place *)right);
 }
 
 static bool has_figure(const LineFact *fact) {

@@ -34,3 +34,14 @@ const char *profile_file_name(const Profile *profile, uint32_t file) {
 bool profile_has_time(const Profile *profile) {
     return profile_measured(profile, COLUMN_OWN_NS);
 }
+
+int place_compare(Place a, Place b) {
+    return a.file != b.file ? compare_u64(a.file, b.file) : compare_u64(a.line, b.line);
+}
+
+uint32_t *unset_indexes(size_t count) {
+    uint32_t *indexes = xcalloc(count, sizeof *indexes);
+    for (size_t i = 0; i < count; i++)
+        indexes[i] = NO_INDEX;
+    return indexes;
+}

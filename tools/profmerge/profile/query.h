@@ -17,4 +17,9 @@ const char *profile_file_name(const Profile *profile, uint32_t file);
 /* Whether the CPU times were measured. */
 bool profile_has_time(const Profile *profile);
 
+/* By file, then line: -1, 0 or 1. */
+int place_compare(Place a, Place b);
+/* An array filled with NO_INDEX, which the caller frees. */
+uint32_t *unset_indexes(size_t count);
+
 #endif
