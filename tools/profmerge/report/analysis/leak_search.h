@@ -21,7 +21,7 @@ typedef struct {
 
     /* Of a leak, over the processes in which the line grows. */
     double likelihood; /* from 0.5 to 1 */
-    double rate;       /* bytes a second */
+    double rate;       /* bytes a second in one process: their mean */
     uint64_t grown_bytes;
     size_t process_count;
 

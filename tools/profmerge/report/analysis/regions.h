@@ -36,5 +36,7 @@ typedef struct {
 Regions regions_of(const Profile *profile, Grouping grouping);
 /* Drops the regions in which the measure is 0, and puts the largest first. */
 void regions_rank(Regions *regions, unsigned measure);
+/* The same, but it also keeps every region that ran. */
+void regions_rank_all(Regions *regions, unsigned measure);
 
 #endif

@@ -20,9 +20,16 @@ typedef struct {
 
     const Process *rss_process; /* the largest that was watched, or null */
     uint64_t rss_peak;          /* 0 if it is not known */
+    const Run *gpu_run;         /* the last in which GPUs were watched, or null */
 } Totals;
 
 Totals totals_of(const Profile *profile);
+
+/* A pointer to each of the profile's processes. The caller frees the array. */
+const Process **process_list(const Profile *profile);
+/* The time during which any of the processes ran. */
+uint64_t wall_time_of(const Process *const *processes, size_t count);
+uint64_t process_cpu_ns(const Process *process);
 
 /* An amount a second, or NAN if no time passed. */
 double rate_of(double amount, uint64_t time_ns);

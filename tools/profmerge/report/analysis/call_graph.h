@@ -1,0 +1,35 @@
+/* The calls between project functions, weighed by a cost. */
+#ifndef PROFMERGE_REPORT_ANALYSIS_CALL_GRAPH_H
+#define PROFMERGE_REPORT_ANALYSIS_CALL_GRAPH_H
+
+#include "profile/model.h"
+
+/* What weighs the graph. With METRIC_CALLS nothing does, and so nothing is pruned. */
+typedef enum { METRIC_TIME, METRIC_BYTES, METRIC_WAIT, METRIC_CALLS } Metric;
+
+typedef struct {
+    uint32_t function;
+    uint64_t self, total; /* library code is in self; recursion counts once */
+} GraphNode;
+
+typedef struct {
+    uint32_t caller, callee; /* functions */
+    uint64_t total;          /* the callee's, when called from there */
+    uint64_t calls;          /* those that name the callee; 0 through a pointer or a library */
+} GraphEdge;
+
+typedef struct {
+    Metric metric;
+    uint64_t whole, outside;
+    GraphNode *nodes; /* both with the heaviest first */
+    size_t node_count;
+    GraphEdge *edges;
+    size_t edge_count;
+    size_t pruned_nodes;
+} CallGraph;
+
+/* Keeps what ran and has at least the given share, from 0 to 1. Release with call_graph_free. */
+CallGraph call_graph_of(const Profile *profile, Metric metric, double node_threshold, double edge_threshold);
+void call_graph_free(CallGraph *graph);
+
+#endif

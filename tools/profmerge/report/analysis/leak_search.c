@@ -1,0 +1,162 @@
+/* Sorts the lines that have live bytes into leaks and the rest. trend.c judges the timelines. */
+#include "report/analysis/leak_search.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "profile/query.h"
+#include "profile/timeline.h"
+#include "report/analysis/library_call.h"
+#include "report/analysis/paths.h"
+#include "report/analysis/totals.h"
+#include "report/analysis/trend.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_ALLOCS = 4,         /* of a leak: fewer are not "again and again" */
+    FEWEST_POINTS = 6,         /* that show a shape */
+    MANY_BLOCKS = 8,           /* more than a line would allocate once */
+    LARGEST_KEPT_BLOCK = 65536 /* a library's own buffers are smaller */
+};
+static const double least_likelihood = 0.5;
+static const uint64_t shortest_activity_ns = 200000000;
+
+/* Whether each thread stands where it waits for work, or on a line that it reached only once. */
+static bool has_gone_idle(const Profile *profile, const Process *process) {
+    for (size_t i = 0; i < process->stop_count; i++) {
+        uint32_t node = process->stops[i].node, row = node_row(profile, node);
+        CallKind kind = call_kind(profile->nodes[node].library);
+        bool waits = kind == CALL_POLL || kind == CALL_PARK || kind == CALL_INPUT || kind == CALL_JOIN;
+        if (!waits && (row == NO_INDEX || kind != CALL_SLEEP || profile->lines[row].values[COLUMN_COUNT] > 1))
+            return false;
+    }
+    return process->stop_count > 0;
+}
+
+/* The last point may only have been added by the reader, with what was not yet noted. */
+static uint64_t last_movement(const Timeline *timeline) {
+    return timeline->point_count > 1 ? timeline->points[timeline->point_count - 2].time_ns : 0;
+}
+
+static Trend judge(const Profile *profile, const Process *process, const LineHeap *heap) {
+    const Timeline *timeline = &heap->timeline;
+    Trend trend = trend_of(timeline, process->wall_ns);
+    if (trend.likelihood >= least_likelihood)
+        return trend;
+
+    /* A service that has no work leaks nothing: judge it by the time in which it had some. */
+    uint64_t active_ns = max_u64(last_movement(&process->heap), last_movement(timeline));
+    if (active_ns >= shortest_activity_ns && active_ns < process->wall_ns && has_gone_idle(profile, process)) {
+        trend = trend_of(timeline, active_ns);
+        trend.likelihood *= 0.7;
+    }
+    return trend;
+}
+
+/* A short window of a long run holds too few points for a shape, but both its ends are exact. */
+static Trend judge_short_window(const Process *process, const LineHeap *heap, const Line *line) {
+    uint64_t before = timeline_at(&heap->timeline, 0), growth = subtract_u64(heap->live_bytes, before);
+    if (!before || !growth || heap->timeline.point_count >= FEWEST_POINTS || line->self.live_blocks < MANY_BLOCKS)
+        return (Trend){0};
+    return (Trend){least_likelihood, rate_of((double)growth, process->wall_ns), growth};
+}
+
+static void add_process(const Profile *profile, const Process *process, const LineHeap *heap, const Line *line,
+                        Holding *holding) {
+    Trend trend = judge(profile, process, heap);
+    if (trend.likelihood < least_likelihood)
+        trend = judge_short_window(process, heap, line);
+    bool leaks = trend.likelihood >= least_likelihood && line->self.allocs >= FEWEST_ALLOCS;
+    bool holds_most = !holding->timeline || heap->live_bytes > timeline_at(holding->timeline, UINT64_MAX);
+    if (leaks ? holds_most || !holding->process_count : holds_most && !holding->process_count) {
+        holding->process = process;
+        holding->timeline = &heap->timeline;
+    }
+    if (!leaks)
+        return;
+    holding->process_count++;
+    holding->rate += (trend.rate - holding->rate) / (double)holding->process_count;
+    holding->likelihood = fmax(holding->likelihood, trend.likelihood);
+    holding->grown_bytes = add_u64(holding->grown_bytes, trend.grown_bytes);
+}
+
+static bool is_kept_by_library(const Profile *profile, const LineNodes *lists, uint32_t row) {
+    uint64_t kept = 0;
+    for (uint32_t index = lists->first[row]; index != NO_INDEX; index = lists->next[index]) {
+        const Node *node = &profile->nodes[index];
+        if (node->self.live_bytes && node->self.live_bytes / LARGEST_KEPT_BLOCK <= node->self.live_blocks &&
+            call_keeps_blocks(node->library))
+            kept = add_u64(kept, node->self.live_bytes);
+    }
+    return share_of(kept, profile->lines[row].self.live_bytes) > 0.9;
+}
+
+/* A wrapper of malloc has many callers and one timeline. The one to blame for a leak allocated again
+ * and again, and holds about what has grown; without a leak, it is the one that holds the most. */
+static void blame_path(const Profile *profile, const LineNodes *lists, uint32_t row, Holding *holding) {
+    uint64_t wanted = holding->kind == HOLDING_LEAK ? holding->grown_bytes : holding->live_bytes;
+    double best = 0;
+    for (uint32_t index = lists->first[row]; index != NO_INDEX; index = lists->next[index]) {
+        const Cost *cost = &profile->nodes[index].self;
+        double fit = share_of(min_u64(cost->live_bytes, wanted), max_u64(cost->live_bytes, wanted));
+        if (holding->kind == HOLDING_LEAK && cost->allocs >= FEWEST_ALLOCS && cost->live_bytes)
+            fit += 1;
+        if (fit > best) {
+            best = fit;
+            holding->node = node_of_line(profile, index);
+            holding->node_bytes = cost->live_bytes;
+        }
+    }
+}
+
+static HoldingKind kind_of(const Profile *profile, const LineNodes *lists, uint32_t row, const Holding *holding) {
+    if (is_kept_by_library(profile, lists, row))
+        return HOLDING_LIBRARY;
+    if (holding->process_count)
+        return HOLDING_LEAK;
+    bool allocated_once = holding->live_blocks < MANY_BLOCKS * profile->process_count;
+    return holding->timeline || allocated_once ? HOLDING_STEADY : HOLDING_UNJUDGED;
+}
+
+static int compare_holdings(const void *left, const void *right) {
+    const Holding *a = left, *b = right;
+    int order = compare_u64(b->kind == HOLDING_LEAK, a->kind == HOLDING_LEAK);
+    if (!order && a->kind == HOLDING_LEAK)
+        order = compare_u64(b->grown_bytes, a->grown_bytes);
+    if (!order)
+        order = compare_u64(b->live_bytes, a->live_bytes);
+    return order ? order : place_compare(a->place, b->place);
+}
+
+Holdings holdings_of(const Profile *profile) {
+    Holding *rows = xcalloc(profile->line_count, sizeof *rows);
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        for (size_t j = 0; j < process->line_heap_count; j++) {
+            const LineHeap *heap = &process->line_heaps[j];
+            const Line *line =
+                heap->place.file == NO_INDEX ? NULL : profile_line(profile, heap->place.file, heap->place.line);
+            if (line)
+                add_process(profile, process, heap, line, &rows[line - profile->lines]);
+        }
+    }
+
+    Holdings holdings = {.items = rows};
+    LineNodes lists = line_nodes_of(profile);
+    for (uint32_t row = 0; row < profile->line_count; row++) {
+        const Line *line = &profile->lines[row];
+        if (!line->self.live_bytes)
+            continue;
+        Holding holding = rows[row];
+        holding.place = (Place){line->file, line->line};
+        holding.live_bytes = line->self.live_bytes;
+        holding.live_blocks = line->self.live_blocks;
+        holding.kind = kind_of(profile, &lists, row, &holding);
+        blame_path(profile, &lists, row, &holding);
+        holdings.leak_count += holding.kind == HOLDING_LEAK;
+        holdings.items[holdings.count++] = holding;
+    }
+    line_nodes_free(&lists);
+    array_sort(holdings.items, holdings.count, sizeof(Holding), compare_holdings);
+    return holdings;
+}

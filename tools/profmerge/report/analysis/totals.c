@@ -1,0 +1,141 @@
+/* Figures of a whole profile that come from its processes. */
+#include "report/analysis/totals.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "profile/columns.h"
+#include "profile/timeline.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    uint64_t start_ns, end_ns;
+} Span;
+
+static int compare_starts(const void *a, const void *b) {
+    return compare_u64(((const Span *)a)->start_ns, ((const Span *)b)->start_ns);
+}
+
+const Process **process_list(const Profile *profile) {
+    const Process **processes = xcalloc(profile->process_count, sizeof(const Process *));
+    for (size_t i = 0; i < profile->process_count; i++)
+        processes[i] = &profile->processes[i];
+    return processes;
+}
+
+uint64_t wall_time_of(const Process *const *processes, size_t count) {
+    Span *spans = xcalloc(count, sizeof *spans);
+    for (size_t i = 0; i < count; i++)
+        spans[i] = (Span){processes[i]->start_ns, add_u64(processes[i]->start_ns, processes[i]->wall_ns)};
+    array_sort(spans, count, sizeof *spans, compare_starts);
+    uint64_t wall_ns = 0, covered_until = 0;
+    for (size_t i = 0; i < count; i++) {
+        wall_ns += subtract_u64(spans[i].end_ns, max_u64(spans[i].start_ns, covered_until));
+        covered_until = max_u64(covered_until, spans[i].end_ns);
+    }
+    free(spans);
+    return wall_ns;
+}
+
+double rate_of(double amount, uint64_t time_ns) {
+    return time_ns ? amount * 1e9 / (double)time_ns : NAN;
+}
+
+uint64_t process_cpu_ns(const Process *process) {
+    return add_u64(process->user_ns, process->system_ns);
+}
+
+static void add_times(const Profile *profile, Totals *totals) {
+    const Process **processes = process_list(profile);
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = processes[i];
+        totals->user_ns = add_u64(totals->user_ns, process->user_ns);
+        totals->system_ns = add_u64(totals->system_ns, process->system_ns);
+        if (process->cores > totals->cores)
+            totals->cores = process->cores;
+    }
+    totals->wall_ns = wall_time_of(processes, profile->process_count);
+    free(processes);
+
+    /* The clocks of a process that is running or was killed can lag behind its samples. */
+    if (values_cpu_ns(profile->totals) > add_u64(totals->user_ns, totals->system_ns)) {
+        totals->user_ns = add_u64(profile->totals[COLUMN_OWN_NS], profile->totals[COLUMN_LIBRARY_NS]);
+        totals->system_ns = profile->totals[COLUMN_SYSTEM_NS];
+    }
+    totals->cpu_ns = add_u64(totals->user_ns, totals->system_ns);
+    totals->cores_used = totals->wall_ns && totals->cpu_ns ? share_of(totals->cpu_ns, totals->wall_ns) : NAN;
+}
+
+static uint64_t heap_size(const Process *process) {
+    return max_u64(process->heap_peak, timeline_highest(&process->heap, 0, UINT64_MAX));
+}
+
+static void add_heap(const Profile *profile, Totals *totals) {
+    uint64_t at_start = 0;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        totals->live_bytes = add_u64(totals->live_bytes, process->live_bytes);
+        at_start = add_u64(at_start, timeline_at(&process->heap, 0));
+        if (process->instrumented && (!totals->heap_process || heap_size(process) > heap_size(totals->heap_process)))
+            totals->heap_process = process;
+    }
+    totals->heap_peak = totals->heap_process ? totals->heap_process->heap_peak : 0;
+    totals->growth_rate = rate_of((double)totals->live_bytes - (double)at_start, totals->wall_ns);
+}
+
+static uint64_t resident_size(const Process *process) {
+    return max_u64(process->rss.peak, process->rss.mean);
+}
+
+static void add_resident(const Profile *profile, Totals *totals) {
+    for (size_t i = 0; i < profile->run_count; i++)
+        totals->rss_peak = max_u64(totals->rss_peak, profile->runs[i].rss_peak);
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        totals->rss_peak = max_u64(totals->rss_peak, process->rss.peak);
+        if (process->rss.n && (!totals->rss_process || resident_size(process) > resident_size(totals->rss_process)))
+            totals->rss_process = process;
+    }
+}
+
+Totals totals_of(const Profile *profile) {
+    Totals totals = {.has_heap = profile_measured(profile, COLUMN_ALLOCS), .growth_rate = NAN, .copy_rate = NAN};
+    add_times(profile, &totals);
+    if (totals.has_heap)
+        add_heap(profile, &totals);
+    if (profile_measured(profile, COLUMN_COPY_BYTES))
+        totals.copy_rate = rate_of((double)profile->totals[COLUMN_COPY_BYTES], totals.wall_ns);
+    add_resident(profile, &totals);
+    for (size_t i = 0; i < profile->run_count; i++)
+        if (profile->runs[i].gpu_count)
+            totals.gpu_run = &profile->runs[i];
+    return totals;
+}
+
+char *process_ending_text(const Process *process) {
+    switch (process->ending) {
+    case END_RUNNING:
+        return xstrdup("still running");
+    case END_EXIT:
+        return process->status < 0 ? xstrdup("exited") : xformat("exited with status %d", process->status);
+    case END_EXEC:
+        return xstrdup("replaced by exec");
+    case END_SIGNAL: {
+        const char *name = sigabbrev_np(process->status);
+        return name ? xformat("killed by SIG%s (signal %d)", name, process->status)
+                    : xformat("killed by signal %d", process->status);
+    }
+    default:
+        return xstrdup("killed or crashed");
+    }
+}
+
+const char *process_ending_name(const Process *process) {
+    static const char *const names[] = {[END_RUNNING] = "running",
+                                        [END_EXIT] = "exit",
+                                        [END_EXEC] = "exec",
+                                        [END_SIGNAL] = "signal",
+                                        [END_UNKNOWN] = "unknown"};
+    return names[process->ending];
+}

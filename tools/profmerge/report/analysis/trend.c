@@ -1,0 +1,83 @@
+/* Judges a timeline by its *floor*: at each moment, the least that is live from then to the end.
+ * Blocks that come and go leave the floor alone, a table lifts it once, and a leak lifts it again
+ * and again. The run is cut into equal slices, and a slice in which the floor lifts is a *rise*. */
+#include "report/analysis/trend.h"
+
+#include "base/number.h"
+#include "profile/timeline.h"
+#include "report/analysis/totals.h"
+
+enum {
+    SLICES = 32,
+    FEWEST_RISES = 4,
+    FEWEST_RISES_IN_NOISE = 20, /* chance gives a level but noisy line about four */
+    SHORTEST_SPAN = SLICES / 4, /* growth within fewer slices is one burst */
+    LEAST_GROWTH = 1024,
+};
+
+typedef struct {
+    uint64_t floor[SLICES + 1];
+    unsigned count, first, last; /* of the rises */
+    unsigned longest_gap;
+} Rises;
+
+static uint64_t slice_start(uint64_t end_ns, unsigned slice) {
+    return slice == SLICES ? end_ns : end_ns / SLICES * slice;
+}
+
+static Rises find_rises(const Timeline *timeline, uint64_t end_ns) {
+    Rises rises = {0};
+    for (unsigned i = 0; i <= SLICES; i++)
+        rises.floor[i] = timeline_lowest(timeline, slice_start(end_ns, i), UINT64_MAX);
+    for (unsigned i = 0; i < SLICES; i++) {
+        if (rises.floor[i + 1] == rises.floor[i])
+            continue;
+        if (rises.count++ == 0)
+            rises.first = i;
+        else if (i - rises.last > rises.longest_gap)
+            rises.longest_gap = i - rises.last;
+        rises.last = i;
+    }
+    return rises;
+}
+
+/* A cache that fills ever more slowly is no leak. The first rise is left out, as it may be set-up. */
+static bool levels_off(const Rises *rises) {
+    unsigned start = rises->first + 1, middle = (start + SLICES) / 2;
+    uint64_t earlier = rises->floor[middle] - rises->floor[start];
+    uint64_t later = rises->floor[SLICES] - rises->floor[middle];
+    return later < earlier / 5;
+}
+
+/* Whether the line was about as high in the first half of the run as it is at the end. */
+static bool is_noisy(const Timeline *timeline, const Rises *rises, uint64_t end_ns) {
+    uint64_t growth = rises->floor[SLICES] - rises->floor[rises->first + 1];
+    return timeline_highest(timeline, 0, end_ns / 2) > rises->floor[SLICES] - growth / 8;
+}
+
+/* Laplace's rule of succession over the rises, lowered if they began late or have stopped. Gaps may
+ * double, as they do for an array that doubles. */
+static double likelihood_of(const Rises *rises) {
+    double likelihood = (rises->count + 1.0) / (rises->count + 2.0);
+    double watched = (double)(SLICES - rises->first) / SLICES;
+    if (watched < 0.5)
+        likelihood *= 0.5 + watched;
+    unsigned quiet = SLICES - 1 - rises->last;
+    return likelihood * (1 - share_of(subtract_u64(quiet, 2 * rises->longest_gap), SLICES));
+}
+
+Trend trend_of(const Timeline *timeline, uint64_t end_ns) {
+    Rises rises = find_rises(timeline, end_ns);
+    if (rises.count < FEWEST_RISES || rises.last < SLICES / 2 || rises.last - rises.first < SHORTEST_SPAN ||
+        levels_off(&rises) || (is_noisy(timeline, &rises, end_ns) && rises.count < FEWEST_RISES_IN_NOISE))
+        return (Trend){0};
+
+    uint64_t first_rise = rises.floor[rises.first + 1] - rises.floor[rises.first];
+    uint64_t growth = rises.floor[SLICES] - rises.floor[rises.first + 1];
+    if (growth < LEAST_GROWTH)
+        return (Trend){0};
+    bool first_is_setup = first_rise / 4 > growth / (rises.count - 1);
+    return (Trend){.likelihood = likelihood_of(&rises),
+                   .rate = rate_of((double)growth, end_ns - slice_start(end_ns, rises.first + 1)),
+                   .grown_bytes = growth + (first_is_setup ? 0 : first_rise)};
+}
