@@ -171,13 +171,14 @@ static char *with_arguments_elided(const char *name) {
 
 /* Since version 17, Clang mangles the kinds and constraints of a function template's parameters,
  * which older releases of libiberty cannot read. All that comes after the name, so this cuts the
- * symbol where a list of template arguments may start, and ends it with a plain one. The longest
- * part that is then a symbol holds the whole name. */
+ * symbol where a requires-clause (Q) may start, or a list of template arguments (I), for which it
+ * puts a plain one. The longest part that is then a symbol holds the whole name. */
 static char *demangle_up_to_arguments(const char *encoding) {
     for (size_t size = strnlen(encoding, DEMANGLE_RECURSION_LIMIT / 2 - 8); size > 0; size--) {
-        if (encoding[size] != 'I')
+        if (encoding[size] != 'I' && encoding[size] != 'Q')
             continue;
-        char *symbol = xformat("_Z%.*sIiE%svv", (int)size, encoding, *encoding == 'N' ? "E" : "");
+        const char *ending = encoding[size] == 'Q' ? "" : *encoding == 'N' ? "IiEEvv" : "IiEvv";
+        char *symbol = xformat("_Z%.*s%s", (int)size, encoding, ending);
         char *name = demangle_exactly(symbol);
         free(symbol);
         if (name)

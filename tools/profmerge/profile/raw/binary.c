@@ -89,10 +89,16 @@ static bool is_same_build(Elf *elf, const BinaryQuery *query, const Binary *foun
     return query->is_image && (has_blobs_and_size(elf, query) || is_linked_debug_file(elf, found->first));
 }
 
+/* Merely opening a device can have an effect. */
+Elf *binary_try(const char *path) {
+    struct stat status;
+    bool plausible = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    return plausible ? binary_open(path, NULL) : NULL;
+}
+
 static void try_path(const char *path, const BinaryQuery *query, Binary *found) {
-    Error ignored;
     bool complete = found->symbols && (found->lines || !query->is_image);
-    Elf *elf = complete ? NULL : binary_open(path, &ignored);
+    Elf *elf = complete ? NULL : binary_try(path);
     if (elf && is_same_build(elf, query, found)) {
         if (!found->first)
             found->first = elf;

@@ -75,8 +75,7 @@ static bool open_shared_part(DebugInfo *info) {
     ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(info->dwarf, &path, &id);
     if (id_size <= 0)
         return id_size == 0;
-    Error ignored;
-    info->shared_elf = binary_open(path, &ignored);
+    info->shared_elf = binary_try(path);
     if (info->shared_elf && binary_has_build_id(info->shared_elf, id, (size_t)id_size))
         info->shared = dwarf_begin_elf(info->shared_elf, DWARF_C_READ, NULL);
     if (info->shared)

@@ -39,8 +39,7 @@ static Kind kind_by_head(const void *head, size_t size) {
 static Kind kind_of_file(const char *path) {
     Kind kind = kind_by_name(path);
     size_t size = 0;
-    Error ignored; /* reading it as a process's file will say what is wrong */
-    int fd = kind == KIND_FOREIGN ? file_open_regular(path, &size, &ignored) : -1;
+    int fd = kind == KIND_FOREIGN ? file_open_regular(path, &size, NULL) : -1;
     if (fd < 0)
         return kind;
     char head[RAW_HEAD_SIZE];

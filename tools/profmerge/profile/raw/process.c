@@ -16,6 +16,7 @@
 
 static uint32_t add_run(const ProcessFile *file, bool watched, Profile *profile) {
     Run run = {.id = (char *)file->header.run, .start_ns = file->header.start_ns, .watched = watched};
+    run.origin = (char *)file->path;
     uint32_t index = profile_add_run(profile, &run);
     for (size_t i = 0; i < file->image_count; i++) {
         run.files = file->images[i].build->files;

@@ -26,7 +26,7 @@ typedef struct {
 /* Call it with the error set. */
 static bool may_skip(const Loader *loader) {
     if (loader->inputs->options->skip_bad)
-        print_warning("skipped %s", loader->error->message);
+        print_skipped(loader->error);
     return loader->inputs->options->skip_bad;
 }
 
@@ -106,7 +106,7 @@ static bool load(Loader *loader) {
     bool choosing = inputs->options->newest_only && !inputs->options->run;
     if (!read_watchers(loader))
         return false;
-    progress_begin("reading profiles", inputs->process_count * (choosing ? 2 : 1));
+    progress_begin("Reading runs", inputs->process_count * (choosing ? 2 : 1));
     if (choosing)
         choose_newest(loader);
     bool ok = add_processes(loader);
@@ -114,6 +114,8 @@ static bool load(Loader *loader) {
     if (!ok)
         return false;
     finish_watchers(loader);
+    if (loader->profile->run_count == 0 && !inputs->options->run)
+        return fail(loader->error, "none of the inputs could be read; see the warnings above");
     if (loader->repeats > 0)
         print_note("%zu %s named more than once, and counted once", loader->repeats,
                    loader->repeats == 1 ? "process was" : "processes were");
@@ -124,7 +126,7 @@ bool raw_inputs_load(RawInputs *inputs, Profile *profile, Error *error) {
     Loader loader = {.inputs = inputs, .profile = profile, .error = error, .merged_count = profile->process_count};
     if (inputs->companion && inputs->process_count == 0 && inputs->watcher_count == 0) {
         error_set(error, "%s: it belongs to a run's folder but holds no run; name the folder", inputs->companion);
-        return may_skip(&loader);
+        return profile->run_count > 0 && may_skip(&loader);
     }
     loader.locator = locator_new(inputs->options->debug_files, inputs->options->debug_file_count, profile, error);
     bool ok = loader.locator && load(&loader);
