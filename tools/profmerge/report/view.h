@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/table.h"
+#include "base/units.h"
 #include "profile/source.h"
 
 /* It owns nothing. The functions that build JSON use neither `out` nor `exact`. */
@@ -28,16 +29,24 @@ void view_print_callers(const View *view, uint32_t node, unsigned indent);
 /* Adds a cell with view_place, and one with view_source. */
 void view_place_cell(const View *view, Table *table, Place place);
 void view_source_cell(const View *view, Table *table, Place place);
+/* Adds a cell with a path, cut at its start if it is long. */
+void view_location_cell(Table *table, const char *location);
+/* Adds a cell with a figure, or an empty one for 0. */
+void view_figure_cell(const View *view, Table *table, Unit unit, uint64_t value);
 
 /* Adds "file", "line", "function" and "source", each null where it is not known. */
 void view_add_place(const View *view, cJSON *object, Place place);
+/* The same with a given function, which need not be the one that does most on the line. */
+void view_add_frame(const View *view, cJSON *object, Place place, uint32_t function);
 /* Adds an array of such objects: the node's line, then its callers. */
 void view_add_path(const View *view, cJSON *object, const char *key, uint32_t node);
-/* Adds an array of [nanoseconds, value] pairs. */
+/* Adds an array of [nanoseconds, value] pairs, which is empty for null. */
 void view_add_timeline(cJSON *object, const char *key, const Timeline *timeline);
 /* Adds the value, or null unless it is known. */
 void view_add_known(cJSON *object, const char *key, bool known, uint64_t value);
 /* A report's root, with "format", "version" and the header's fields. Release with cJSON_Delete. */
 cJSON *view_new_json(const View *view, const char *format);
+/* Prints the root and releases it. */
+void view_print_json(const View *view, cJSON *root);
 
 #endif

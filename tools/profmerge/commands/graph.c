@@ -1,0 +1,97 @@
+/* profmerge graph */
+#include "report/graph.h"
+#include "commands/view.h"
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/header.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    double node_threshold, edge_threshold;
+    const char *picture; /* Graphviz's name for the type; null for text */
+} GraphOptions;
+
+static bool write_graph(const ReportContext *context, void *data, Error *error) {
+    static const Column needs[] = {[METRIC_TIME] = COLUMN_OWN_NS,
+                                   [METRIC_BYTES] = COLUMN_ALLOC_BYTES,
+                                   [METRIC_WAIT] = COLUMN_WAIT_NS,
+                                   [METRIC_CALLS] = COLUMN_COUNT};
+    const GraphOptions *options = data;
+    const Profile *profile = context->profile;
+    Metric metric = args_choice(context->args, "metric");
+    if (!args_value(context->args, "metric", NULL) && !profile_has_time(profile))
+        metric = METRIC_CALLS;
+    if (!column_require(profile, needs[metric], error))
+        return false;
+    if (!profile->call_count && !profile_has_time(profile) && !profile_measured(profile, COLUMN_ALLOCS))
+        return fail(error, "the profile does not hold who calls whom; compile with the plugin's mode=full, which is "
+                           "the default");
+
+    View view = view_of(context);
+    CallGraph graph = call_graph_of(profile, metric, options->node_threshold, options->edge_threshold);
+    bool done = true;
+    if (context->json) {
+        view_print_json(&view, graph_json(&view, &graph));
+    } else {
+        header_print_notes(profile);
+        if (options->picture)
+            done = graph_print_picture(&view, &graph, options->picture, error);
+        else
+            graph_print_dot(&view, &graph);
+    }
+    call_graph_free(&graph);
+    return done;
+}
+
+/* A percentage, with or without its sign, as a share. */
+static double threshold(const Arguments *args, const char *name, const char *fallback) {
+    const char *text = args_value(args, name, fallback);
+    char *end = NULL;
+    double percent = strtod(text, &end);
+    if (end == text || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
+        usage_error(args, "--%s takes a percentage from 0 to 100, such as %s, not '%s'", name, fallback, text);
+    return percent / 100;
+}
+
+static const char *picture_type(const char *path) {
+    static const char *const types[] = {"svg", "png", "pdf"};
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(types); i++)
+        if (strcasecmp(dot + 1, types[i]) == 0)
+            return types[i];
+    return NULL;
+}
+
+static int run(const Arguments *args) {
+    GraphOptions options = {threshold(args, "node-threshold", "0.5%"), threshold(args, "edge-threshold", "0.1%"),
+                            picture_type(args_value(args, "output", ""))};
+    if (options.picture && strcmp(args_format(args), "json") == 0)
+        usage_error(args, "--format json cannot go into a picture; give -o a name that ends in .json");
+    return run_report(args, write_graph, &options);
+}
+
+static const Option options[] = {
+    {.name = "metric",
+     .value = "METRIC",
+     .choices = "time|bytes|wait|calls",
+     .help = "What weighs the graph (default: time, or calls without samples)"},
+    {.name = "node-threshold", .value = "PERCENT", .help = "Leave out functions with a smaller total (default: 0.5%)"},
+    {.name = "edge-threshold", .value = "PERCENT", .help = "Leave out calls with a smaller total (default: 0.1%)"},
+    {0},
+};
+
+const Command graph_command = {
+    .name = "graph",
+    .operands = "[INPUT...]",
+    .summary = "Draw the call graph",
+    .description = "Writes the graph in the DOT language. If the name after -o ends in .svg, .png or .pdf, Graphviz "
+                   "draws a picture instead. Each function shows its total and self share and its calls, and is "
+                   "darker the larger its total.",
+    .examples = "profmerge graph -o calls.svg\nprofmerge graph --metric bytes --node-threshold 2% | xdot -",
+    .shared = SHARED_REPORT,
+    .formats = "text|json",
+    .options = options,
+    .run = run,
+};

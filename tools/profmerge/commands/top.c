@@ -1,0 +1,57 @@
+/* profmerge top */
+#include "report/top.h"
+#include "commands/view.h"
+#include "profile/query.h"
+#include "report/measures.h"
+
+enum { DEFAULT_ROWS = 20 };
+
+/* Without samples, the next best sign of where time went is how often code ran. */
+static unsigned default_sort(const Profile *profile, Grouping by) {
+    if (profile_has_time(profile))
+        return MEASURE_CPU_NS;
+    return by == BY_LOOP ? MEASURE_PASSES : COLUMN_COUNT;
+}
+
+static bool write_top(const ReportContext *context, void *data, Error *error) {
+    TopOptions *options = data;
+    if (!args_value(context->args, "sort", NULL))
+        options->sort = default_sort(context->profile, options->by);
+    if (!measure_require(context->profile, options->sort, error))
+        return false;
+    View view = view_of(context);
+    if (context->json)
+        view_print_json(&view, top_json(&view, options));
+    else
+        top_print(&view, options);
+    return true;
+}
+
+static int run(const Arguments *args) {
+    TopOptions options = {.by = args_choice(args, "by"), .limit = args_rows(args, DEFAULT_ROWS)};
+    const char *sort = args_value(args, "sort", NULL);
+    Error error;
+    if (sort && !measure_find(sort, options.by, &options.sort, &error))
+        usage_error(args, "--sort: %s", error.message);
+    return run_report(args, write_top, &options);
+}
+
+static const Option options[] = {
+    {.name = "by", .value = "UNIT", .choices = "line|loop|function|file", .help = "What a row is (default: line)"},
+    {.name = "sort", .value = "COLUMN", .help = "What to rank by (default: cpu_ns, or count without samples)"},
+    {.name = "rows", .letter = 'n', .value = "N", .help = "How many rows to show, or 0 for all (default: 20)"},
+    {0},
+};
+
+const Command top_command = {
+    .name = "top",
+    .operands = "[INPUT...]",
+    .summary = "Rank lines, loops, functions or files",
+    .description = "--sort takes a column of the CSV export, or cpu_ns (own, library and system time), total_cpu_ns "
+                   "(the same with callees), calls for functions, and passes or entries for loops.",
+    .examples = "profmerge top\nprofmerge top --by function --sort total_cpu_ns -n 10\nprofmerge top --sort peak_bytes",
+    .shared = SHARED_REPORT,
+    .formats = "text|json",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,190 @@
+/* Writes a call graph. */
+#include "report/graph.h"
+
+#include "base/demangle.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "profile/query.h"
+#include "report/header.h"
+
+#include <errno.h>
+#include <math.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WIDEST_NAME = 60, WIDEST_TOOLTIP = 1000 };
+
+static const struct {
+    const char *name, *description;
+    Unit unit;
+} metrics[] = {
+    [METRIC_TIME] = {"time", "CPU time", UNIT_NANOSECONDS},
+    [METRIC_BYTES] = {"bytes", "Heap bytes allocated", UNIT_BYTES},
+    [METRIC_WAIT] = {"wait", "Time blocked", UNIT_NANOSECONDS},
+    [METRIC_CALLS] = {"calls", "Calls", UNIT_COUNT},
+};
+
+/* Inside a DOT string a backslash starts an escape, and an ampersand an HTML entity. */
+static void print_escaped(FILE *out, const char *text, size_t width) {
+    char *safe = text_safe(text), *shortened = text_shorten(safe, width);
+    for (const char *c = shortened; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            (void)fputc('\\', out);
+        (void)fputc(*c, out);
+        if (*c == '&')
+            (void)fputs("amp;", out);
+    }
+    free(shortened);
+    free(safe);
+}
+
+/* From pale yellow to dark red, which also reads in shades of grey. */
+static void print_heat(FILE *out, const char *attribute, double share) {
+    static const double cold[] = {255, 247, 214}, hot[] = {170, 20, 20};
+    (void)fprintf(out, ", %s=\"#", attribute);
+    for (size_t i = 0; i < COUNT_OF(cold); i++)
+        (void)fprintf(out, "%02x", (unsigned)(cold[i] + (hot[i] - cold[i]) * pow(fmin(share, 1), i == 2 ? 0.4 : 0.8)));
+    (void)fputc('"', out);
+}
+
+static void print_calls(const View *view, uint64_t calls) {
+    (void)fprintf(view->out, "%s call%s", format_count(calls, view->exact).text, plural(calls));
+}
+
+static void print_node(const View *view, const CallGraph *graph, const GraphNode *node) {
+    FILE *out = view->out;
+    const Function *function = &view->profile->functions[node->function];
+    double share = share_of(node->total, graph->whole);
+    char *name = name_without_details(function->name);
+    (void)fprintf(out, "  f%u [label=\"", node->function);
+    print_escaped(out, name, WIDEST_NAME);
+    free(name);
+    (void)fputs("\\n", out);
+    print_escaped(out, path_base(view->profile->files[function->file].path), WIDEST_NAME);
+    (void)fprintf(out, ":%u", function->line);
+    if (graph->metric != METRIC_CALLS)
+        (void)fprintf(out, "\\ntotal %s\\nself %s", format_share(share).text,
+                      format_share(share_of(node->self, graph->whole)).text);
+    if (function->has_calls) {
+        (void)fputs("\\n", out);
+        print_calls(view, function->calls);
+    }
+    (void)fputs("\", tooltip=\"", out);
+    print_escaped(out, function->name, WIDEST_TOOLTIP);
+    (void)fputc('"', out);
+    print_heat(out, "fillcolor", share);
+    (void)fprintf(out, ", fontcolor=%s];\n", share > 0.6 ? "white" : "black");
+}
+
+static void print_edge(const View *view, const CallGraph *graph, const GraphEdge *edge) {
+    double share = share_of(edge->total, graph->whole);
+    (void)fprintf(view->out, "  f%u -> f%u [label=\" ", edge->caller, edge->callee);
+    if (graph->metric != METRIC_CALLS)
+        (void)fprintf(view->out, "%s%s", format_share(share).text, edge->calls ? "\\n " : "");
+    if (edge->calls)
+        print_calls(view, edge->calls);
+    (void)fprintf(view->out, "\", penwidth=%.1f];\n", 1 + 4 * share);
+}
+
+static void print_caption(const View *view, const CallGraph *graph) {
+    Header header = header_of(view->profile);
+    (void)fprintf(view->out, "  graph [fontname=Helvetica, labelloc=t, label=\"%s", metrics[graph->metric].description);
+    if (graph->metric != METRIC_CALLS)
+        (void)fprintf(view->out, ": %s", format_value(metrics[graph->metric].unit, graph->whole, view->exact).text);
+    (void)fputs("\\n", view->out);
+    print_escaped(view->out, header.overview, WIDEST_TOOLTIP);
+    if (graph->pruned_nodes)
+        (void)fprintf(view->out, "; %zu small function%s left out", graph->pruned_nodes, plural(graph->pruned_nodes));
+    (void)fputs("\"];\n", view->out);
+    header_free(&header);
+}
+
+void graph_print_dot(const View *view, const CallGraph *graph) {
+    (void)fputs("digraph calls {\n", view->out);
+    print_caption(view, graph);
+    (void)fputs("  node [fontname=Helvetica, fontsize=11, shape=box, style=\"filled,rounded\", color=gray40];\n"
+                "  edge [fontname=Helvetica, fontsize=10, color=gray40];\n",
+                view->out);
+    for (size_t i = 0; i < graph->node_count; i++)
+        print_node(view, graph, &graph->nodes[i]);
+    if (graph->outside)
+        (void)fprintf(view->out, "  outside [label=\"%s\\nself %s\", fillcolor=gray92];\n", OUTSIDE_NAME,
+                      format_share(share_of(graph->outside, graph->whole)).text);
+    for (size_t i = 0; i < graph->edge_count; i++)
+        print_edge(view, graph, &graph->edges[i]);
+    (void)fputs("}\n", view->out);
+}
+
+static bool run_dot(int input, int output, const char *type, Error *error) {
+    char *option = xformat("-T%s", type);
+    char *arguments[] = {"dot", option, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    pid_t child = 0;
+    int cause = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    free(option);
+    if (cause)
+        return fail(error,
+                    "cannot run Graphviz's dot, which draws the picture: %s; install the graphviz package, or write "
+                    "the DOT text with -o graph.dot",
+                    strerror(cause));
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return (WIFEXITED(status) && WEXITSTATUS(status) == 0) ||
+           fail(error, "Graphviz's dot could not draw the graph; raise --node-threshold, or write the DOT text with "
+                       "-o graph.dot");
+}
+
+bool graph_print_picture(const View *view, const CallGraph *graph, const char *type, Error *error) {
+    int descriptor = memfd_create("graph.dot", MFD_CLOEXEC);
+    View text = *view;
+    text.out = descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+    if (!text.out)
+        return fail(error, "cannot make a temporary file for Graphviz: %s", strerror(errno));
+    graph_print_dot(&text, graph);
+    bool done = (fflush(text.out) == 0 && lseek(descriptor, 0, SEEK_SET) == 0) ||
+                fail(error, "cannot write a temporary file for Graphviz: %s", strerror(errno));
+    done = done && run_dot(descriptor, fileno(view->out), type, error);
+    (void)fclose(text.out);
+    return done;
+}
+
+static void add_weight(cJSON *object, const CallGraph *graph, const char *key, const char *share_key, uint64_t value) {
+    view_add_known(object, key, graph->metric != METRIC_CALLS, value);
+    json_add_double(object, share_key, graph->whole ? share_of(value, graph->whole) : NAN);
+}
+
+cJSON *graph_json(const View *view, const CallGraph *graph) {
+    cJSON *root = view_new_json(view, "lineprof-graph");
+    json_add_text(root, "metric", metrics[graph->metric].name);
+    view_add_known(root, "total", graph->metric != METRIC_CALLS, graph->whole);
+    view_add_known(root, "outside", graph->metric != METRIC_CALLS, graph->outside);
+    cJSON *nodes = json_add_array(root, "nodes"), *edges = json_add_array(root, "edges");
+    for (size_t i = 0; i < graph->node_count; i++) {
+        const GraphNode *node = &graph->nodes[i];
+        const Function *function = &view->profile->functions[node->function];
+        cJSON *object = json_add_object(nodes, NULL);
+        json_add_u64(object, "id", node->function);
+        view_add_frame(view, object, (Place){function->file, function->line}, node->function);
+        add_weight(object, graph, "total", "total_share", node->total);
+        add_weight(object, graph, "self", "self_share", node->self);
+        view_add_known(object, "calls", function->has_calls, function->calls);
+    }
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        const GraphEdge *edge = &graph->edges[i];
+        cJSON *object = json_add_object(edges, NULL);
+        json_add_u64(object, "caller", edge->caller);
+        json_add_u64(object, "callee", edge->callee);
+        add_weight(object, graph, "total", "total_share", edge->total);
+        view_add_known(object, "calls", edge->calls, edge->calls);
+    }
+    return root;
+}

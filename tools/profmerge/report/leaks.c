@@ -1,0 +1,112 @@
+/* Prints what leak_search.c found. */
+#include "report/leaks.h"
+
+#include "base/number.h"
+#include "report/analysis/leak_search.h"
+#include "report/header.h"
+#include "report/sparkline.h"
+
+enum { LEAK_SPARK_WIDTH = 40, HELD_SPARK_WIDTH = 16, INDENT = 3 };
+
+static const struct {
+    const char *name, *remark;
+} kinds[] = {
+    [HOLDING_LEAK] = {"leak", ""},
+    [HOLDING_STEADY] = {"steady", ""},
+    [HOLDING_LIBRARY] = {"library", "kept by a library"},
+    [HOLDING_UNJUDGED] = {"unjudged", "no timeline"},
+};
+
+static void print_leak(const View *view, const Holding *leak, size_t number) {
+    char *heading = xformat("%zu. Leak of %s/s, likelihood %.0f%%", number,
+                            format_bytes((uint64_t)leak->rate, view->exact).text, 100 * leak->likelihood);
+    view_heading(view, heading);
+    free(heading);
+    view_print_place(view, leak->place, INDENT);
+    view_print_callers(view, leak->node, INDENT);
+    char *bars = sparkline_of_process(leak->timeline, leak->process, LEAK_SPARK_WIDTH);
+    (void)fprintf(view->out, "%*s|%s|  %s live in %s block%s", INDENT, "", bars,
+                  format_bytes(leak->live_bytes, view->exact).text, format_count(leak->live_blocks, view->exact).text,
+                  plural(leak->live_blocks));
+    free(bars);
+    if (leak->node_bytes != leak->live_bytes)
+        (void)fprintf(view->out, ", %s by this path", format_bytes(leak->node_bytes, view->exact).text);
+    if (leak->process_count > 1)
+        (void)fprintf(view->out, "; the rate is that of each of %zu processes", leak->process_count);
+    (void)fputc('\n', view->out);
+}
+
+static void print_held(const View *view, const Holding *held, size_t count) {
+    Table table = {.indent = 2};
+    table_column(&table, "live", ALIGN_RIGHT);
+    table_column(&table, "blocks", ALIGN_RIGHT);
+    table_column(&table, "over time", ALIGN_LEFT);
+    table_column(&table, "line", ALIGN_LEFT);
+    table_column(&table, "source", ALIGN_LEFT);
+    for (size_t i = 0; i < count; i++) {
+        view_figure_cell(view, &table, UNIT_BYTES, held[i].live_bytes);
+        view_figure_cell(view, &table, UNIT_COUNT, held[i].live_blocks);
+        if (held[i].kind == HOLDING_STEADY && held[i].timeline) {
+            char *bars = sparkline_of_process(held[i].timeline, held[i].process, HELD_SPARK_WIDTH);
+            table_format(&table, "|%s|", bars);
+            free(bars);
+        } else {
+            table_cell(&table, kinds[held[i].kind].remark);
+        }
+        view_place_cell(view, &table, held[i].place);
+        view_source_cell(view, &table, held[i].place);
+    }
+    view_heading(view, "Held, but not growing");
+    table_print(&table, view->out);
+    table_free(&table);
+}
+
+static void print_rest(const View *view, size_t count, size_t limit) {
+    if (count > limit)
+        (void)fprintf(view->out, "  ... and %zu more; -n shows them\n", count - limit);
+}
+
+void leaks_print(const View *view, size_t limit) {
+    Holdings holdings = holdings_of(view->profile);
+    size_t held_count = holdings.count - holdings.leak_count;
+    header_print(view->profile, view->out);
+    if (!holdings.leak_count)
+        (void)fputs("\nNo leaks: no line's live bytes keep growing.\n", view->out);
+    for (size_t i = 0; i < holdings.leak_count && i < limit; i++)
+        print_leak(view, &holdings.items[i], i + 1);
+    print_rest(view, holdings.leak_count, limit);
+    if (held_count)
+        print_held(view, holdings.items + holdings.leak_count, min_u64(held_count, limit));
+    print_rest(view, held_count, limit);
+    free(holdings.items);
+}
+
+static void add_holding(const View *view, cJSON *object, const Holding *holding) {
+    view_add_place(view, object, holding->place);
+    json_add_u64(object, "live_bytes", holding->live_bytes);
+    json_add_u64(object, "live_blocks", holding->live_blocks);
+    if (holding->kind == HOLDING_LEAK) {
+        json_add_double(object, "likelihood", holding->likelihood);
+        json_add_double(object, "bytes_per_s", holding->rate);
+        json_add_u64(object, "grown_bytes", holding->grown_bytes);
+        json_add_u64(object, "processes", holding->process_count);
+    } else {
+        json_add_text(object, "kind", kinds[holding->kind].name);
+    }
+    view_add_path(view, object, "path", holding->node);
+    json_add_u64(object, "path_bytes", holding->node_bytes);
+    view_add_timeline(object, "timeline", holding->timeline);
+}
+
+cJSON *leaks_json(const View *view, size_t limit) {
+    Holdings holdings = holdings_of(view->profile);
+    cJSON *root = view_new_json(view, "lineprof-leaks");
+    cJSON *leaks = json_add_array(root, "leaks"), *held = json_add_array(root, "held");
+    for (size_t i = 0; i < holdings.count; i++) {
+        bool is_leak = i < holdings.leak_count;
+        if ((is_leak ? i : i - holdings.leak_count) < limit)
+            add_holding(view, json_add_object(is_leak ? leaks : held, NULL), &holdings.items[i]);
+    }
+    free(holdings.items);
+    return root;
+}

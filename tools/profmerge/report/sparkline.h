@@ -1,0 +1,19 @@
+/* A timeline as one line of block characters. */
+#ifndef PROFMERGE_REPORT_SPARKLINE_H
+#define PROFMERGE_REPORT_SPARKLINE_H
+
+#include "profile/model.h"
+
+/* The time that a sparkline covers, and the part of it in which the timeline's process lived. */
+typedef struct {
+    uint64_t length_ns;
+    uint64_t start_ns, end_ns;
+} SparkAxis;
+
+/* Each cell shows the highest value in its time, from 0 to the timeline's highest; a cell is blank
+ * where that is 0. The caller frees the text. */
+char *sparkline(const Timeline *timeline, SparkAxis axis, unsigned width);
+/* The same over the life of one process. */
+char *sparkline_of_process(const Timeline *timeline, const Process *process, unsigned width);
+
+#endif

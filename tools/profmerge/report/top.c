@@ -1,0 +1,214 @@
+/* The ranking of lines, loops, functions or files. The text has the columns that suit the table;
+ * the JSON has them all. */
+#include "report/top.h"
+
+#include "base/demangle.h"
+#include "base/number.h"
+#include "profile/query.h"
+#include "report/analysis/totals.h"
+#include "report/header.h"
+#include "report/measures.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A column of the text table is a measure, or one of these. */
+enum { FIELD_CORES = MEASURE_LIMIT, FIELD_TIME_A_CALL, FIELD_END };
+
+static const unsigned time_fields[] = {MEASURE_CPU_NS, COLUMN_OWN_NS, COLUMN_LIBRARY_NS, COLUMN_SYSTEM_NS,
+                                       COLUMN_WAIT_NS, FIELD_CORES,   COLUMN_COUNT,      FIELD_END};
+static const unsigned memory_fields[] = {COLUMN_ALLOCS,     COLUMN_ALLOC_BYTES, COLUMN_PEAK_BYTES, COLUMN_LIVE_BYTES,
+                                         COLUMN_COPY_BYTES, COLUMN_COUNT,       FIELD_END};
+static const unsigned loop_fields[] = {MEASURE_CPU_NS,  MEASURE_TOTAL_CPU_NS,     COLUMN_WAIT_NS, MEASURE_PASSES,
+                                       MEASURE_ENTRIES, COLUMN_TOTAL_ALLOC_BYTES, FIELD_END};
+static const unsigned function_fields[] = {
+    MEASURE_CPU_NS,    MEASURE_TOTAL_CPU_NS, COLUMN_WAIT_NS,           MEASURE_CALLS,
+    FIELD_TIME_A_CALL, COLUMN_ALLOC_BYTES,   COLUMN_TOTAL_ALLOC_BYTES, FIELD_END};
+static const unsigned file_fields[] = {MEASURE_CPU_NS, MEASURE_TOTAL_CPU_NS, COLUMN_WAIT_NS,           COLUMN_COUNT,
+                                       COLUMN_ALLOCS,  COLUMN_ALLOC_BYTES,   COLUMN_TOTAL_ALLOC_BYTES, FIELD_END};
+
+static const char *const grouping_names[] = {
+    [BY_LINE] = "line", [BY_LOOP] = "loop", [BY_FUNCTION] = "function", [BY_FILE] = "file"};
+
+typedef struct {
+    const View *view;
+    const TopOptions *options;
+    Regions regions;
+    size_t shown;
+    uint64_t wall_ns;
+} Ranking;
+
+/* A line without the figure is of no interest; a function without self time may well be. */
+static Ranking rank(const View *view, const TopOptions *options) {
+    Ranking ranking = {view, options, regions_of(view->profile, options->by), 0, totals_of(view->profile).wall_ns};
+    if (options->by != BY_LINE && options->sort == MEASURE_CPU_NS)
+        regions_rank_all(&ranking.regions, options->sort);
+    else
+        regions_rank(&ranking.regions, options->sort);
+    ranking.shown = min_u64(ranking.regions.count, options->limit);
+    return ranking;
+}
+
+static double cores_of(const Ranking *ranking, const Region *region) {
+    bool known = ranking->wall_ns && profile_has_time(ranking->view->profile);
+    return known ? share_of(region->values[MEASURE_CPU_NS], ranking->wall_ns) : NAN;
+}
+
+static double time_a_call(const Ranking *ranking, const Region *region) {
+    bool known = region->values[MEASURE_CALLS] && profile_has_time(ranking->view->profile);
+    return known ? share_of(region->values[MEASURE_TOTAL_CPU_NS], region->values[MEASURE_CALLS]) : NAN;
+}
+
+static const unsigned *usual_fields(const TopOptions *options) {
+    if (options->by != BY_LINE)
+        return options->by == BY_LOOP ? loop_fields : options->by == BY_FUNCTION ? function_fields : file_fields;
+    return measure_unit(options->sort) == UNIT_BYTES || options->sort == COLUMN_ALLOCS ? memory_fields : time_fields;
+}
+
+/* The sorted column, then the others. */
+static void choose_fields(const TopOptions *options, unsigned fields[FIELD_END + 1]) {
+    size_t count = 0;
+    fields[count++] = options->sort;
+    for (const unsigned *field = usual_fields(options); *field != FIELD_END; field++)
+        if (*field != options->sort)
+            fields[count++] = *field;
+    fields[count] = FIELD_END;
+}
+
+static bool has_share(const Ranking *ranking, unsigned field) {
+    return (field == ranking->options->sort || field == MEASURE_CPU_NS || field == MEASURE_TOTAL_CPU_NS) &&
+           measure_whole(ranking->view->profile, field);
+}
+
+static const char *field_heading(unsigned field) {
+    return field == FIELD_CORES ? "cores" : field == FIELD_TIME_A_CALL ? "CPU/call" : measure_heading(field);
+}
+
+static void add_field(const Ranking *ranking, Table *table, const Region *region, unsigned field) {
+    const View *view = ranking->view;
+    if (field >= MEASURE_LIMIT) {
+        double value = field == FIELD_CORES ? cores_of(ranking, region) : time_a_call(ranking, region);
+        if (isnan(value) || value == 0)
+            table_cell(table, "");
+        else if (field == FIELD_CORES)
+            table_format(table, value < 0.005 ? "<0.01" : "%.2f", value);
+        else if (value < 10)
+            table_format(table, view->exact ? "%.2f" : "%.2f ns", value);
+        else
+            view_figure_cell(view, table, UNIT_NANOSECONDS, (uint64_t)fmin(value, 1e19));
+        return;
+    }
+    uint64_t value = measure_known(view->profile, field) ? region->values[field] : 0;
+    view_figure_cell(view, table, measure_unit(field), value);
+    if (has_share(ranking, field)) {
+        double share = share_of(value, measure_whole(view->profile, field));
+        table_cell(table, value ? format_share(share).text : "");
+        table_color(table, color_of_heat(share));
+    }
+}
+
+static void add_identity(const Ranking *ranking, Table *table, const Region *region) {
+    const View *view = ranking->view;
+    Grouping by = ranking->options->by;
+    Place place = {region->file, region->line};
+    if (by == BY_FILE) {
+        table_cell(table, profile_file_name(view->profile, region->file));
+        return;
+    }
+    char *start = view_place(view, place);
+    char *span = by == BY_LOOP && region->last_line > region->line ? xformat("%s-%u", start, region->last_line) : NULL;
+    view_location_cell(table, span ? span : start);
+    free(span);
+    free(start);
+    if (by == BY_FUNCTION)
+        table_cell(table, view->profile->functions[region->function].name);
+    else
+        view_source_cell(view, table, place);
+}
+
+static void print_table(const Ranking *ranking) {
+    Grouping by = ranking->options->by;
+    unsigned fields[FIELD_END + 1];
+    choose_fields(ranking->options, fields);
+    Table table = {0};
+    for (const unsigned *field = fields; *field != FIELD_END; field++) {
+        table_column(&table, field_heading(*field), ALIGN_RIGHT);
+        if (has_share(ranking, *field))
+            table_column(&table, "%", ALIGN_RIGHT);
+    }
+    table_column(&table, by == BY_FUNCTION ? "line" : grouping_names[by], ALIGN_LEFT);
+    if (by != BY_FILE)
+        table_column(&table, by == BY_FUNCTION ? "function" : "source", ALIGN_LEFT);
+    for (size_t i = 0; i < ranking->shown; i++) {
+        for (const unsigned *field = fields; *field != FIELD_END; field++)
+            add_field(ranking, &table, &ranking->regions.items[i], *field);
+        add_identity(ranking, &table, &ranking->regions.items[i]);
+    }
+    table_print(&table, ranking->view->out);
+    table_free(&table);
+}
+
+static uint64_t outside_value(const Profile *profile, unsigned measure) {
+    if (measure == MEASURE_CPU_NS || measure == MEASURE_TOTAL_CPU_NS)
+        return cost_cpu_ns(&profile->outside);
+    return measure < COLUMN_LIMIT ? cost_value(&profile->outside, measure) : 0;
+}
+
+void top_print(const View *view, const TopOptions *options) {
+    Ranking ranking = rank(view, options);
+    header_print(view->profile, view->out);
+    (void)fputc('\n', view->out);
+    if (ranking.shown)
+        print_table(&ranking);
+    else
+        (void)fprintf(view->out, "No %s has any %s.\n", grouping_names[options->by], measure_name(options->sort));
+    if (ranking.shown < ranking.regions.count)
+        (void)fprintf(view->out, "... and %zu more; -n shows them\n", ranking.regions.count - ranking.shown);
+    uint64_t outside = outside_value(view->profile, options->sort);
+    if (outside)
+        (void)fprintf(view->out, "%s: %s, %s\n", OUTSIDE_NAME,
+                      format_value(measure_unit(options->sort), outside, view->exact).text,
+                      format_share(share_of(outside, measure_whole(view->profile, options->sort))).text);
+    free(ranking.regions.items);
+}
+
+static void add_share(const Profile *profile, cJSON *row, const char *key, const Region *region, unsigned measure) {
+    uint64_t whole = measure_whole(profile, measure);
+    json_add_double(row, key, whole ? share_of(region->values[measure], whole) : NAN);
+}
+
+static void add_row(const Ranking *ranking, cJSON *row, const Region *region) {
+    const Profile *profile = ranking->view->profile;
+    Grouping by = ranking->options->by;
+    if (by == BY_FILE)
+        json_add_text(row, "file", profile->files[region->file].path);
+    else
+        view_add_frame(ranking->view, row, (Place){region->file, region->line}, region->function);
+    if (by == BY_LOOP || by == BY_FUNCTION)
+        json_add_u64(row, "last_line", region->last_line);
+    for (unsigned measure = 0; measure < MEASURE_LIMIT; measure++) {
+        bool counted = measure == COLUMN_COUNT ? region->has_count : measure != MEASURE_CALLS || region->has_calls;
+        if (measure_applies(measure, by))
+            view_add_known(row, measure_name(measure), counted && measure_known(profile, measure),
+                           region->values[measure]);
+    }
+    add_share(profile, row, "cpu_share", region, MEASURE_CPU_NS);
+    add_share(profile, row, "total_cpu_share", region, MEASURE_TOTAL_CPU_NS);
+    json_add_double(row, "cores", cores_of(ranking, region));
+    if (by == BY_FUNCTION)
+        json_add_double(row, "ns_per_call", time_a_call(ranking, region));
+    view_add_known(row, "samples", profile_has_time(profile), region->samples);
+}
+
+cJSON *top_json(const View *view, const TopOptions *options) {
+    Ranking ranking = rank(view, options);
+    cJSON *root = view_new_json(view, "lineprof-top");
+    json_add_text(root, "by", grouping_names[options->by]);
+    json_add_text(root, "sort", measure_name(options->sort));
+    cJSON *rows = json_add_array(root, "rows");
+    for (size_t i = 0; i < ranking.shown; i++)
+        add_row(&ranking, json_add_object(rows, NULL), &ranking.regions.items[i]);
+    json_add_u64(root, "omitted", ranking.regions.count - ranking.shown);
+    free(ranking.regions.items);
+    return root;
+}

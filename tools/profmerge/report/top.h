@@ -1,0 +1,18 @@
+/* The ranking of lines, loops, functions or files. */
+#ifndef PROFMERGE_REPORT_TOP_H
+#define PROFMERGE_REPORT_TOP_H
+
+#include "report/analysis/regions.h"
+#include "report/view.h"
+
+typedef struct {
+    Grouping by;
+    unsigned sort; /* a measure that the profile has: see measures.h */
+    size_t limit;
+} TopOptions;
+
+void top_print(const View *view, const TopOptions *options);
+/* Release with cJSON_Delete. */
+cJSON *top_json(const View *view, const TopOptions *options);
+
+#endif

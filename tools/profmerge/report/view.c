@@ -1,0 +1,164 @@
+/* The ways in which reports name a place. */
+#include "report/view.h"
+
+#include "base/demangle.h"
+#include "base/text.h"
+#include "profile/builder.h"
+#include "profile/query.h"
+#include "report/analysis/paths.h"
+#include "report/header.h"
+
+enum { REPORT_VERSION = 1, WIDEST_PLACE = 48, WIDEST_SOURCE = 100, MOST_CALLERS = 6 };
+
+char *view_place(const View *view, Place place) {
+    const char *name = profile_file_name(view->profile, place.file);
+    return place.file == NO_INDEX ? xstrdup(name) : xformat("%s:%u", name, place.line);
+}
+
+static const char *source_or_null(const View *view, Place place) {
+    const char *text = place.file == NO_INDEX ? NULL : sources_line(view->sources, place.file, place.line);
+    return text ? text_skip_blanks(text) : NULL;
+}
+
+const char *view_source(const View *view, Place place) {
+    const char *text = source_or_null(view, place);
+    return text ? text : "";
+}
+
+static uint32_t function_at(const View *view, Place place) {
+    const Line *line = profile_line(view->profile, place.file, place.line);
+    return line ? line->function : NO_INDEX;
+}
+
+static const char *function_name(const View *view, uint32_t function) {
+    return function == NO_INDEX ? NULL : view->profile->functions[function].name;
+}
+
+void view_heading(const View *view, const char *heading) {
+    bool color = color_wanted(view->out);
+    (void)fprintf(view->out, "\n%s", color_start(COLOR_BOLD, color));
+    text_print(view->out, heading);
+    (void)fprintf(view->out, "%s\n", color_end(COLOR_BOLD, color));
+}
+
+static void print_location(const View *view, Place place, uint32_t function) {
+    char *location = view_place(view, place);
+    text_print(view->out, location);
+    free(location);
+    if (function != NO_INDEX) {
+        char *name = name_without_details(function_name(view, function));
+        (void)fputs(" in ", view->out);
+        text_print(view->out, name);
+        free(name);
+    }
+    (void)fputc('\n', view->out);
+}
+
+static char *short_source(const View *view, Place place) {
+    char *safe = text_safe(view_source(view, place));
+    char *text = text_shorten(safe, WIDEST_SOURCE);
+    free(safe);
+    return text;
+}
+
+void view_print_place(const View *view, Place place, unsigned indent) {
+    (void)fprintf(view->out, "%*s", (int)indent, "");
+    print_location(view, place, function_at(view, place));
+    char *text = short_source(view, place);
+    bool color = color_wanted(view->out);
+    if (*text)
+        (void)fprintf(view->out, "%*s    %s%s%s\n", (int)indent, "", color_start(COLOR_CYAN, color), text,
+                      color_end(COLOR_CYAN, color));
+    free(text);
+}
+
+void view_print_callers(const View *view, uint32_t node, unsigned indent) {
+    const Node *nodes = view->profile->nodes;
+    if (node == NO_INDEX || node_of_line(view->profile, node) == ROOT_NODE)
+        return;
+    size_t count = 0;
+    for (node = nodes[node_of_line(view->profile, node)].parent; node != ROOT_NODE; node = nodes[node].parent) {
+        bool is_last = nodes[node].parent == ROOT_NODE;
+        if (++count > MOST_CALLERS && !is_last)
+            continue;
+        if (count > MOST_CALLERS + 1)
+            (void)fprintf(view->out, "%*s... %zu more\n", (int)indent, "", count - MOST_CALLERS - 1);
+        (void)fprintf(view->out, "%*scalled from ", (int)indent, "");
+        print_location(view, (Place){nodes[node].file, nodes[node].line}, nodes[node].function);
+    }
+}
+
+void view_location_cell(Table *table, const char *location) {
+    char *safe = text_safe(location);
+    char *text = text_shorten_start(safe, WIDEST_PLACE);
+    table_cell(table, text);
+    free(text);
+    free(safe);
+}
+
+void view_place_cell(const View *view, Table *table, Place place) {
+    char *location = view_place(view, place);
+    view_location_cell(table, location);
+    free(location);
+}
+
+void view_source_cell(const View *view, Table *table, Place place) {
+    char *text = short_source(view, place);
+    table_cell(table, text);
+    free(text);
+}
+
+void view_figure_cell(const View *view, Table *table, Unit unit, uint64_t value) {
+    table_cell(table, value ? format_value(unit, value, view->exact).text : "");
+}
+
+void view_add_frame(const View *view, cJSON *object, Place place, uint32_t function) {
+    bool known = place.file != NO_INDEX;
+    json_add_text(object, "file", known ? view->profile->files[place.file].path : NULL);
+    view_add_known(object, "line", known, place.line);
+    json_add_text(object, "function", function_name(view, function));
+    json_add_text(object, "source", source_or_null(view, place));
+}
+
+void view_add_place(const View *view, cJSON *object, Place place) {
+    view_add_frame(view, object, place, function_at(view, place));
+}
+
+void view_add_path(const View *view, cJSON *object, const char *key, uint32_t node) {
+    const Node *nodes = view->profile->nodes;
+    cJSON *path = json_add_array(object, key);
+    if (node == NO_INDEX)
+        return;
+    for (node = node_of_line(view->profile, node); node != ROOT_NODE; node = nodes[node].parent)
+        view_add_frame(view, json_add_object(path, NULL), (Place){nodes[node].file, nodes[node].line},
+                       nodes[node].function);
+}
+
+void view_add_timeline(cJSON *object, const char *key, const Timeline *timeline) {
+    cJSON *points = json_add_array(object, key);
+    for (size_t i = 0; timeline && i < timeline->point_count; i++) {
+        cJSON *pair = json_add_array(points, NULL);
+        json_add_u64(pair, NULL, timeline->points[i].time_ns);
+        json_add_u64(pair, NULL, timeline->points[i].value);
+    }
+}
+
+void view_add_known(cJSON *object, const char *key, bool known, uint64_t value) {
+    if (known)
+        json_add_u64(object, key, value);
+    else
+        json_add_null(object, key);
+}
+
+cJSON *view_new_json(const View *view, const char *format) {
+    cJSON *root = json_new_object();
+    json_add_text(root, "format", format);
+    json_add_u64(root, "version", REPORT_VERSION);
+    header_add_json(view->profile, root);
+    return root;
+}
+
+void view_print_json(const View *view, cJSON *root) {
+    json_print(root, view->out);
+    cJSON_Delete(root);
+}
