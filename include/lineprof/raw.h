@@ -65,6 +65,7 @@ enum lineprof_raw_loss {
     LINEPROF_LOST_TIMER = 32,
     LINEPROF_LOST_IMAGE = 64,
     LINEPROF_LOST_DEPTH = 128,
+    LINEPROF_LOST_MEMORY = 256,
 };
 
 /* Null for a bit that this version does not know. */
@@ -86,6 +87,8 @@ static inline const char *lineprof_raw_loss_text(uint32_t loss) {
         return "a program or library could not be recorded, so its lines are missing";
     case LINEPROF_LOST_DEPTH:
         return "a stack was over 2,047 calls deep, so its deepest callers are missing from totals";
+    case LINEPROF_LOST_MEMORY:
+        return "the runtime ran out of memory, so some counts are too low";
     default:
         return NULL;
     }
@@ -164,7 +167,7 @@ struct lineprof_raw_binary {
 struct lineprof_raw_image {
     struct lineprof_raw_record record;
     uint64_t description_key, description_size; /* the key is a hash of the image's unit ids */
-    uint64_t binary_key;                        /* 0 if none was kept: it is only needed for samples */
+    uint64_t binary_key;                        /* 0 unless samples need it; even then it can be missing */
     struct lineprof_raw_binary binary;
     uint32_t is_program;
     uint32_t reserved;
@@ -201,7 +204,8 @@ struct lineprof_raw_thread {
     /* The most heap that this record's threads saw live, after an allocation in that context. The
      * heap's own peak is the largest of these, or what is live at the end if that is more. */
     uint64_t heap_peak;
-    struct lineprof_stack stack; /* see abi.h; ignore LINEPROF_WORD_SEEN */
+    /* See abi.h. Ignore LINEPROF_WORD_SEEN, and skip a site that is in no unit of the file. */
+    struct lineprof_stack stack;
 };
 
 /* A unit's counters are the sums over its slabs, modulo 2^64. With no slab they are 0. */

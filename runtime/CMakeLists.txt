@@ -1,0 +1,18 @@
+add_library(lineprof_rt SHARED
+  base/bytes.c base/hooks.c base/lock.c base/map.c base/memory.c base/notice.c base/objects.c base/text.c
+  heap/allocator.c heap/heap.c heap/levels.c heap/shadow.c heap/timeline.c
+  time/sampler.c time/samples.c time/signals.c
+  builds.c contexts.c ending.c environment.c folder.c fork.c images.c pause.c privileges.c process.c runtime.c
+  storage.c threads.c units.c)
+target_include_directories(lineprof_rt PRIVATE .)
+
+# The runtime lives in other people's programs, so it is never sanitized, and calls none of libc's checked variants.
+target_compile_options(lineprof_rt PRIVATE
+  -fno-sanitize=all -U_FORTIFY_SOURCE -fno-plt -ftls-model=initial-exec -fasynchronous-unwind-tables)
+set_source_files_properties(base/bytes.c PROPERTIES COMPILE_OPTIONS "-ffreestanding;-fno-lto")
+
+# Lazy binding would enter the loader from signal handlers. Fewer segments load faster.
+target_link_options(lineprof_rt PRIVATE -fno-sanitize=all
+  LINKER:-z,now LINKER:-z,nodelete LINKER:-z,defs LINKER:-z,noseparate-code
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(lineprof_rt PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -1,0 +1,43 @@
+/* The runtime's own copies of the string functions that it and the compiler call.
+ *
+ * They are not exported. Those of the process may be the program's, whose lines would then count our
+ * calls, or a sanitizer's, which would report on memory that it does not know. */
+#include <string.h>
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
+
+void *memcpy(void *restrict to, const void *restrict from, size_t size) {
+    void *next = to;
+    __asm__ volatile("rep movsb" : "+D"(next), "+S"(from), "+c"(size) : : "memory");
+    return to;
+}
+
+void *memset(void *to, int byte, size_t size) {
+    void *next = to;
+    __asm__ volatile("rep stosb" : "+D"(next), "+c"(size) : "a"(byte) : "memory");
+    return to;
+}
+
+size_t strlen(const char *text) {
+    size_t length = 0;
+    while (text[length])
+        length++;
+    return length;
+}
+
+int strncmp(const char *left, const char *right, size_t limit) {
+    for (size_t i = 0; i < limit; i++)
+        if (left[i] != right[i] || !left[i])
+            return (unsigned char)left[i] - (unsigned char)right[i];
+    return 0;
+}
+
+int strcmp(const char *left, const char *right) {
+    while (*left && *left == *right) {
+        left++;
+        right++;
+    }
+    return (unsigned char)*left - (unsigned char)*right;
+}
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -1,0 +1,163 @@
+/* Replaces functions of shared libraries throughout the process. */
+#include "base/hooks.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#define MAX_HOOKS 96
+
+typedef struct {
+    const char *name;
+    uintptr_t original, replacement;
+} Hook;
+
+/* Pages that are read-only, but have been made writable for the moment. */
+typedef struct {
+    uintptr_t start;
+    size_t size;
+    int protection;
+} Opening;
+
+static Hook queue[MAX_HOOKS];
+static Definition definitions[MAX_HOOKS];
+static size_t queue_length;
+static Opening opening;
+static bool has_failed;
+
+void hook_definition(const Definition *definition, const char *name, void *replacement, void *real) {
+    memcpy(real, &definition->address, sizeof definition->address);
+    if (queue_length == MAX_HOOKS) {
+        has_failed = true;
+        return;
+    }
+    definitions[queue_length] = *definition;
+    queue[queue_length++] = (Hook){name, definition->address, (uintptr_t)replacement};
+}
+
+bool hook_libc(const char *name, void *replacement, void *real) {
+    Definition definition;
+    if (!objects_find_in_libc(name, &definition))
+        return false;
+    hook_definition(&definition, name, replacement, real);
+    return true;
+}
+
+static void close_opening(void) {
+    if (opening.size)
+        SYS(SYS_mprotect, opening.start, opening.size, opening.protection);
+    opening.size = 0;
+}
+
+/* The read-only pages around an address; none if it is writable. */
+static Opening protected_pages(const Object *object, uintptr_t address) {
+    const Elf64_Phdr *segment = object_segment_at(object, PT_GNU_RELRO, address);
+    if (segment) { /* the loader leaves a last, partial page writable */
+        uintptr_t start = (object->bias + segment->p_vaddr) & -PAGE_BYTES;
+        uintptr_t end = (object->bias + segment->p_vaddr + segment->p_memsz) & -PAGE_BYTES;
+        return (Opening){start, address < end ? end - start : 0, PROT_READ};
+    }
+    segment = object_segment_at(object, PT_LOAD, address);
+    if (!segment || segment->p_flags & PF_W)
+        return (Opening){0};
+    uintptr_t start = (object->bias + segment->p_vaddr) & -PAGE_BYTES;
+    uintptr_t end = round_up(object->bias + segment->p_vaddr + segment->p_memsz, PAGE_BYTES);
+    return (Opening){start, end - start, segment->p_flags & PF_X ? PROT_READ | PROT_EXEC : PROT_READ};
+}
+
+static void overwrite(const Object *object, void *word, uintptr_t value) {
+    if ((uintptr_t)word - opening.start >= opening.size) {
+        Opening pages = protected_pages(object, (uintptr_t)word);
+        if (pages.size) {
+            close_opening();
+            if (SYS(SYS_mprotect, pages.start, pages.size, pages.protection | PROT_WRITE) < 0) {
+                has_failed = true;
+                return;
+            }
+            opening = pages;
+        }
+    }
+    __builtin_memcpy(word, &value, sizeof value);
+}
+
+static void redirect_symbols(const Definition *definition, const Hook *hook) {
+    for (size_t i = 0; i < definition->symbol_count; i++) {
+        Elf64_Sym *symbol = definition->symbols[i];
+        if (definition->object.bias + symbol->st_value == hook->original)
+            overwrite(&definition->object, &symbol->st_value, hook->replacement - definition->object.bias);
+    }
+}
+
+/* One bit for each class of addresses that holds a hooked function, to pass over most words at once. */
+static uint64_t address_filter[64];
+
+static uint64_t *filter_word(uintptr_t address) {
+    return &address_filter[address >> 10 & 63];
+}
+
+static uint64_t filter_bit(uintptr_t address) {
+    return UINT64_C(1) << (address >> 4 & 63);
+}
+
+/* Aliases such as __libc_malloc share an address with a hooked name, and are left alone. A null
+ * `symbol` matches any name. */
+static void redirect_word(const Object *object, void *word, const Elf64_Sym *symbol) {
+    uintptr_t value;
+    __builtin_memcpy(&value, word, sizeof value);
+    if (!(*filter_word(value) & filter_bit(value)))
+        return;
+    for (const Hook *hook = queue; hook < queue + queue_length; hook++) {
+        if (hook->original != value)
+            continue;
+        const char *strings = object_dynamic_address(object, DT_STRTAB);
+        if (!symbol || strcmp(strings + symbol->st_name, hook->name) == 0) {
+            overwrite(object, word, hook->replacement);
+            return;
+        }
+    }
+}
+
+static void redirect_relocations(const Object *object, int64_t table_tag, int64_t size_tag, size_t first) {
+    const Elf64_Rela *table = object_dynamic_address(object, table_tag);
+    const Elf64_Sym *symbols = object_dynamic_address(object, DT_SYMTAB);
+    size_t count = table ? object_dynamic_value(object, size_tag) / sizeof *table : 0;
+    for (size_t i = first; i < count; i++) {
+        uint32_t type = ELF64_R_TYPE(table[i].r_info);
+        if (type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT || type == R_X86_64_64)
+            redirect_word(object, (void *)(object->bias + table[i].r_offset), &symbols[ELF64_R_SYM(table[i].r_info)]);
+    }
+}
+
+/* The loader keeps the allocator's addresses in variables that no relocation names. */
+static void redirect_loader(const Object *loader) {
+    const Elf64_Phdr *segment = object_segment(loader, PT_GNU_RELRO);
+    if (!segment)
+        return;
+    uintptr_t start = loader->bias + segment->p_vaddr, end = start + segment->p_memsz;
+    for (uintptr_t word = round_up(start, sizeof word); word + sizeof word <= end; word += sizeof word)
+        redirect_word(loader, (void *)word, NULL);
+}
+
+static bool redirect_object(const Object *object, void *unused) {
+    (void)unused;
+    if (object_is_runtime(object))
+        return true;
+    if (object->bias == getauxval(AT_BASE))
+        redirect_loader(object);
+    redirect_relocations(object, DT_RELA, DT_RELASZ, object_dynamic_value(object, DT_RELACOUNT));
+    redirect_relocations(object, DT_JMPREL, DT_PLTRELSZ, 0);
+    return true;
+}
+
+bool hooks_install(void) {
+    if (queue_length == 0)
+        return true;
+    for (size_t i = 0; i < queue_length; i++) {
+        redirect_symbols(&definitions[i], &queue[i]);
+        *filter_word(queue[i].original) |= filter_bit(queue[i].original);
+    }
+    objects_visit(redirect_object, NULL);
+    close_opening();
+    queue_length = 0;
+    return !has_failed;
+}

@@ -1,0 +1,73 @@
+/* System calls made directly, and a few macros that the whole runtime uses.
+ *
+ * libc's wrappers set errno, act on thread cancellation, and can be replaced by the program or by a
+ * sanitizer. These do none of that, and are safe in a signal handler. A failure is -errno. */
+#ifndef LINEPROF_RUNTIME_SYSTEM_H
+#define LINEPROF_RUNTIME_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define HIDDEN __attribute__((visibility("hidden")))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* For a plain field that is read without the lock, by this process or through the file. */
+#define PUBLISH(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
+#define OBSERVE(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+
+#define PAGE_BYTES ((size_t)4096)
+#define CACHE_LINE_BYTES ((size_t)64)
+#define NS_PER_SECOND UINT64_C(1000000000)
+
+static inline long system_call(long number, long a, long b, long c, long d, long e, long f) {
+    register long r10 __asm__("r10") = d;
+    register long r8 __asm__("r8") = e;
+    register long r9 __asm__("r9") = f;
+    long result;
+    __asm__ volatile("syscall"
+                     : "=a"(result)
+                     : "0"(number), "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+                     : "rcx", "r11", "memory");
+    return result;
+}
+
+/* SYS(SYS_close, fd): up to six arguments of any integer or pointer type. */
+#define SYS(...) SYS_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SYS_PADDED(number, a, b, c, d, e, f, ...) \
+    system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+
+static inline size_t round_up(size_t size, size_t power_of_two) {
+    return (size + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+static inline uint64_t timespec_ns(struct timespec time) {
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
+}
+
+static inline uint64_t clock_ns(clockid_t clock) {
+    struct timespec now = {0};
+    SYS(SYS_clock_gettime, clock, &now);
+    return timespec_ns(now);
+}
+
+/* A set of signals as the kernel holds it: the first word of a sigset_t. */
+typedef uint64_t SignalMask;
+
+static inline SignalMask signal_bit(int signal) {
+    return UINT64_C(1) << (signal - 1);
+}
+
+/* Returns the mask as it was. */
+static inline SignalMask change_signal_mask(int how, SignalMask mask) {
+    SignalMask old = 0;
+    SYS(SYS_rt_sigprocmask, how, &mask, &old, sizeof mask);
+    return old;
+}
+
+#endif

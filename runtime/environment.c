@@ -1,0 +1,59 @@
+/* The process's environment variables. A shell defines its own getenv and setenv, which do not work
+ * before its main, and libc's setenv allocates: so this works on `environ` itself. */
+#include "environment.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+bool environment_is_untrusted(void) {
+    return getauxval(AT_SECURE) != 0;
+}
+
+static const char *value_in(const char *entry, const char *name) {
+    size_t length = strlen(name);
+    return strncmp(entry, name, length) == 0 && entry[length] == '=' ? entry + length + 1 : NULL;
+}
+
+const char *environment_get(const char *name) {
+    if (environment_is_untrusted())
+        return NULL;
+    for (char **entry = environ; entry && *entry; entry++) {
+        const char *value = **entry == name[0] ? value_in(*entry, name) : NULL;
+        if (value)
+            return *value ? value : NULL;
+    }
+    return NULL;
+}
+
+bool environment_is_off(const char *name) {
+    const char *value = environment_get(name);
+    return value && strcmp(value, "0") == 0;
+}
+
+void environment_set(const char *name, const char *value) {
+    const char *present = environment_get(name);
+    if (environment_is_untrusted() || (present && strcmp(present, value) == 0))
+        return;
+    size_t count = 0;
+    while (environ && environ[count])
+        count++;
+    size_t entry_size = strlen(name) + strlen(value) + sizeof "=";
+    char **entries = memory_take((count + 2) * sizeof *entries + entry_size);
+    if (!entries)
+        return;
+    Text entry = text_in((char *)(entries + count + 2), entry_size);
+    text_add(&entry, name);
+    text_add(&entry, "=");
+    text_add(&entry, value);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!value_in(environ[i], name))
+            entries[kept++] = environ[i];
+    entries[kept] = entry.buffer;
+    PUBLISH(environ, entries);
+}

@@ -1,0 +1,18 @@
+/* The process's environment variables. A set-user-ID program has none, as far as the runtime goes. */
+#ifndef LINEPROF_RUNTIME_ENVIRONMENT_H
+#define LINEPROF_RUNTIME_ENVIRONMENT_H
+
+#include "base/system.h"
+
+/* Whether the process has privileges that whoever started it lacks. */
+bool environment_is_untrusted(void);
+
+/* Null if the variable is unset or empty. */
+const char *environment_get(const char *name);
+
+bool environment_is_off(const char *name);
+
+/* Sets a variable for the process's descendants. Hold the tables' lock. */
+void environment_set(const char *name, const char *value);
+
+#endif

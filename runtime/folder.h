@@ -1,0 +1,42 @@
+/* The run's folder, and files that appear in it whole.
+ *
+ * No descriptor outlives the operation that needs it, since programs close and reuse those that they
+ * do not know. No symbolic link in the folder is followed, and no file is replaced. A `long` result is
+ * -errno on failure. All but folder_choose is safe in a signal handler. */
+#ifndef LINEPROF_RUNTIME_FOLDER_H
+#define LINEPROF_RUNTIME_FOLDER_H
+
+#include "base/system.h"
+
+#define FILE_NAME_BYTES 128
+
+/* Settles the folder's absolute path. */
+long folder_choose(void);
+const char *folder_path(void);
+
+/* Returns a descriptor for the caller to close. */
+long folder_open(void);
+long folder_open_or_create(void);
+
+/* A file that is being made under a temporary name. */
+typedef struct {
+    long folder, fd;
+    char name[32];
+} Draft;
+
+long draft_create(Draft *draft, long folder);
+
+/* Closes the draft. If `error` is 0, gives it its name; else, or if that fails, removes it. */
+long draft_finish(Draft *draft, const char *name, long error);
+
+/* Fails where RLIMIT_FSIZE would answer a file of that size with a signal. */
+long file_check_size(uint64_t size);
+
+/* Sets disk space aside for a new part of a file, since a mapped page without any raises SIGBUS. */
+long file_reserve(long fd, uint64_t offset, uint64_t size);
+
+long file_write(long fd, uint64_t offset, const void *data, size_t size);
+
+uint64_t random_number(void);
+
+#endif

@@ -1,0 +1,145 @@
+/* Gives a forked child a file and figures of its own. */
+#include "fork.h"
+
+#include "base/hooks.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include "contexts.h"
+#include "ending.h"
+#include "heap/heap.h"
+#include "images.h"
+#include "pause.h"
+#include "process.h"
+#include "storage.h"
+#include "threads.h"
+#include "time/sampler.h"
+
+#include <linux/sched.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+WipedPage wiped_page;
+
+static _Thread_local bool is_forking;
+static _Thread_local SignalMask mask_before_fork;
+
+/* Every signal is blocked, and no other thread exists. */
+static void settle_child(void) {
+    wiped_page.is_settled = true;
+    lock_reset_in_child();
+    memory_reset_in_child();
+    process_restart_in_child();
+    threads_restart_in_child();
+    images_restart_in_child();
+    contexts_restart_in_child();
+    pause_restart_in_child();
+    heap_restart_in_child();
+    sampler_restart_in_child();
+}
+
+/* No signal handler may count or allocate in the child before it is settled. The shadow stack is
+ * saved now, since the parent will have changed it by the time that the child looks. */
+static void before_fork(void) {
+    fork_catch_up();
+    mask_before_fork = change_signal_mask(SIG_BLOCK, ~(SignalMask)0);
+    is_forking = true;
+    thread_save_stack();
+}
+
+static void after_fork(void) {
+    is_forking = false;
+    change_signal_mask(SIG_SETMASK, mask_before_fork);
+}
+
+static void after_fork_in_child(void) {
+    if (!wiped_page.is_settled || !process_is_self())
+        settle_child();
+    after_fork();
+}
+
+void fork_catch_up(void) {
+    if (LIKELY(wiped_page.is_settled))
+        return;
+    SignalMask mask = change_signal_mask(SIG_BLOCK, ~(SignalMask)0);
+    if (!wiped_page.is_settled) {
+        if (!is_forking)
+            thread_save_stack();
+        settle_child();
+    }
+    change_signal_mask(SIG_SETMASK, mask);
+}
+
+static long after_fork_returned(long result) {
+    if (result == 0)
+        after_fork_in_child();
+    else
+        after_fork();
+    return result;
+}
+
+static pid_t (*real__Fork)(void);
+
+static pid_t hooked__Fork(void) {
+    before_fork();
+    return (pid_t)after_fork_returned(real__Fork());
+}
+
+typedef struct {
+    int (*function)(void *);
+    void *argument;
+} CloneStart;
+
+static int start_clone(void *data) {
+    const CloneStart *start = data;
+    after_fork_in_child();
+    int status = start->function(start->argument);
+    ending_note_exit(status);
+    return status;
+}
+
+static int (*real_clone)(int (*)(void *), void *, int, void *, ...);
+
+static int hooked_clone(int (*function)(void *), void *stack, int flags, void *argument, pid_t *parent_tid, void *tls,
+                        pid_t *child_tid) {
+    if (flags & (CLONE_VM | CLONE_SETTLS) || !function)
+        return real_clone(function, stack, flags, argument, parent_tid, tls, child_tid);
+    CloneStart start = {function, argument};
+    before_fork();
+    int result = real_clone(start_clone, stack, flags, &start, parent_tid, tls, child_tid);
+    after_fork();
+    return result;
+}
+
+static bool returns_like_fork(long number, long first, long second) {
+    if (number == SYS_clone)
+        return !(first & (CLONE_VM | CLONE_SETTLS)) && !second;
+    if (number == SYS_clone3 && first && second >= CLONE_ARGS_SIZE_VER0) {
+        const struct clone_args *arguments = (const struct clone_args *)first;
+        return returns_like_fork(SYS_clone, (long)arguments->flags, (long)arguments->stack);
+    }
+    return number == SYS_fork;
+}
+
+static long (*real_syscall)(long, ...);
+
+static long hooked_syscall(long number, long a, long b, long c, long d, long e, long f) {
+    if (number == SYS_exit_group)
+        ending_note_exit((int)a);
+    if (!returns_like_fork(number, a, b))
+        return real_syscall(number, a, b, c, d, e, f);
+    before_fork();
+    return after_fork_returned(real_syscall(number, a, b, c, d, e, f));
+}
+
+void fork_start(void) {
+    wiped_page.is_settled = true;
+    SYS(SYS_madvise, &wiped_page, sizeof wiped_page, MADV_WIPEONFORK);
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    if (!storage_has_file())
+        return;
+    HOOK_LIBC(_Fork);
+    HOOK_LIBC(clone);
+    HOOK_LIBC(syscall);
+}

@@ -1,0 +1,155 @@
+/* Finds out whose allocator the process uses, and hooks it.
+ *
+ * One in a shared library is hooked. One in the program cannot be, since the program calls it directly:
+ * it is measured if it was compiled with the plugin. A sanitizer's is left alone. */
+#include "heap/allocator.h"
+
+#include "base/hooks.h"
+#include "heap/heap.h"
+#include "storage.h"
+
+static enum { GLIBC, OTHER_LIBRARY, IN_PROGRAM, OUT_OF_REACH } allocator;
+static bool hooks_failed;
+
+void *(*real_malloc)(size_t);
+void (*real_free)(void *);
+
+static void *noted(void *block, size_t size) {
+    heap_allocated(block, size);
+    return block;
+}
+
+static void *hooked_malloc(size_t size) {
+    return noted(real_malloc(size), size);
+}
+
+static void hooked_free(void *block) {
+    heap_freed(block);
+    real_free(block);
+}
+
+/* The rest of the family takes at most three integers or pointers, which these hooks pass on. */
+
+#define ALLOCATING_HOOK(name, size)                                         \
+    static void *(*real_##name)(size_t, size_t, size_t);                    \
+    static void *hooked_##name(size_t first, size_t second, size_t third) { \
+        return noted(real_##name(first, second, third), size);              \
+    }
+
+#define FREEING_HOOK(name)                                                \
+    static void (*real_##name)(void *, size_t, size_t);                   \
+    static void hooked_##name(void *block, size_t second, size_t third) { \
+        heap_freed(block);                                                \
+        real_##name(block, second, third);                                \
+    }
+
+/* A null result is a failure that leaves the block, unless the size was 0. */
+#define RESIZING_HOOK(name, size, is_zero)                                 \
+    static void *(*real_##name)(void *, size_t, size_t);                   \
+    static void *hooked_##name(void *block, size_t second, size_t third) { \
+        Resize resize = heap_begin_resize(block);                          \
+        void *moved = real_##name(block, second, third);                   \
+        heap_end_resize(&resize, moved, size, moved || (is_zero));         \
+        return moved;                                                      \
+    }
+
+ALLOCATING_HOOK(calloc, (first * second))
+ALLOCATING_HOOK(aligned_alloc, second)
+ALLOCATING_HOOK(memalign, second)
+ALLOCATING_HOOK(valloc, first)
+ALLOCATING_HOOK(pvalloc, first)
+RESIZING_HOOK(realloc, second, second == 0)
+
+static int (*real_posix_memalign)(void **, size_t, size_t);
+
+static int hooked_posix_memalign(void **block, size_t alignment, size_t size) {
+    int error = real_posix_memalign(block, alignment, size);
+    if (!error)
+        heap_allocated(*block, size);
+    return error;
+}
+
+/* glibc and the C++ library build these on the functions above. Other allocators have their own. */
+/* clang-format off */
+#define EACH_EXTRA(allocating, freeing)                                                                                \
+    allocating(mallocx) allocating(_Znwm) allocating(_Znam)                                                            \
+    allocating(_ZnwmRKSt9nothrow_t) allocating(_ZnamRKSt9nothrow_t)                                                    \
+    allocating(_ZnwmSt11align_val_t) allocating(_ZnamSt11align_val_t)                                                  \
+    allocating(_ZnwmSt11align_val_tRKSt9nothrow_t) allocating(_ZnamSt11align_val_tRKSt9nothrow_t)                      \
+    freeing(dallocx) freeing(sdallocx) freeing(free_sized) freeing(free_aligned_sized)                                 \
+    freeing(_ZdlPv) freeing(_ZdaPv) freeing(_ZdlPvm) freeing(_ZdaPvm)                                                  \
+    freeing(_ZdlPvRKSt9nothrow_t) freeing(_ZdaPvRKSt9nothrow_t)                                                        \
+    freeing(_ZdlPvSt11align_val_t) freeing(_ZdaPvSt11align_val_t)                                                      \
+    freeing(_ZdlPvmSt11align_val_t) freeing(_ZdaPvmSt11align_val_t)                                                    \
+    freeing(_ZdlPvSt11align_val_tRKSt9nothrow_t) freeing(_ZdaPvSt11align_val_tRKSt9nothrow_t)
+/* clang-format on */
+
+#define SIZE_FIRST_HOOK(name) ALLOCATING_HOOK(name, first)
+EACH_EXTRA(SIZE_FIRST_HOOK, FREEING_HOOK)
+RESIZING_HOOK(reallocarray, (second * third), second == 0 || third == 0)
+RESIZING_HOOK(rallocx, second, false)
+
+/* Hooks the definition that calls reach, unless that is in the program, or `only_in` is given and it is not there. */
+static void hook_first(const char *name, void *replacement, void *real, const Object *only_in) {
+    Definition definition;
+    if (objects_find(name, &definition) && !object_is_program(&definition.object) &&
+        (!only_in || only_in->bias == definition.object.bias))
+        hook_definition(&definition, name, replacement, real);
+}
+
+#define HOOK(name, only_in) hook_first(#name, (void *)hooked_##name, (void *)&real_##name, only_in)
+
+static void hook_extras(const Object *library) {
+#define HOOK_EXTRA(name) HOOK(name, library);
+    EACH_EXTRA(HOOK_EXTRA, HOOK_EXTRA)
+    HOOK(reallocarray, library);
+    HOOK(rallocx, library);
+}
+
+static void classify(const Definition *allocating) {
+    Definition freeing, sanitizer;
+    if (object_defines(&allocating->object, "__sanitizer_get_allocated_size", &sanitizer) ||
+        !objects_find("free", &freeing))
+        allocator = OUT_OF_REACH;
+    else if (object_is_program(&allocating->object) || object_is_program(&freeing.object))
+        allocator = IN_PROGRAM;
+    else
+        allocator = object_is_libc(&allocating->object) && object_is_libc(&freeing.object) ? GLIBC : OTHER_LIBRARY;
+}
+
+void allocator_queue_hooks(void) {
+    Definition definition;
+    allocator = OUT_OF_REACH;
+    if (objects_find("malloc", &definition))
+        classify(&definition);
+    if (allocator == OUT_OF_REACH)
+        return;
+    hook_first("malloc", allocator == GLIBC ? (void *)heap_glibc_malloc : (void *)hooked_malloc, (void *)&real_malloc,
+               NULL);
+    hook_first("free", allocator == GLIBC ? (void *)heap_glibc_free : (void *)hooked_free, (void *)&real_free, NULL);
+    HOOK(calloc, NULL);
+    HOOK(realloc, NULL);
+    HOOK(aligned_alloc, NULL);
+    HOOK(memalign, NULL);
+    HOOK(posix_memalign, NULL);
+    HOOK(valloc, NULL);
+    HOOK(pvalloc, NULL);
+    if (allocator == OTHER_LIBRARY)
+        hook_extras(&definition.object);
+}
+
+void allocator_start(bool is_hooked) {
+    hooks_failed = !is_hooked;
+    if (is_hooked && (allocator == GLIBC || allocator == OTHER_LIBRARY))
+        heap_start(allocator == GLIBC);
+    else
+        storage_note_loss(LINEPROF_LOST_HEAP);
+}
+
+void allocator_meet_own(void) {
+    if (allocator != IN_PROGRAM || hooks_failed)
+        return;
+    /* A library's constructor may have started the runtime before the program could say this. */
+    __atomic_fetch_and(&storage_header->losses, ~(uint32_t)LINEPROF_LOST_HEAP, __ATOMIC_RELAXED);
+    heap_start(false);
+}

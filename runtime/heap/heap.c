@@ -1,0 +1,315 @@
+/* Charges heap blocks to the contexts that allocate them. */
+#include "heap/heap.h"
+
+#include "base/lock.h"
+#include "base/map.h"
+#include "base/memory.h"
+#include "contexts.h"
+#include "fork.h"
+#include "heap/levels.h"
+#include "pause.h"
+#include "storage.h"
+
+/* An allocator that passes on a block may add this much, besides rounding the size up to twice itself. */
+#define MAX_HEADER_BYTES 256
+
+_Static_assert(CONTEXT_BITS + SHADOW_SIZE_BITS <= 32, "a context and a size fit in an entry");
+_Static_assert(NO_CONTEXT < SPARSE_LIMIT, "any context can index an array");
+
+/* Where one thread notes the blocks of one context. */
+typedef struct {
+    struct lineprof_raw_tally *tally;
+    Share *line;
+} Account;
+
+typedef struct HeapThread {
+    Share heap;
+    struct lineprof_raw_thread *record;
+    const void *last_block;
+    Share *lines;
+    Map lines_by_level;
+    TableWriter tallies;
+    SparseArray accounts; /* by context */
+    ContextMemo memo;
+} HeapThread;
+
+/* Set while the calling thread may take the short way. */
+static _Thread_local HeapThread *quick;
+
+/* A block of a pool, or of an operator new on top of glibc, can start where one of the heap does. */
+static Shadow heap_blocks, pool_blocks, new_blocks;
+static bool is_measured;
+
+void heap_follow_pause(void) {
+    PUBLISH(wiped_page.records_heap, is_measured && !recording_is_paused());
+}
+
+void heap_start(bool is_glibc) {
+    heap_blocks.is_compact = is_glibc;
+    is_measured = true;
+    storage_set_flag(LINEPROF_RAW_HEAP, true);
+    heap_follow_pause();
+}
+
+void heap_restart_in_child(void) {
+    quick = NULL;
+    levels_restart_in_child();
+    is_measured = is_measured && storage_has_file();
+    storage_set_flag(LINEPROF_RAW_HEAP, is_measured);
+    heap_follow_pause();
+}
+
+/* A thread's books. */
+
+static void make_heap_thread(Thread *thread) {
+    SignalMask mask = lock_tables();
+    Level *level = thread->heap ? NULL : level_of_heap();
+    HeapThread *books = level ? memory_take(sizeof *books) : NULL;
+    if (books) {
+        books->record = thread->record;
+        level_add_share(level, &books->heap);
+        thread->heap = books;
+    }
+    unlock_tables(mask);
+}
+
+static HeapThread *own_books(void) {
+    if (LIKELY(quick))
+        return quick;
+    Thread *thread = thread_meet();
+    if (thread && !thread->heap)
+        make_heap_thread(thread);
+    if (thread && !thread->is_finished)
+        quick = thread->heap;
+    return thread ? thread->heap : NULL;
+}
+
+static Share *line_share(HeapThread *books, uint32_t site) {
+    Level *level = level_of_site(site);
+    Share *share = level ? map_get(&books->lines_by_level, (uintptr_t)level) : NULL;
+    if (share || !level)
+        return share;
+    share = memory_take(sizeof *share);
+    if (!share || !map_put(&books->lines_by_level, (uintptr_t)level, share))
+        return NULL;
+    level_add_share(level, share);
+    share->next_of_thread = books->lines;
+    books->lines = share;
+    return share;
+}
+
+static Account *open_account(HeapThread *books, uint32_t context) {
+    SignalMask mask = lock_tables();
+    Account *account = sparse_make(&books->accounts, context, sizeof *account);
+    if (account && !account->tally && (account->line = line_share(books, context_site(context)))) {
+        struct lineprof_raw_tally empty = {.context = context};
+        account->tally = storage_append(&books->tallies, LINEPROF_RAW_TALLIES, &empty, sizeof empty);
+    }
+    unlock_tables(mask);
+    return account && account->tally ? account : NULL;
+}
+
+ALWAYS_INLINE Account *known_account(HeapThread *books, uint32_t context) {
+    Account *account = sparse_find(&books->accounts, context, sizeof *account);
+    return LIKELY(account && account->tally) ? account : NULL;
+}
+
+static Account *account_for(HeapThread *books, uint32_t context) {
+    if (context == NO_CONTEXT)
+        return NULL;
+    Account *account = known_account(books, context);
+    return account ? account : open_account(books, context);
+}
+
+/* Each of these two says whether the shares need an update. */
+ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint32_t context, uint64_t size) {
+    struct lineprof_raw_tally *tally = account->tally;
+    tally->allocs++;
+    tally->alloc_bytes += size;
+    unsigned heap_events = share_add(&books->heap, size, &books->record->heap_peak);
+    if (heap_events & SHARE_SET_PEAK)
+        books->record->heap_peak_context = context;
+    return (share_add(account->line, size, &tally->line_peak) | heap_events) & SHARE_NEEDS_UPDATE;
+}
+
+ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t size) {
+    account->tally->frees++;
+    account->tally->freed_bytes += size;
+    bool line_needs_update = share_subtract(account->line, size);
+    return share_subtract(&books->heap, size) || line_needs_update;
+}
+
+static void update_shares(HeapThread *books, const Account *account) {
+    share_update(account->line);
+    share_update(&books->heap);
+    if (books != quick) { /* a finished thread may be gone before it comes here again */
+        share_hand_in(account->line);
+        share_hand_in(&books->heap);
+    }
+}
+
+void heap_finish_thread(Thread *thread) {
+    quick = NULL;
+    if (!thread->heap)
+        return;
+    share_hand_in(&thread->heap->heap);
+    for (Share *share = thread->heap->lines; share; share = share->next_of_thread)
+        share_hand_in(share);
+}
+
+/* The general way. */
+
+static void release(Block block) {
+    HeapThread *books = own_books();
+    const Account *account = books ? account_for(books, block.context) : NULL;
+    if (!account)
+        storage_note_loss(LINEPROF_LOST_BLOCKS);
+    else if (credit(books, account, block.size) || books != quick)
+        update_shares(books, account);
+}
+
+static void forget(Shadow *shadow, const void *address) {
+    Block block;
+    if (address && shadow_remove(shadow, (uintptr_t)address, &block))
+        release(block);
+}
+
+/* Whether a block is the one that the thread has just recorded, passed on by an allocator on top of another. */
+static bool is_passed_on(const HeapThread *books, const void *address, size_t size) {
+    uintptr_t last = (uintptr_t)books->last_block, offset = (uintptr_t)address - last;
+    if (offset > MAX_HEADER_BYTES + size)
+        return false;
+    Block inner;
+    if (!shadow_get(&heap_blocks, last, &inner) && !shadow_get(&new_blocks, last, &inner))
+        return false;
+    return offset + size <= inner.size && (size > 0 || offset == 0) && inner.size - size <= MAX_HEADER_BYTES + size;
+}
+
+static bool is_recording(void) {
+    if (LIKELY(wiped_page.records_heap && quick))
+        return true;
+    if (!is_measured || thread_is_in_runtime())
+        return false;
+    fork_catch_up();
+    return wiped_page.records_heap;
+}
+
+static void record(Shadow *shadow, const void *address, size_t size, bool is_resized) {
+    if (!address || !is_recording())
+        return;
+    HeapThread *books = own_books();
+    if (books && shadow != &pool_blocks && !shadow->is_compact && is_passed_on(books, address, size))
+        return;
+    for (Block stale; shadow_evict(shadow, (uintptr_t)address, size, &stale);)
+        release(stale);
+    uint32_t context = books ? current_context(&books->record->stack, &books->memo) : NO_CONTEXT;
+    const Account *account = account_for(books, context);
+    if (!account || !shadow_put(shadow, (uintptr_t)address, (Block){context, size})) {
+        storage_note_loss(LINEPROF_LOST_BLOCKS);
+        return;
+    }
+    books->last_block = address;
+    if (charge(books, account, context, size) || books != quick)
+        update_shares(books, account);
+    if (is_resized) {
+        account->tally->reallocs++;
+        account->tally->realloc_bytes += size;
+    }
+}
+
+void heap_allocated(const void *block, size_t size) {
+    record(&heap_blocks, block, size, false);
+}
+
+void heap_freed(const void *block) {
+    forget(&heap_blocks, block);
+}
+
+Resize heap_begin_resize(const void *block) {
+    Resize resize = {.address = block};
+    resize.is_recorded = block && shadow_remove(&heap_blocks, (uintptr_t)block, &resize.block);
+    return resize;
+}
+
+void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool is_freed) {
+    if (resize->is_recorded && is_freed)
+        release(resize->block);
+    else if (resize->is_recorded)
+        shadow_put(&heap_blocks, (uintptr_t)resize->address, resize->block);
+    record(&heap_blocks, moved, size, resize->address != NULL);
+}
+
+static Shadow *shadow_of_source(enum lineprof_block_source source) {
+    if (source == LINEPROF_BLOCK_POOL)
+        return &pool_blocks;
+    return heap_blocks.is_compact ? &new_blocks : &heap_blocks;
+}
+
+void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source) {
+    record(shadow_of_source(source), block, size, false);
+}
+
+void heap_free_reported(const void *block, enum lineprof_block_source source) {
+    if (quick && block)
+        quick->last_block = NULL;
+    forget(shadow_of_source(source), block);
+}
+
+/* The short way. It changes nothing until it knows that it applies, and what is rare is a tail call. */
+
+static __attribute__((noinline)) void *malloc_the_general_way(void *block, size_t size) {
+    heap_allocated(block, size);
+    return block;
+}
+
+static __attribute__((noinline)) void *malloc_with_update(void *block, const Account *account) {
+    update_shares(quick, account);
+    return block;
+}
+
+void *heap_glibc_malloc(size_t size) {
+    void *block = real_malloc(size);
+    HeapThread *books = quick;
+    if (UNLIKELY(!books || !wiped_page.records_heap || size >= SHADOW_LARGE || !block))
+        return malloc_the_general_way(block, size);
+    uint32_t context = known_context(&books->record->stack, &books->memo);
+    const Account *account = known_account(books, context); /* NO_CONTEXT has none */
+    uint32_t *entry = shadow_compact_entry(&heap_blocks, (uintptr_t)block);
+    if (UNLIKELY(!account || !entry || *entry))
+        return malloc_the_general_way(block, size);
+    *entry = shadow_entry_for(context, (uint32_t)size);
+    books->last_block = block;
+    if (UNLIKELY(charge(books, account, context, size)))
+        return malloc_with_update(block, account);
+    return block;
+}
+
+static __attribute__((noinline)) void free_the_general_way(void *block) {
+    heap_freed(block);
+    real_free(block);
+}
+
+static __attribute__((noinline)) void free_with_update(void *block, const Account *account) {
+    update_shares(quick, account);
+    real_free(block);
+}
+
+void heap_glibc_free(void *block) {
+    uint32_t *entry = shadow_compact_entry(&heap_blocks, (uintptr_t)block);
+    if (UNLIKELY(!entry || !*entry)) {
+        real_free(block);
+        return;
+    }
+    HeapThread *books = quick;
+    uint32_t size = *entry & SHADOW_LARGE;
+    const Account *account = LIKELY(books) ? known_account(books, shadow_entry_context(*entry)) : NULL;
+    if (UNLIKELY(!account || size == SHADOW_LARGE)) {
+        free_the_general_way(block);
+        return;
+    }
+    *entry = 0;
+    if (UNLIKELY(credit(books, account, size)))
+        free_with_update(block, account);
+    else
+        real_free(block);
+}

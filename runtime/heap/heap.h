@@ -1,0 +1,42 @@
+/* Charges heap blocks to the contexts that allocate them. All is safe in a signal handler and leaves
+ * errno alone. A block's record is removed before the allocator can hand its address to another thread. */
+#ifndef LINEPROF_RUNTIME_HEAP_H
+#define LINEPROF_RUNTIME_HEAP_H
+
+#include "heap/shadow.h"
+#include "threads.h"
+
+/* Starts recording. `is_glibc` says that every block of the heap comes from glibc's allocator. */
+void heap_start(bool is_glibc);
+void heap_follow_pause(void);
+
+/* Null blocks are ignored. */
+void heap_allocated(const void *block, size_t size);
+void heap_freed(const void *block);
+
+/* Around a realloc. `moved` is its result, and `is_freed` says whether the old block is gone. */
+typedef struct {
+    const void *address;
+    bool is_recorded;
+    Block block;
+} Resize;
+
+Resize heap_begin_resize(const void *block);
+void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool is_freed);
+
+/* The hooks for glibc's malloc and free, which take the short way for small blocks of known contexts. */
+extern HIDDEN void *(*real_malloc)(size_t);
+extern HIDDEN void (*real_free)(void *);
+void *heap_glibc_malloc(size_t size);
+void heap_glibc_free(void *block);
+
+/* lineprof_runtime.block_allocated and block_freed. */
+void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source);
+void heap_free_reported(const void *block, enum lineprof_block_source source);
+
+/* For the calling thread, which may still allocate and free afterwards. */
+void heap_finish_thread(Thread *thread);
+
+void heap_restart_in_child(void);
+
+#endif

@@ -1,0 +1,67 @@
+/* Live bytes, of one line or of the whole heap, kept without an atomic operation for each block.
+ *
+ * A level's bytes are its common part plus each thread's *share*. A share stays between 0 and
+ * SHARE_LIMIT: a thread moves the excess to the common part, and borrows from that before it would go
+ * under. So the common part plus one's own share is never above the truth, is exact with one thread,
+ * and is low by at most SHARE_LIMIT for each other. */
+#ifndef LINEPROF_RUNTIME_LEVELS_H
+#define LINEPROF_RUNTIME_LEVELS_H
+
+#include "heap/timeline.h"
+
+#define SHARE_LIMIT (64 * 1024)
+
+typedef struct Level {
+    int64_t common;
+    struct Share *shares;
+    uint32_t share_count;
+    uint32_t site; /* one of the line's */
+    struct Level *next_with_timeline;
+
+    _Alignas(CACHE_LINE_BYTES) bool is_being_noted; /* guards the rest */
+    int64_t noted_common;
+    Timeline timeline;
+} Level;
+
+typedef struct Share {
+    int64_t bytes;
+    Level *level;
+    int64_t next_note; /* the timeline gets a point when the thread sees this much */
+    struct Share *next_of_level, *next_of_thread;
+} Share;
+
+/* These four need the tables' lock. A site stands for its innermost line, and site 0 for all that is
+ * outside the project. A level is null if memory ran out. */
+Level *level_of_heap(void);
+Level *level_of_site(uint32_t site);
+void level_add_share(Level *level, Share *share);
+
+/* Gives each timeline a point, if the last round was long enough ago. */
+void levels_note_all(void);
+
+/* Adds a block, and raises `*peak` to what the thread now sees, if that is more. */
+enum { SHARE_SET_PEAK = 1, SHARE_NEEDS_UPDATE = 2 };
+ALWAYS_INLINE unsigned share_add(Share *share, uint64_t size, uint64_t *peak) {
+    int64_t bytes = share->bytes += (int64_t)size;
+    int64_t seen = __atomic_load_n(&share->level->common, __ATOMIC_RELAXED) + bytes;
+    if (seen <= (int64_t)*peak)
+        return UNLIKELY(bytes > SHARE_LIMIT) ? SHARE_NEEDS_UPDATE : 0;
+    *peak = (uint64_t)seen;
+    return UNLIKELY(bytes > SHARE_LIMIT || seen >= share->next_note) ? SHARE_SET_PEAK | SHARE_NEEDS_UPDATE
+                                                                     : SHARE_SET_PEAK;
+}
+
+/* Takes off a block, and says whether the share needs an update. */
+ALWAYS_INLINE bool share_subtract(Share *share, uint64_t size) {
+    return (share->bytes -= (int64_t)size) < 0;
+}
+
+/* Brings a share back within its bounds, and the timeline up to date. Takes the tables' lock if need be. */
+void share_update(Share *share);
+
+/* Moves all of a share to the common part, for a thread that has finished. */
+void share_hand_in(Share *share);
+
+void levels_restart_in_child(void);
+
+#endif

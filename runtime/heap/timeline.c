@@ -1,0 +1,54 @@
+/* A figure over time, in a fixed number of points. */
+#include "heap/timeline.h"
+
+#include "storage.h"
+
+#include <emmintrin.h>
+
+#define FIRST_STEP_SHIFT 12
+
+bool timeline_start(Timeline *timeline, uint32_t site) {
+    struct lineprof_raw_timeline *record = storage_begin(LINEPROF_RAW_TIMELINE, sizeof *record);
+    if (!record)
+        return false;
+    record->site = site;
+    storage_commit(&record->record, offsetof(struct lineprof_raw_timeline, count));
+    timeline->step_shift = FIRST_STEP_SHIFT;
+    PUBLISH(timeline->record, record);
+    return true;
+}
+
+struct lineprof_raw_point timeline_last(const Timeline *timeline) {
+    uint64_t count = timeline->record->count;
+    return count ? timeline->record->points[count - 1] : (struct lineprof_raw_point){0};
+}
+
+/* In one instruction, so that a kill cannot pair a time with another's bytes. */
+static void store_point(struct lineprof_raw_point *slot, struct lineprof_raw_point point) {
+    _mm_storeu_si128((__m128i *)slot, _mm_set_epi64x((long long)point.bytes, (long long)point.time_ns));
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+static bool share_a_step(const Timeline *timeline, struct lineprof_raw_point a, struct lineprof_raw_point b) {
+    return a.time_ns >> timeline->step_shift == b.time_ns >> timeline->step_shift;
+}
+
+static void thin(Timeline *timeline) {
+    struct lineprof_raw_timeline *record = timeline->record;
+    timeline->step_shift++;
+    uint64_t kept = 0;
+    for (uint64_t i = 0; i < record->count; i++)
+        if (i + 1 == record->count || !share_a_step(timeline, record->points[i], record->points[i + 1]))
+            store_point(&record->points[kept++], record->points[i]);
+    PUBLISH(record->count, kept);
+}
+
+void timeline_add(Timeline *timeline, struct lineprof_raw_point point) {
+    struct lineprof_raw_timeline *record = timeline->record;
+    while (record->count == LINEPROF_RAW_TIMELINE_POINTS)
+        thin(timeline);
+    uint64_t count = record->count;
+    bool replaces_last = count > 0 && share_a_step(timeline, record->points[count - 1], point);
+    store_point(&record->points[count - replaces_last], point);
+    PUBLISH(record->count, count + !replaces_last);
+}

@@ -1,0 +1,90 @@
+/* Pauses and resumes recording. Each step writes the array that readers are ignoring, and then flips
+ * the flag that makes them use it, so a kill at any point leaves right counts. */
+#include "pause.h"
+
+#include "base/lock.h"
+#include "fork.h"
+#include "heap/heap.h"
+#include "storage.h"
+#include "threads.h"
+
+static bool is_paused;
+
+bool recording_is_paused(void) {
+    return OBSERVE(is_paused);
+}
+
+static bool has_record(Unit *unit) {
+    if (unit->pause)
+        return true;
+    struct lineprof_raw_pause *record =
+        storage_begin(LINEPROF_RAW_PAUSE, sizeof *record + 2 * sizeof(uint64_t) * unit->counter_count);
+    if (!record)
+        return false;
+    record->unit = unit->number;
+    storage_commit(&record->record, sizeof *record);
+    unit->pause = record;
+    return true;
+}
+
+static const struct lineprof_slab *recorded_slab(const Thread *thread, const Unit *unit) {
+    const struct lineprof_slab *slab = thread->slabs[unit->slot];
+    return slab && slab_is_recorded(slab) ? slab : NULL;
+}
+
+static bool has_run(const Unit *unit) {
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        if (recorded_slab(thread, unit))
+            return true;
+    return false;
+}
+
+/* The counts so far and those left out add up to the slabs' sum: this works out one from the other. */
+static void take_from_sum(const Unit *unit, uint64_t *result, const uint64_t *other) {
+    for (uint32_t i = 0; i < unit->counter_count; i++)
+        result[i] = -other[i];
+    for (const Thread *thread = threads_first(); thread; thread = thread->next) {
+        const struct lineprof_slab *slab = recorded_slab(thread, unit);
+        for (uint32_t i = 0; slab && i < unit->counter_count; i++)
+            result[i] += __atomic_load_n(&slab->counters[i], __ATOMIC_RELAXED);
+    }
+}
+
+static void adjust_counts(bool pausing) {
+    for (uint32_t slot = 0; slot < units_count(); slot++) {
+        Unit *unit = unit_in_slot(slot);
+        if (!has_run(unit) || !has_record(unit))
+            continue;
+        uint64_t *so_far = unit->pause->counters, *left_out = so_far + unit->counter_count;
+        if (pausing)
+            take_from_sum(unit, so_far, left_out);
+        else
+            take_from_sum(unit, left_out, so_far);
+    }
+}
+
+static void set_paused(bool pausing) {
+    fork_catch_up();
+    SignalMask mask = lock_tables();
+    if (pausing != is_paused && storage_has_file()) {
+        adjust_counts(pausing);
+        PUBLISH(is_paused, pausing);
+        storage_set_flag(LINEPROF_RAW_PAUSED, pausing);
+        heap_follow_pause();
+    }
+    unlock_tables(mask);
+}
+
+void pause_recording(void) {
+    set_paused(true);
+}
+
+void resume_recording(void) {
+    set_paused(false);
+}
+
+void pause_restart_in_child(void) {
+    for (uint32_t slot = 0; slot < units_count(); slot++)
+        unit_in_slot(slot)->pause = NULL;
+    storage_set_flag(LINEPROF_RAW_PAUSED, is_paused);
+}

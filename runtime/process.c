@@ -1,0 +1,169 @@
+/* The process as its raw file's header describes it. */
+#include "process.h"
+
+#include "base/notice.h"
+#include "base/objects.h"
+#include "base/text.h"
+#include "environment.h"
+#include "folder.h"
+#include "storage.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+
+#define MAX_ARGUMENT_BYTES 8192
+#define MAX_CORES 8192
+#define SELF_EXE "/proc/self/exe"
+
+static struct lineprof_raw_header identity; /* a private copy, which a forked child starts from */
+static uint64_t start_monotonic_ns, start_user_ns, start_system_ns;
+static int (*read_clock)(clockid_t, struct timespec *);
+static bool is_self_exe;
+static char program[PATH_MAX];
+
+bool process_is_self(void) {
+    return SYS(SYS_getpid) == identity.pid;
+}
+
+const char *process_program(void) {
+    return program;
+}
+
+const char *process_program_handle(void) {
+    return is_self_exe ? SELF_EXE : program;
+}
+
+uint64_t process_elapsed_ns(void) {
+    struct timespec now = {0};
+    read_clock(CLOCK_MONOTONIC, &now);
+    return timespec_ns(now) - start_monotonic_ns;
+}
+
+static uint64_t timeval_ns(struct timeval time) {
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
+}
+
+static void read_cpu_times(uint64_t *user_ns, uint64_t *system_ns) {
+    struct rusage usage = {0};
+    SYS(SYS_getrusage, RUSAGE_SELF, &usage);
+    *user_ns = timeval_ns(usage.ru_utime);
+    *system_ns = timeval_ns(usage.ru_stime);
+}
+
+void process_refresh_times(void) {
+    uint64_t user_ns, system_ns;
+    read_cpu_times(&user_ns, &system_ns);
+    storage_header->wall_ns = process_elapsed_ns();
+    storage_header->user_ns = user_ns > start_user_ns ? user_ns - start_user_ns : 0;
+    storage_header->system_ns = system_ns > start_system_ns ? system_ns - start_system_ns : 0;
+}
+
+/* libc's own function reads the clock without a system call; one in front of it might fake the time. */
+static void find_clock(void) {
+    Definition definition;
+    read_clock = clock_gettime;
+    if (objects_find_in_libc("clock_gettime", &definition))
+        memcpy((void *)&read_clock, &definition.address, sizeof read_clock);
+}
+
+static uint32_t count_cores(void) {
+    static uint64_t mask[MAX_CORES / 64];
+    long size = SYS(SYS_sched_getaffinity, 0, sizeof mask, mask);
+    uint32_t cores = 0;
+    for (long i = 0; i < size / (long)sizeof mask[0]; i++)
+        cores += (uint32_t)__builtin_popcountll(mask[i]);
+    return cores;
+}
+
+static void identify_process(void) {
+    identity.nonce = random_number();
+    identity.pid = (uint32_t)SYS(SYS_getpid);
+    identity.parent_pid = (uint32_t)SYS(SYS_getppid);
+    identity.cores = count_cores();
+    identity.start_ns = clock_ns(CLOCK_REALTIME);
+    start_monotonic_ns = clock_ns(CLOCK_MONOTONIC);
+    read_cpu_times(&start_user_ns, &start_system_ns); /* exec does not reset them */
+}
+
+static int32_t find_rank(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = environment_get(names[i]);
+        if (value)
+            return text_parse_number(value);
+    }
+    return -1;
+}
+
+static void identify_run(void) {
+    const char *inherited = environment_get(LINEPROF_ENV_RUN);
+    Text run = text_in(identity.run, sizeof identity.run);
+    if (inherited)
+        text_add(&run, inherited);
+    else
+        text_add_hex(&run, random_number());
+
+    struct utsname system = {0};
+    SYS(SYS_uname, &system);
+    Text host = text_in(identity.host, sizeof identity.host);
+    text_add(&host, system.nodename);
+    identity.rank = find_rank();
+}
+
+static void find_program(void) {
+    /* Started as `ld.so PROGRAM`, the process has no AT_BASE and the loader is its executable. */
+    is_self_exe = getauxval(AT_BASE) && SYS(SYS_readlink, SELF_EXE, program, sizeof program - 1) > 0;
+    const char *started_as = (const char *)getauxval(AT_EXECFN);
+    if (!is_self_exe && started_as) {
+        Text path = text_in(program, sizeof program);
+        text_add_absolute_path(&path, started_as);
+    }
+}
+
+static const struct lineprof_raw_command *describe_command(void) {
+    static uint64_t buffer[(sizeof(struct lineprof_raw_command) + PATH_MAX + MAX_ARGUMENT_BYTES) / sizeof(uint64_t)];
+    struct lineprof_raw_command *command = (struct lineprof_raw_command *)buffer;
+    size_t program_size = strlen(program) + 1;
+    memcpy(command->text, program, program_size);
+    Text arguments = text_in(command->text + program_size, MAX_ARGUMENT_BYTES);
+    text_add_file(&arguments, "/proc/self/cmdline");
+    if (arguments.length == 0)
+        text_add(&arguments, program);
+    size_t size = arguments.length + (arguments.length && arguments.buffer[arguments.length - 1] != '\0');
+    for (size_t i = 0; i < size; i++)
+        command->argument_count += arguments.buffer[i] == '\0';
+    command->record.size = sizeof *command + program_size + size;
+    return command;
+}
+
+void process_start(size_t room) {
+    find_clock();
+    identify_process();
+    if (environment_is_off(LINEPROF_ENV_ENABLED))
+        return;
+    notice_start();
+    identify_run();
+    find_program();
+    long error = folder_choose();
+    if (error) {
+        notice("cannot write to", folder_path(), error, "this process is not recorded");
+        return;
+    }
+    storage_create(&identity, describe_command(), room);
+    if (storage_has_file()) {
+        environment_set(LINEPROF_ENV_FOLDER, folder_path());
+        environment_set(LINEPROF_ENV_RUN, identity.run);
+    }
+}
+
+void process_restart_in_child(void) {
+    uint32_t parent_pid = identity.pid;
+    identify_process();
+    identity.parent_pid = parent_pid; /* which may have exited by now */
+    identity.flags = LINEPROF_RAW_FORKED;
+    storage_replace_in_child(&identity);
+}

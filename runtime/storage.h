@@ -1,0 +1,43 @@
+/* The process's raw file, mapped in chunks that never move. Unless a function says otherwise, hold the
+ * tables' lock. All is safe in a signal handler. */
+#ifndef LINEPROF_RUNTIME_STORAGE_H
+#define LINEPROF_RUNTIME_STORAGE_H
+
+#include "base/system.h"
+
+#include <lineprof/raw.h>
+
+/* In the file, or in private memory if there is no file. Never null. */
+extern HIDDEN struct lineprof_raw_header *storage_header;
+
+/* Creates the file, with a copy of `header`, a command record, and room for `room` more bytes. */
+void storage_create(const struct lineprof_raw_header *header, const struct lineprof_raw_command *command, size_t room);
+
+/* Moves a forked child to a file of its own, at the same addresses. Images, units, threads and slabs
+ * are kept, with zero counters and empty stacks; other records become padding. */
+void storage_replace_in_child(const struct lineprof_raw_header *header);
+
+/* These three need no lock. */
+bool storage_has_file(void);
+void storage_set_flag(enum lineprof_raw_flag flag, bool value);
+void storage_note_loss(enum lineprof_raw_loss loss);
+
+/* Grows the file now, if it can, so that `size` more bytes will fit even if it cannot later. */
+void storage_make_room(size_t size);
+
+/* Returns a zeroed record, or null if there is no room. Fill it, and commit it before beginning another. */
+void *storage_begin(enum lineprof_raw_kind kind, size_t size);
+
+/* Publishes a record, whose first `sealed_size` bytes are now final. Returns its number in its kind. */
+uint32_t storage_commit(struct lineprof_raw_record *record, size_t sealed_size);
+
+/* A run of tables of one kind. Start it zeroed. */
+typedef struct {
+    struct lineprof_raw_table *last;
+    size_t capacity;
+} TableWriter;
+
+/* Appends a copy of `entry`, and returns that; null if there is no room. */
+void *storage_append(TableWriter *writer, enum lineprof_raw_kind kind, const void *entry, size_t entry_size);
+
+#endif

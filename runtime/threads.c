@@ -1,0 +1,270 @@
+/* What the runtime keeps for each thread. */
+#include "threads.h"
+
+#include "base/hooks.h"
+#include "base/lock.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "fork.h"
+#include "heap/heap.h"
+#include "process.h"
+#include "storage.h"
+#include "time/sampler.h"
+#include "time/signals.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#define CALLS_BETWEEN_RETRIES 100000 /* when memory has run out, every instrumented call would ask again */
+
+static struct lineprof_slab *no_slabs[MAX_UNITS];
+static _Thread_local struct lineprof_slab **own_slabs = no_slabs;
+static _Thread_local Thread *self;
+static _Thread_local bool is_in_runtime;
+static _Thread_local uint32_t calls_until_retry;
+
+static Thread *threads, *finished;
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+Thread *thread_known(void) {
+    return self;
+}
+
+bool thread_is_in_runtime(void) {
+    return is_in_runtime;
+}
+
+Thread *threads_first(void) {
+    return OBSERVE(threads);
+}
+
+int64_t thread_slabs_offset(void) {
+    return (int64_t)((uintptr_t)&own_slabs - (uintptr_t)__builtin_thread_pointer());
+}
+
+static bool is_gone(const Thread *thread) {
+    return thread->tid == 0 || SYS(SYS_tgkill, SYS(SYS_getpid), thread->tid, 0) == -ESRCH;
+}
+
+static void retire(Thread *thread) {
+    thread->record->tid = 0;
+    thread->is_finished = true;
+    thread->next_finished = finished;
+    finished = thread;
+}
+
+/* A thread that was met after its destructors ran never says that it has finished. */
+static void look_for_silent_exit(void) {
+    static Thread *suspect;
+    suspect = suspect && suspect->next ? suspect->next : threads;
+    if (suspect && suspect->tid && !suspect->is_finished && is_gone(suspect))
+        retire(suspect);
+}
+
+static Thread *reuse_thread(void) {
+    look_for_silent_exit();
+    for (Thread **link = &finished; *link; link = &(*link)->next_finished) {
+        Thread *thread = *link;
+        if (is_gone(thread)) {
+            *link = thread->next_finished;
+            thread->tid = 0;
+            thread->is_finished = false;
+            thread->record->stack.current = 0;
+            return thread;
+        }
+    }
+    return NULL;
+}
+
+static Thread *make_thread(void) {
+    Thread *thread = memory_map(sizeof *thread);
+    if (!thread)
+        return NULL;
+    thread->record = storage_begin(LINEPROF_RAW_THREAD, sizeof *thread->record);
+    if (thread->record)
+        storage_commit(&thread->record->record, sizeof thread->record->record);
+    else
+        thread->record = memory_take(sizeof *thread->record);
+    thread->saved_stack = memory_take(sizeof *thread->saved_stack);
+    if (!thread->record || !thread->saved_stack) {
+        memory_unmap(thread, sizeof *thread);
+        return NULL;
+    }
+    thread->next = threads;
+    PUBLISH(threads, thread);
+    return thread;
+}
+
+static Thread *take_thread(void) {
+    Thread *thread = reuse_thread();
+    return thread ? thread : make_thread();
+}
+
+static void become(Thread *thread) {
+    thread->tid = (pid_t)SYS(SYS_gettid);
+    PUBLISH(thread->record->tid, (uint32_t)thread->tid);
+    storage_header->threads++;
+    self = thread;
+    own_slabs = thread->slabs;
+}
+
+static void finish_thread(void *unused) {
+    (void)unused;
+    fork_catch_up();
+    sampler_finish_thread();
+    SignalMask mask = lock_tables();
+    if (!self->is_finished)
+        retire(self);
+    unlock_tables(mask);
+    heap_finish_thread(self);
+}
+
+static void note_shortage(void) {
+    storage_note_loss(LINEPROF_LOST_MEMORY);
+    calls_until_retry = CALLS_BETWEEN_RETRIES;
+}
+
+static bool may_try(void) {
+    if (calls_until_retry == 0)
+        return true;
+    calls_until_retry--;
+    return false;
+}
+
+/* `reserved` is what pthread_create set aside, or null. */
+static void attach(Thread *reserved) {
+    SignalMask mask = lock_tables();
+    if (!self) {
+        Thread *thread = reserved ? reserved : take_thread();
+        if (thread)
+            become(thread);
+        else
+            note_shortage();
+    } else if (reserved) { /* a signal handler came first */
+        retire(reserved);
+    }
+    unlock_tables(mask);
+    if (self && has_exit_key) {
+        int saved_errno = errno;
+        is_in_runtime = true; /* it allocates if the program has made many keys */
+        pthread_setspecific(exit_key, self);
+        is_in_runtime = false;
+        errno = saved_errno;
+    }
+}
+
+Thread *thread_meet(void) {
+    fork_catch_up();
+    if (!self && may_try() && process_is_self())
+        attach(NULL);
+    if (self && !self->is_finished)
+        sampler_start_thread(self);
+    return self;
+}
+
+struct lineprof_slab *thread_bind(struct lineprof_unit *compiled) {
+    const Unit *unit = compiled->runtime_data;
+    Thread *thread = unit ? thread_meet() : NULL;
+    if (!thread)
+        return NULL;
+    struct lineprof_slab **slab = &thread->slabs[unit->slot];
+    if (!*slab && may_try()) {
+        SignalMask mask = lock_tables();
+        if (!*slab && !(*slab = unit_make_slab(unit, &thread->record->stack)))
+            note_shortage();
+        unlock_tables(mask);
+    }
+    return *slab;
+}
+
+void threads_start(void) {
+    has_exit_key = pthread_key_create(&exit_key, finish_thread) == 0;
+}
+
+static void *start_thread(void *data) {
+    Thread *reserved = data;
+    void *(*routine)(void *) = reserved->routine;
+    void *argument = reserved->argument;
+    signals_inherit(reserved->inherits_hidden_block);
+    attach(reserved);
+    thread_meet();
+    return routine(argument);
+}
+
+static int (*real_pthread_create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+static int hooked_pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*routine)(void *),
+                                 void *argument) {
+    fork_catch_up();
+    SignalMask mask = lock_tables();
+    Thread *reserved = take_thread();
+    unlock_tables(mask);
+    if (!reserved)
+        return real_pthread_create(handle, attributes, routine, argument);
+    reserved->routine = routine;
+    reserved->argument = argument;
+    reserved->inherits_hidden_block = signals_block_is_hidden();
+    int error = real_pthread_create(handle, attributes, start_thread, reserved);
+    if (error) {
+        mask = lock_tables();
+        retire(reserved);
+        unlock_tables(mask);
+    }
+    return error;
+}
+
+void threads_follow_creation(void) {
+    HOOK_LIBC(pthread_create);
+}
+
+/* Without /proc, it may be. */
+static bool is_running(const Thread *thread) {
+    char buffer[128];
+    Text path = text_in(buffer, sizeof buffer / 2);
+    text_add(&path, "/proc/self/task/");
+    text_add_decimal(&path, (uint64_t)thread->tid);
+    text_add(&path, "/stat");
+    Text status = text_in(buffer + path.capacity, sizeof buffer / 2);
+    text_add_file(&status, path.buffer);
+    for (size_t i = status.length; i > 2; i--) /* "TID (NAME) STATE ...", where NAME can hold anything */
+        if (status.buffer[i - 3] == ')')
+            return status.buffer[i - 1] == 'R';
+    return !is_gone(thread);
+}
+
+bool threads_others_are_running(void) {
+    for (const Thread *thread = threads_first(); thread; thread = thread->next)
+        if (thread != self && thread->tid && !thread->is_finished && is_running(thread))
+            return true;
+    return false;
+}
+
+static void copy_stack(struct lineprof_stack *to, const struct lineprof_stack *from) {
+    to->current = from->current;
+    for (uint32_t i = 0; i <= lineprof_word_depth(to->current) && i <= LINEPROF_MAX_DEPTH; i++)
+        to->outer[i] = from->outer[i] & ~LINEPROF_WORD_SEEN;
+}
+
+void thread_save_stack(void) {
+    if (self)
+        copy_stack(self->saved_stack, &self->record->stack);
+}
+
+void threads_restart_in_child(void) {
+    finished = NULL;
+    for (Thread *thread = threads; thread; thread = thread->next) {
+        thread->heap = NULL;
+        thread->tid = 0;
+        if (thread == self)
+            continue;
+        thread->is_finished = true;
+        thread->next_finished = finished;
+        finished = thread;
+    }
+    if (self) {
+        copy_stack(&self->record->stack, self->saved_stack);
+        self->is_finished = false;
+        become(self);
+    }
+}

@@ -1,0 +1,59 @@
+/* What the runtime keeps for each thread. All is safe in a signal handler. */
+#ifndef LINEPROF_RUNTIME_THREADS_H
+#define LINEPROF_RUNTIME_THREADS_H
+
+#include "base/system.h"
+#include "units.h"
+
+#include <sys/types.h>
+
+#define SIGNAL_STACK_BYTES ((size_t)256 * 1024)
+
+/* It is never freed. Once its thread is gone it serves another, with all that it has counted: a
+ * finished thread still runs instrumented code in late destructors, so being finished is not enough. */
+typedef struct Thread {
+    struct Thread *next; /* of all */
+    struct Thread *next_finished;
+    pid_t tid; /* 0 until a new thread starts, or if it is known to be gone */
+    bool is_finished;
+    struct lineprof_raw_thread *record; /* in private memory if the file had no room */
+    struct HeapThread *heap;
+
+    void *(*routine)(void *); /* these three are on their way from pthread_create to the new thread */
+    void *argument;
+    bool inherits_hidden_block;
+
+    struct lineprof_stack *saved_stack; /* for a forked child */
+    struct lineprof_slab *slabs[MAX_UNITS];
+    char signal_stack[SIGNAL_STACK_BYTES]; /* last, so that it would overflow into unused slots */
+} Thread;
+
+void threads_start(void);
+
+/* Queues a hook that meets each new thread as it starts, for the sampler. */
+void threads_follow_creation(void);
+
+/* The calling thread, which is met now if it is new. Null if that cannot be done at the moment. */
+Thread *thread_meet(void);
+
+/* The calling thread if it has been met. */
+Thread *thread_known(void);
+
+/* Whether the calling thread is inside a call that the runtime made to libc. */
+bool thread_is_in_runtime(void);
+
+/* lineprof_runtime.bind, and the value for lineprof_unit.tls_offset. */
+struct lineprof_slab *thread_bind(struct lineprof_unit *compiled);
+int64_t thread_slabs_offset(void);
+
+/* The first of all, whatever their state. */
+Thread *threads_first(void);
+
+/* Whether a thread other than the caller is on a core or waiting for one. */
+bool threads_others_are_running(void);
+
+/* Call the first before a fork, and the second in the child once it has its own file. */
+void thread_save_stack(void);
+void threads_restart_in_child(void);
+
+#endif

@@ -1,0 +1,163 @@
+/* Samples each thread's CPU time.
+ *
+ * The kernel fires a CPU timer as the thread returns to user code, so the signal interrupts no system
+ * call. A sample is weighted by the thread's tick clocks, which tell user time from system time. */
+#include "time/sampler.h"
+
+#include "base/lock.h"
+#include "environment.h"
+#include "heap/levels.h"
+#include "pause.h"
+#include "process.h"
+#include "storage.h"
+#include "time/samples.h"
+#include "time/signals.h"
+
+/* The calling thread's CPUCLOCK_PROF and CPUCLOCK_VIRT, as the kernel numbers them. */
+#define USER_AND_SYSTEM_CLOCK (-4)
+#define USER_CLOCK (-3)
+
+#define PERIOD_NS 500000 /* under any tick */
+#define NOTABLE_GAP_NS (NS_PER_SECOND / 50)
+#define REFRESH_NS (NS_PER_SECOND / 50)
+
+typedef struct {
+    uint64_t user_ns, all_ns;
+} CpuTime;
+
+static bool is_wanted, has_handler;
+static char sender; /* its address marks our signals */
+
+static _Thread_local enum { NOT_STARTED, TICKING, SUSPENDED, STOPPED } state;
+static _Thread_local int timer;
+static _Thread_local CpuTime sampled_until;
+
+bool sampler_has_handler(void) {
+    return OBSERVE(has_handler);
+}
+
+bool sampler_is_on(void) {
+    return sampler_has_handler() && storage_has_file();
+}
+
+void sampler_queue_hooks(void) {
+    if (environment_is_off(LINEPROF_ENV_TIME))
+        return;
+    is_wanted = signals_queue_hooks();
+    if (is_wanted)
+        threads_follow_creation();
+    else
+        storage_note_loss(LINEPROF_LOST_TIMER);
+}
+
+void sampler_start(bool is_hooked) {
+    if (!is_wanted)
+        return;
+    PUBLISH(has_handler, is_hooked && signals_install_handler());
+    if (has_handler)
+        storage_set_flag(LINEPROF_RAW_TIME, true);
+    else
+        storage_note_loss(LINEPROF_LOST_TIMER);
+}
+
+static CpuTime cpu_time(void) {
+    CpuTime time;
+    time.user_ns = clock_ns(USER_CLOCK);
+    time.all_ns = clock_ns(USER_AND_SYSTEM_CLOCK);
+    return time;
+}
+
+static void set_period(long ns) {
+    struct itimerspec setting = {.it_interval.tv_nsec = ns, .it_value.tv_nsec = ns};
+    SYS(SYS_timer_settime, timer, 0, &setting, NULL);
+}
+
+static void start_ticking(void) {
+    sampled_until = cpu_time();
+    state = TICKING;
+    set_period(PERIOD_NS);
+}
+
+static bool create_timer(const Thread *thread) {
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
+    event.sigev_value.sival_ptr = &sender;
+    event._sigev_un._tid = thread->tid;
+    if (SYS(SYS_timer_create, USER_AND_SYSTEM_CLOCK, &event, &timer) == 0)
+        return true;
+    storage_note_loss(LINEPROF_LOST_TIMER);
+    return false;
+}
+
+void sampler_start_thread(Thread *thread) {
+    if (state != NOT_STARTED || !sampler_is_on() || !process_is_self())
+        return;
+    state = STOPPED;
+    if (!create_timer(thread))
+        return;
+    start_ticking();
+    if (!signals_start_thread(thread))
+        sampler_suspend_thread();
+}
+
+void sampler_note_gap(void) {
+    if (state == SUSPENDED && clock_ns(USER_AND_SYSTEM_CLOCK) - sampled_until.all_ns > NOTABLE_GAP_NS)
+        storage_note_loss(LINEPROF_LOST_TIMER);
+}
+
+void sampler_finish_thread(void) {
+    sampler_note_gap();
+    if (state == TICKING || state == SUSPENDED)
+        SYS(SYS_timer_delete, timer);
+    state = STOPPED;
+}
+
+void sampler_suspend_thread(void) {
+    if (state != TICKING)
+        return;
+    state = SUSPENDED;
+    set_period(0);
+}
+
+void sampler_resume_thread(void) {
+    if (state != SUSPENDED || !process_is_self())
+        return;
+    sampler_note_gap();
+    start_ticking();
+}
+
+bool sampler_sent(const siginfo_t *info) {
+    return info->si_code == SI_TIMER && info->si_value.sival_ptr == &sender;
+}
+
+void sampler_take(uintptr_t pc) {
+    Thread *thread = thread_known();
+    if (!thread || state != TICKING)
+        return;
+    CpuTime now = cpu_time();
+    uint64_t all_ns = now.all_ns - sampled_until.all_ns, user_ns = now.user_ns - sampled_until.user_ns;
+    sampled_until = now;
+    if (all_ns == 0)
+        return;
+    if (user_ns > all_ns) /* a tick fell between two readings */
+        user_ns = all_ns;
+    SignalMask mask = lock_tables();
+    if (!recording_is_paused())
+        samples_add(&thread->record->stack, pc, user_ns, all_ns - user_ns);
+    levels_note_all();
+    if (process_elapsed_ns() - storage_header->wall_ns > REFRESH_NS)
+        process_refresh_times();
+    unlock_tables(mask);
+}
+
+/* Timers are not inherited. The signal stack and the mask are, and every signal is blocked just now. */
+void sampler_restart_in_child(void) {
+    samples_restart_in_child();
+    storage_set_flag(LINEPROF_RAW_TIME, sampler_is_on());
+    if (state != TICKING && state != SUSPENDED)
+        return;
+    bool was_ticking = state == TICKING;
+    state = sampler_is_on() && create_timer(thread_known()) ? SUSPENDED : STOPPED;
+    sampled_until = (CpuTime){0};
+    if (state == SUSPENDED && was_ticking)
+        start_ticking();
+}
