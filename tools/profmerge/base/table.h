@@ -18,6 +18,8 @@ typedef struct {
 
 /* If every heading is empty, no heading row is printed. */
 void table_column(Table *table, const char *heading, Align align);
+/* Lets a narrow terminal hide the column that was added last. Those of the highest rank go first. */
+void table_may_hide(Table *table, unsigned rank);
 void table_cell(Table *table, const char *text);
 PRINTF_LIKE(2, 3) void table_format(Table *table, const char *format, ...);
 /* Colours the cell that was added last. */
@@ -27,7 +29,7 @@ void table_color(Table *table, Color color);
 void table_repeat_headings(Table *table);
 
 /* Leaves out columns whose cells are all empty. On a terminal it uses colour if that is wanted,
- * and shortens the last column to fit. */
+ * hides columns that may be hidden to make room for the last one, and shortens that to fit. */
 void table_print(const Table *table, FILE *out);
 void table_free(Table *table);
 

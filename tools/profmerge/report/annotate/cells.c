@@ -10,15 +10,28 @@ static bool starts_cpu_times(uint32_t columns, Column column) {
     return (COLUMN_BIT(column) & CPU_COLUMNS) && !(columns & CPU_COLUMNS & (COLUMN_BIT(column) - 1));
 }
 
-void listing_add_columns(uint32_t columns, Table *table) {
+/* The order in which a narrow terminal hides columns, from the highest. Those asked for stay. */
+static unsigned hide_rank(const Listing *listing, Column column) {
+    static const unsigned ranks[COLUMN_LIMIT] = {
+        [COLUMN_WAIT_NS] = 1,    [COLUMN_ALLOC_BYTES] = 2, [COLUMN_ALLOCS] = 3,     [COLUMN_LIVE_BYTES] = 4,
+        [COLUMN_PEAK_BYTES] = 5, [COLUMN_OWN_NS] = 6,      [COLUMN_LIBRARY_NS] = 6, [COLUMN_SYSTEM_NS] = 6,
+        [COLUMN_COPY_BYTES] = 7, [COLUMN_TOTAL_NS] = 8,
+    };
+    return listing->options->columns || (!listing->by_cpu && column == listing->heat_column) ? 0 : ranks[column];
+}
+
+void listing_add_columns(const Listing *listing, uint32_t columns, Table *table) {
     for (Column column = 0; column < COLUMN_LIMIT; column++) {
         if (!(columns & COLUMN_BIT(column)))
             continue;
         if (starts_cpu_times(columns, column))
             table_column(table, "cpu%", ALIGN_RIGHT);
-        if (column == COLUMN_TOTAL_NS)
+        if (column == COLUMN_TOTAL_NS) {
             table_column(table, "total%", ALIGN_RIGHT);
+            table_may_hide(table, hide_rank(listing, COLUMN_PEAK_BYTES));
+        }
         table_column(table, column_heading(column), ALIGN_RIGHT);
+        table_may_hide(table, hide_rank(listing, column));
     }
 }
 

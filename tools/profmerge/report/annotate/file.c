@@ -142,7 +142,7 @@ void listing_print_file(const Listing *listing, const ListedFile *listed) {
     FileWriter writer = {
         .listing = listing, .file = listed->file, .source = source, .row = rows, .end = rows + source->row_count};
     writer.columns = columns_for(&writer);
-    listing_add_columns(writer.columns, &writer.table);
+    listing_add_columns(listing, writer.columns, &writer.table);
     table_column(&writer.table, "line", ALIGN_RIGHT);
     table_column(&writer.table, "source", ALIGN_LEFT);
     uint32_t next = 1;

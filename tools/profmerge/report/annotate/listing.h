@@ -43,7 +43,7 @@ uint64_t listing_heat(const Listing *listing, const uint64_t values[COLUMN_LIMIT
 const char *listing_heat_name(const Listing *listing);
 
 /* cells.c: a table's figures. `columns` has a bit for each Column, and a null row gives empty cells. */
-void listing_add_columns(uint32_t columns, Table *table);
+void listing_add_columns(const Listing *listing, uint32_t columns, Table *table);
 void listing_add_cells(const Listing *listing, uint32_t columns, const Line *row, Table *table);
 /* Prints a bold line after a blank one. */
 PRINTF_LIKE(2, 3) void listing_print_title(const Listing *listing, const char *format, ...);

@@ -21,9 +21,12 @@ static void add_part(const Listing *listing, Buffer *list, Column column, uint64
 }
 
 static void add_time_parts(const Listing *listing, Buffer *list, const Cost *cost) {
-    add_part(listing, list, COLUMN_OWN_NS, cost->own_ns, "own");
-    add_part(listing, list, COLUMN_LIBRARY_NS, cost->library_ns, "library");
-    add_part(listing, list, COLUMN_SYSTEM_NS, cost->system_ns, "system");
+    for (Column column = COLUMN_OWN_NS; column <= COLUMN_SYSTEM_NS; column++) {
+        uint64_t value = cost_value(cost, column);
+        add_part(listing, list, column, value, column_heading(column));
+        if (value > 0 && profile_measured(listing->profile, column))
+            buffer_format(list, " (%s)", format_share(share_of(value, values_cpu_ns(listing->profile->totals))).text);
+    }
 }
 
 static void add_heap_parts(const Listing *listing, Buffer *list, const Cost *cost, uint64_t peak) {
@@ -154,8 +157,9 @@ static void print_ranking(const Listing *listing, const char *title, uint32_t co
     LibraryUse *uses = listing->by_cpu ? main_library_uses(profile) : NULL;
     Table table = {.indent = 2};
     columns &= profile->measured;
-    listing_add_columns(columns, &table);
+    listing_add_columns(listing, columns, &table);
     table_column(&table, "mostly in", ALIGN_LEFT);
+    table_may_hide(&table, 1);
     table_column(&table, "where", ALIGN_LEFT);
     table_column(&table, "source", ALIGN_LEFT);
     for (size_t i = 0; i < count && i < limit; i++) {

@@ -1,0 +1,19 @@
+"""usage: on_terminal.py WIDTH COMMAND...   Runs the command on a terminal of that width, and prints its output."""
+
+import contextlib
+import os
+import pty
+import subprocess
+import sys
+import termios
+
+ours, theirs = pty.openpty()
+termios.tcsetwinsize(theirs, (24, int(sys.argv[1])))
+output = b""
+with subprocess.Popen(sys.argv[2:], stdout=theirs) as child:
+    os.close(theirs)
+    with contextlib.suppress(OSError):  # the terminal's end of file
+        while chunk := os.read(ours, 65536):
+            output += chunk
+sys.stdout.buffer.write(output.replace(b"\r\n", b"\n"))
+sys.exit(child.returncode)
