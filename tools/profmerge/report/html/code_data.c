@@ -1,0 +1,146 @@
+/* The page's data about code: source text, functions, calling paths, lines and loops. */
+#include "report/html/data.h"
+
+#include "base/memory.h"
+#include "profile/columns.h"
+#include "report/analysis/regions.h"
+#include "report/header.h"
+#include "report/html/packed.h"
+
+static void add_figures(cJSON *object, const char *key, const uint64_t values[COLUMN_LIMIT]) {
+    cJSON *figures = json_add_object(object, key);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        json_add_u64(figures, column_name(column), values[column]);
+}
+
+static void cost_columns(const Cost *cost, uint64_t values[COLUMN_LIMIT]) {
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        values[column] = column_adds_up(column) ? cost_value(cost, column) : 0;
+}
+
+static const char *file_note(const HtmlInput *input, uint32_t file) {
+    DiskState disk = sources_disk_state(input->sources, file);
+    if (input->profile->files[file].text)
+        return disk == DISK_CHANGED ? "The file on disk has changed. This is the text that was compiled." : NULL;
+    if (disk == DISK_CHANGED)
+        return "The file on disk has changed, and the profile holds no text. Only lines that still match are shown.";
+    if (disk == DISK_MISSING)
+        return "The source was not found, so figures are by line number. Give its place with --source-map OLD=NEW.";
+    return NULL;
+}
+
+static void add_files(cJSON *object, const HtmlInput *input) {
+    cJSON *files = json_add_array(object, "files");
+    for (uint32_t index = 0; index < input->profile->file_count; index++) {
+        const SourceFile *source = &input->profile->files[index];
+        cJSON *file = json_add_object(files, NULL);
+        json_add_text(file, "path", source->path);
+        json_add_text(file, "note", file_note(input, index));
+        cJSON *text = json_add_array(file, "text");
+        for (uint32_t line = 1; line <= source->line_count; line++) {
+            const char *known = sources_line(input->sources, index, line);
+            json_add_text(text, NULL, known ? known : "");
+        }
+    }
+}
+
+static void add_functions(cJSON *object, const Profile *profile) {
+    Packed table = packed_begin("name file line first_line last_line calls", true);
+    for (size_t i = 0; i < profile->function_count; i++) {
+        const Function *function = &profile->functions[i];
+        packed_text(&table, function->name);
+        packed_index(&table, function->file);
+        packed_number(&table, function->line);
+        packed_number(&table, function->first_line);
+        packed_number(&table, function->last_line);
+        if (function->has_calls)
+            packed_number(&table, function->calls);
+        else
+            packed_json(&table, "null");
+        packed_columns(&table, function->values);
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, "functions");
+}
+
+static void add_nodes(cJSON *object, const Profile *profile) {
+    Packed table = packed_begin("parent function file line library", true);
+    for (size_t i = 0; i < profile->node_count; i++) {
+        const Node *node = &profile->nodes[i];
+        uint64_t values[COLUMN_LIMIT];
+        cost_columns(&node->self, values);
+        packed_index(&table, i > 0 ? node->parent : NO_INDEX);
+        packed_index(&table, node->function);
+        packed_index(&table, node->file);
+        packed_number(&table, node->line);
+        packed_text(&table, node->library);
+        packed_columns(&table, values);
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, "nodes");
+}
+
+/* That of the process that started first. */
+static const char *first_command(const Profile *profile) {
+    const Process *first = NULL;
+    for (size_t i = 0; i < profile->process_count; i++)
+        if (!first || profile->processes[i].start_ns < first->start_ns)
+            first = &profile->processes[i];
+    return first && first->command ? first->command : "";
+}
+
+void html_add_build(cJSON *object, const HtmlInput *input) {
+    const Profile *profile = input->profile;
+    Header header = header_of(profile);
+    json_add_text(object, "overview", header.overview);
+    header_free(&header);
+    json_add_text(object, "command", first_command(profile));
+    cJSON *measured = json_add_array(object, "measured");
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (profile_measured(profile, column))
+            json_add_text(measured, NULL, column_name(column));
+    add_figures(object, "totals", profile->totals);
+    add_files(object, input);
+    add_functions(object, profile);
+    add_nodes(object, profile);
+}
+
+static void add_lines(cJSON *object, const Profile *profile) {
+    Packed table = packed_begin("file line function has_count samples", true);
+    for (size_t i = 0; i < profile->line_count; i++) {
+        const Line *line = &profile->lines[i];
+        packed_index(&table, line->file);
+        packed_number(&table, line->line);
+        packed_index(&table, line->function);
+        packed_number(&table, line->has_count);
+        packed_number(&table, line->self.samples);
+        packed_columns(&table, line->values);
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, "lines");
+}
+
+static void add_loops(cJSON *object, const Profile *profile) {
+    Regions loops = regions_of(profile, BY_LOOP);
+    Packed table = packed_begin("file line last_line entries passes", true);
+    for (size_t i = 0; i < loops.count; i++) {
+        const Region *loop = &loops.items[i];
+        packed_index(&table, loop->file);
+        packed_number(&table, loop->line);
+        packed_number(&table, loop->last_line);
+        packed_number(&table, loop->values[MEASURE_ENTRIES]);
+        packed_number(&table, loop->values[MEASURE_PASSES]);
+        packed_columns(&table, loop->values);
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, "loops");
+    free(loops.items);
+}
+
+void html_add_listings(cJSON *object, const Profile *profile) {
+    uint64_t outside[COLUMN_LIMIT];
+    cost_columns(&profile->outside, outside);
+    add_figures(object, "outside", outside);
+    add_lines(object, profile);
+    add_loops(object, profile);
+}

@@ -1,0 +1,17 @@
+/* The parts of the page's data. Each adds members to a JSON object; page/scripts/types.d.ts describes them. */
+#ifndef PROFMERGE_REPORT_HTML_DATA_H
+#define PROFMERGE_REPORT_HTML_DATA_H
+
+#include "base/json.h"
+#include "report/html/html.h"
+
+/* What both kinds of page hold of a profile: totals, source, functions and calling paths. */
+void html_add_build(cJSON *object, const HtmlInput *input);
+/* The figures of lines and loops. */
+void html_add_listings(cJSON *object, const Profile *profile);
+/* Notes, processes, timelines and advice. */
+void html_add_overview(cJSON *object, const Profile *profile);
+
+void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *new);
+
+#endif

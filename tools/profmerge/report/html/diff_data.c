@@ -1,0 +1,148 @@
+/* The page's data about the difference between two builds. */
+#include "report/html/data.h"
+
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/diff/compare.h"
+#include "report/diff/listing.h"
+#include "report/html/packed.h"
+
+static const char *const side_names[SIDES] = {"old", "new"};
+
+static const char *const status_names[] = {[LINE_SAME] = "same",
+                                           [LINE_EDITED] = "edited",
+                                           [LINE_ADDED] = "added",
+                                           [LINE_REMOVED] = "removed",
+                                           [LINE_NO_CODE] = "no code"};
+
+/* Adds "changed", "old" and "new" for the compared columns. */
+static void pack_changes(Packed *table, const Comparison *comparison, const Change changes[COLUMN_LIMIT]) {
+    Column columns[COLUMN_LIMIT];
+    size_t count = 0;
+    uint32_t changed = 0;
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        if (column_compared(comparison, column)) {
+            changed |= (uint32_t)changes[column].changed << count;
+            columns[count++] = column;
+        }
+    }
+    packed_number(table, changed);
+    for (Side side = OLD; side < SIDES; side++) {
+        size_t kept = count;
+        while (kept > 0 && changes[columns[kept - 1]].value[side] == 0)
+            kept--;
+        Buffer values = {0};
+        buffer_add_char(&values, '[');
+        for (size_t i = 0; i < kept; i++)
+            buffer_format(&values, "%s%.17Lg", i > 0 ? "," : "", changes[columns[i]].value[side]);
+        buffer_add_char(&values, ']');
+        packed_json(table, buffer_text(&values));
+        buffer_free(&values);
+    }
+}
+
+static void add_totals(cJSON *object, const Comparison *comparison) {
+    Change changes[COLUMN_LIMIT];
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        changes[column] = total_change(comparison, column);
+    Packed table = packed_begin("changed old new", false);
+    pack_changes(&table, comparison, changes);
+    packed_end_row(&table);
+    packed_finish(&table, object, "totals");
+}
+
+static const char *function_name(const Comparison *comparison, const DiffRow *row) {
+    Side side = shown_side(row);
+    return row->function[side] == NO_INDEX ? OUTSIDE_NAME
+                                           : comparison->profile[side]->functions[row->function[side]].name;
+}
+
+static void add_rows(cJSON *object, const char *key, const Comparison *comparison, DiffTable rows, bool named) {
+    Packed table = packed_begin("status old_file old_line new_file new_line changed old new name", false);
+    for (size_t i = 0; i < rows.count; i++) {
+        const DiffRow *row = &rows.rows[i];
+        Change changes[COLUMN_LIMIT];
+        for (Column column = 0; column < COLUMN_LIMIT; column++)
+            changes[column] = row_change(comparison, row->figures, column);
+        packed_text(&table, status_names[row->status]);
+        for (Side side = OLD; side < SIDES; side++) {
+            packed_index(&table, row->place[side].file);
+            packed_number(&table, row->place[side].line);
+        }
+        pack_changes(&table, comparison, changes);
+        if (named)
+            packed_text(&table, function_name(comparison, row));
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, key);
+}
+
+static void pack_aligned_row(Packed *table, const Comparison *comparison, const uint32_t files[SIDES],
+                             const uint32_t lines[SIDES]) {
+    Side side = lines[NEW] ? NEW : OLD;
+    LinePartner partner = line_partner(comparison->matching, side, (Place){files[side], lines[side]});
+    bool moved = partner.place.file != NO_INDEX && lines[other_side(side)] == 0;
+    packed_number(table, lines[OLD]);
+    packed_number(table, lines[NEW]);
+    packed_text(table, moved ? "moved" : status_names[partner.status]);
+    if (moved) {
+        packed_index(table, partner.place.file);
+        packed_number(table, partner.place.line);
+    }
+    packed_end_row(table);
+}
+
+static void add_file_pair(cJSON *pairs, const Comparison *comparison, uint32_t old_file, uint32_t new_file) {
+    const uint32_t files[SIDES] = {old_file, new_file};
+    cJSON *pair = json_add_object(pairs, NULL);
+    for (Side side = OLD; side < SIDES; side++)
+        json_add_i64(pair, side_names[side], page_index(files[side]));
+    Listing listing = align_file(comparison, old_file, new_file);
+    Packed table = packed_begin("old new status partner_file partner_line", false);
+    for (size_t i = 0; i < listing.count; i++)
+        pack_aligned_row(&table, comparison, files, listing.entries[i].line);
+    packed_finish(&table, pair, "rows");
+    free(listing.entries);
+}
+
+static void add_file_pairs(cJSON *object, const Comparison *comparison) {
+    cJSON *pairs = json_add_array(object, "files");
+    for (uint32_t file = 0; file < comparison->profile[NEW]->file_count; file++)
+        add_file_pair(pairs, comparison, file_partner(comparison->matching, NEW, file), file);
+    for (uint32_t file = 0; file < comparison->profile[OLD]->file_count; file++)
+        if (file_partner(comparison->matching, OLD, file) == NO_INDEX)
+            add_file_pair(pairs, comparison, file, NO_INDEX);
+}
+
+static void add_notes(cJSON *object, const Comparison *comparison) {
+    Notes notes = comparison_notes(comparison);
+    cJSON *sentences = json_add_array(object, "notes");
+    for (size_t i = 0; i < notes.count; i++)
+        json_add_text(sentences, NULL, notes.sentences[i]);
+    notes_free(&notes);
+}
+
+void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *new) {
+    const HtmlInput *inputs[SIDES] = {old, new};
+    Comparison *comparison = compare_profiles(old->profile, new->profile);
+    cJSON *names = json_add_object(object, "names");
+    for (Side side = OLD; side < SIDES; side++) {
+        json_add_text(names, side_names[side], inputs[side]->name);
+        cJSON *build = json_add_object(object, side_names[side]);
+        html_add_build(build, inputs[side]);
+        json_add_u64(build, "divisor", comparison->per_run ? comparison->runs[side] : 1);
+    }
+    json_add_bool(object, "per_run", comparison->per_run);
+    cJSON *columns = json_add_array(object, "columns");
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (column_compared(comparison, column))
+            json_add_text(columns, NULL, column_name(column));
+    add_notes(object, comparison);
+    add_totals(object, comparison);
+    add_rows(object, "lines", comparison, comparison->lines, false);
+    DiffTable functions = compare_functions(comparison);
+    add_rows(object, "functions", comparison, functions, true);
+    free(functions.rows);
+    add_file_pairs(object, comparison);
+    comparison_free(comparison);
+}

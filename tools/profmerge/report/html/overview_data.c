@@ -1,0 +1,153 @@
+/* The page's data about runs: notes, processes, timelines and advice. */
+#include "report/html/data.h"
+
+#include "base/memory.h"
+#include "report/analysis/advice.h"
+#include "report/analysis/totals.h"
+#include "report/header.h"
+#include "report/html/packed.h"
+#include "report/view.h"
+
+/* Timelines are the bulk of a profile of many runs, so a page holds only those of the largest processes. */
+enum { CHARTED_PROCESSES = 32, CHARTED_RUNS = 4, MOST_FINDINGS = 8 };
+
+static void add_place(cJSON *object, Place place) {
+    json_add_i64(object, "file", page_index(place.file));
+    json_add_u64(object, "line", place.line);
+}
+
+static void add_timelines(cJSON *object, const Process *process) {
+    view_add_timeline(object, "heap", &process->heap);
+    view_add_timeline(object, "resident", &process->rss.timeline);
+    cJSON *lines = json_add_array(object, "lines");
+    for (size_t i = 0; i < process->line_heap_count; i++) {
+        cJSON *line = json_add_object(lines, NULL);
+        add_place(line, process->line_heaps[i].place);
+        view_add_timeline(line, "points", &process->line_heaps[i].timeline);
+    }
+}
+
+static bool process_failed(const Process *process) {
+    return process->ending == END_SIGNAL || process->ending == END_UNKNOWN ||
+           (process->ending == END_EXIT && process->status > 0);
+}
+
+static void add_process(cJSON *object, const Process *process, bool has_heap) {
+    char *ending = process_ending_text(process);
+    json_add_u64(object, "pid", process->pid);
+    json_add_text(object, "host", process->host ? process->host : "");
+    view_add_known(object, "rank", process->rank >= 0, (uint64_t)process->rank);
+    json_add_text(object, "command", process->command ? process->command : "");
+    json_add_text(object, "ending", ending);
+    json_add_bool(object, "failed", process_failed(process));
+    json_add_u64(object, "wall_ns", process->wall_ns);
+    json_add_u64(object, "cpu_ns", process->user_ns + process->system_ns);
+    view_add_known(object, "heap_peak", has_heap && process->instrumented, process->heap_peak);
+    view_add_known(object, "resident_peak", process->rss.peak > 0, process->rss.peak);
+    cJSON *stops = json_add_array(object, "stops");
+    for (size_t i = 0; i < process->stop_count; i++) {
+        cJSON *stop = json_add_object(stops, NULL);
+        json_add_u64(stop, "tid", process->stops[i].tid);
+        json_add_u64(stop, "node", process->stops[i].node);
+    }
+    free(ending);
+}
+
+static uint64_t process_size(const Process *process) {
+    return process->rss.peak > process->heap_peak ? process->rss.peak : process->heap_peak;
+}
+
+static int compare_largest_first(const void *left, const void *right) {
+    const Process *a = *(const Process *const *)left;
+    const Process *b = *(const Process *const *)right;
+    if (process_size(a) != process_size(b))
+        return process_size(a) > process_size(b) ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static void add_processes(cJSON *object, const Profile *profile, bool has_heap) {
+    const Process **order = (const Process **)xcalloc(profile->process_count, sizeof *order);
+    for (size_t i = 0; i < profile->process_count; i++)
+        order[i] = &profile->processes[i];
+    array_sort((void *)order, profile->process_count, sizeof *order, compare_largest_first);
+    cJSON *processes = json_add_array(object, "processes");
+    for (size_t i = 0; i < profile->process_count; i++) {
+        cJSON *process = json_add_object(processes, NULL);
+        add_process(process, order[i], has_heap);
+        if (i < CHARTED_PROCESSES)
+            add_timelines(json_add_object(process, "timelines"), order[i]);
+    }
+    free((void *)order);
+}
+
+static void add_gauge(cJSON *gauges, const char *subject, const char *name, const char *unit, const Gauge *gauge) {
+    if (gauge->timeline.point_count == 0)
+        return;
+    cJSON *object = json_add_object(gauges, NULL);
+    json_add_text(object, "subject", subject);
+    json_add_text(object, "name", name);
+    json_add_text(object, "unit", unit);
+    view_add_timeline(object, "points", &gauge->timeline);
+}
+
+static size_t processes_in_run(const Profile *profile, size_t run) {
+    size_t count = 0;
+    for (size_t i = 0; i < profile->process_count; i++)
+        count += profile->processes[i].run == run;
+    return count;
+}
+
+static void add_gauges(cJSON *object, const Profile *profile) {
+    cJSON *gauges = json_add_array(object, "gauges");
+    for (size_t index = 0; index < profile->run_count && index < CHARTED_RUNS; index++) {
+        const Run *run = &profile->runs[index];
+        char *suffix = profile->run_count > 1 ? xformat(", run %zu", index + 1) : xstrdup("");
+        char *subject = xformat("All processes%s", suffix);
+        if (processes_in_run(profile, index) > 1)
+            add_gauge(gauges, subject, "Resident", "bytes", &run->rss_sum);
+        free(subject);
+        for (size_t i = 0; i < run->gpu_count; i++) {
+            subject = xformat("GPU %u: %s%s", run->gpus[i].index, run->gpus[i].name, suffix);
+            add_gauge(gauges, subject, "Memory used", "bytes", &run->gpus[i].memory);
+            add_gauge(gauges, subject, "Utilization", "percent", &run->gpus[i].utilization);
+            free(subject);
+        }
+        free(suffix);
+    }
+}
+
+static void add_advice(cJSON *object, const Profile *profile) {
+    Advice advice = advice_of(profile, MOST_FINDINGS);
+    cJSON *findings = json_add_array(object, "advice");
+    for (size_t i = 0; i < advice.finding_count; i++) {
+        const Finding *finding = &advice.findings[i];
+        cJSON *item = json_add_object(findings, NULL);
+        add_place(item, finding->place);
+        json_add_text(item, "title", rule_text(finding->rule)->title);
+        json_add_text(item, "evidence", finding->evidence);
+        json_add_text(item, "fix", rule_text(finding->rule)->fix);
+        json_add_text(item, "gain", finding->gain);
+    }
+    json_add_u64(object, "omitted_advice", advice.omitted);
+    advice_free(&advice);
+}
+
+void html_add_overview(cJSON *object, const Profile *profile) {
+    Header header = header_of(profile);
+    cJSON *notes = json_add_array(object, "notes");
+    for (size_t i = 0; i < header.note_count; i++)
+        json_add_text(notes, NULL, header.notes[i]);
+    header_free(&header);
+
+    Totals totals = totals_of(profile);
+    json_add_bool(object, "sampling", profile->sampling);
+    json_add_u64(object, "samples", profile->samples);
+    json_add_u64(object, "wall_ns", totals.wall_ns);
+    json_add_u64(object, "cpu_ns", totals.cpu_ns);
+    view_add_known(object, "resident_peak", totals.rss_peak > 0, totals.rss_peak);
+    add_place(json_add_object(object, "heap_peak_place"),
+              totals.heap_process ? totals.heap_process->heap_peak_place : (Place){NO_INDEX, 0});
+    add_processes(object, profile, totals.has_heap);
+    add_gauges(object, profile);
+    add_advice(object, profile);
+}

@@ -1,0 +1,47 @@
+/* Reads the embedded report and starts the page that fits it: one profile, or a comparison of two. */
+import {SIDES} from './changes.js';
+import {diffFunctionsView, diffOverviewView, sideTitle} from './diff-overview.js';
+import {diffSourceView} from './diff-source.js';
+import {byId} from './dom.js';
+import {flameView} from './flame.js';
+import {functionsView} from './functions.js';
+import {prepareComparison, prepareProfile} from './model.js';
+import {overviewView} from './overview.js';
+import {searchView} from './search.js';
+import {Shell} from './shell.js';
+import {sourceView} from './source.js';
+import {startTheme} from './theme.js';
+
+/** @param {Profile} profile */
+function showProfile(profile) {
+    document.title = `${profile.command || 'Profile'} · lineprof`;
+    new Shell([
+        {name: 'overview', label: 'Overview', open: () => overviewView(profile)},
+        {name: 'source', label: 'Source', open: () => sourceView(profile)},
+        {name: 'functions', label: 'Functions', open: () => functionsView(profile)},
+        {name: 'flame', label: 'Flame graph', open: () => flameView([{build: profile, title: null, setting: 'zoom'}])},
+    ], () => searchView([{build: profile, label: '', lines: profile.lines}])).start();
+}
+
+/** @param {Comparison} comparison */
+function showComparison(comparison) {
+    document.title = `${comparison.names.old} → ${comparison.names.new} · lineprof`;
+    const panes = SIDES.map(side =>
+        ({build: comparison[side], title: sideTitle(comparison, side), setting: `${side}_zoom`}));
+    const searched = [...SIDES].reverse().map(side =>
+        ({build: comparison[side], label: ` in the ${side} build`, lines: []}));
+    new Shell([
+        {name: 'overview', label: 'Changes', open: () => diffOverviewView(comparison)},
+        {name: 'source', label: 'Side by side', open: () => diffSourceView(comparison)},
+        {name: 'functions', label: 'Functions', open: () => diffFunctionsView(comparison)},
+        {name: 'flame', label: 'Flame graphs', open: () => flameView(panes)},
+    ], () => searchView(searched)).start();
+}
+
+startTheme();
+/** @type {{profile: Profile} | {comparison: Comparison}} */
+const report = JSON.parse(byId('report').textContent || '');
+if ('profile' in report)
+    showProfile(prepareProfile(report.profile));
+else
+    showComparison(prepareComparison(report.comparison));

@@ -1,0 +1,100 @@
+/* The functions and loops of a file, shown as a caption above each and a bracket along its lines. */
+import {groupBy} from './collections.js';
+import {el} from './dom.js';
+import {counted, formatBytes, formatCount, formatShare, formatTime} from './format.js';
+
+/**
+ * @typedef {object} Region
+ * @property {'function' | 'loop'} kind
+ * @property {number} first
+ * @property {number} last
+ * @property {() => HTMLElement} caption
+ */
+
+const DEEPEST_BRACKET = 6;
+
+/**
+ * @param {'function' | 'loop'} kind
+ * @param {string} title
+ * @param {(string | false)[]} facts
+ */
+function regionCaption(kind, title, facts) {
+    return el('div', `caption caption-${kind}`, el('span', 'caption-text',
+        el('b', {title}, title), facts.map(fact => fact && el('span', '', fact))));
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Figures} figures
+ */
+function costFacts(profile, figures) {
+    const {cpu_ns: cpu, wait_ns: wait, alloc_bytes: bytes} = figures;
+    return [
+        cpu > 0 && `CPU ${formatTime(cpu)} (${formatShare(cpu, profile.totals.cpu_ns)})`,
+        wait > 0 && `wait ${formatTime(wait)}`,
+        figures.total_ns > cpu + wait && `with callees ${formatTime(figures.total_ns)}`,
+        bytes > 0 && `allocated ${formatBytes(bytes)}`,
+    ];
+}
+
+/**
+ * @param {Profile} profile
+ * @param {SourceFunction} fn
+ * @returns {Region}
+ */
+function functionRegion(profile, fn) {
+    const calls = fn.calls !== null && (fn.calls === 0 ? 'never called' : counted(fn.calls, 'call'));
+    const caption = () => regionCaption('function', fn.name, [calls, ...costFacts(profile, fn)]);
+    return {kind: 'function', first: fn.first_line, last: fn.last_line, caption};
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Loop} loop
+ * @returns {Region}
+ */
+function loopRegion(profile, loop) {
+    const caption = () => regionCaption('loop', 'Loop', [
+        counted(loop.passes, 'pass'),
+        `${formatCount(loop.entries)} ${loop.entries === 1 ? 'entry' : 'entries'}`,
+        ...costFacts(profile, loop),
+    ]);
+    return {kind: 'loop', first: loop.line, last: loop.last_line, caption};
+}
+
+export class Regions {
+    /**
+     * @param {Profile} profile
+     * @param {SourceFile} file
+     * @param {number} lineCount
+     */
+    constructor(profile, file, lineCount) {
+        const inFile = (/** @type {Place} */ place) => place.file === file.index;
+        const regions = [
+            ...profile.functions.filter(inFile).map(fn => functionRegion(profile, fn)),
+            ...profile.loops.filter(inFile).map(loop => loopRegion(profile, loop)),
+        ].filter(region => region.first > 0).sort((a, b) => a.first - b.first || b.last - a.last);
+        this.starting = groupBy(regions, region => region.first);
+        this.depth = 0;
+        /** @type {Region[][]} The regions around each line, outermost first. Neighbours share a list. */
+        this.around = [[]];
+        for (let line = 1; line <= lineCount; line++) {
+            const before = this.around[line - 1];
+            const started = this.starting.get(line) || [];
+            const same = started.length === 0 && before.every(region => region.last >= line);
+            this.around.push(same ? before : [...before.filter(region => region.last >= line), ...started]);
+            this.depth = Math.min(DEEPEST_BRACKET, Math.max(this.depth, this.around[line].length));
+        }
+    }
+
+    /** @param {number} line */
+    captions(line) {
+        return (this.starting.get(line) || []).map(region => region.caption);
+    }
+
+    /** @param {number} line */
+    brackets(line) {
+        return el('span', 'brackets', this.around[line].slice(0, DEEPEST_BRACKET).map(({kind, first, last}) =>
+            el('i', `bracket-${kind}${first === line ? ' opens' : ''}${last === line ? ' closes' : ''}`)));
+    }
+}

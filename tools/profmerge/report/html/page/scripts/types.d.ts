@@ -1,0 +1,197 @@
+/* The data that the page draws. The C files in report/html/ write it, and model.js adds what is marked "derived".
+ * It is private to one version of profmerge. An absent index into files, functions or nodes is -1. */
+
+type Column = 'count' | 'own_ns' | 'library_ns' | 'system_ns' | 'wait_ns' | 'total_ns' | 'allocs' | 'alloc_bytes' |
+    'total_alloc_bytes' | 'peak_bytes' | 'live_bytes' | 'copy_bytes';
+/** `cpu_ns` is derived: own, library and system time together. */
+type Metric = Column | 'cpu_ns';
+type Figures = Record<Metric, number>;
+type Side = 'old' | 'new';
+/** Nanoseconds since the start, and a value. */
+type Point = [number, number];
+
+/** Records with their field names written once. Zeros at the end of a row are left out. */
+interface Packed {
+    fields: string[];
+    rows: unknown[][];
+}
+
+interface Place {
+    file: number;
+    line: number;
+}
+
+interface SourceFile {
+    path: string;
+    /** What a listing must say about the text. */
+    note: string | null;
+    /** A line whose text is not known is empty. */
+    text: string[];
+    /* Derived. */
+    index: number;
+    /** Tells apart the files that share a path. */
+    version: number;
+    /** The shortest end of the path that no other file shares. */
+    name: string;
+    side: Side | undefined;
+}
+
+interface Line extends Place, Figures {
+    function: number;
+    has_count: number;
+    samples: number;
+}
+
+interface SourceFunction extends Place, Figures {
+    name: string;
+    first_line: number;
+    last_line: number;
+    calls: number | null;
+}
+
+interface Loop extends Place, Figures {
+    last_line: number;
+    entries: number;
+    passes: number;
+}
+
+/** A node of the calling-context tree, with its own cost. Node 0 is the root, and a parent precedes its children. */
+interface CallNode extends Place, Figures {
+    parent: number;
+    function: number;
+    library: string | null;
+}
+
+/** What both kinds of page hold of a profile. */
+interface Build {
+    overview: string;
+    command: string;
+    measured: Metric[];
+    totals: Figures;
+    files: SourceFile[];
+    functions: SourceFunction[];
+    nodes: CallNode[];
+    /** In a comparison per run, the number of runs, by which the figures above are yet to be divided. */
+    divisor?: number;
+}
+
+interface Timelines {
+    heap: Point[];
+    resident: Point[];
+    lines: (Place & {points: Point[]})[];
+}
+
+interface Process {
+    pid: number;
+    host: string;
+    rank: number | null;
+    command: string;
+    ending: string;
+    /** Whether it ended in a way that the reader should notice. */
+    failed: boolean;
+    wall_ns: number;
+    cpu_ns: number;
+    heap_peak: number | null;
+    resident_peak: number | null;
+    stops: {tid: number, node: number}[];
+    /** Only the largest processes have them. */
+    timelines?: Timelines;
+}
+
+interface Gauge {
+    subject: string;
+    name: string;
+    unit: 'bytes' | 'percent';
+    points: Point[];
+}
+
+interface Advice extends Place {
+    title: string;
+    evidence: string;
+    fix: string;
+    gain: string;
+}
+
+interface Profile extends Build {
+    notes: string[];
+    sampling: boolean;
+    samples: number;
+    wall_ns: number;
+    cpu_ns: number;
+    resident_peak: number | null;
+    heap_peak_place: Place;
+    outside: Figures;
+    lines: Line[];
+    loops: Loop[];
+    /** The largest in memory first. */
+    processes: Process[];
+    gauges: Gauge[];
+    advice: Advice[];
+    omitted_advice: number;
+}
+
+type LineStatus = 'same' | 'edited' | 'added' | 'removed' | 'moved' | 'no code';
+
+/** Figures of both builds, in the order of Comparison.columns. Zeros at the end are left out. */
+interface Changes {
+    old: number[];
+    new: number[];
+    /** A bit for each column whose difference sampling error does not explain. */
+    changed: number;
+}
+
+interface ChangeRow extends Changes {
+    status: LineStatus;
+    old_file: number;
+    old_line: number;
+    new_file: number;
+    new_line: number;
+    /** Of a function. */
+    name: string;
+}
+
+/** A row of the side-by-side view. A side with nothing has line 0. A moved line stands alone at each of its ends. */
+interface AlignedRow {
+    old: number;
+    new: number;
+    status: LineStatus;
+    partner_file: number;
+    partner_line: number;
+}
+
+interface FilePair {
+    old: number;
+    new: number;
+    rows: AlignedRow[];
+}
+
+interface Comparison {
+    old: Build;
+    new: Build;
+    names: Record<Side, string>;
+    notes: string[];
+    per_run: boolean;
+    columns: Column[];
+    totals: Changes;
+    lines: ChangeRow[];
+    functions: ChangeRow[];
+    files: FilePair[];
+}
+
+/** What a tab shows. */
+interface View {
+    element: HTMLElement;
+    /** Called once the element is in the page. */
+    shown?(): void;
+    /** Follows a new address in place, if it can. */
+    follow?(): boolean;
+    /** Returns whether the key means something here. */
+    onKey?(key: string): boolean;
+}
+
+type PrismContent = string | {type: string, content: PrismContent} | PrismContent[];
+
+declare const Prism: {
+    languages: {c: object, cpp: object};
+    tokenize(text: string, grammar: object): PrismContent;
+};
