@@ -10,13 +10,33 @@
 #include <string.h>
 
 #define DEFAULT_READING_NS 10e6
+#define FULL_COLUMNS (HEAP_COLUMNS | COLUMN_BIT(COLUMN_COPY_BYTES))
 
 static const Place nowhere = {NO_INDEX, 0};
 
-/* A total of CPU time and waiting cannot be set against one of waiting alone. */
-static uint32_t common_columns(const Profile *old, const Profile *new) {
-    uint32_t columns = old->measured & new->measured;
-    return profile_has_time(old) == profile_has_time(new) ? columns : columns & ~COLUMN_BIT(COLUMN_TOTAL_NS);
+/* A run that did not measure a column would be read as zero, and lower the figure per run. */
+static uint32_t columns_of_every_run(const Profile *profile) {
+    uint32_t *measured = xcalloc(profile->run_count, sizeof *measured), columns = profile->measured;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        measured[process->run] |= (process->sampled ? CPU_COLUMNS : 0) | (process->heap_measured ? FULL_COLUMNS : 0);
+    }
+    uint32_t in_any = 0, in_all = ~0U;
+    for (size_t run = 0; run < profile->run_count; run++) {
+        measured[run] |= profile->runs[run].watched ? COLUMN_BIT(COLUMN_WAIT_NS) : 0;
+        in_any |= measured[run];
+        in_all &= measured[run];
+    }
+    free(measured);
+    return columns & ~(in_any & ~in_all);
+}
+
+/* The waiting in a total can be left out, but a total with CPU time cannot be set against one without. */
+static uint32_t common_columns(const Comparison *comparison) {
+    uint32_t columns = comparison->measured[OLD] & comparison->measured[NEW];
+    bool has_time = profile_has_time(comparison->profile[OLD]) || profile_has_time(comparison->profile[NEW]);
+    bool has_total = columns & (has_time ? CPU_COLUMNS : COLUMN_BIT(COLUMN_WAIT_NS));
+    return has_total ? columns : columns & ~COLUMN_BIT(COLUMN_TOTAL_NS);
 }
 
 static double sample_ns_of(const Profile *profile) {
@@ -127,12 +147,13 @@ Comparison *compare_profiles(const Profile *old, const Profile *new) {
         .matching = match_profiles(old, new),
         .runs = {max_u64(old->run_count, 1), max_u64(new->run_count, 1)},
         .per_run = old->run_count != new->run_count,
-        .compared = common_columns(old, new),
+        .measured = {columns_of_every_run(old), columns_of_every_run(new)},
         .totals = {total_figures(old), total_figures(new)},
         .lines.rows = xreallocarray(NULL, old->line_count + new->line_count + 1, sizeof(DiffRow)),
         .sample_ns = fmax(sample_ns_of(old), sample_ns_of(new)),
         .reading_ns = fmax(reading_ns_of(old), reading_ns_of(new)),
     };
+    comparison->compared = common_columns(comparison);
     for (Side side = OLD; side < SIDES; side++) {
         comparison->home_of_line[side] = homes_of_lines(comparison, side);
         comparison->row_of_line[side] = xcalloc(comparison->profile[side]->line_count, sizeof(uint32_t));
@@ -152,6 +173,19 @@ void comparison_free(Comparison *comparison) {
     free(comparison->function_selected);
     free(comparison->file_selected);
     free(comparison);
+}
+
+bool comparison_require(const Comparison *comparison, Column column, Error *error) {
+    for (Side side = OLD; side < SIDES; side++) {
+        if (!column_require(comparison->profile[side], column, error))
+            return fail(error, "on the %s side, %s", side_name(side), error->message);
+        if (!(comparison->measured[side] & COLUMN_BIT(column)))
+            return fail(error, "on the %s side, only some runs measured %s; make all runs in the same way",
+                        side_name(side), column_name(column));
+    }
+    return column_compared(comparison, column) ||
+           fail(error, "the two sides' %s is not made of the same times; make all runs in the same way",
+                column_name(column));
 }
 
 static const DiffRow *row_of_own_line(const Comparison *comparison, Side side, Place place) {

@@ -31,8 +31,9 @@ typedef struct {
     const Profile *profile[SIDES];
     Matching *matching;
     size_t runs[SIDES];
-    bool per_run;      /* figures that add up over runs are divided by `runs` */
-    uint32_t compared; /* a bit for each Column that both sides measured */
+    bool per_run;             /* figures that add up over runs are divided by `runs` */
+    uint32_t measured[SIDES]; /* a bit for each Column that all of a side's runs measured */
+    uint32_t compared;        /* a bit for each Column that both sides measured */
     Figures totals[SIDES];
     /* Every line that has a figure on either side, changed or not: first in the order of the new profile's lines,
      * then those that only the old one has figures for, then what is outside the project. */
@@ -76,6 +77,9 @@ static inline bool comparison_is_narrowed(const Comparison *comparison) {
 static inline bool column_compared(const Comparison *comparison, Column column) {
     return (comparison->compared >> column & 1U) != 0;
 }
+
+/* Fails, saying why and what to do, unless the column is compared. */
+bool comparison_require(const Comparison *comparison, Column column, Error *error);
 
 /* A column that is not compared gives no change. */
 Change row_change(const Comparison *comparison, const Figures figures[SIDES], Column column);

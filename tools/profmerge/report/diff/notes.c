@@ -21,25 +21,33 @@ static void note_runs(const Comparison *comparison, Notes *notes) {
                                  comparison->per_run ? "per run" : "summed over them"));
 }
 
-static void note_missing_columns(const Comparison *comparison, Side side, Notes *notes) {
-    const Profile *profile = comparison->profile[side];
+static void note_columns(Notes *notes, uint32_t columns, Side side, const char *reason) {
     Buffer names = {0};
     for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (!profile_measured(profile, column) && profile_measured(comparison->profile[other_side(side)], column))
+        if (columns & COLUMN_BIT(column))
             buffer_format(&names, "%s%s", names.size ? ", " : "", column_name(column));
     if (names.size)
-        notes_add(notes, xformat("Not compared, because the %s side did not measure it: %s.", side_name(side),
-                                 buffer_text(&names)));
+        notes_add(notes, xformat("Not compared, because the %s side %s: %s.", side_name(side), reason, names.data));
     buffer_free(&names);
+}
+
+static void note_missing_columns(const Comparison *comparison, Side side, Notes *notes) {
+    const Profile *profile = comparison->profile[side];
+    uint32_t lacking = comparison->profile[other_side(side)]->measured & ~profile->measured;
+    uint32_t unsampled = profile->sampling ? lacking & (CPU_COLUMNS | COLUMN_BIT(COLUMN_TOTAL_NS)) : 0;
+    note_columns(notes, lacking & ~unsampled, side, "did not measure it");
+    note_columns(notes, unsampled, side, "was too short to sample");
+    note_columns(notes, profile->measured & ~comparison->measured[side], side, "measured it in only some runs");
 }
 
 static void note_total_time(const Comparison *comparison, Notes *notes) {
     const Profile *old = comparison->profile[OLD], *new = comparison->profile[NEW];
     if (!profile_measured(old, COLUMN_TOTAL_NS) || !profile_measured(new, COLUMN_TOTAL_NS))
         return;
+    bool has_wait = profile_measured(old, COLUMN_WAIT_NS) || profile_measured(new, COLUMN_WAIT_NS);
     if (!column_compared(comparison, COLUMN_TOTAL_NS))
-        notes_add(notes, xstrdup("Not compared, because only one side has CPU time in it: total_ns."));
-    else if (profile_measured(old, COLUMN_WAIT_NS) != profile_measured(new, COLUMN_WAIT_NS))
+        notes_add(notes, xstrdup("Not compared, because its parts are not: total_ns."));
+    else if (has_wait && !column_compared(comparison, COLUMN_WAIT_NS))
         notes_add(notes, xstrdup("total_ns leaves out waiting on both sides."));
 }
 

@@ -1,0 +1,126 @@
+/* The options and the report that `diff` and `bench` share. */
+#include "commands/comparing.h"
+
+#include "base/output.h"
+
+#include <string.h>
+
+enum { DEFAULT_ROWS = 20, JSON_VERSION = 1 };
+
+static bool format_is(const Arguments *args, const char *format) {
+    return strcmp(args_format(args), format) == 0;
+}
+
+Request comparing_request(const Arguments *args, bool timed) {
+    Values functions = args_values(args, "function"), files = args_values(args, "file");
+    Request request = {
+        .args = args,
+        .options = {.unit = (DiffUnit)args_choice(args, "by"),
+                    .sort = COLUMN_LIMIT,
+                    .row_limit = args_number(args, "rows", format_is(args, "json") ? 0 : DEFAULT_ROWS, 0, UINT32_MAX),
+                    .annotate = args_flag(args, "annotate"),
+                    .exact = args_flag(args, "exact")},
+        .filter = {functions.items, files.items, functions.count, files.count},
+    };
+    args_column(args, "sort", &request.options.sort);
+    Values limits = args_values(args, "fail-above");
+    Error error;
+    for (size_t i = 0; i < limits.count; i++)
+        if (!gates_add(&request.gates, limits.items[i], timing_quantities, timed ? TIMING_KINDS : 0, &error))
+            usage_error(args, "%s", error.message);
+    return request;
+}
+
+/* Either part may be null. */
+typedef struct {
+    const Timings *timings;
+    const DiffReport *diff;
+} Findings;
+
+static bool check_gates(Gates *gates, Findings findings, Error *error) {
+    for (Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
+        if (gate->column != COLUMN_LIMIT) {
+            if (!findings.diff)
+                return fail(error, "--fail-above %s: there are no profiles to compare", gate->text);
+            if (!gate_check(gate, findings.diff->comparison, error))
+                return false;
+            continue;
+        }
+        gate_judge(gate, timing_change(findings.timings, (TimingKind)gate->quantity));
+        if (gate->exceeded && findings.diff)
+            gate_blame_by_unit(gate, findings.diff->comparison);
+    }
+    return true;
+}
+
+static void write_json(const Request *request, Findings findings, FILE *out) {
+    cJSON *root = json_new_object();
+    json_add_text(root, "format", findings.timings ? "lineprof-bench" : "lineprof-diff");
+    json_add_u64(root, "version", JSON_VERSION);
+    if (findings.timings)
+        timings_add_json(findings.timings, root);
+    if (findings.diff)
+        diff_add_json(findings.diff, request->args->operands, findings.timings ? json_add_object(root, "diff") : root);
+    else
+        json_add_null(root, "diff");
+    gates_add_json(&request->gates, findings.diff, root);
+    json_print(root, out);
+    cJSON_Delete(root);
+}
+
+static void write_page(const Request *request, Findings findings, FILE *out) {
+    Page page = {.out = out, .markdown = format_is(request->args, "markdown")};
+    if (findings.timings)
+        timings_print(findings.timings, request->options.exact, &page);
+    if (findings.diff)
+        diff_print(findings.diff, &page);
+    gates_print(&request->gates, findings.diff, request->options.exact, &page);
+}
+
+/* Each broken limit is also named on stderr, which a CI log shows wherever the report went. */
+static int status_of_gates(const Request *request, Findings findings) {
+    int status = STATUS_DONE;
+    for (size_t i = 0; i < request->gates.count; i++) {
+        if (!request->gates.items[i].exceeded)
+            continue;
+        char *text = gate_failure_text(&request->gates.items[i], findings.diff, request->options.exact);
+        print_error("%s", text);
+        free(text);
+        status = STATUS_LIMIT_EXCEEDED;
+    }
+    return status;
+}
+
+static int write_findings(Request *request, Findings findings) {
+    Error error;
+    Output output;
+    if (!check_gates(&request->gates, findings, &error) ||
+        !output_open(&output, args_value(request->args, "output", NULL), &error))
+        return error_report(&error);
+    if (format_is(request->args, "json"))
+        write_json(request, findings, output.stream);
+    else
+        write_page(request, findings, output.stream);
+    return output_commit(&output, &error) ? status_of_gates(request, findings) : error_report(&error);
+}
+
+int comparing_report(Request *request, Profile *const profiles[SIDES], const Timings *timings) {
+    if (!profiles[OLD])
+        return write_findings(request, (Findings){timings, NULL});
+    Comparison *comparison = compare_profiles(profiles[OLD], profiles[NEW]);
+    if (timings) {
+        comparison->runs[OLD] = comparison->runs[NEW] = timings->runs;
+        comparison->per_run = true;
+    }
+    Sources *sources[SIDES] = {args_sources(request->args, profiles[OLD]), args_sources(request->args, profiles[NEW])};
+    DiffReport report = {0};
+    Error error;
+    bool ready = comparison_select(comparison, &request->filter, &error) &&
+                 diff_report_init(&report, comparison, &request->options, sources, &error);
+    int status = ready ? write_findings(request, (Findings){timings, &report}) : error_report(&error);
+    diff_report_free(&report);
+    sources_free(sources[OLD]);
+    sources_free(sources[NEW]);
+    comparison_free(comparison);
+    return status;
+}

@@ -1,0 +1,159 @@
+/* The table of medians, and what a reader must know to trust it. */
+#include "report/bench/timings.h"
+
+#include "report/bench/statistics.h"
+#include "report/diff/cells.h"
+
+#define SIGNIFICANCE 0.05
+
+const Quantity timing_quantities[TIMING_KINDS] = {
+    {"wall_ns", UNIT_NANOSECONDS}, {"cpu_ns", UNIT_NANOSECONDS}, {"peak_rss_bytes", UNIT_BYTES}};
+
+static Sample sample_of(const Timings *timings, Side side, TimingKind kind) {
+    return (Sample){timings->sides[side].values[kind], timings->runs};
+}
+
+static RankTest test_of(const Timings *timings, TimingKind kind) {
+    return rank_test(sample_of(timings, OLD, kind), sample_of(timings, NEW, kind));
+}
+
+static bool is_significant(const Timings *timings, RankTest test) {
+    return timings->runs >= FEWEST_TELLING_RUNS && test.p < SIGNIFICANCE;
+}
+
+Change timing_change(const Timings *timings, TimingKind kind) {
+    long double old = median_of(sample_of(timings, OLD, kind)).median;
+    long double new = median_of(sample_of(timings, NEW, kind)).median;
+    return (Change){{old, new}, new - old, new != old &&is_significant(timings, test_of(timings, kind))};
+}
+
+static const char *verdict_of(const Timings *timings, TimingKind kind) {
+    RankTest test = test_of(timings, kind);
+    if (!is_significant(timings, test))
+        return "no detectable difference";
+    bool grew = 2 * test.u < (double)timings->runs * (double)timings->runs;
+    if (kind == TIMING_PEAK_RSS)
+        return grew ? "larger" : "smaller";
+    return grew ? "slower" : "faster";
+}
+
+static char *instrumentation_note(const Timings *timings) {
+    bool old = timings->sides[OLD].instrumented, new = timings->sides[NEW].instrumented;
+    if (old && new)
+        return xstrdup("Times and memory include instrumentation: both programs were built with the plugin.");
+    if (!old && !new)
+        return xstrdup(
+            "Neither command wrote a profile, so there is no line diff. For one, build both with the plugin.");
+    return xformat("Only the %s command's times and memory include instrumentation, which tells against it. "
+                   "The %s one wrote no profile, so there is no line diff.",
+                   side_name(old ? OLD : NEW), side_name(old ? NEW : OLD));
+}
+
+static char *variation_note(const Contender *contender, Side side) {
+    return xformat("The %s program's counts vary from run to run (from %s to %s in all), so a small difference in "
+                   "them may be chance.",
+                   side_name(side), format_count(contender->least_count, true).text,
+                   format_count(contender->most_count, true).text);
+}
+
+static Notes notes_of(const Timings *timings) {
+    Notes notes = {0};
+    notes_add(&notes, instrumentation_note(timings));
+    for (Side side = OLD; side < SIDES; side++)
+        if (timings->sides[side].counts_vary)
+            notes_add(&notes, variation_note(&timings->sides[side], side));
+    if (timings->runs < FEWEST_TELLING_RUNS)
+        notes_add(&notes, xformat("With under %d runs the rank test can detect no difference.", FEWEST_TELLING_RUNS));
+    return notes;
+}
+
+static void print_commands(const Timings *timings, Page *page) {
+    page_column(page, "side", ALIGN_LEFT);
+    page_column(page, "command", ALIGN_LEFT);
+    for (Side side = OLD; side < SIDES; side++) {
+        page_cell(page, COLOR_NONE, side_name(side));
+        page_code(page, COLOR_NONE, timings->sides[side].command);
+    }
+    page_end_table(page);
+}
+
+static void add_median_cells(Page *page, Sample sample, Unit unit, bool exact) {
+    Median median = median_of(sample);
+    page_cell(page, COLOR_NONE, format_amount(unit, median.median, exact).text);
+    char *interval =
+        xformat("%s to %s", format_value(unit, median.low, exact).text, format_value(unit, median.high, exact).text);
+    page_cell(page, COLOR_DIM, interval);
+    free(interval);
+}
+
+static void add_timing_row(Page *page, const Timings *timings, TimingKind kind, bool exact) {
+    static const char *const labels[TIMING_KINDS] = {"wall time", "CPU time", "peak resident memory"};
+    page_cell(page, COLOR_NONE, labels[kind]);
+    for (Side side = OLD; side < SIDES; side++)
+        add_median_cells(page, sample_of(timings, side, kind), timing_quantities[kind].unit, exact);
+    Change change = timing_change(timings, kind);
+    page_cell(page, color_of_change(change), format_growth(change).text);
+    char *verdict = xformat("%s (p = %.2g)", verdict_of(timings, kind), test_of(timings, kind).p);
+    page_cell(page, color_of_change(change), verdict);
+    free(verdict);
+}
+
+void timings_print(const Timings *timings, bool exact, Page *page) {
+    print_commands(timings, page);
+    char *heading = xformat("Medians of %zu run%s each, with %.1f%% confidence intervals", timings->runs,
+                            plural(timings->runs), 100 * median_of(sample_of(timings, OLD, TIMING_WALL_NS)).confidence);
+    page_heading(page, COLOR_BOLD, heading, "");
+    free(heading);
+    page_column(page, "", ALIGN_LEFT);
+    for (Side side = OLD; side < SIDES; side++) {
+        page_column(page, side_name(side), ALIGN_RIGHT);
+        page_column(page, "interval", ALIGN_LEFT);
+    }
+    page_column(page, "change", ALIGN_RIGHT);
+    page_column(page, "rank test", ALIGN_LEFT);
+    for (TimingKind kind = 0; kind < TIMING_KINDS; kind++)
+        add_timing_row(page, timings, kind, exact);
+    page_end_table(page);
+
+    Notes notes = notes_of(timings);
+    for (size_t i = 0; i < notes.count; i++)
+        page_line(page, "%s", notes.sentences[i]);
+    notes_free(&notes);
+}
+
+static void add_contender(const Timings *timings, Side side, cJSON *object) {
+    const Contender *contender = &timings->sides[side];
+    json_add_text(object, "command", contender->command);
+    json_add_bool(object, "instrumented", contender->instrumented);
+    json_add_bool(object, "counts_vary", contender->counts_vary);
+    for (TimingKind kind = 0; kind < TIMING_KINDS; kind++) {
+        cJSON *figure = json_add_object(object, timing_quantities[kind].name);
+        Median median = median_of(sample_of(timings, side, kind));
+        json_add_double(figure, "median", (double)median.median);
+        json_add_u64(figure, "low", median.low);
+        json_add_u64(figure, "high", median.high);
+        json_add_double(figure, "confidence", median.confidence);
+        cJSON *samples = json_add_array(figure, "samples");
+        for (size_t run = 0; run < timings->runs; run++)
+            json_add_u64(samples, NULL, contender->values[kind][run]);
+    }
+}
+
+void timings_add_json(const Timings *timings, cJSON *object) {
+    json_add_u64(object, "runs", timings->runs);
+    json_add_u64(object, "warmup", timings->warmup);
+    for (Side side = OLD; side < SIDES; side++)
+        add_contender(timings, side, json_add_object(object, side_name(side)));
+    cJSON *tests = json_add_object(object, "tests");
+    for (TimingKind kind = 0; kind < TIMING_KINDS; kind++) {
+        cJSON *item = json_add_object(tests, timing_quantities[kind].name);
+        RankTest test = test_of(timings, kind);
+        change_add_json(timing_change(timings, kind), item);
+        json_add_double(item, "u", test.u);
+        json_add_double(item, "p", test.p);
+        json_add_text(item, "verdict", verdict_of(timings, kind));
+    }
+    Notes notes = notes_of(timings);
+    notes_add_json(&notes, object);
+    notes_free(&notes);
+}

@@ -1,0 +1,140 @@
+/* Reads gates and judges them. */
+#include "report/diff/gate.h"
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "profile/columns.h"
+
+#include <string.h>
+
+enum { BLAMED_LINES = 5 };
+
+#define MILLION 1000000.0L
+
+static bool find_name(Gate *gate, const char *name, const Quantity *others, size_t other_count, Error *error) {
+    if (column_find(name, &gate->column, NULL)) {
+        gate->name = column_name(gate->column);
+        gate->unit = column_unit(gate->column);
+        return true;
+    }
+    Buffer known = {0};
+    for (size_t i = 0; i < other_count; i++) {
+        if (strcmp(name, others[i].name) == 0)
+            *gate = (Gate){gate->text, others[i].name, others[i].unit, .column = COLUMN_LIMIT, .quantity = i};
+        buffer_format(&known, "%s, ", others[i].name);
+    }
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        buffer_format(&known, "%s%s", column ? ", " : "", column_name(column));
+    if (!gate->name)
+        error_set(error, "--fail-above %s: unknown column '%s'; use one of %s", gate->text, name, buffer_text(&known));
+    buffer_free(&known);
+    return gate->name != NULL;
+}
+
+static bool parse_limit(Gate *gate, const char *limit, Error *error) {
+    static const char *const examples[] = {
+        [UNIT_COUNT] = "1000 or 5M", [UNIT_BYTES] = "1000 or 4MiB", [UNIT_NANOSECONDS] = "20ms or 1.5s"};
+    gate->relative = text_ends_with(limit, "%");
+    /* A percentage read as that many millions is its number of millionths. */
+    char *number = gate->relative ? xformat("%.*sM", (int)strlen(limit) - 1, limit) : xstrdup(limit);
+    bool valid = parse_value(gate->relative ? UNIT_COUNT : gate->unit, number, &gate->limit);
+    free(number);
+    return valid || fail(error, "--fail-above %s: '%s' is not a limit for %s; write one such as 2%%, %s", gate->text,
+                         limit, gate->name, examples[gate->unit]);
+}
+
+bool gates_add(Gates *gates, const char *text, const Quantity *others, size_t other_count, Error *error) {
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return fail(error, "--fail-above %s: expected COLUMN=LIMIT, such as count=2%% or alloc_bytes=4MiB", text);
+    Gate gate = {.text = text};
+    char *name = xstrndup(text, (size_t)(equals - text));
+    bool valid = find_name(&gate, name, others, other_count, error) && parse_limit(&gate, equals + 1, error);
+    free(name);
+    if (valid)
+        *ARRAY_PUSH(gates->items, gates->count) = gate;
+    return valid;
+}
+
+void gates_free(Gates *gates) {
+    for (size_t i = 0; i < gates->count; i++)
+        free(gates->items[i].blame.rows);
+    free(gates->items);
+    *gates = (Gates){0};
+}
+
+void gate_judge(Gate *gate, Change change) {
+    gate->change = change;
+    if (gate->relative)
+        gate->exceeded = change.changed && change.difference * 100 * MILLION > gate->limit * change.value[OLD];
+    else
+        gate->exceeded = change.changed && change.difference > gate->limit;
+}
+
+/* Growth in time can be certain for the total and yet be spread too thin to be so for any line. So this asks only
+ * which lines grew most. */
+static void gate_blame(Gate *gate, const Comparison *comparison, Column column) {
+    DiffTable *blame = &gate->blame;
+    long double growth[BLAMED_LINES + 1];
+    *blame = (DiffTable){xcalloc(BLAMED_LINES + 1, sizeof(DiffRow)), 0};
+    gate->blame_column = column;
+    for (size_t i = 0; i < comparison->lines.count; i++) {
+        const DiffRow *row = &comparison->lines.rows[i];
+        long double difference = row_change(comparison, row->figures, column).difference;
+        if (difference <= 0)
+            continue;
+        size_t at = blame->count;
+        for (; at > 0 && growth[at - 1] < difference; at--) {
+            growth[at] = growth[at - 1];
+            blame->rows[at] = blame->rows[at - 1];
+        }
+        growth[at] = difference;
+        blame->rows[at] = *row;
+        blame->count += blame->count < BLAMED_LINES;
+    }
+}
+
+void gate_blame_by_unit(Gate *gate, const Comparison *comparison) {
+    static const Column times[] = {COLUMN_OWN_NS, COLUMN_LIBRARY_NS, COLUMN_SYSTEM_NS};
+    Column column = gate->unit == UNIT_BYTES ? COLUMN_PEAK_BYTES : COLUMN_COUNT;
+    long double most = 0;
+    for (size_t i = 0; gate->unit == UNIT_NANOSECONDS && i < COUNT_OF(times); i++) {
+        Change change = total_change(comparison, times[i]);
+        if (change.changed && change.difference > most) {
+            most = change.difference;
+            column = times[i];
+        }
+    }
+    gate_blame(gate, comparison, column);
+}
+
+/* The heap's peak also grows when blocks merely overlap more. Then no line's own does, and the one that set it is
+ * named. */
+static void blame_heap_peak(Gate *gate, const Comparison *comparison) {
+    const Profile *profile = comparison->profile[NEW];
+    for (size_t i = 0; i < profile->process_count && gate->blame.count == 0; i++) {
+        const Process *process = &profile->processes[i];
+        const DiffRow *row = row_at(comparison, NEW, process->heap_peak_place);
+        if (row && process->heap_peak == profile->totals[COLUMN_PEAK_BYTES])
+            gate->blame.rows[gate->blame.count++] = *row;
+    }
+}
+
+static bool require_code_ran(const Comparison *comparison, Error *error) {
+    for (Side side = OLD; side < SIDES; side++)
+        if (comparison->profile[side]->totals[COLUMN_COUNT] == 0)
+            return fail(error, "no project line ran on the %s side; check its build and its run", side_name(side));
+    return comparison->totals[OLD].values[COLUMN_COUNT] > 0 || comparison->totals[NEW].values[COLUMN_COUNT] > 0 ||
+           fail(error, "the code that passes the filter ran on neither side; name code that runs");
+}
+
+bool gate_check(Gate *gate, const Comparison *comparison, Error *error) {
+    if (!comparison_require(comparison, gate->column, error) || !require_code_ran(comparison, error))
+        return fail(error, "--fail-above %s: %s", gate->text, error->message);
+    gate_judge(gate, total_change(comparison, gate->column));
+    if (gate->exceeded)
+        gate_blame(gate, comparison, gate->column);
+    if (gate->exceeded && gate->column == COLUMN_PEAK_BYTES)
+        blame_heap_peak(gate, comparison);
+    return true;
+}
