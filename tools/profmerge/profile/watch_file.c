@@ -3,6 +3,7 @@
 
 #include "base/cursor.h"
 #include "base/file.h"
+#include "base/leb128.h"
 #include "lineprof/abi.h"
 
 #include <string.h>
@@ -18,15 +19,6 @@ typedef struct {
     uint64_t check; /* XXH3_64bits of the payload */
 } Header;
 
-static void put_number(Buffer *out, uint64_t number) {
-    unsigned char bytes[10];
-    size_t size = 0;
-    for (; number > 0x7f; number >>= 7)
-        bytes[size++] = (unsigned char)(number | 0x80);
-    bytes[size++] = (unsigned char)number;
-    buffer_add(out, bytes, size);
-}
-
 static uint32_t get_u32(Cursor *in) {
     return (uint32_t)cursor_below(in, UINT64_C(1) << 32);
 }
@@ -41,7 +33,7 @@ static size_t get_length(Cursor *in, size_t item_size, size_t limit) {
 
 static void put_text(Buffer *out, const char *text) {
     size_t size = strnlen(text, TEXT_LIMIT);
-    put_number(out, size);
+    buffer_add_uleb(out, size);
     buffer_add(out, text, size);
 }
 
@@ -54,11 +46,11 @@ static char *get_text(Cursor *in) {
 static void put_gauge(Buffer *out, const Gauge *gauge) {
     const uint64_t fields[] = {gauge->peak, gauge->mean, gauge->n, gauge->begin, gauge->end};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
-        put_number(out, fields[i]);
-    put_number(out, gauge->timeline.point_count);
+        buffer_add_uleb(out, fields[i]);
+    buffer_add_uleb(out, gauge->timeline.point_count);
     for (size_t i = 0; i < gauge->timeline.point_count; i++) {
-        put_number(out, gauge->timeline.points[i].time_ns);
-        put_number(out, gauge->timeline.points[i].value);
+        buffer_add_uleb(out, gauge->timeline.points[i].time_ns);
+        buffer_add_uleb(out, gauge->timeline.points[i].value);
     }
 }
 
@@ -79,13 +71,13 @@ static void get_gauge(Cursor *in, Gauge *gauge) {
 
 static void put_run(Buffer *out, const Run *run) {
     put_text(out, run->id);
-    put_number(out, run->start_ns);
-    put_number(out, run->rss_peak);
+    buffer_add_uleb(out, run->start_ns);
+    buffer_add_uleb(out, run->rss_peak);
     put_gauge(out, &run->rss_sum);
-    put_number(out, run->gpu_count);
+    buffer_add_uleb(out, run->gpu_count);
     for (size_t i = 0; i < run->gpu_count; i++) {
         put_text(out, run->gpus[i].name);
-        put_number(out, run->gpus[i].index);
+        buffer_add_uleb(out, run->gpus[i].index);
         put_gauge(out, &run->gpus[i].memory);
         put_gauge(out, &run->gpus[i].utilization);
     }
@@ -108,13 +100,13 @@ static void get_run(Cursor *in, Run *run) {
 }
 
 static void put_waits(Buffer *out, const WatchedProcess *process) {
-    put_number(out, process->wait_count);
+    buffer_add_uleb(out, process->wait_count);
     for (size_t i = 0; i < process->wait_count; i++) {
         const WaitNode *node = &process->waits[i];
-        put_number(out, node->parent);
-        put_number(out, node->site);
-        put_number(out, node->pc);
-        put_number(out, node->wait_ns);
+        buffer_add_uleb(out, node->parent);
+        buffer_add_uleb(out, node->site);
+        buffer_add_uleb(out, node->pc);
+        buffer_add_uleb(out, node->wait_ns);
     }
 }
 
@@ -151,19 +143,19 @@ static void put_process(Buffer *out, const WatchedProcess *process) {
     put_text(out, seen->id);
     put_text(out, seen->program);
     put_text(out, seen->command);
-    put_number(out, seen->pid);
-    put_number(out, seen->parent_pid);
-    put_number(out, seen->start_ns);
-    put_number(out, seen->wall_ns);
-    put_number(out, seen->user_ns);
-    put_number(out, seen->system_ns);
-    put_number(out, seen->cores);
-    put_number(out, seen->threads);
-    put_number(out, number_of_ending(seen->ending));
-    put_number(out, (uint64_t)seen->status);
+    buffer_add_uleb(out, seen->pid);
+    buffer_add_uleb(out, seen->parent_pid);
+    buffer_add_uleb(out, seen->start_ns);
+    buffer_add_uleb(out, seen->wall_ns);
+    buffer_add_uleb(out, seen->user_ns);
+    buffer_add_uleb(out, seen->system_ns);
+    buffer_add_uleb(out, seen->cores);
+    buffer_add_uleb(out, seen->threads);
+    buffer_add_uleb(out, number_of_ending(seen->ending));
+    buffer_add_uleb(out, (uint64_t)seen->status);
     put_gauge(out, &seen->rss);
-    put_number(out, process->has_raw_file);
-    put_number(out, process->nonce);
+    buffer_add_uleb(out, process->has_raw_file);
+    buffer_add_uleb(out, process->nonce);
     put_waits(out, process);
 }
 
@@ -191,12 +183,12 @@ static WatchedProcess *get_process(Cursor *in) {
 }
 
 static void put_payload(Buffer *out, const WatchFile *file) {
-    put_number(out, file->flags);
+    buffer_add_uleb(out, file->flags);
     put_text(out, file->host);
-    put_number(out, file->watcher_pid);
-    put_number(out, file->cpu_ns);
+    buffer_add_uleb(out, file->watcher_pid);
+    buffer_add_uleb(out, file->cpu_ns);
     put_run(out, &file->run);
-    put_number(out, file->process_count);
+    buffer_add_uleb(out, file->process_count);
     for (size_t i = 0; i < file->process_count; i++)
         put_process(out, file->processes[i]);
 }

@@ -143,7 +143,7 @@ static void add_warnings(const WatchFile *file, Profile *profile) {
     if (file->flags & WATCH_LOST_PROCESSES)
         profile_add_warning(profile, "the watcher's table of processes filled, so it dropped the shortest-lived");
     if (file->flags & WATCH_LOST_PATHS)
-        profile_add_warning(profile, "the watcher's table of calling paths filled, so some wait time is missing");
+        profile_add_warning(profile, "the watcher's table of calling paths filled, so totals lack some wait time");
 }
 
 void watch_join_finish(const WatchFile *file, Profile *profile) {

@@ -8,9 +8,10 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { PATH_SIZE = 96, COMMAND_LIMIT = 4096, FILE_LIMIT = 64 << 20 };
@@ -156,6 +157,26 @@ uint64_t proc_blocked_pc(pid_t pid, pid_t tid) {
     return last ? strtoull(last, NULL, 16) : 0;
 }
 
+/* The first published part of the kernel's struct pidfd_info, which older headers lack. */
+typedef struct {
+    uint64_t mask, cgroup;
+    uint32_t ids[11];
+    int32_t wait_status;
+} PidfdInfo;
+
+int proc_open_handle(pid_t pid) {
+    return (int)syscall(SYS_pidfd_open, pid, 0);
+}
+
+bool proc_read_wait_status(int handle, int *wait_status) {
+    const uint64_t exit_bit = 1U << 3; /* PIDFD_INFO_EXIT */
+    PidfdInfo info = {.mask = exit_bit};
+    if (ioctl(handle, _IOWR(0xff, 11, PidfdInfo), &info) != 0 || !(info.mask & exit_bit))
+        return false;
+    *wait_status = info.wait_status;
+    return true;
+}
+
 static void list_numbered_entries(const char *path, IdList *list) {
     DIR *folder = opendir(path);
     if (!folder)
@@ -171,8 +192,24 @@ void proc_list_threads(pid_t pid, IdList *list) {
     list_numbered_entries(path_of(pid, "task").text, list);
 }
 
-/* For a kernel built without CONFIG_PROC_CHILDREN. */
-static void list_children_by_search(pid_t pid, IdList *list) {
+bool proc_has_children_files(void) {
+    static int known = -1;
+    if (known < 0)
+        known = access("/proc/thread-self/children", R_OK) == 0;
+    return known != 0;
+}
+
+void proc_read_children(int children_file, IdList *list) {
+    Buffer text = {0};
+    char part[4096];
+    for (ssize_t size; (size = pread(children_file, part, sizeof part, (off_t)text.size)) > 0;)
+        buffer_add(&text, part, (size_t)size);
+    for (char *at = text.data; at && *at >= '1' && *at <= '9'; at += *at == ' ')
+        *ARRAY_PUSH(list->ids, list->count) = (pid_t)strtol(at, &at, 10);
+    buffer_free(&text);
+}
+
+void proc_search_children(pid_t pid, IdList *list) {
     IdList all = {0};
     list_numbered_entries("/proc", &all);
     for (size_t i = 0; i < all.count; i++) {
@@ -185,29 +222,11 @@ static void list_children_by_search(pid_t pid, IdList *list) {
     free(all.ids);
 }
 
-static void list_children_of_thread(pid_t pid, pid_t tid, IdList *list) {
-    Buffer text = {0};
-    if (read_whole(thread_path_of(pid, tid, "children"), &text)) {
-        char *at = text.data;
-        for (long id = strtol(at, &at, 10); id > 0; id = strtol(at, &at, 10))
-            *ARRAY_PUSH(list->ids, list->count) = (pid_t)id;
-    }
-    buffer_free(&text);
-}
-
-void proc_list_children(pid_t pid, IdList *list) {
-    static int kernel_lists_children = -1;
-    if (kernel_lists_children < 0)
-        kernel_lists_children = access("/proc/thread-self/children", R_OK) == 0;
-    if (!kernel_lists_children) {
-        list_children_by_search(pid, list);
-        return;
-    }
-    IdList threads = {0};
-    proc_list_threads(pid, &threads);
-    for (size_t i = 0; i < threads.count; i++)
-        list_children_of_thread(pid, threads.ids[i], list);
-    free(threads.ids);
+bool id_list_has(const IdList *list, pid_t id) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->ids[i] == id)
+            return true;
+    return false;
 }
 
 char *proc_program(pid_t pid) {

@@ -57,9 +57,17 @@ pid_t proc_process_of(pid_t tid);
 /* Where a blocked thread will go on; 0 if that cannot be read. */
 uint64_t proc_blocked_pc(pid_t pid, pid_t tid);
 
-/* These append to the list. */
+/* A pidfd, or -1. From Linux 6.15 it tells how the process ended, even after its parent has waited. */
+int proc_open_handle(pid_t pid);
+bool proc_read_wait_status(int handle, int *wait_status);
+
+/* The next three append to the list. */
 void proc_list_threads(pid_t pid, IdList *list);
-void proc_list_children(pid_t pid, IdList *list);
+void proc_read_children(int children_file, IdList *list); /* of one thread */
+void proc_search_children(pid_t pid, IdList *list);       /* slow: it reads every process */
+/* False on a kernel built without CONFIG_PROC_CHILDREN, where only the search works. */
+bool proc_has_children_files(void);
+bool id_list_has(const IdList *list, pid_t id);
 
 /* The caller frees each. All but the command are null if they cannot be read. */
 char *proc_program(pid_t pid);

@@ -1,0 +1,105 @@
+/* The options of `run` and `watch`, and their closing summary. */
+#include "commands/watching.h"
+
+#include "base/output.h"
+#include "base/units.h"
+#include "commands/shared.h"
+#include "profile/builder.h"
+#include "profile/json_profile.h"
+#include "profile/watch_join.h"
+#include "report/run_summary.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define MILLISECOND UINT64_C(1000000)
+#define LONGEST_INTERVAL (3600000 * MILLISECOND)
+
+const Option watching_options[] = {
+    {.name = "output", .letter = 'o', .value = "FILE", .help = "Also write the merged profile of this run alone"},
+    {.name = "interval", .value = "TIME", .help = "Time between readings, such as 5ms or 1s (default: 10ms)"},
+    {.name = "gpu", .help = "Also read the used memory and utilization of each NVIDIA device"},
+    {0}};
+
+static uint64_t interval_of(const Arguments *args) {
+    const char *given = args_value(args, "interval", "10ms");
+    char *text = xformat("%s%s", given, given[strspn(given, "0123456789.")] ? "" : "ms");
+    uint64_t interval_ns = 0;
+    bool valid = parse_value(UNIT_NANOSECONDS, text, &interval_ns);
+    free(text);
+    if (!valid || interval_ns < MILLISECOND || interval_ns > LONGEST_INTERVAL)
+        usage_error(args, "--interval takes a time from 1ms to 60min, and a bare number is in ms; '%s' is not one",
+                    given);
+    return interval_ns;
+}
+
+/* Opening a pipe would tell its reader that we are done. */
+static void check_output(const char *path) {
+    struct stat status;
+    Output output;
+    Error error;
+    if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
+        return;
+    if (!output_open(&output, path, &error))
+        die("%s", error.message);
+    output_discard(&output);
+}
+
+WatchOptions watching_options_of(const Arguments *args) {
+    WatchOptions options = {.interval_ns = interval_of(args), .gpu = args_flag(args, "gpu")};
+    check_output(args_value(args, "output", NULL));
+    return options;
+}
+
+static Profile *load_run(const Arguments *args, const Recording *recording) {
+    LoadOptions options = args_load_options(args);
+    options.only_run = recording->file->run.id;
+    options.skip_bad = true;
+    /* The dot keeps a folder whose name starts with @ from reading as a list. */
+    char *folder = xformat("%s%s", recording->folder[0] == '@' ? "./" : "", recording->folder);
+    Error error;
+    Profile *profile = profile_load((const char *const[]){folder}, 1, &options, &error);
+    if (!profile && error.message[0])
+        print_warning("%s", error.message);
+    free(folder);
+    return profile;
+}
+
+static Profile *profile_of_watcher_alone(const Recording *recording) {
+    Profile *profile = profile_new();
+    watch_join_finish(recording->file, profile);
+    profile_add_warning(profile, "the run's folder could not be used, so only what the watcher saw is here");
+    profile_finish(profile);
+    return profile;
+}
+
+static bool write_output(const char *path, const Profile *profile) {
+    Output output;
+    Error error;
+    if (output_open(&output, path, &error)) {
+        json_profile_write(profile, output.stream);
+        if (output_commit(&output, &error))
+            return true;
+    }
+    error_report(&error);
+    return false;
+}
+
+bool watching_conclude(const Arguments *args, Watcher *watcher, const Recording *recording, bool *saved) {
+    Error error;
+    *saved = watcher_finish(watcher, &error);
+    if (!*saved)
+        print_warning("%s", error.message);
+    Profile *profile = *saved ? load_run(args, recording) : NULL;
+    const char *folder = profile ? recording->folder : NULL;
+    if (!profile)
+        profile = profile_of_watcher_alone(recording);
+
+    const char *path = args_value(args, "output", NULL);
+    bool written = !path || write_output(path, profile);
+    View view = {profile, args_sources(args, profile), stderr, args_flag(args, "exact")};
+    run_summary_print(&view, folder);
+    sources_free(view.sources);
+    profile_free(profile);
+    return written;
+}

@@ -1,0 +1,22 @@
+/* When the watcher next reads, and when it next saves. Times are nanoseconds on any steady clock. */
+#ifndef PROFMERGE_WATCH_PACE_H
+#define PROFMERGE_WATCH_PACE_H
+
+#include <stdint.h>
+
+/* Set the interval, and zero the rest. */
+typedef struct {
+    uint64_t interval_ns;
+    uint64_t next_reading_ns, next_save_ns;
+    uint64_t slot_ns; /* the start of the interval in which the next reading falls */
+    uint64_t random;
+} Pace;
+
+/* Each plans the next, given the CPU time that this one took. */
+void pace_after_reading(Pace *pace, uint64_t now_ns, uint64_t cost_ns);
+void pace_after_save(Pace *pace, uint64_t now_ns, uint64_t cost_ns);
+
+/* The CPU time of the calling thread. */
+uint64_t pace_cpu_ns(void);
+
+#endif

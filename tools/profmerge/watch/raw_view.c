@@ -1,0 +1,126 @@
+/* Finds a process's raw file among its mappings, and reads thread records from it. */
+#include "watch/raw_view.h"
+
+#include "base/file.h"
+#include "watch/proc.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TID_OFFSET offsetof(struct lineprof_raw_thread, tid)
+#define STACK_OFFSET offsetof(struct lineprof_raw_thread, stack)
+
+static bool read_at(const RawView *view, uint64_t offset, void *out, size_t size) {
+    return pread(view->file, out, size, (off_t)offset) == (ssize_t)size;
+}
+
+/* For a moment after a fork, the child still maps its parent's file. */
+static bool belongs_to(const struct lineprof_raw_header *header, pid_t pid) {
+    return memcmp(header->magic, LINEPROF_RAW_MAGIC, sizeof header->magic) == 0 &&
+           header->version == LINEPROF_RAW_VERSION && header->check == lineprof_raw_header_check(header) &&
+           header->pid == (uint32_t)pid;
+}
+
+RawView *raw_view_open(pid_t pid, pid_t tid) {
+    char *path = proc_mapped_file(tid, LINEPROF_RAW_SUFFIX);
+    if (!path)
+        return NULL;
+    RawView *view = xcalloc(1, sizeof *view);
+    Error ignored;
+    size_t size = 0;
+    view->path = path;
+    view->file = file_open_regular(path, &size, &ignored);
+    if (!read_at(view, 0, &view->header, sizeof view->header) || !belongs_to(&view->header, pid)) {
+        raw_view_close(view);
+        return NULL;
+    }
+    view->scanned = view->header.header_size;
+    return view;
+}
+
+void raw_view_close(RawView *view) {
+    if (!view)
+        return;
+    proc_close(&view->file);
+    map_free(&view->by_tid);
+    free(view->threads);
+    free(view->path);
+    free(view);
+}
+
+static bool scan_record(RawView *view) {
+    struct lineprof_raw_record record;
+    struct lineprof_raw_unit unit;
+    if (!read_at(view, view->scanned, &record, sizeof record) || record.size < sizeof record ||
+        record.size > view->header.used - view->scanned)
+        return false;
+    if (record.kind == LINEPROF_RAW_THREAD)
+        *ARRAY_PUSH(view->threads, view->thread_count) = view->scanned;
+    if (record.kind == LINEPROF_RAW_UNIT && !view->has_stacks && read_at(view, view->scanned, &unit, sizeof unit))
+        view->has_stacks = (unit.flags & LINEPROF_UNIT_FULL) != 0;
+    view->scanned += record.size;
+    return true;
+}
+
+void raw_view_refresh(RawView *view) {
+    view->indexed = false;
+    bool readable = read_at(view, 0, &view->header, sizeof view->header);
+    while (readable && view->scanned < view->header.used)
+        readable = scan_record(view);
+}
+
+bool raw_view_in_use(const RawView *view) {
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    return fcntl(view->file, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
+}
+
+static uint64_t find_record(RawView *view, uint32_t tid) {
+    if (!view->indexed) {
+        map_free(&view->by_tid);
+        for (size_t i = 0; i < view->thread_count; i++) {
+            uint32_t owner = 0;
+            if (read_at(view, view->threads[i] + TID_OFFSET, &owner, sizeof owner) && owner != 0)
+                *map_put(&view->by_tid, &owner, sizeof owner, NULL) = view->threads[i];
+        }
+        view->indexed = true;
+    }
+    const uint64_t *found = map_find(&view->by_tid, &tid, sizeof tid);
+    return found ? *found : 0;
+}
+
+static bool read_top(const RawView *view, uint64_t record, uint32_t tid, uint64_t *top) {
+    struct lineprof_raw_thread thread;
+    if (record == 0 || !read_at(view, record, &thread, STACK_OFFSET + sizeof *top) || thread.tid != tid)
+        return false;
+    *top = thread.stack.current;
+    return true;
+}
+
+uint64_t raw_view_top(RawView *view, pid_t tid, uint64_t *record) {
+    uint64_t top = 0;
+    if (!read_top(view, *record, (uint32_t)tid, &top)) {
+        *record = find_record(view, (uint32_t)tid);
+        if (!read_top(view, *record, (uint32_t)tid, &top))
+            *record = 0;
+    }
+    return top;
+}
+
+bool raw_view_stack(const RawView *view, uint64_t record, uint64_t top, uint32_t *sites, size_t *depth) {
+    struct lineprof_stack stack;
+    size_t count = lineprof_word_depth(top);
+    *depth = 0;
+    if (record == 0)
+        return true;
+    if (count > LINEPROF_MAX_DEPTH || !read_at(view, record + STACK_OFFSET, &stack, (1 + count) * sizeof top) ||
+        stack.current != top)
+        return false;
+    stack.outer[count] = top;
+    for (size_t i = 1; i <= count; i++) {
+        uint32_t site = lineprof_word_site(stack.outer[i] & ~LINEPROF_WORD_SEEN);
+        if (site != 0)
+            sites[(*depth)++] = site;
+    }
+    return true;
+}

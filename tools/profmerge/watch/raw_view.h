@@ -1,0 +1,40 @@
+/* A look into the raw file of a running process, for its threads' shadow stacks. The file is read,
+ * not mapped, so nothing that happens to it can crash the watcher. */
+#ifndef PROFMERGE_WATCH_RAW_VIEW_H
+#define PROFMERGE_WATCH_RAW_VIEW_H
+
+#include "base/map.h"
+#include "lineprof/raw.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    char *path;
+    struct lineprof_raw_header header; /* as of the last refresh */
+    bool has_stacks;                   /* some of its code was built with mode=full */
+
+    int file;
+    uint64_t scanned;  /* the records before this offset are known */
+    uint64_t *threads; /* the offset of each thread record */
+    size_t thread_count;
+    Map by_tid; /* those offsets; made when first needed after a refresh */
+    bool indexed;
+} RawView;
+
+/* Null if the process has no raw file of its own, or not yet. `tid` is any live thread of it. */
+RawView *raw_view_open(pid_t pid, pid_t tid);
+/* Accepts null. */
+void raw_view_close(RawView *view);
+/* Reads the header and any new records. */
+void raw_view_refresh(RawView *view);
+/* False once the process has ended or has called exec. */
+bool raw_view_in_use(const RawView *view);
+
+/* The top word of a thread's stack: 0 if that is empty, or if the thread has no record. `record`
+ * starts at 0, and remembers where the record lies. */
+uint64_t raw_view_top(RawView *view, pid_t tid, uint64_t *record);
+/* Gives the sites of the stack, outermost first, if its top is still `top`. There is room in `sites`
+ * for LINEPROF_MAX_DEPTH. */
+bool raw_view_stack(const RawView *view, uint64_t record, uint64_t top, uint32_t *sites, size_t *depth);
+
+#endif

@@ -1,0 +1,233 @@
+/* Measures how long each thread is blocked, and where.
+ *
+ * The scheduler counts the time that a thread has run and the time that it has waited for a core.
+ * The rest is *idle time*: it was blocked. Both counts are exact only while the thread is blocked,
+ * so each reading that finds it so settles the idle time since the last such reading, and shares it
+ * between the two stacks seen. The scheduler thus says how long, and the readings say where. */
+#include "watch/threads.h"
+
+#include "base/number.h"
+#include "base/progress.h"
+
+#include <sys/resource.h>
+
+typedef struct Thread {
+    pid_t tid;
+    int stat_file, schedstat_file, children_file; /* -1 until needed */
+    uint64_t record;                              /* in the raw file */
+
+    bool known;         /* the next field is set */
+    int64_t settled_ns; /* the idle time that has been accounted for, from an arbitrary origin */
+    bool blocked;       /* at the last reading */
+
+    bool has_waited; /* the fields below are those of the last reading that found it blocked */
+    uint32_t leaf;
+    uint64_t turns;
+    int64_t next_interval_ns; /* from that reading to the next, if the next found it running */
+    int64_t advance_ns;       /* charged to the leaf at that next one, and not yet settled */
+} Thread;
+
+typedef struct {
+    int64_t interval_ns;
+    int64_t idle_ns;
+    uint64_t turns;
+    bool exact; /* false if the kernel has no counts, so that all time looks idle */
+} Reading;
+
+static int64_t clamp(int64_t value, int64_t least, int64_t most) {
+    if (value < least)
+        return least;
+    return value < most ? value : most;
+}
+
+static int thread_file(const Threads *threads, const Thread *thread, int *file, const char *name) {
+    if (*file < 0)
+        *file = proc_open_thread(threads->pid, thread->tid, name);
+    return *file;
+}
+
+static void close_files(Thread *thread) {
+    proc_close(&thread->stat_file);
+    proc_close(&thread->schedstat_file);
+    proc_close(&thread->children_file);
+}
+
+/* Threads keep their files open only in the lower half of the descriptors that we may have. */
+static void spare_descriptors(Thread *thread) {
+    static struct rlimit limit;
+    if (limit.rlim_cur == 0 && getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    int most = (int)min_u64(limit.rlim_cur / 2, INT32_MAX);
+    if (thread->stat_file > most || thread->schedstat_file > most || thread->children_file > most)
+        close_files(thread);
+}
+
+static Reading read_schedule(const Threads *threads, Thread *thread, uint64_t interval_ns) {
+    ProcSchedule schedule = {0};
+    bool exact = proc_read_schedule(thread_file(threads, thread, &thread->schedstat_file, "schedstat"), &schedule);
+    int64_t idle_ns = (int64_t)(monotonic_ns() - schedule.running_ns - schedule.queued_ns);
+    return (Reading){(int64_t)interval_ns, idle_ns, schedule.turns, exact};
+}
+
+/* Gives the earlier wait its share of the idle time since, and returns the share of the new one. */
+static int64_t settle_earlier_wait(Threads *threads, const Thread *thread, Reading now) {
+    /* Time that a hypervisor takes from a running thread looks idle too, and builds up over a long
+     * busy stretch. Waits that the readings miss seldom add up to more than this limit. */
+    int64_t around_ns = thread->next_interval_ns + now.interval_ns;
+    int64_t limit_ns = now.exact ? 2 * around_ns : around_ns / (thread->blocked ? 1 : 2);
+    int64_t idle_ns = clamp(now.idle_ns - thread->settled_ns, -around_ns, limit_ns);
+    int64_t share_ns = idle_ns > 0 ? idle_ns / 2 : 0;
+    wait_tree_charge(&threads->waits, thread->leaf, idle_ns - share_ns - thread->advance_ns);
+    return share_ns;
+}
+
+static int64_t time_of_first_wait(const Thread *thread, Reading now) {
+    if (thread->known && now.exact)
+        return clamp(now.idle_ns - thread->settled_ns, 0, now.interval_ns);
+    /* A new thread has been idle for no longer than it has been there, which is half the interval on average. */
+    int64_t busy_ns = (int64_t)monotonic_ns() - now.idle_ns;
+    return clamp(now.interval_ns - busy_ns, 0, now.interval_ns) / 2;
+}
+
+static void note_blocked(Threads *threads, Thread *thread, Reading now, uint32_t leaf) {
+    int64_t time_ns = thread->has_waited ? settle_earlier_wait(threads, thread, now) : time_of_first_wait(thread, now);
+    wait_tree_charge(&threads->waits, leaf, time_ns);
+    thread->known = thread->blocked = thread->has_waited = true;
+    thread->settled_ns = now.idle_ns;
+    thread->leaf = leaf;
+    thread->turns = now.turns;
+    thread->next_interval_ns = thread->advance_ns = 0;
+}
+
+/* The thread may never block again, so the end of its last wait is estimated at once. */
+static void note_running(Threads *threads, Thread *thread, uint64_t interval_ns) {
+    if (thread->known && !thread->blocked)
+        return;
+    Reading now = read_schedule(threads, thread, interval_ns);
+    if (thread->blocked) {
+        thread->next_interval_ns = now.interval_ns;
+        thread->advance_ns = clamp(now.idle_ns - thread->settled_ns, 0, now.interval_ns / 2);
+        wait_tree_charge(&threads->waits, thread->leaf, thread->advance_ns);
+    } else {
+        thread->settled_ns = now.idle_ns;
+    }
+    thread->known = true;
+    thread->blocked = false;
+}
+
+static void note_gone(Threads *threads, Thread *thread, uint64_t interval_ns) {
+    if (thread->blocked)
+        wait_tree_charge(&threads->waits, thread->leaf, (int64_t)interval_ns / 2);
+    thread->blocked = false;
+    close_files(thread);
+}
+
+/* Fails if the stack has changed since `top` was read: the thread is no longer in that wait. */
+static bool find_leaf(Threads *threads, const Thread *thread, const RawView *raw, uint64_t top, char state,
+                      uint32_t *leaf) {
+    uint32_t sites[LINEPROF_MAX_DEPTH];
+    size_t depth = 0;
+    /* A page fault blocks a thread outside any call, in state D. Only its address names the line. */
+    uint64_t pc = state == 'D' ? proc_blocked_pc(threads->pid, thread->tid) : 0;
+    if (!raw_view_stack(raw, thread->record, top, sites, &depth))
+        return false;
+    *leaf = wait_tree_leaf(&threads->waits, sites, depth, pc);
+    return true;
+}
+
+/* False if the thread is gone. */
+static bool read_thread(Threads *threads, Thread *thread, RawView *raw, uint64_t interval_ns) {
+    uint64_t top = raw_view_top(raw, thread->tid, &thread->record);
+    ProcStat stat;
+    if (!proc_read_stat(thread_file(threads, thread, &thread->stat_file, "stat"), &stat))
+        return false;
+    bool stopped = stat.state == 'T' || stat.state == 't';
+    if ((stat.state != 'S' && stat.state != 'D' && !stopped) || stat.exiting) {
+        note_running(threads, thread, interval_ns);
+        return true;
+    }
+    Reading now = read_schedule(threads, thread, interval_ns);
+    bool same_wait = thread->blocked && now.exact && now.turns == thread->turns && thread->leaf != NO_LEAF;
+    uint32_t leaf = thread->leaf;
+    if (stopped || (raw->header.flags & LINEPROF_RAW_PAUSED))
+        note_blocked(threads, thread, now, NO_LEAF);
+    else if (same_wait || find_leaf(threads, thread, raw, top, stat.state, &leaf))
+        note_blocked(threads, thread, now, leaf);
+    else
+        note_running(threads, thread, interval_ns);
+    return true;
+}
+
+void threads_read_waits(Threads *threads, RawView *raw, uint64_t interval_ns) {
+    size_t kept = 0;
+    for (size_t i = 0; i < threads->count; i++) {
+        Thread *thread = &threads->items[i];
+        if (read_thread(threads, thread, raw, interval_ns)) {
+            spare_descriptors(thread);
+            threads->items[kept++] = *thread;
+        } else {
+            note_gone(threads, thread, interval_ns);
+        }
+    }
+    threads->count = kept;
+}
+
+void threads_skip_time(Threads *threads) {
+    for (size_t i = 0; i < threads->count; i++)
+        threads->items[i].known = threads->items[i].blocked = threads->items[i].has_waited = false;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return compare_u64((uint64_t)*(const pid_t *)a, (uint64_t)*(const pid_t *)b);
+}
+
+void threads_relist(Threads *threads, uint64_t interval_ns) {
+    IdList listed = {0};
+    proc_list_threads(threads->pid, &listed);
+    array_sort(listed.ids, listed.count, sizeof *listed.ids, compare_ids);
+    Thread *old = threads->items, *items = xcalloc(listed.count, sizeof *items);
+    size_t next = 0;
+    for (size_t i = 0; i < listed.count; i++) {
+        while (next < threads->count && old[next].tid < listed.ids[i])
+            note_gone(threads, &old[next++], interval_ns);
+        if (next < threads->count && old[next].tid == listed.ids[i]) {
+            items[i] = old[next++];
+        } else {
+            items[i] = (Thread){.tid = listed.ids[i], .stat_file = -1, .schedstat_file = -1, .children_file = -1};
+            threads->total++;
+        }
+    }
+    while (next < threads->count)
+        note_gone(threads, &old[next++], interval_ns);
+    threads->items = items;
+    threads->count = listed.count;
+    free(old);
+    free(listed.ids);
+}
+
+void threads_list_children(Threads *threads, IdList *children) {
+    if (!proc_has_children_files()) {
+        proc_search_children(threads->pid, children);
+        return;
+    }
+    for (size_t i = 0; i < threads->count; i++) {
+        Thread *thread = &threads->items[i];
+        proc_read_children(thread_file(threads, thread, &thread->children_file, "children"), children);
+        spare_descriptors(thread);
+    }
+}
+
+pid_t threads_any_other(const Threads *threads) {
+    for (size_t i = 0; i < threads->count; i++)
+        if (threads->items[i].tid != threads->pid)
+            return threads->items[i].tid;
+    return 0;
+}
+
+void threads_close(Threads *threads, uint64_t interval_ns) {
+    for (size_t i = 0; i < threads->count; i++)
+        note_gone(threads, &threads->items[i], interval_ns);
+    wait_tree_close(&threads->waits);
+    free(threads->items);
+    *threads = (Threads){0};
+}

@@ -1,0 +1,30 @@
+/* The threads of one watched process: which there are, their children, and where they wait. */
+#ifndef PROFMERGE_WATCH_THREADS_H
+#define PROFMERGE_WATCH_THREADS_H
+
+#include "watch/proc.h"
+#include "watch/raw_view.h"
+#include "watch/wait_tree.h"
+
+/* Set `pid` and `waits`, and zero the rest. */
+typedef struct {
+    pid_t pid;
+    WaitTree waits;
+    struct Thread *items; /* sorted by id */
+    size_t count;
+    uint32_t total; /* that were ever listed */
+} Threads;
+
+/* Brings the list up to date. Here and below, `interval_ns` is the time since the last reading. */
+void threads_relist(Threads *threads, uint64_t interval_ns);
+void threads_read_waits(Threads *threads, RawView *raw, uint64_t interval_ns);
+/* Charges nothing for the time since the last reading. */
+void threads_skip_time(Threads *threads);
+/* Appends to the list. */
+void threads_list_children(Threads *threads, IdList *children);
+/* A thread other than the first, or 0. */
+pid_t threads_any_other(const Threads *threads);
+/* For when they have all ended, or the watching has. */
+void threads_close(Threads *threads, uint64_t interval_ns);
+
+#endif

@@ -1,0 +1,32 @@
+/* The stacks with which one process's threads were seen blocked, and the time charged to each. */
+#ifndef PROFMERGE_WATCH_WAIT_TREE_H
+#define PROFMERGE_WATCH_WAIT_TREE_H
+
+#include "base/map.h"
+#include "profile/watch_file.h"
+
+/* The leaf of time that is charged to nothing: the program was paused or stopped. */
+#define NO_LEAF 0U
+
+/* What the trees of one watcher share. */
+typedef struct {
+    size_t used; /* nodes, out of WATCH_WAIT_LIMIT */
+    bool overflowed;
+} WaitBudget;
+
+/* Set the two pointers, and zero the rest. The nodes are the process's. */
+typedef struct {
+    WatchedProcess *process;
+    WaitBudget *budget;
+    Map index;
+} WaitTree;
+
+/* The leaf for a stack, outermost site first. When the budget runs low, a new stack keeps only its
+ * innermost site, and at last becomes NO_LEAF. */
+uint32_t wait_tree_leaf(WaitTree *tree, const uint32_t *sites, size_t depth, uint64_t pc);
+/* A negative time takes back what was charged before. */
+void wait_tree_charge(WaitTree *tree, uint32_t leaf, int64_t time_ns);
+/* Leaves the nodes with the process. */
+void wait_tree_close(WaitTree *tree);
+
+#endif
