@@ -1,0 +1,167 @@
+/* Flattens the calling paths into calls from lines to functions, and finds each call's count. */
+#include "report/exports/call_table.h"
+
+#include "base/map.h"
+#include "base/number.h"
+#include "profile/builder.h"
+
+typedef struct {
+    const Profile *profile;
+    CallRow *rows;
+    size_t count;
+    Map index;
+    Map indirect; /* the calls through pointers on each line, by a key with no callee */
+} Table;
+
+/* What is known of the calls into one function. */
+typedef struct {
+    uint64_t counted; /* calls that have a row */
+    size_t uncounted; /* rows that have a cost but no count yet */
+} Incoming;
+
+static CallRow *row_at(Table *table, CallKey key) {
+    bool added = false;
+    uint64_t *index = map_put(&table->index, &key, sizeof key, &added);
+    if (added) {
+        *index = table->count;
+        ARRAY_PUSH(table->rows, table->count)->key = key;
+    }
+    return &table->rows[*index];
+}
+
+static CallKey key_of(const Node *node, uint32_t callee) {
+    return (CallKey){node->function, node->file, node->line, callee};
+}
+
+static void add_own_costs(Table *table) {
+    const Profile *profile = table->profile;
+    for (size_t i = 0; i < profile->node_count; i++) {
+        const Node *node = &profile->nodes[i];
+        Amounts amounts = amounts_of_cost(&node->self);
+        CallKey key = key_of(node->library ? &profile->nodes[node->parent] : node, NO_INDEX);
+        if (!amounts_are_zero(&amounts))
+            amounts_add(&row_at(table, key)->amounts, &amounts);
+    }
+    size_t count = 0;
+    PathlessCost *costs = pathless_costs(profile, &count);
+    for (size_t i = 0; i < count; i++) {
+        Amounts amounts = {0};
+        amounts.of[costs[i].column] = costs[i].value;
+        amounts_add(&row_at(table, (CallKey){costs[i].function, costs[i].file, costs[i].line, NO_INDEX})->amounts,
+                    &amounts);
+    }
+    free(costs);
+}
+
+static bool reenters(const Profile *profile, const Node *node) {
+    for (uint32_t above = node->parent; above != ROOT_NODE; above = profile->nodes[above].parent)
+        if (profile->nodes[above].function == node->function)
+            return true;
+    return false;
+}
+
+static void add_call_costs(Table *table) {
+    const Profile *profile = table->profile;
+    for (size_t i = 0; i < profile->node_count; i++) {
+        const Node *node = &profile->nodes[i];
+        Amounts amounts = amounts_of_cost(&node->total);
+        if (node->function == NO_INDEX || amounts_are_zero(&amounts))
+            continue;
+        CallRow *row = row_at(table, key_of(&profile->nodes[node->parent], node->function));
+        if (!reenters(profile, node))
+            amounts_add(&row->amounts, &amounts);
+    }
+}
+
+static void add_call_counts(Table *table) {
+    for (size_t i = 0; i < table->profile->call_count; i++) {
+        const Call *call = &table->profile->calls[i];
+        CallKey key = {call->caller, call->file, call->line, call->callee};
+        if (call->count == 0)
+            continue;
+        uint64_t *calls =
+            call->callee == NO_INDEX ? map_put(&table->indirect, &key, sizeof key, NULL) : &row_at(table, key)->calls;
+        *calls = add_u64(*calls, call->count);
+    }
+}
+
+/* A call through a pointer or from a library has no count of its own. It is given what its line and
+ * its callee leave room for, which is exact if the line has one callee or the callee one such caller. */
+static uint64_t estimate_calls(Table *table, CallKey key, const Incoming *incoming) {
+    uint64_t room = subtract_u64(table->profile->functions[key.callee].calls, incoming->counted);
+    key.callee = NO_INDEX;
+    const uint64_t *on_line = map_find(&table->indirect, &key, sizeof key);
+    uint64_t wanted = on_line ? *on_line : room / incoming->uncounted;
+    return max_u64(1, min_u64(wanted, subtract_u64(room, incoming->uncounted - 1)));
+}
+
+static void complete_call_counts(Table *table, Incoming *incoming) {
+    for (size_t i = 0; i < table->count; i++) {
+        const CallRow *row = &table->rows[i];
+        if (row->key.callee == NO_INDEX)
+            continue;
+        incoming[row->key.callee].counted = add_u64(incoming[row->key.callee].counted, row->calls);
+        incoming[row->key.callee].uncounted += row->calls == 0;
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        CallRow *row = &table->rows[i];
+        if (row->key.callee == NO_INDEX || row->calls > 0)
+            continue;
+        Incoming *into = &incoming[row->key.callee];
+        row->calls = estimate_calls(table, row->key, into);
+        into->counted = add_u64(into->counted, row->calls);
+        into->uncounted--;
+    }
+    for (uint32_t function = 0; function < table->profile->function_count; function++) {
+        uint64_t rest = subtract_u64(table->profile->functions[function].calls, incoming[function].counted);
+        if (rest > 0)
+            row_at(table, (CallKey){NO_INDEX, NO_INDEX, 0, function})->calls += rest;
+        incoming[function].counted += rest;
+    }
+}
+
+/* Viewers take a function's inclusive cost from the calls into it. Counts and copies have no paths,
+ * so a function's own are shared among those calls, or it would be shown with none. */
+static void share_pathless_column(Table *table, const Incoming *incoming, Column column) {
+    struct {
+        uint64_t calls, amount;
+    } *shared = xcalloc(table->profile->function_count, sizeof *shared);
+    for (size_t i = 0; i < table->count; i++) {
+        CallRow *row = &table->rows[i];
+        uint32_t callee = row->key.callee;
+        if (callee == NO_INDEX)
+            continue;
+        shared[callee].calls = add_u64(shared[callee].calls, row->calls);
+        long double part = (long double)shared[callee].calls / (long double)incoming[callee].counted;
+        uint64_t amount = (uint64_t)(part * (long double)table->profile->functions[callee].values[column]);
+        row->amounts.of[column] = amount - shared[callee].amount;
+        shared[callee].amount = amount;
+    }
+    free(shared);
+}
+
+static int compare_rows(const void *left, const void *right) {
+    const CallKey *a = &((const CallRow *)left)->key, *b = &((const CallRow *)right)->key;
+    if (a->function != b->function)
+        return compare_u64(a->function, b->function);
+    if (a->file != b->file)
+        return compare_u64(a->file, b->file);
+    return a->line != b->line ? compare_u64(a->line, b->line) : compare_u64(a->callee, b->callee);
+}
+
+CallRow *call_table_of(const Profile *profile, size_t *count) {
+    Table table = {.profile = profile};
+    Incoming *incoming = xcalloc(profile->function_count, sizeof *incoming);
+    add_own_costs(&table);
+    add_call_costs(&table);
+    add_call_counts(&table);
+    complete_call_counts(&table, incoming);
+    share_pathless_column(&table, incoming, COLUMN_COUNT);
+    share_pathless_column(&table, incoming, COLUMN_COPY_BYTES);
+    free(incoming);
+    map_free(&table.index);
+    map_free(&table.indirect);
+    array_sort(table.rows, table.count, sizeof *table.rows, compare_rows);
+    *count = table.count;
+    return table.rows;
+}

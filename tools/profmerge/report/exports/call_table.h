@@ -1,0 +1,24 @@
+/* A profile as each function's own costs by line and its calls by line and callee, which is how
+ * Callgrind sees a program. */
+#ifndef PROFMERGE_REPORT_EXPORTS_CALL_TABLE_H
+#define PROFMERGE_REPORT_EXPORTS_CALL_TABLE_H
+
+#include "report/exports/metrics.h"
+
+typedef struct {
+    uint32_t function, file, line; /* NO_INDEX, NO_INDEX and 0 outside the project */
+    uint32_t callee;               /* NO_INDEX for the line's own cost */
+} CallKey;
+
+/* The calls into a function add up to its calls, and their amounts to its totals. So what is called
+ * from outside the project has a row too, and a call that re-enters a function costs nothing. */
+typedef struct {
+    CallKey key;
+    uint64_t calls; /* at least 1 if there is a callee */
+    Amounts amounts;
+} CallRow;
+
+/* Sorted by key. The caller frees them. */
+CallRow *call_table_of(const Profile *profile, size_t *count);
+
+#endif

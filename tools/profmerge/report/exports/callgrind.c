@@ -1,0 +1,118 @@
+/* The Callgrind profile format, version 1, as Valgrind's manual specifies it. */
+#include "base/text.h"
+#include "report/exports/call_table.h"
+#include "report/exports/names.h"
+#include "report/header.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const Profile *profile;
+    Metrics metrics;
+    Names names;
+    bool *file_named, *function_named; /* by number */
+    FILE *out;
+} Writer;
+
+/* A name is written once, and known by its number from then on. NO_INDEX has the number 1. */
+static void write_name(const Writer *writer, const char *key, uint32_t index, bool *named, const char *name) {
+    size_t number = index == NO_INDEX ? 1 : (size_t)index + 2;
+    (void)fprintf(writer->out, "%s=(%zu)%s%s\n", key, number, named[number] ? "" : " ", named[number] ? "" : name);
+    named[number] = true;
+}
+
+static void write_file(const Writer *writer, const char *key, uint32_t file) {
+    const char *name = file == NO_INDEX ? "???" : names_file(&writer->names, file); /* viewers know this one */
+    write_name(writer, key, file, writer->file_named, name);
+}
+
+static void write_function(const Writer *writer, const char *key, uint32_t function) {
+    write_name(writer, key, function, writer->function_named, names_function(&writer->names, function));
+}
+
+static void write_values(const Writer *writer, const uint64_t values[COLUMN_LIMIT]) {
+    for (size_t i = 0; i < writer->metrics.count; i++)
+        (void)fprintf(writer->out, " %" PRIu64, metric_value(&writer->metrics.items[i], values));
+    (void)fputc('\n', writer->out);
+}
+
+static void write_text(FILE *out, const char *key, const char *text) {
+    (void)fputs(key, out);
+    text_print(out, text);
+    (void)fputc('\n', out);
+}
+
+static void write_header(const Writer *writer) {
+    const Profile *profile = writer->profile;
+    const Metrics *metrics = &writer->metrics;
+    FILE *out = writer->out;
+    (void)fputs("# callgrind format\nversion: 1\ncreator: lineprof " LINEPROF_VERSION "\n", out);
+    if (profile->process_count > 0)
+        write_text(out, "cmd: ", profile->processes[0].command);
+    Header header = header_of(profile);
+    write_text(out, "desc: Profile: ", header.overview);
+    for (size_t i = 0; i < header.note_count; i++)
+        write_text(out, "desc: Note: ", header.notes[i]);
+    header_free(&header);
+    (void)fputs("positions: line\n", out);
+    for (size_t i = 0; i < metrics->count; i++)
+        (void)fprintf(out, "event: %s : %s\n", metrics->items[i].name, metrics->items[i].description);
+    (void)fputs("events:", out);
+    for (size_t i = 0; i < metrics->count; i++)
+        (void)fprintf(out, " %s", metrics->items[i].name);
+    (void)fputs("\nsummary:", out);
+    write_values(writer, profile->totals);
+}
+
+static void write_row(const Writer *writer, const CallRow *row) {
+    if (row->key.callee != NO_INDEX) {
+        const Function *callee = &writer->profile->functions[row->key.callee];
+        if (callee->file != row->key.file)
+            write_file(writer, "cfi", callee->file);
+        write_function(writer, "cfn", row->key.callee);
+        (void)fprintf(writer->out, "calls=%" PRIu64 " %" PRIu32 "\n", row->calls, callee->line);
+    }
+    (void)fprintf(writer->out, "%" PRIu32, row->key.line);
+    write_values(writer, row->amounts.of);
+}
+
+static void write_body(const Writer *writer) {
+    size_t count = 0;
+    CallRow *rows = call_table_of(writer->profile, &count);
+    uint32_t file = NO_INDEX;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t function = rows[i].key.function;
+        if (i == 0 || function != rows[i - 1].key.function) {
+            file = function == NO_INDEX ? NO_INDEX : writer->profile->functions[function].file;
+            (void)fputc('\n', writer->out);
+            write_file(writer, "fl", file);
+            write_function(writer, "fn", function);
+        }
+        if (rows[i].key.file != file) {
+            file = rows[i].key.file;
+            write_file(writer, "fi", file);
+        }
+        write_row(writer, &rows[i]);
+    }
+    free(rows);
+}
+
+static bool write_callgrind(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
+    Writer writer = {.profile = profile, .out = out};
+    if (!metrics_of(profile, options, &writer.metrics, error))
+        return false;
+    warn_of_changed_sources(profile, options->sources);
+    writer.names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);
+    writer.file_named = xcalloc(profile->file_count + 2, sizeof(bool));
+    writer.function_named = xcalloc(profile->function_count + 2, sizeof(bool));
+    write_header(&writer);
+    write_body(&writer);
+    (void)fputs("\ntotals:", out);
+    write_values(&writer, profile->totals);
+    free(writer.file_named);
+    free(writer.function_named);
+    names_free(&writer.names);
+    return true;
+}
+
+const ExportFormat callgrind_format = {.name = "callgrind", .takes_metric = true, .write = write_callgrind};

@@ -1,0 +1,115 @@
+/* Folded stacks, the input of flame graph tools: frames joined by semicolons, a space and a number. */
+#include "base/map.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "profile/builder.h"
+#include "profile/query.h"
+#include "report/exports/metrics.h"
+#include "report/exports/names.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A calling path by functions: paths that differ only in their lines are one. */
+typedef struct {
+    uint32_t parent; /* NO_INDEX at the bottom */
+    char *name;
+    uint64_t value;
+} Frame;
+
+typedef struct {
+    Frame *items;
+    size_t count;
+    Map index;
+} Frames;
+
+/* flamegraph.pl would take a number at the end of a name for the first of two values. */
+static char *frame_name(const char *name) {
+    char *safe = text_safe(name), *whole = name_without(safe, ';');
+    const char *space = strrchr(whole, ' ');
+    if (space && space[1 + strspn(space + 1, "0123456789.")] == '\0') {
+        free(safe);
+        safe = whole;
+        whole = xformat("%.*s\xc2\xa0%s", (int)(space - safe), safe, space + 1); /* a no-break space */
+    }
+    free(safe);
+    return whole;
+}
+
+static uint32_t frame_of(Frames *frames, uint32_t parent, const char *name) {
+    char *key = xformat("%" PRIu32 " %s", parent, name);
+    bool added = false;
+    uint64_t *index = map_put_text(&frames->index, key, &added);
+    if (added) {
+        *index = frames->count;
+        *ARRAY_PUSH(frames->items, frames->count) = (Frame){.parent = parent, .name = frame_name(name)};
+    }
+    free(key);
+    return (uint32_t)*index;
+}
+
+static void charge(Frames *frames, uint32_t frame, uint64_t value) {
+    frames->items[frame].value = add_u64(frames->items[frame].value, value);
+}
+
+static void add_paths(Frames *frames, const Profile *profile, const Names *names, const Metric *metric) {
+    uint32_t *frame_of_node = xcalloc(profile->node_count, sizeof *frame_of_node);
+    for (size_t i = 0; i < profile->node_count; i++) {
+        const Node *node = &profile->nodes[i];
+        if (i != ROOT_NODE && metric_value(metric, amounts_of_cost(&node->total).of) == 0)
+            continue;
+        bool at_bottom = i == ROOT_NODE || (node->parent == ROOT_NODE && !node->library);
+        frame_of_node[i] = frame_of(frames, at_bottom ? NO_INDEX : frame_of_node[node->parent],
+                                    node->library ? node->library : names_function(names, node->function));
+        charge(frames, frame_of_node[i], metric_value(metric, amounts_of_cost(&node->self).of));
+    }
+    free(frame_of_node);
+}
+
+static void add_pathless(Frames *frames, const Profile *profile, const Names *names, const Metric *metric) {
+    size_t count = 0;
+    PathlessCost *costs = pathless_costs(profile, &count);
+    for (size_t i = 0; i < count; i++)
+        if (metric->columns >> costs[i].column & 1U)
+            charge(frames, frame_of(frames, NO_INDEX, names_function(names, costs[i].function)), costs[i].value);
+    free(costs);
+}
+
+static void write_stack(const Frames *frames, uint32_t top, FILE *out) {
+    uint32_t *path = NULL;
+    size_t depth = 0;
+    for (uint32_t frame = top; frame != NO_INDEX; frame = frames->items[frame].parent)
+        *ARRAY_PUSH(path, depth) = frame;
+    while (depth-- > 0)
+        (void)fprintf(out, "%s%c", frames->items[path[depth]].name, depth > 0 ? ';' : ' ');
+    (void)fprintf(out, "%" PRIu64 "\n", frames->items[top].value);
+    free(path);
+}
+
+static bool write_folded(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
+    Metrics metrics;
+    if (!metrics_of(profile, options, &metrics, error))
+        return false;
+    const Metric *metric = &metrics.items[0];
+    /* The format has no place for the metric's name. */
+    if (!options->has_metric && !profile_has_time(profile))
+        print_note("the profile has no CPU time, so the stacks show %s; --metric picks another column", metric->name);
+    if (metric_value(metric, profile->totals) == 0)
+        print_note("%s is 0 throughout, so there are no stacks", metric->name);
+
+    Names names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);
+    Frames frames = {0};
+    add_paths(&frames, profile, &names, metric);
+    add_pathless(&frames, profile, &names, metric);
+    for (uint32_t i = 0; i < frames.count; i++)
+        if (frames.items[i].value > 0)
+            write_stack(&frames, i, out);
+    for (size_t i = 0; i < frames.count; i++)
+        free(frames.items[i].name);
+    free(frames.items);
+    map_free(&frames.index);
+    names_free(&names);
+    return true;
+}
+
+const ExportFormat folded_format = {.name = "folded", .takes_metric = true, .write = write_folded};

@@ -1,0 +1,73 @@
+/* The lcov tracefile, as geninfo(1) describes it: counts of lines and calls of functions. */
+#include "profile/columns.h"
+#include "report/export.h"
+#include "report/exports/names.h"
+
+#include <inttypes.h>
+
+/* lcov 1 cuts a name at its first comma. */
+static void write_function_record(FILE *out, const char *kind, uint64_t number, const char *name) {
+    char *whole = name_without(name, ',');
+    (void)fprintf(out, "%s:%" PRIu64 ",%s\n", kind, number, whole);
+    free(whole);
+}
+
+/* Writes the functions from `first` up to `end`. */
+static void write_functions(const Profile *profile, const Names *names, uint32_t first, uint32_t end, FILE *out) {
+    const Function *functions = profile->functions;
+    size_t found = 0, hit = 0;
+    for (uint32_t i = first; i < end; i++)
+        if (functions[i].has_calls)
+            write_function_record(out, "FN", functions[i].line, names_function(names, i));
+    for (uint32_t i = first; i < end; i++) {
+        if (!functions[i].has_calls)
+            continue;
+        write_function_record(out, "FNDA", functions[i].calls, names_function(names, i));
+        found++;
+        hit += functions[i].calls > 0;
+    }
+    (void)fprintf(out, "FNF:%zu\nFNH:%zu\n", found, hit);
+}
+
+static void write_lines(const Profile *profile, const SourceFile *file, FILE *out) {
+    size_t found = 0, hit = 0;
+    for (size_t i = 0; i < file->row_count; i++) {
+        const Line *row = &profile->lines[file->first_row + i];
+        if (!row->has_count)
+            continue;
+        (void)fprintf(out, "DA:%" PRIu32 ",%" PRIu64 "\n", row->line, row->values[COLUMN_COUNT]);
+        found++;
+        hit += row->values[COLUMN_COUNT] > 0;
+    }
+    (void)fprintf(out, "LF:%zu\nLH:%zu\n", found, hit);
+}
+
+static bool has_counted_line(const Profile *profile, const SourceFile *file) {
+    for (size_t i = 0; i < file->row_count; i++)
+        if (profile->lines[file->first_row + i].has_count)
+            return true;
+    return false;
+}
+
+static bool write_lcov(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
+    if (!column_require(profile, COLUMN_COUNT, error))
+        return false;
+    warn_of_changed_sources(profile, options->sources);
+    Names names = names_of(profile, options->sources, NAMES_DISTINCT_IN_FILE);
+    uint32_t end = 0; /* functions are sorted by file */
+    for (uint32_t file = 0; file < profile->file_count; file++) {
+        uint32_t first = end;
+        while (end < profile->function_count && profile->functions[end].file == file)
+            end++;
+        if (!has_counted_line(profile, &profile->files[file]))
+            continue;
+        (void)fprintf(out, "TN:\nSF:%s\n", names_file(&names, file));
+        write_functions(profile, &names, first, end, out);
+        write_lines(profile, &profile->files[file], out);
+        (void)fputs("end_of_record\n", out);
+    }
+    names_free(&names);
+    return true;
+}
+
+const ExportFormat lcov_format = {.name = "lcov", .write = write_lcov};

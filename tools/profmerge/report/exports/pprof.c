@@ -1,0 +1,258 @@
+/* pprof's format: a gzipped Protocol Buffers message, defined by pprof's profile.proto.
+ *
+ * A message's fields may come in any order, and a repeated field's items need not be together. So
+ * each string, function and location is written when it is first needed, and the whole is a stream. */
+#include "base/file.h"
+#include "base/leb128.h"
+#include "base/map.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "profile/builder.h"
+#include "profile/query.h"
+#include "report/analysis/totals.h"
+#include "report/exports/metrics.h"
+#include "report/exports/names.h"
+#include "report/header.h"
+
+#include <string.h>
+#include <zlib.h>
+
+/* The field numbers of each message. */
+enum {
+    PROFILE_SAMPLE_TYPE = 1,
+    PROFILE_SAMPLE = 2,
+    PROFILE_MAPPING = 3,
+    PROFILE_LOCATION = 4,
+    PROFILE_FUNCTION = 5,
+    PROFILE_STRING_TABLE = 6,
+    PROFILE_TIME_NANOS = 9,
+    PROFILE_DURATION_NANOS = 10,
+    PROFILE_COMMENT = 13,
+    PROFILE_DEFAULT_SAMPLE_TYPE = 14
+};
+enum { VALUE_TYPE_TYPE = 1, VALUE_TYPE_UNIT = 2 };
+enum { SAMPLE_LOCATION_ID = 1, SAMPLE_VALUE = 2, SAMPLE_LABEL = 3 };
+enum { LABEL_KEY = 1, LABEL_STR = 2 };
+enum { MAPPING_ID = 1, MAPPING_FILENAME = 5, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_INLINE_FRAMES = 10 };
+enum { LOCATION_ID = 1, LOCATION_MAPPING_ID = 2, LOCATION_LINE = 4 };
+enum { LINE_FUNCTION_ID = 1, LINE_LINE = 2 };
+enum { FUNCTION_ID = 1, FUNCTION_NAME = 2, FUNCTION_FILENAME = 4, FUNCTION_START_LINE = 5 };
+
+enum { WIRE_VARINT = 0, WIRE_BYTES = 2, ONLY_MAPPING = 1, CHUNK_SIZE = 1 << 16 };
+
+typedef struct {
+    const Profile *profile;
+    Metrics metrics;
+    Names names;
+    Map strings, functions, locations; /* the number of each that has been written */
+    uint64_t *location_of_node;        /* 0 until it is needed */
+    Buffer pending;                    /* fields of the Profile message that are not yet compressed */
+    z_stream zlib;
+    FILE *out;
+} Writer;
+
+/* pprof's integers are signed. */
+static void put_number(Buffer *message, unsigned field, uint64_t number) {
+    buffer_add_uleb(message, field << 3 | WIRE_VARINT);
+    buffer_add_uleb(message, min_u64(number, INT64_MAX));
+}
+
+static void put_bytes(Buffer *message, unsigned field, const char *bytes, size_t size) {
+    buffer_add_uleb(message, field << 3 | WIRE_BYTES);
+    buffer_add_uleb(message, size);
+    buffer_add(message, bytes, size);
+}
+
+/* Adds a message or a packed list, and frees it. */
+static void put_part(Buffer *message, unsigned field, Buffer *part) {
+    put_bytes(message, field, buffer_text(part), part->size);
+    buffer_free(part);
+}
+
+static void compress_pending(Writer *writer, int flush) {
+    unsigned char chunk[CHUNK_SIZE];
+    writer->zlib.next_in = (unsigned char *)writer->pending.data;
+    writer->zlib.avail_in = (unsigned)writer->pending.size;
+    do {
+        writer->zlib.next_out = chunk;
+        writer->zlib.avail_out = sizeof chunk;
+        (void)deflate(&writer->zlib, flush);
+        (void)fwrite(chunk, 1, sizeof chunk - writer->zlib.avail_out, writer->out);
+    } while (writer->zlib.avail_out == 0);
+    buffer_clear(&writer->pending);
+}
+
+static uint64_t string_id(Writer *writer, const char *text) {
+    bool added = false;
+    uint64_t *id = map_put(&writer->strings, text, strlen(text) + 1, &added);
+    if (added) {
+        *id = writer->strings.count - 1;
+        put_bytes(&writer->pending, PROFILE_STRING_TABLE, text, strlen(text));
+    }
+    return *id;
+}
+
+static uint64_t safe_string_id(Writer *writer, const char *text) {
+    char *safe = text_safe(text);
+    uint64_t id = string_id(writer, safe);
+    free(safe);
+    return id;
+}
+
+/* pprof keeps the file with the function, so one that has lines in two files is written twice. With
+ * no system name it leaves the name as it is, parameters included. */
+static uint64_t function_id(Writer *writer, uint32_t function, uint32_t file) {
+    const uint32_t key[] = {function, file};
+    bool added = false;
+    uint64_t *id = map_put(&writer->functions, key, sizeof key, &added);
+    if (!added)
+        return *id;
+    *id = writer->functions.count;
+    Buffer message = {0};
+    put_number(&message, FUNCTION_ID, *id);
+    put_number(&message, FUNCTION_NAME, string_id(writer, names_function(&writer->names, function)));
+    if (file != NO_INDEX)
+        put_number(&message, FUNCTION_FILENAME, string_id(writer, names_file(&writer->names, file)));
+    if (function != NO_INDEX && writer->profile->functions[function].file == file)
+        put_number(&message, FUNCTION_START_LINE, writer->profile->functions[function].first_line);
+    put_part(&writer->pending, PROFILE_FUNCTION, &message);
+    return *id;
+}
+
+static uint64_t location_id(Writer *writer, uint32_t function, uint32_t file, uint32_t line) {
+    const uint32_t key[] = {function, file, line};
+    bool added = false;
+    uint64_t *id = map_put(&writer->locations, key, sizeof key, &added);
+    if (!added)
+        return *id;
+    *id = writer->locations.count;
+    Buffer message = {0}, place = {0};
+    put_number(&place, LINE_FUNCTION_ID, function_id(writer, function, file));
+    put_number(&place, LINE_LINE, line);
+    put_number(&message, LOCATION_ID, *id);
+    put_number(&message, LOCATION_MAPPING_ID, ONLY_MAPPING);
+    put_part(&message, LOCATION_LINE, &place);
+    put_part(&writer->pending, PROFILE_LOCATION, &message);
+    return *id;
+}
+
+/* Frees the stack. `library` may be null. */
+static void write_sample(Writer *writer, Buffer *stack, const Amounts *amounts, const char *library) {
+    Buffer message = {0}, values = {0}, label = {0};
+    for (size_t i = 0; i < writer->metrics.count; i++)
+        buffer_add_uleb(&values, min_u64(metric_value(&writer->metrics.items[i], amounts->of), INT64_MAX));
+    put_part(&message, SAMPLE_LOCATION_ID, stack);
+    put_part(&message, SAMPLE_VALUE, &values);
+    if (library) {
+        put_number(&label, LABEL_KEY, string_id(writer, "library"));
+        put_number(&label, LABEL_STR, safe_string_id(writer, library));
+        put_part(&message, SAMPLE_LABEL, &label);
+    }
+    put_part(&writer->pending, PROFILE_SAMPLE, &message);
+    if (writer->pending.size >= CHUNK_SIZE)
+        compress_pending(writer, Z_NO_FLUSH);
+}
+
+/* A library function is a label and not a frame, so that a line's flat figure is its own column. */
+static void write_path(Writer *writer, uint32_t leaf) {
+    const Node *nodes = writer->profile->nodes;
+    Amounts amounts = amounts_of_cost(&nodes[leaf].self);
+    if (amounts_are_zero(&amounts))
+        return;
+    Buffer stack = {0};
+    uint32_t i = nodes[leaf].library ? nodes[leaf].parent : leaf;
+    do {
+        if (!writer->location_of_node[i])
+            writer->location_of_node[i] = location_id(writer, nodes[i].function, nodes[i].file, nodes[i].line);
+        buffer_add_uleb(&stack, writer->location_of_node[i]);
+        i = i == ROOT_NODE ? i : nodes[i].parent;
+    } while (i != ROOT_NODE);
+    write_sample(writer, &stack, &amounts, nodes[leaf].library);
+}
+
+static void write_pathless(Writer *writer) {
+    size_t count = 0;
+    PathlessCost *costs = pathless_costs(writer->profile, &count);
+    for (size_t i = 0; i < count; i++) {
+        Buffer stack = {0};
+        Amounts amounts = {0};
+        amounts.of[costs[i].column] = costs[i].value;
+        buffer_add_uleb(&stack, location_id(writer, costs[i].function, costs[i].file, costs[i].line));
+        write_sample(writer, &stack, &amounts, NULL);
+    }
+    free(costs);
+}
+
+static void write_sample_types(Writer *writer) {
+    static const char *const units[] = {
+        [UNIT_COUNT] = "count", [UNIT_BYTES] = "bytes", [UNIT_NANOSECONDS] = "nanoseconds"};
+    for (size_t i = 0; i < writer->metrics.count; i++) {
+        Buffer message = {0};
+        put_number(&message, VALUE_TYPE_TYPE, string_id(writer, writer->metrics.items[i].name));
+        put_number(&message, VALUE_TYPE_UNIT, string_id(writer, units[writer->metrics.items[i].unit]));
+        put_part(&writer->pending, PROFILE_SAMPLE_TYPE, &message);
+    }
+    put_number(&writer->pending, PROFILE_DEFAULT_SAMPLE_TYPE, string_id(writer, writer->metrics.items[0].name));
+}
+
+/* The four has_ fields say that nothing is left to look up, so pprof wants no binary. The program is
+ * named without its folder, or pprof would open whatever is at that path now. */
+static void write_mapping(Writer *writer) {
+    const Profile *profile = writer->profile;
+    Buffer message = {0};
+    put_number(&message, MAPPING_ID, ONLY_MAPPING);
+    for (size_t i = 0; i < profile->process_count; i++) {
+        if (profile->processes[i].instrumented) {
+            put_number(&message, MAPPING_FILENAME, safe_string_id(writer, path_base(profile->processes[i].program)));
+            break;
+        }
+    }
+    for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINE_FRAMES; field++)
+        put_number(&message, field, true);
+    put_part(&writer->pending, PROFILE_MAPPING, &message);
+}
+
+static void write_description(Writer *writer) {
+    const Profile *profile = writer->profile;
+    Header header = header_of(profile);
+    put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, header.overview));
+    for (size_t i = 0; i < header.note_count; i++)
+        put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, header.notes[i]));
+    header_free(&header);
+    if (profile->run_count > 0)
+        put_number(&writer->pending, PROFILE_TIME_NANOS, profile->runs[0].start_ns);
+    put_number(&writer->pending, PROFILE_DURATION_NANOS, totals_of(profile).wall_ns);
+}
+
+static bool write_pprof(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
+    enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
+    Writer writer = {.profile = profile, .out = out};
+    if (!metrics_of(profile, options, &writer.metrics, error))
+        return false;
+    if (deflateInit2(&writer.zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
+        Z_OK)
+        return fail(error, "there is no memory to compress the export; free some and try again");
+    warn_of_changed_sources(profile, options->sources);
+    writer.names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);
+    writer.location_of_node = xcalloc(profile->node_count, sizeof *writer.location_of_node);
+
+    string_id(&writer, ""); /* must be the first */
+    write_sample_types(&writer);
+    write_mapping(&writer);
+    write_description(&writer);
+    for (uint32_t node = 0; node < profile->node_count; node++)
+        write_path(&writer, node);
+    write_pathless(&writer);
+    compress_pending(&writer, Z_FINISH);
+
+    deflateEnd(&writer.zlib);
+    buffer_free(&writer.pending);
+    map_free(&writer.strings);
+    map_free(&writer.functions);
+    map_free(&writer.locations);
+    free(writer.location_of_node);
+    names_free(&writer.names);
+    return true;
+}
+
+const ExportFormat pprof_format = {.name = "pprof", .binary = true, .takes_metric = true, .write = write_pprof};
