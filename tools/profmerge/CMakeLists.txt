@@ -8,9 +8,8 @@ add_library(profmerge_lib STATIC ${profmerge_sources})
 target_include_directories(profmerge_lib PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(profmerge_lib PUBLIC PkgConfig::PROFMERGE_LIBS ${IBERTY_LIBRARY} m ${CMAKE_DL_LIBS})
 
-# A weak reference pulls nothing out of an archive, so the whole of it is linked.
 add_executable(profmerge main.c)
-target_link_libraries(profmerge PRIVATE -Wl,--whole-archive profmerge_lib -Wl,--no-whole-archive)
+target_link_libraries(profmerge PRIVATE profmerge_lib)
 
 # A part that needs more than its sources, such as embedded assets, has a fragment in its folder.
 file(GLOB profmerge_fragments CONFIGURE_DEPENDS */*.cmake */*/*.cmake)

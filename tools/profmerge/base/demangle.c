@@ -8,7 +8,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#define HAVE_DECL_BASENAME 1
+#define LIBIBERTY_H /* keeps out the rest of libiberty, which has an xmalloc of its own */
 #include <libiberty/demangle.h>
 
 /* Spellings that the demangler uses and programmers do not. */

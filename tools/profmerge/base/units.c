@@ -4,15 +4,20 @@
 #include "base/memory.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
 
+/* By hand, since printf would take a fifth of the time of writing a large profile. */
 static Figure whole(uint64_t value, const char *suffix) {
     Figure figure;
-    (void)snprintf(figure.text, sizeof figure.text, "%" PRIu64 "%s", value, suffix);
+    size_t size = 1;
+    for (uint64_t rest = value / 10; rest > 0; rest /= 10)
+        size++;
+    memcpy(figure.text + size, suffix, strlen(suffix) + 1);
+    for (; size > 0; value /= 10)
+        figure.text[--size] = DIGITS[value % 10];
     return figure;
 }
 

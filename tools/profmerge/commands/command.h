@@ -76,8 +76,8 @@ uint64_t args_number(const Arguments *args, const char *name, uint64_t fallback,
 /* Prints the message and where to find help, and exits with STATUS_BAD_INPUT. */
 PRINTF_LIKE(2, 3) _Noreturn void usage_error(const Arguments *args, const char *format, ...);
 
-extern const Command help_command, merge_command, annotate_command, export_command, clean_command;
-__attribute__((weak)) extern const Command run_command, watch_command, summary_command, top_command, leaks_command,
-    graph_command, advise_command, diff_command, bench_command, html_command;
+extern const Command help_command, merge_command, annotate_command, export_command, clean_command, run_command,
+    watch_command, summary_command, top_command, leaks_command, graph_command, advise_command, diff_command,
+    bench_command, html_command;
 
 #endif

@@ -31,10 +31,7 @@ static const struct {
 };
 
 const Command *command_at(size_t index) {
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i] && index-- == 0)
-            return commands[i];
-    return NULL;
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
 }
 
 /* It starts the name, or one character is wrong, missing, extra, or swapped with the next. */

@@ -8,7 +8,7 @@ static const ExportFormat *const formats[] = {&csv_format,    &callgrind_format,
 
 const ExportFormat *export_format_find(const char *name) {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i] && strcmp(formats[i]->name, name) == 0)
+        if (strcmp(formats[i]->name, name) == 0)
             return formats[i];
     return NULL;
 }

@@ -21,9 +21,7 @@ typedef struct {
     bool (*write)(const Profile *profile, const ExportOptions *options, FILE *out, Error *error);
 } ExportFormat;
 
-extern const ExportFormat csv_format;
-__attribute__((weak)) extern const ExportFormat callgrind_format, pprof_format, folded_format, lcov_format,
-    scalene_format;
+extern const ExportFormat csv_format, callgrind_format, pprof_format, folded_format, lcov_format, scalene_format;
 
 #define EXPORT_FORMAT_NAMES "csv|callgrind|pprof|folded|lcov|scalene"
 
