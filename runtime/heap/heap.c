@@ -250,9 +250,10 @@ void heap_block_reported(const void *block, size_t size, enum lineprof_block_sou
 }
 
 void heap_free_reported(const void *block, enum lineprof_block_source source) {
-    if (quick && block)
+    Shadow *shadow = shadow_of_source(source);
+    if (shadow == &new_blocks && quick) /* if operator delete keeps the block, handing it out again counts */
         quick->last_block = NULL;
-    forget(shadow_of_source(source), block);
+    forget(shadow, block);
 }
 
 /* The short way. It changes nothing until it knows that it applies, and what is rare is a tail call. */
