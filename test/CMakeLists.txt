@@ -1,10 +1,5 @@
 # Configures the lit suite and the `check` target. Without lit and FileCheck the rest of the project still builds.
 
-if(NOT LINEPROF_LLVM_MAJOR)
-  set(LINEPROF_LLVM_MAJOR 19)
-  set(LINEPROF_LLVM_BINDIR /usr/lib/llvm-19/bin)
-endif()
-
 # Debian keeps both inside an LLVM folder, off PATH. Those of any version serve every Clang.
 set(tool_folders ${LINEPROF_LLVM_BINDIR} /usr/lib/llvm-19/bin)
 list(TRANSFORM tool_folders APPEND /../build/utils/lit OUTPUT_VARIABLE lit_folders)

@@ -1,0 +1,61 @@
+# What `cmake --install` and CPack deliver. Every part finds the others by a relative path, so the prefix can move.
+# The library folder is always lib/: the plugin and the runtime lie side by side, and /usr/lib is on the loader's
+# search path, which is how Clang finds the bare name lineprof.so.
+include(CMakePackageConfigHelpers)
+
+add_library(lineprof_header INTERFACE)
+target_include_directories(lineprof_header INTERFACE $<INSTALL_INTERFACE:include>)
+set_target_properties(lineprof_header PROPERTIES EXPORT_NAME header)
+set_target_properties(lineprof PROPERTIES EXPORT_NAME plugin)
+set_target_properties(lineprof_rt PROPERTIES EXPORT_NAME runtime)
+
+install(TARGETS lineprof lineprof_rt lineprof_header profmerge EXPORT lineprofTargets
+        LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+install(TARGETS lineprof_passes LIBRARY DESTINATION lib)
+install(FILES ${PROJECT_SOURCE_DIR}/include/lineprof/lineprof.h DESTINATION include/lineprof)
+
+# Installs what profmerge prints for the given arguments, as share/<path>.
+function(install_generated path)
+  set(file ${PROJECT_BINARY_DIR}/share/${path})
+  get_filename_component(folder ${path} DIRECTORY)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder})
+  add_custom_command(OUTPUT ${file} COMMAND profmerge ${ARGN} > ${file} DEPENDS profmerge)
+  string(MAKE_C_IDENTIFIER ${path} target)
+  add_custom_target(${target} ALL DEPENDS ${file})
+  install(FILES ${file} DESTINATION share/${folder})
+endfunction()
+
+install_generated(man/man1/profmerge.1 help --man)
+install_generated(bash-completion/completions/profmerge help --completion bash)
+install_generated(zsh/vendor-completions/_profmerge help --completion zsh)
+
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/lineprof)
+
+# profmerge embeds Prism in its HTML report, so Prism's licence travels with ours.
+file(READ ${PROJECT_SOURCE_DIR}/docs/LICENSE own_licence)
+file(READ ${PROJECT_SOURCE_DIR}/tools/profmerge/report/html/vendor/prism/LICENSE prism_licence)
+file(CONFIGURE OUTPUT copyright CONTENT "${own_licence}\nprofmerge contains Prism, under this licence:\n\n${prism_licence}")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/copyright DESTINATION share/doc/lineprof)
+
+install(EXPORT lineprofTargets NAMESPACE lineprof:: DESTINATION lib/cmake/lineprof)
+write_basic_package_version_file(lineprofConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES lineprofConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/lineprofConfigVersion.cmake
+        DESTINATION lib/cmake/lineprof)
+
+configure_file(lineprof.pc.in lineprof.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/lineprof.pc DESTINATION lib/pkgconfig)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PACKAGE_CONTACT "The lineprof authors")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "A Clang plugin records exact counts, time and heap use for each source line.\n"
+    "profmerge merges the profiles, annotates source and compares builds.")
+list(JOIN CPACK_DEBIAN_PACKAGE_DESCRIPTION "" CPACK_DEBIAN_PACKAGE_DESCRIPTION)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${LINEPROF_LLVM_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "graphviz, lld-${LINEPROF_LLVM_MAJOR}")
+include(CPack)
