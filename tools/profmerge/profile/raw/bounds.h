@@ -10,6 +10,8 @@
 #define MAX_BUILD_FILE_BYTES (UINT64_C(2) << 30)
 #define MAX_UNIT_COUNTERS (UINT32_C(1) << 24)
 #define MAX_SITE_FRAMES 1024
+/* Lines on one calling path. Those inlined at a sample come on top, and a JSON profile allows 32,768. */
+#define MAX_PATH_FRAMES 28000
 /* Lines on all the calling paths of one process. A small file could otherwise ask for very many. */
 #define MAX_PROCESS_FRAMES (UINT64_C(1) << 24)
 

@@ -2,6 +2,7 @@
 #include "profile/raw/paths.h"
 
 #include "profile/builder.h"
+#include "profile/raw/bounds.h"
 #include "profile/raw/code.h"
 
 Paths paths_new(const ProcessFile *file, Profile *profile) {
@@ -44,8 +45,15 @@ uint32_t paths_context(Paths *paths, uint32_t context) {
 }
 
 uint32_t paths_stack(Paths *paths, const uint32_t *sites, size_t depth) {
+    size_t first = depth;
+    for (size_t frames = 0; first > 0; first--) {
+        Site found = process_file_site(paths->file, sites[first - 1]);
+        frames += found.owner ? found.site->frame_count : 0;
+        if (frames > MAX_PATH_FRAMES)
+            break;
+    }
     uint32_t node = ROOT_NODE;
-    for (size_t i = 0; i < depth; i++)
+    for (size_t i = first; i < depth; i++)
         node = paths_extend(paths, node, sites[i]);
     return node;
 }

@@ -19,6 +19,7 @@ void paths_free(Paths *paths);
  * does not know adds nothing. */
 uint32_t paths_context(Paths *paths, uint32_t context);
 uint32_t paths_extend(Paths *paths, uint32_t node, uint32_t site);
+/* The outermost site comes first, and is the first to go from a stack that is too deep. */
 uint32_t paths_stack(Paths *paths, const uint32_t *sites, size_t depth);
 
 /* The library function that a site calls, by name. Null if it calls a pointer or project code. */

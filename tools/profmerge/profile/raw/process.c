@@ -101,11 +101,11 @@ static Process describe(const ProcessFile *file) {
 }
 
 static uint32_t node_of_stack(Paths *paths, const struct lineprof_stack *stack) {
-    uint32_t node = ROOT_NODE;
+    uint32_t sites[LINEPROF_MAX_DEPTH];
     uint64_t depth = min_u64(lineprof_word_depth(stack->current), LINEPROF_MAX_DEPTH);
-    for (size_t i = 1; i < depth; i++)
-        node = paths_extend(paths, node, lineprof_word_site(stack->outer[i] & ~LINEPROF_WORD_SEEN));
-    return paths_extend(paths, node, lineprof_word_site(stack->current & ~LINEPROF_WORD_SEEN));
+    for (size_t i = 1; i <= depth; i++)
+        sites[i - 1] = lineprof_word_site((i < depth ? stack->outer[i] : stack->current) & ~LINEPROF_WORD_SEEN);
+    return paths_stack(paths, sites, depth);
 }
 
 static void add_stops(Paths *paths, Process *process) {

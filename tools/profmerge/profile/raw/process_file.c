@@ -182,18 +182,25 @@ Site process_file_site(const ProcessFile *file, uint32_t number) {
     return (Site){0};
 }
 
-/* Leaves out the first context that refers to something unknown and all after it, and gives how
- * many lines the others have. */
-static uint64_t keep_known_contexts(ProcessFile *file) {
-    uint64_t frames = 0;
-    for (size_t i = 1; i < file->context_count; i++) {
-        Site site = process_file_site(file, file->contexts[i].site);
-        if (site.owner && file->contexts[i].parent < i)
-            frames += site.site->frame_count;
-        else
+/* Leaves out the first context that refers to something unknown, and all after it. */
+static void keep_known_contexts(ProcessFile *file) {
+    for (size_t i = 1; i < file->context_count; i++)
+        if (file->contexts[i].parent >= i || !process_file_site(file, file->contexts[i].site).owner)
             file->context_count = i;
+}
+
+static bool paths_are_within_limits(const ProcessFile *file) {
+    uint32_t *depths = xcalloc(file->context_count, sizeof *depths);
+    uint64_t frames = 0;
+    bool within = true;
+    for (size_t i = 1; i < file->context_count && within; i++) {
+        uint32_t added = process_file_site(file, file->contexts[i].site).site->frame_count;
+        depths[i] = depths[file->contexts[i].parent] + added;
+        frames += added;
+        within = depths[i] <= MAX_PATH_FRAMES && frames <= MAX_PROCESS_FRAMES;
     }
-    return frames;
+    free(depths);
+    return within;
 }
 
 static bool is_site_or_none(const ProcessFile *file, uint32_t number) {
@@ -231,8 +238,9 @@ static size_t entry_count(const ProcessFile *file) {
  * copied. Once it has ended, such an entry is damage. */
 static bool check_references(ProcessFile *file, Error *error) {
     size_t entries = entry_count(file);
-    if (keep_known_contexts(file) > MAX_PROCESS_FRAMES)
-        return records_damaged(file->path, "it has more calling paths than a process can record", error);
+    keep_known_contexts(file);
+    if (!paths_are_within_limits(file))
+        return records_damaged(file->path, "its calling paths are too many or too deep", error);
     keep_known_entries(file);
     if (entry_count(file) < entries && !file->running && file->header.ending != LINEPROF_RAW_NOT_ENDED)
         return records_damaged(file->path, "an entry refers to something that it lacks", error);
