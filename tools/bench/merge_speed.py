@@ -5,7 +5,6 @@ import os
 import struct
 import subprocess
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,17 +64,18 @@ def multiply(folder: Path, suffix: str, count: int) -> Path:
     return copies
 
 
-def measure(command: list[str]) -> Reading:
-    """GNU time gives the peak, since a child of Python would start with Python's."""
-    start = time.perf_counter()
-    done = subprocess.run(["/usr/bin/time", "-f", "%U %S %M", *command], check=True, stderr=subprocess.PIPE)
-    wall = time.perf_counter() - start
-    user, system, peak_kb = map(float, done.stderr.splitlines()[-1].split())
-    return Reading(wall, user + system, peak_kb / 1024)
+def measure(command: list[str], scratch: Path) -> Reading:
+    before = os.times()
+    subprocess.run([scratch / "measure", scratch / "result", *command], check=True)
+    after = os.times()
+    nanoseconds, kibibytes = map(int, (scratch / "result").read_text().split())
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return Reading(nanoseconds / 1e9, cpu, kibibytes * 1024 / 1e6)
 
 
-def best_of(commands: dict[str, list[str]], rounds: int) -> dict[str, Reading]:
-    readings = [{name: measure(command) for name, command in commands.items()} for _ in range(rounds)]
+def best_of(commands: dict[str, list[str]], rounds: int, scratch: Path) -> dict[str, Reading]:
+    subprocess.run([CLANG[0], "-O2", Path(__file__).with_name("measure.c"), "-o", scratch / "measure"], check=True)
+    readings = [{name: measure(command, scratch) for name, command in commands.items()} for _ in range(rounds)]
     return {name: min((each[name] for each in readings), key=lambda reading: reading.wall) for name in commands}
 
 
@@ -101,7 +101,7 @@ def main() -> None:
             ours: [*profmerge, str(multiply(scratch / "ours", ".lpraw", args.runs))],
             theirs: [*profdata, str(multiply(scratch / "theirs", ".profraw", args.runs))],
             larger: [*profmerge, str(multiply(scratch / "ours", ".lpraw", 10 * args.runs))],
-        }, args.rounds)
+        }, args.rounds, scratch)
 
     print(f"{'':28}{'wall':>9}{'CPU':>9}{'peak memory':>13}")
     for label, reading in best.items():
