@@ -173,6 +173,13 @@ uint32_t process_find(const ProcessFile *file, Profile *profile) {
     return index;
 }
 
+void process_claim(const ProcessFile *file, Watchers *watchers) {
+    Process process = describe(file);
+    watchers_join(watchers, file->header.nonce, file->header.run, &process, ignore_wait, NULL);
+    free(process.command);
+    free(process.id);
+}
+
 void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, Profile *profile) {
     for (size_t i = 0; i < file->image_count; i++)
         build_enter(file->images[i].build, profile);

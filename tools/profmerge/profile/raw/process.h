@@ -11,4 +11,7 @@ uint32_t process_find(const ProcessFile *file, Profile *profile);
 /* The profile must not have it yet. The counts of its pieces stay in its units until counts_finish. */
 void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, Profile *profile);
 
+/* For one that the profile has already: keeps a watcher from adding it as a process of its own. */
+void process_claim(const ProcessFile *file, Watchers *watchers);
+
 #endif

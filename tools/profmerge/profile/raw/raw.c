@@ -73,10 +73,12 @@ static bool add_process(Loader *loader) {
                     "%s: another input is an earlier snapshot of this process; leave that out, or "
                     "pass it with --since",
                     loader->file.path);
-    if (known == NO_INDEX)
+    if (known == NO_INDEX) {
         process_add(&loader->file, loader->locator, &loader->watchers, loader->profile);
-    else
+    } else {
+        process_claim(&loader->file, &loader->watchers);
         loader->repeats++;
+    }
     return true;
 }
 
