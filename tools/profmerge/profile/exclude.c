@@ -202,8 +202,9 @@ static void share_line_heap(Exclusion *e, Process *process, const LineHeap *heap
                       share_of(heirs[i].live_blocks, blocks));
     }
     if (holders)
-        profile_add_warning(e->kept, "Several lines allocate through one excluded line. Their timelines, and so "
-                                     "their leaks, are estimates: its timeline, shared out by their live bytes.");
+        profile_add_warning(e->kept,
+                            "several lines allocate through one excluded line, so their timelines and leaks are "
+                            "estimates: its timeline, shared out by their live bytes");
 }
 
 static void copy_process(Exclusion *e, const Process *old) {
@@ -259,8 +260,8 @@ static void copy_properties(Exclusion *e) {
         moved_to_line |= e->heirs[i].to.file != NO_INDEX;
     if (moved_to_line && profile_measured(kept, COLUMN_PEAK_BYTES)) {
         kept->measured &= ~(1U << COLUMN_PEAK_BYTES);
-        profile_add_warning(kept, "Excluded code allocates, and peaks cannot be moved to its callers, so lines have "
-                                  "no peak_bytes. To keep it, compile with -fplugin-arg-lineprof-exclude=GLOB.");
+        profile_add_warning(kept, "lines have no peak_bytes, as those of excluded code cannot be moved to its callers; "
+                                  "to keep them, compile with -fplugin-arg-lineprof-exclude=GLOB");
     }
 }
 
@@ -272,7 +273,7 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
             if (glob_matches(globs[i], profile->files[file].path))
                 matched = excluded[file] = true;
         if (!matched)
-            profile_add_warning(profile, "--exclude %s matches no file.", globs[i]);
+            profile_add_warning(profile, "--exclude %s matches no file", globs[i]);
     }
     Exclusion e = {.old = profile,
                    .kept = profile_new(),

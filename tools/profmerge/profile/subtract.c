@@ -245,7 +245,7 @@ static void subtract_processes(const Subtraction *s) {
             subtract_run(s, i, &profile->runs[index]);
     }
     if (profile->run_count > s->snapshot->run_count)
-        profile_add_warning(profile, "Some runs are not in the snapshot, and count whole.");
+        profile_add_warning(profile, "some runs are not in the snapshot, and count whole");
     forget_outdone_peaks(profile, s->snapshot);
     profile_remove_processes(profile, over);
     free(over);
@@ -263,8 +263,8 @@ bool profile_subtract(Profile *profile, const Profile *snapshot, const char *nam
     subtract_nodes(&s);
     subtract_processes(&s);
     profile_add_warning(profile,
-                        "These figures cover the time since %s. A line's live bytes are its growth in that time, and "
-                        "peaks that cannot be told from earlier ones are left out.",
+                        "figures cover the time since %s: a line's live bytes are its growth, and only peaks "
+                        "set in that time are shown",
                         name);
     profile_finish(profile);
     renumbering_free(&s.to);

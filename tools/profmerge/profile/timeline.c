@@ -22,21 +22,12 @@ uint64_t timeline_at(const Timeline *timeline, uint64_t time_ns) {
     return count ? timeline->points[count - 1].value : 0;
 }
 
-static uint64_t extreme(const Timeline *timeline, uint64_t from_ns, uint64_t to_ns,
-                        uint64_t (*pick)(uint64_t, uint64_t)) {
+uint64_t timeline_highest(const Timeline *timeline, uint64_t from_ns, uint64_t to_ns) {
     uint64_t value = timeline_at(timeline, from_ns);
     size_t end = points_until(timeline, to_ns);
     for (size_t i = points_until(timeline, from_ns); i < end; i++)
-        value = pick(value, timeline->points[i].value);
+        value = max_u64(value, timeline->points[i].value);
     return value;
-}
-
-uint64_t timeline_lowest(const Timeline *timeline, uint64_t from_ns, uint64_t to_ns) {
-    return extreme(timeline, from_ns, to_ns, min_u64);
-}
-
-uint64_t timeline_highest(const Timeline *timeline, uint64_t from_ns, uint64_t to_ns) {
-    return extreme(timeline, from_ns, to_ns, max_u64);
 }
 
 void timeline_cut(Timeline *timeline, uint64_t time_ns, uint64_t value) {

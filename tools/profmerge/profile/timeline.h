@@ -5,8 +5,7 @@
 #include "profile/model.h"
 
 uint64_t timeline_at(const Timeline *timeline, uint64_t time_ns);
-/* The extremes from one moment to another, both included. */
-uint64_t timeline_lowest(const Timeline *timeline, uint64_t from_ns, uint64_t to_ns);
+/* From one moment to another, both included. */
 uint64_t timeline_highest(const Timeline *timeline, uint64_t from_ns, uint64_t to_ns);
 
 /* Drops what lies before a moment, which becomes time 0 and has `value`. */

@@ -16,10 +16,10 @@ enum { LISTED_LINES = 3, INDENT = 3 };
 /* What could not be looked for, or null. */
 static const char *blind_spot(const Profile *profile) {
     if (!profile_measured(profile, COLUMN_WAIT_NS) && !profile_has_time(profile))
-        return "Without samples, system calls were not looked at; nor were waits, which need 'profmerge run'.";
+        return "not checked: system calls, which need samples, and waits, which need 'profmerge run'";
     if (!profile_measured(profile, COLUMN_WAIT_NS))
-        return "Waits on locks and I/O were not measured: run the program under 'profmerge run'.";
-    return profile_has_time(profile) ? NULL : "Without samples, system calls were not looked at.";
+        return "not checked: waits on locks and I/O, which need 'profmerge run'";
+    return profile_has_time(profile) ? NULL : "not checked: system calls, which need samples";
 }
 
 static void print_field(const View *view, const char *label, const char *text) {
@@ -69,7 +69,7 @@ void advise_print(const View *view, size_t limit) {
     Advice advice = advice_of(view->profile, limit);
     header_print(view->profile, view->out);
     if (blind_spot(view->profile))
-        (void)fprintf(view->out, "%s\n", blind_spot(view->profile));
+        header_print_note(blind_spot(view->profile), view->out);
     if (!advice.finding_count)
         (void)fputs("\nNo advice: this program shows none of the known patterns of waste.\n", view->out);
     for (size_t i = 0; i < advice.finding_count; i++)

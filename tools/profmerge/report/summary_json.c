@@ -79,7 +79,7 @@ static void add_process(const View *view, cJSON *object, const Process *process)
     json_add_u64(object, "start_ns", process->start_ns);
     add_times(object, process->wall_ns, process->user_ns, process->system_ns);
     view_add_known(object, "threads", process->threads, process->threads);
-    if (process->instrumented && profile_measured(view->profile, COLUMN_ALLOCS))
+    if (process->heap_measured)
         add_peak(view, add_heap(object, process->allocs, process->alloc_bytes, process->live_bytes), process);
     else
         json_add_null(object, "heap");

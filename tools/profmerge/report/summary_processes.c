@@ -56,10 +56,18 @@ static void add_process(const View *view, Table *table, const Process *process, 
     free(safe);
 }
 
+/* Whether the table of ranks says all that there is to say. */
+static bool are_all_sound_ranks(const Profile *profile) {
+    for (size_t i = 0; i < profile->process_count; i++)
+        if (profile->processes[i].rank < 0 || !ended_well(&profile->processes[i]))
+            return false;
+    return true;
+}
+
 void summary_print_processes(const View *view) {
     static const char *const headings[] = {"pid", "wall", "CPU", "heap peak", "resident peak"};
     const Profile *profile = view->profile;
-    if (profile->process_count < 2)
+    if (profile->process_count < 2 || are_all_sound_ranks(profile))
         return;
     const Process **processes = process_list(profile);
     if (profile->process_count > MOST_PROCESSES)

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "profile/columns.h"
 #include "report/analysis/totals.h"
 
 #include <math.h>
@@ -12,7 +13,14 @@ static int compare_processes(const void *left, const void *right) {
     return a->rank != b->rank ? compare_u64(a->rank, b->rank) : compare_u64(a->start_ns, b->start_ns);
 }
 
-static Rank rank_of(const Process *const *processes, size_t count) {
+/* The samples tell the share, and the process's clock the amount: on a busy machine their sums differ. */
+static uint64_t time_in_mpi(const Profile *profile, const Process *process) {
+    double sampled_ns = (double)process->samples * share_of(values_cpu_ns(profile->totals), profile->samples);
+    double share = sampled_ns > 0 ? fmin((double)process->mpi_ns / sampled_ns, 1) : 0;
+    return (uint64_t)((long double)process_cpu_ns(process) * share);
+}
+
+static Rank rank_of(const Profile *profile, const Process *const *processes, size_t count) {
     Rank rank = {.rank = processes[0]->rank,
                  .first = processes[0],
                  .process_count = count,
@@ -20,7 +28,7 @@ static Rank rank_of(const Process *const *processes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Process *process = processes[i];
         rank.cpu_ns = add_u64(rank.cpu_ns, process_cpu_ns(process));
-        rank.mpi_ns = add_u64(rank.mpi_ns, process->mpi_ns);
+        rank.mpi_ns = add_u64(rank.mpi_ns, time_in_mpi(profile, process));
         rank.alloc_bytes = add_u64(rank.alloc_bytes, process->alloc_bytes);
         rank.heap_peak = max_u64(rank.heap_peak, process->heap_peak);
         rank.rss_peak = max_u64(rank.rss_peak, process->rss.peak);
@@ -52,7 +60,7 @@ Ranks ranks_of(const Profile *profile) {
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && processes[end]->rank == processes[first]->rank)
             end++;
-        *ARRAY_PUSH(ranks.items, ranks.count) = rank_of(processes + first, end - first);
+        *ARRAY_PUSH(ranks.items, ranks.count) = rank_of(profile, processes + first, end - first);
     }
     free(processes);
     weigh(&ranks);

@@ -77,7 +77,7 @@ static void add_heap(const Profile *profile, Totals *totals) {
         const Process *process = &profile->processes[i];
         totals->live_bytes = add_u64(totals->live_bytes, process->live_bytes);
         at_start = add_u64(at_start, timeline_at(&process->heap, 0));
-        if (process->instrumented && (!totals->heap_process || heap_size(process) > heap_size(totals->heap_process)))
+        if (process->heap_measured && (!totals->heap_process || heap_size(process) > heap_size(totals->heap_process)))
             totals->heap_process = process;
     }
     totals->heap_peak = totals->heap_process ? totals->heap_process->heap_peak : 0;

@@ -9,6 +9,7 @@
 
 enum {
     SLICES = 32,
+    INSTANTS = 512,
     FEWEST_RISES = 4,
     FEWEST_RISES_IN_NOISE = 20, /* chance gives a level but noisy line about four */
     SHORTEST_SPAN = SLICES / 4, /* growth within fewer slices is one burst */
@@ -25,10 +26,23 @@ static uint64_t slice_start(uint64_t end_ns, unsigned slice) {
     return slice == SLICES ? end_ns : end_ns / SLICES * slice;
 }
 
+/* A value that lasts only an instant, as while a block is replaced by a larger one, does not count. */
+static uint64_t floor_at(const Timeline *timeline, uint64_t time_ns, uint64_t instant_ns) {
+    uint64_t lowest = timeline_at(timeline, UINT64_MAX);
+    if (timeline->point_count && time_ns < timeline->points[0].time_ns)
+        return 0;
+    for (size_t i = 0; i + 1 < timeline->point_count; i++) {
+        const Point *point = &timeline->points[i];
+        if (point[1].time_ns > time_ns && point[1].time_ns - point->time_ns > instant_ns)
+            lowest = min_u64(lowest, point->value);
+    }
+    return lowest;
+}
+
 static Rises find_rises(const Timeline *timeline, uint64_t end_ns) {
     Rises rises = {0};
     for (unsigned i = 0; i <= SLICES; i++)
-        rises.floor[i] = timeline_lowest(timeline, slice_start(end_ns, i), UINT64_MAX);
+        rises.floor[i] = floor_at(timeline, slice_start(end_ns, i), end_ns / INSTANTS);
     for (unsigned i = 0; i < SLICES; i++) {
         if (rises.floor[i + 1] == rises.floor[i])
             continue;
@@ -49,10 +63,14 @@ static bool levels_off(const Rises *rises) {
     return later < earlier / 5;
 }
 
-/* Whether the line was about as high in the first half of the run as it is at the end. */
+/* Whether the line was about as high in the first half of the run as it is at the end, or keeps falling
+ * far. An array that doubles falls too, but only its last two falls are large. */
 static bool is_noisy(const Timeline *timeline, const Rises *rises, uint64_t end_ns) {
     uint64_t growth = rises->floor[SLICES] - rises->floor[rises->first + 1];
-    return timeline_highest(timeline, 0, end_ns / 2) > rises->floor[SLICES] - growth / 8;
+    size_t large_falls = 0;
+    for (size_t i = 1; i < timeline->point_count; i++)
+        large_falls += subtract_u64(timeline->points[i - 1].value, timeline->points[i].value) > growth / 3;
+    return large_falls > 2 || timeline_highest(timeline, 0, end_ns / 2) > rises->floor[SLICES] - growth / 8;
 }
 
 /* Laplace's rule of succession over the rises, lowered if they began late or have stopped. Gaps may
