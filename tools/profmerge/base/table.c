@@ -6,7 +6,7 @@
 
 #include <stdarg.h>
 
-enum { GAP = 2, NARROWEST_LAST_COLUMN = 24, WANTED_LAST_COLUMN = 48 };
+enum { GAP = 2, NARROWEST_LAST_COLUMN = 24, WANTED_LAST_COLUMN = 40 };
 
 struct TableCell {
     char *text;

@@ -8,6 +8,7 @@
 #include "profile/subtract.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 LoadOptions args_load_options(const Arguments *args) {
     Values debug_files = args_values(args, "debug-file");
@@ -62,8 +63,23 @@ bool args_column(const Arguments *args, const char *name, Column *column) {
     return text != NULL;
 }
 
+/* Only `merge` writes something that can stand in for its input. */
+static void refuse_overwriting_input(const Arguments *args) {
+    const char *path = args_value(args, "output", NULL);
+    struct stat output;
+    if (!path || args->command == &merge_command || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return;
+    for (size_t i = 0; i <= args->operand_count; i++) {
+        const char *name = i < args->operand_count ? args->operands[i] : args_value(args, "since", "");
+        struct stat input;
+        if (stat(name, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+            die("%s: it is also an input, which would be lost; choose another name for the output", path);
+    }
+}
+
 int run_report(const Arguments *args, bool (*write)(const ReportContext *context, void *data, Error *error),
                void *data) {
+    refuse_overwriting_input(args);
     Profile *profile = args_load(args, args->operands, args->operand_count);
     if (!profile)
         return STATUS_BAD_INPUT;

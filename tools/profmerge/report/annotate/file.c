@@ -23,17 +23,10 @@ typedef struct {
     bool lacks_text; /* some line with figures was shown without its text */
 } FileWriter;
 
-/* The total is left out where no line calls anything that took time. */
-static uint32_t columns_for(const FileWriter *writer) {
-    const Listing *listing = writer->listing;
-    uint32_t columns = listing->profile->measured;
+static uint32_t columns_for(const Listing *listing) {
     if (listing->options->columns)
         return listing->options->columns;
-    bool has_callees = false;
-    for (const Line *row = writer->row; row < writer->end; row++)
-        has_callees |= row->values[COLUMN_TOTAL_NS] > cost_value(&row->self, COLUMN_TOTAL_NS);
-    columns &= ~(COLUMN_BIT(COLUMN_TOTAL_ALLOC_BYTES) | (has_callees ? 0 : COLUMN_BIT(COLUMN_TOTAL_NS)));
-    return columns | (listing->by_cpu ? 0 : COLUMN_BIT(listing->heat_column));
+    return (listing->profile->measured & ~COLUMN_BIT(COLUMN_TOTAL_ALLOC_BYTES)) | COLUMN_BIT(listing->heat_column);
 }
 
 static void add_source_cell(FileWriter *writer, const char *text, const Line *row) {
@@ -141,7 +134,7 @@ void listing_print_file(const Listing *listing, const ListedFile *listed) {
     const Line *rows = listing->profile->lines + source->first_row;
     FileWriter writer = {
         .listing = listing, .file = listed->file, .source = source, .row = rows, .end = rows + source->row_count};
-    writer.columns = columns_for(&writer);
+    writer.columns = columns_for(listing);
     listing_add_columns(listing, writer.columns, &writer.table);
     table_column(&writer.table, "line", ALIGN_RIGHT);
     table_column(&writer.table, "source", ALIGN_LEFT);

@@ -11,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { ALLOCATING_ROWS = 5, PATH_WIDTH = 40, LIBRARY_WIDTH = 24, SOURCE_WIDTH = 100 };
+enum { ALLOCATING_ROWS = 5, PATH_WIDTH = 40, NAME_WIDTH = 32, SOURCE_WIDTH = 100 };
 
 /* Adds "4.00 ms own" to a list, unless the figure is zero or was not measured. */
 static void add_part(const Listing *listing, Buffer *list, Column column, uint64_t value, const char *words) {
@@ -54,7 +54,7 @@ static void add_coverage(const Listing *listing, Buffer *text) {
         ran += profile->lines[i].values[COLUMN_COUNT] > 0;
     }
     buffer_format(text, "%zu of %zu ran", ran, counted);
-    add_part(listing, text, COLUMN_COUNT, profile->totals[COLUMN_COUNT], "times in all");
+    add_part(listing, text, COLUMN_COUNT, profile->totals[COLUMN_COUNT], "executions in all");
 }
 
 static void print_totals(const Listing *listing) {
@@ -114,13 +114,18 @@ static LibraryUse *main_library_uses(const Profile *profile) {
     return uses;
 }
 
-/* Names the library function only if it has most of the line's CPU time. */
-static void add_library_cell(Table *table, const Line *row, LibraryUse use) {
-    char *name = name_without_details(use.cpu_ns > cost_cpu_ns(&row->self) / 2 ? use.name : "");
-    char *shortened = text_shorten_start(name, LIBRARY_WIDTH);
+static void add_name_cell(Table *table, const char *full_name) {
+    char *name = name_without_details(full_name);
+    char *shortened = text_shorten_start(name, NAME_WIDTH);
     table_cell(table, shortened);
     free(shortened);
     free(name);
+}
+
+/* Names the library function only if it has most of the line's CPU time. */
+static void add_name_cells(const Profile *profile, const Line *row, LibraryUse use, Table *table) {
+    add_name_cell(table, use.cpu_ns > cost_cpu_ns(&row->self) / 2 ? use.name : "");
+    add_name_cell(table, row->function == NO_INDEX ? "" : profile->functions[row->function].name);
 }
 
 static void add_place_cells(const Listing *listing, const Line *row, Table *table) {
@@ -160,11 +165,13 @@ static void print_ranking(const Listing *listing, const char *title, uint32_t co
     listing_add_columns(listing, columns, &table);
     table_column(&table, "mostly in", ALIGN_LEFT);
     table_may_hide(&table, 1);
+    table_column(&table, "function", ALIGN_LEFT);
+    table_may_hide(&table, COLUMN_LIMIT); /* before any figure */
     table_column(&table, "where", ALIGN_LEFT);
     table_column(&table, "source", ALIGN_LEFT);
     for (size_t i = 0; i < count && i < limit; i++) {
         listing_add_cells(listing, columns, rows[i], &table);
-        add_library_cell(&table, rows[i], uses ? uses[rows[i] - profile->lines] : (LibraryUse){0});
+        add_name_cells(profile, rows[i], uses ? uses[rows[i] - profile->lines] : (LibraryUse){0}, &table);
         add_place_cells(listing, rows[i], &table);
     }
     if (count > 0 && limit > 0)

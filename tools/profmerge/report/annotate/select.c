@@ -7,8 +7,10 @@
 #include "base/number.h"
 #include "profile/columns.h"
 
-/* A line is warm if it has this share of some column, among the chosen lines. */
-#define WARM_SHARE 0.005
+/* A line is warm if it has this share of some column, among the chosen lines, or if it and its
+ * callees have this share of all CPU time. */
+#define WARM_SHARE 0.01
+#define WARM_CALL_SHARE 0.10
 
 enum {
     SHORT_FILE = 50,     /* lines; such a file is shown whole if any line is warm */
@@ -151,7 +153,7 @@ static bool is_warm(const Listing *listing, const Line *row, const uint64_t thre
     for (size_t i = 0; i < MEASURE_COUNT; i++)
         if (measure(listing, row, i) >= thresholds[i])
             return true;
-    return false;
+    return listing->by_cpu && share_of(row->total_cpu_ns, values_cpu_ns(listing->profile->totals)) >= WARM_CALL_SHARE;
 }
 
 /* Shows a line with its context, and with all of its function or at least that function's name. */
