@@ -120,10 +120,13 @@ static void blame_heap_peak(Gate *gate, const Comparison *comparison) {
     }
 }
 
+/* Rows with a new line come first, and a filter leaves at least one row. */
 static bool require_code_ran(const Comparison *comparison, Error *error) {
     for (Side side = OLD; side < SIDES; side++)
         if (comparison->profile[side]->totals[COLUMN_COUNT] == 0)
             return fail(error, "no project line ran on the %s side; check its build and its run", side_name(side));
+    if (comparison->lines.rows[0].place[NEW].file == NO_INDEX)
+        return fail(error, "the code that passes the filter is gone from the new side; name what replaced it");
     return comparison->totals[OLD].values[COLUMN_COUNT] > 0 || comparison->totals[NEW].values[COLUMN_COUNT] > 0 ||
            fail(error, "the code that passes the filter ran on neither side; name code that runs");
 }

@@ -88,6 +88,7 @@ void page_block(Page *page) {
     if (page->started)
         fputc('\n', page->out);
     page->started = true;
+    page->after_table = false;
 }
 
 void page_heading(Page *page, Color color, const char *words, const char *code) {
@@ -114,6 +115,8 @@ void page_line(Page *page, const char *format, ...) {
     char *text = xvformat(format, values);
     va_end(values);
     if (page->markdown) {
+        if (page->after_table)
+            page_block(page);
         fputs("- ", page->out);
         write_markdown_words(page->out, text);
     } else {
@@ -207,7 +210,7 @@ static void end_table(Page *page, void (*write_markdown)(const Page *page)) {
         free(page->cells[i].text);
     free(page->cells);
     free(page->columns);
-    *page = (Page){.out = page->out, .markdown = page->markdown, .started = true};
+    *page = (Page){.out = page->out, .markdown = page->markdown, .started = true, .after_table = true};
 }
 
 void page_end_table(Page *page) {

@@ -11,6 +11,7 @@ typedef struct {
 
     /* The rest is the page's own. */
     bool started;
+    bool after_table;
     struct PageColumn *columns;
     size_t column_count;
     struct PageCell *cells;

@@ -28,6 +28,7 @@ static void print_totals(const DiffReport *report, Page *page) {
     page_heading(page, COLOR_BOLD, comparison_is_narrowed(comparison) ? "Totals of the selected code" : "Totals", "");
     page_column(page, "", ALIGN_LEFT);
     add_change_columns(page);
+    bool has_noise = false;
     for (Column column = 0; column < COLUMN_LIMIT; column++) {
         Change change = total_change(comparison, column);
         bool repeats = column == COLUMN_TOTAL_ALLOC_BYTES && !comparison_is_narrowed(comparison);
@@ -35,8 +36,11 @@ static void print_totals(const DiffReport *report, Page *page) {
             continue;
         page_code(page, COLOR_NONE, column_name(column));
         add_change_cells(page, column_unit(column), change, report->options.exact);
+        has_noise |= !change.changed && change.difference != 0;
     }
     page_end_table(page);
+    if (has_noise)
+        page_line(page, "A difference in time that sampling error explains is shown as no change.");
 }
 
 /* A function's or a file's name on one side, or null. */
@@ -95,6 +99,21 @@ static void add_rest_row(Page *page, const DiffReport *report) {
     page_cell(page, COLOR_NONE, "");
 }
 
+static void print_what_was_cut(const DiffReport *report, Page *page) {
+    size_t hidden = report->changed_count - report->rows.count;
+    if (hidden == 0)
+        return;
+    page_line(page, "%zu more %s%s changed; -n 0 shows all.", hidden, diff_unit_name(report->options.unit),
+              plural(hidden));
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        Change change = report->overlooked[column];
+        if (!change.changed)
+            continue;
+        page_line(page, "One of them grew most in %s (%s); --sort %s shows it.", column_name(column),
+                  format_difference(column_unit(column), change, report->options.exact).text, column_name(column));
+    }
+}
+
 static void print_rows(const DiffReport *report, Page *page) {
     const char *unit = diff_unit_name(report->options.unit), *column = column_name(report->column);
     if (report->rows.count == 0) {
@@ -109,11 +128,7 @@ static void print_rows(const DiffReport *report, Page *page) {
     start_rows(page, report, report->rows, report->options.unit, report->column);
     add_rest_row(page, report);
     page_end_table(page);
-    size_t hidden = report->changed_count - report->rows.count;
-    if (hidden > 0 && page->markdown)
-        page_block(page);
-    if (hidden > 0)
-        page_line(page, "%zu more %s%s changed; -n 0 shows all.", hidden, unit, plural(hidden));
+    print_what_was_cut(report, page);
 }
 
 void diff_print(const DiffReport *report, Page *page) {

@@ -37,6 +37,27 @@ static void keep_largest(DiffReport *report, size_t limit) {
     table->count = limit;
 }
 
+/* No change if no row grew. */
+static Change largest_growth(const DiffReport *report, Column column) {
+    Change largest = {0};
+    for (size_t i = 0; column_adds_up(column) && i < report->rows.count; i++) {
+        Change change = row_change(report->comparison, report->rows.rows[i].figures, column);
+        if (change.changed && change.difference > largest.difference)
+            largest = change;
+    }
+    return largest;
+}
+
+/* Ranking by counts must not hide a line that got slower, or allocates more, while its count stayed. */
+static void limit_rows(DiffReport *report) {
+    for (Column column = 0; column < COLUMN_LIMIT && report->options.sort == COLUMN_LIMIT; column++)
+        report->overlooked[column] = largest_growth(report, column);
+    keep_largest(report, report->options.row_limit);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        report->overlooked[column].changed &=
+            report->overlooked[column].difference > largest_growth(report, column).difference;
+}
+
 static void choose_rows(DiffReport *report) {
     const Comparison *comparison = report->comparison;
     const DiffOptions *options = &report->options;
@@ -47,7 +68,7 @@ static void choose_rows(DiffReport *report) {
     report->rows = changed_rows(comparison, all, options->sort);
     report->changed_count = report->rows.count;
     if (options->row_limit > 0 && report->rows.count > options->row_limit)
-        keep_largest(report, options->row_limit);
+        limit_rows(report);
     if (options->unit != DIFF_BY_LINE)
         free(all.rows);
 }

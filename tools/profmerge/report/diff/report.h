@@ -21,6 +21,7 @@ typedef struct {
     Column column;                      /* the one whose old and new figures are shown */
     DiffTable rows;                     /* those that changed most, worst first */
     size_t changed_count;               /* those and the ones that the limit cut */
+    Change overlooked[COLUMN_LIMIT];    /* a column's largest growth, if the limit cut the row that has it */
     Figures rest[SIDES];                /* in the columns that add up, the totals less the rows */
     size_t status_counts[LINE_NO_CODE]; /* of the lines that have figures */
 } DiffReport;
