@@ -14,6 +14,11 @@ install(TARGETS lineprof lineprof_rt lineprof_header profmerge EXPORT lineprofTa
 install(TARGETS lineprof_passes LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/include/lineprof/lineprof.h DESTINATION include/lineprof)
 
+# Meson takes any argument that ends in .so for a library to link, so the plugin has a second name.
+file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+file(CREATE_LINK lineprof.so ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lineprof.plugin SYMBOLIC)
+install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lineprof.plugin DESTINATION lib)
+
 # Installs what profmerge prints for the given arguments, as share/<path>.
 function(install_generated path)
   set(file ${PROJECT_BINARY_DIR}/share/${path})
