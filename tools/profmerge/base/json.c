@@ -134,8 +134,9 @@ static JsonSpan next_number(JsonSpan *text) {
 static void keep_long_numbers(cJSON *value, JsonSpan *text) { // NOLINT(misc-no-recursion): the depth was checked
     if (cJSON_IsNumber(value)) {
         JsonSpan number = next_number(text);
-        if (number.end - number.at > EXACT_DIGITS)
-            value->valuestring = xstrndup(number.at, (size_t)(number.end - number.at));
+        size_t size = (size_t)(number.end - number.at);
+        if (size > EXACT_DIGITS)
+            value->valuestring = xstrndup(number.at, size - (memcmp(number.end - 2, ".0", 2) == 0 ? 2 : 0));
     }
     for (cJSON *child = value->child; child; child = child->next)
         keep_long_numbers(child, text);

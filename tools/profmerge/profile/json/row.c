@@ -153,10 +153,17 @@ static bool fill_absent(RowReader *reader, const Schema *schema, uint64_t seen, 
     return true;
 }
 
+/* A message that is already set comes from an object within the field. */
+static bool wrong_value(Error *error, const Field *field) {
+    if (error->message[0])
+        return fail(error, "in \"%s\", %s", field->name, error->message);
+    return fail(error, "\"%s\" has a wrong value", field->name);
+}
+
 /* An unknown field is refused: it may be a figure with a damaged name, which would read as zero. */
 bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void *row) {
     if (!cJSON_IsObject(object))
-        return fail(reader->error, "a row is not an object");
+        return fail(reader->error, "an object was expected");
     uint64_t seen = 0;
     size_t next = 0;
     for (const cJSON *member = object->child; member; member = member->next) {
@@ -167,8 +174,9 @@ bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void
         if (seen & bit)
             return fail(reader->error, "\"%s\" appears twice", field->name);
         seen |= bit;
+        reader->error->message[0] = '\0';
         if (!read_field(reader, field, member, row))
-            return fail(reader->error, "\"%s\" has a wrong value", field->name);
+            return wrong_value(reader->error, field);
     }
     return fill_absent(reader, schema, seen, row);
 }
