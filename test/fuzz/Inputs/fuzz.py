@@ -89,7 +89,8 @@ def fuzz(name, args):
     with (args.work / f"{name}.log").open("w+", errors="replace") as log:
         status = subprocess.run(command, cwd=scratch, stdout=log, stderr=log).returncode
         log.seek(0)
-        print(f"{name}:", *log.readlines()[-60 if status else -2:], sep="\n" if status else " ", end="", flush=True)
+        lines = log.readlines()
+    print(f"{name}:", "".join(lines[-60:] if status else [line for line in lines if "DONE" in line]), end="", flush=True)
     return status == 0
 
 

@@ -22,7 +22,8 @@ typedef struct {
     uint32_t *defined;           /* for each string, the function that it names in this unit, or NO_INDEX */
     char **names;                /* for each string, null until unit_name is asked */
 
-    uint64_t *sums; /* each value, over the processes so far; null if the unit never ran */
+    /* Each value, in the last process that ran the unit and over all so far. Null until one has. */
+    uint64_t *latest, *sums;
 } CodeUnit;
 
 /* An instrumented program or library. */

@@ -55,21 +55,40 @@ static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *cal
 static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profile) {
     CodeUnit *unit = raw->unit;
     size_t count = description_value_count(&unit->description);
-    uint64_t *values = xcalloc(count, sizeof *values);
+    if (!unit->sums) {
+        unit->latest = xcalloc(count, sizeof *unit->latest);
+        unit->sums = xcalloc(count, sizeof *unit->sums);
+    }
+    uint64_t *values = unit->latest;
+    memset(values + 1, 0, unit->description.counter_count * sizeof *values);
     sum_counters(file, raw, values + 1);
     description_evaluate(&unit->description, values);
-    if (!unit->sums)
-        unit->sums = xcalloc(count, sizeof *unit->sums);
     for (size_t i = 0; i < count; i++)
         unit->sums[i] = add_u64(unit->sums[i], values[i]);
     add_calls_to_other_units(file, raw, values, profile);
-    free(values);
 }
 
 void counts_add_process(const ProcessFile *file, Profile *profile) {
     for (size_t i = 0; i < file->unit_count; i++)
         if (file->units[i].last_slab || file->units[i].pause)
             add_unit(file, &file->units[i], profile);
+}
+
+LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
+    LineCounts counts = {.unit = unit};
+    for (size_t i = 0; unit && i < unit->description.piece_count; i++) {
+        const UnitPiece *piece = &unit->description.pieces[i];
+        if (piece->at.line == line.line && unit->files[piece->at.file] == line.file)
+            *ARRAY_PUSH(counts.values, counts.value_count) = piece->count;
+    }
+    return counts;
+}
+
+bool counts_never_ran(const LineCounts *line) {
+    for (size_t i = 0; i < line->value_count; i++)
+        if (!line->unit->latest || line->unit->latest[line->values[i]] > 0)
+            return false;
+    return line->value_count > 0;
 }
 
 static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {

@@ -7,6 +7,18 @@
 /* Evaluates one process's equations, and keeps the sums in its units. */
 void counts_add_process(const ProcessFile *file, Profile *profile);
 
+/* The values that hold one line's counts in one unit. */
+typedef struct {
+    const CodeUnit *unit;
+    uint32_t *values; /* the caller frees them */
+    size_t value_count;
+} LineCounts;
+
+/* `unit` may be null. */
+LineCounts counts_of_line(const CodeUnit *unit, Frame line);
+/* Whether the line has a count, and that was 0 in the last process that ran its unit. */
+bool counts_never_ran(const LineCounts *line);
+
 /* Call it once, after the last process. Code that never ran gets its zeros here. */
 void counts_finish(const Builds *builds, Profile *profile);
 

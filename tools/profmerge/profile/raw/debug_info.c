@@ -194,17 +194,6 @@ static const Range *named_row_near(const CompileUnit *unit, const Range *from, i
     return NULL;
 }
 
-/* Line 0 marks what the compiler merged, moved or made up, such as a reload at the head of a block.
- * Such code mostly prepares the line that follows it. */
-static LineRow row_with_a_line(const CompileUnit *unit, const Range *row, Symbol function) {
-    if (unit->lines.rows[row->item].line == 0 && !unit->missing_file) {
-        const Range *named = named_row_near(unit, row, 1, function);
-        named = named ? named : named_row_near(unit, row, -1, function);
-        row = named ? named : row;
-    }
-    return unit->lines.rows[row->item];
-}
-
 static void add_frame(SourceChain *chain, const CompileUnit *unit, const char *function, LineRow row) {
     const char *file = unit->files ? dwarf_filesrc(unit->files, row.file, NULL, NULL) : NULL;
     *ARRAY_PUSH(chain->frames, chain->count) = (SourceFrame){function, file, unit->folder, row.line, row.column};
@@ -223,7 +212,7 @@ static LineRow call_of(Dwarf_Die *entry) {
     };
 }
 
-SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function) {
+SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function, Borrowing borrowing) {
     SourceChain chain = {0};
     const Range *unit_range = ranges_find(&info->unit_ranges, address);
     if (!unit_range)
@@ -236,7 +225,12 @@ SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function)
         return chain;
 
     chain.missing_file = unit->missing_file;
-    LineRow row = row_with_a_line(unit, row_range, function);
+    chain.unnumbered = unit->lines.rows[row_range->item].line == 0;
+    if (chain.unnumbered && borrowing != BORROW_NONE && !unit->missing_file)
+        row_range = named_row_near(unit, row_range, borrowing == BORROW_NEXT ? 1 : -1, function);
+    if (!row_range)
+        return chain;
+    LineRow row = unit->lines.rows[row_range->item];
     uint32_t scope = scope_at(unit, address);
     for (; scope != NO_SCOPE && unit->scopes[scope].caller != NO_SCOPE; scope = unit->scopes[scope].caller) {
         add_frame(&chain, unit, function_of(&unit->scopes[scope].entry), row);

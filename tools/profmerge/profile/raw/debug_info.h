@@ -11,14 +11,19 @@ typedef struct {
     const char *function; /* its symbol, or with line tables alone its bare name */
     const char *file;
     const char *folder;    /* of the compilation */
-    uint32_t line, column; /* line 0 if no line near the address is of the same function */
+    uint32_t line, column; /* line 0 if it is not known */
 } SourceFrame;
 
 typedef struct {
-    SourceFrame *frames; /* innermost first; none if no line table covers the address */
+    SourceFrame *frames; /* innermost first; none if no line table covers the address, or has a line to lend */
     size_t count;
     const char *missing_file; /* the .dwo file without which only the innermost line is known */
+    bool unnumbered;          /* the address's own row has line 0 */
 } SourceChain;
+
+/* Line 0 marks what the compiler merged, moved or made up, such as a reload at the head of a block.
+ * Such an address can borrow the line of the nearest row of the same function and inlined call. */
+typedef enum { BORROW_NEXT, BORROW_PREVIOUS, BORROW_NONE } Borrowing;
 
 typedef struct DebugInfo DebugInfo;
 
@@ -28,6 +33,6 @@ DebugInfo *debug_info_open(Elf *elf);
 void debug_info_close(DebugInfo *info);
 
 /* `function` is the symbol at the address. The caller frees the result's frames. */
-SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function);
+SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function, Borrowing borrowing);
 
 #endif

@@ -68,6 +68,8 @@ static Cursor read_header(Cursor in, Header *header) {
 static void emit_row(Machine *machine) {
     if (!machine->started) {
         machine->discarded = machine->address < machine->code_start || machine->address > INT64_MAX;
+    } else if (machine->address < machine->last_address) {
+        machine->discarded = true; /* within a sequence, addresses only rise */
     } else if (!machine->discarded && machine->last_address < machine->address) {
         ranges_add(&machine->out->ranges, machine->last_address, machine->address, machine->out->count);
         *ARRAY_PUSH(machine->out->rows, machine->out->count) = machine->last_row;

@@ -4,9 +4,17 @@
 #include "base/file.h"
 #include "profile/builder.h"
 #include "profile/raw/binary.h"
+#include "profile/raw/counts.h"
 #include "profile/raw/project_map.h"
 
 #include <string.h>
+
+/* What an address may be. One with a borrowed line has another for when that line never ran. */
+typedef struct Guess {
+    Location location;
+    LineCounts counts;
+    struct Guess *otherwise;
+} Guess;
 
 struct Module {
     Profile *profile;
@@ -16,9 +24,9 @@ struct Module {
     Symbols symbols;
     DebugInfo *debug_info; /* null, as is the next, for a library that is not instrumented */
     ProjectMap *project;
-    Location **locations;
-    size_t location_count;
-    Map location_by_address;
+    Guess **guesses;
+    size_t guess_count;
+    Map guess_by_address;
 };
 
 struct Locator {
@@ -41,14 +49,20 @@ Locator *locator_new(const char *const *debug_files, size_t debug_file_count, Pr
     return xcopy(&locator, 1, sizeof locator);
 }
 
+static void guess_free(Guess *guess) {
+    if (guess->otherwise)
+        guess_free(guess->otherwise);
+    free(guess->location.frames);
+    free(guess->location.library);
+    free(guess->counts.values);
+    free(guess);
+}
+
 static void module_free(Module *module) {
-    for (size_t i = 0; i < module->location_count; i++) {
-        free(module->locations[i]->frames);
-        free(module->locations[i]->library);
-        free(module->locations[i]);
-    }
-    free(module->locations);
-    map_free(&module->location_by_address);
+    for (size_t i = 0; i < module->guess_count; i++)
+        guess_free(module->guesses[i]);
+    free(module->guesses);
+    map_free(&module->guess_by_address);
     project_map_free(module->project);
     debug_info_close(module->debug_info);
     symbols_free(&module->symbols);
@@ -198,30 +212,46 @@ static void allow_for_missing_file(const Module *module, const char *missing_fil
     }
 }
 
-static Location *new_location(const Module *module, uint64_t address) {
+/* Code without a line mostly prepares the line after it, so that is the first guess. */
+static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrowing) {
     Symbol symbol = symbols_find(&module->symbols, address);
-    Location *location = xcalloc(1, sizeof *location);
-    location->symbol = symbol.name;
-    location->fallback = module->fallback;
-    SourceChain chain = module->debug_info ? debug_info_chain(module->debug_info, address, symbol) : (SourceChain){0};
+    SourceChain chain = {0};
+    if (module->debug_info)
+        chain = debug_info_chain(module->debug_info, address, symbol, borrowing);
+    bool borrowed = chain.unnumbered && borrowing != BORROW_NONE;
+    Borrowing next = borrowing == BORROW_NEXT ? BORROW_PREVIOUS : BORROW_NONE;
+    if (borrowed && chain.count == 0)
+        return new_guess(module, address, next);
+
+    Guess *guess = xcalloc(1, sizeof *guess);
+    Location *location = &guess->location;
+    *location = (Location){.symbol = symbol.name, .fallback = module->fallback};
     if (chain.count > 0)
         follow_chain(module, &chain, location);
     else if (symbol.name)
         location->library = function_name_of(symbol.name);
     if (chain.missing_file)
         allow_for_missing_file(module, chain.missing_file, location);
+    if (borrowed && location->own) {
+        const CodeUnit *unit = project_map_unit(module->project, symbol.name);
+        guess->counts = counts_of_line(unit, location->frames[location->frame_count - 1]);
+        guess->otherwise = new_guess(module, address, next);
+    }
     free(chain.frames);
-    return location;
+    return guess;
 }
 
 const Location *module_locate(Module *module, uint64_t address) {
     if (module->everywhere.library)
         return &module->everywhere;
     bool added = false;
-    uint64_t *index = map_put(&module->location_by_address, &address, sizeof address, &added);
+    uint64_t *index = map_put(&module->guess_by_address, &address, sizeof address, &added);
     if (added) {
-        *index = module->location_count;
-        *ARRAY_PUSH(module->locations, module->location_count) = new_location(module, address);
+        *index = module->guess_count;
+        *ARRAY_PUSH(module->guesses, module->guess_count) = new_guess(module, address, BORROW_NEXT);
     }
-    return module->locations[*index];
+    const Guess *guess = module->guesses[*index];
+    while (guess->otherwise && counts_never_ran(&guess->counts))
+        guess = guess->otherwise;
+    return &guess->location;
 }

@@ -27,7 +27,8 @@ void locator_free(Locator *locator);
 /* The file's builds must have been entered into the profile. */
 Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record);
 
-/* `address` is one of the file, without the load bias. */
+/* `address` is one of the file, without the load bias. Add the process's counts first: they
+ * tell which line an instruction that has none cannot belong to. */
 const Location *module_locate(Module *module, uint64_t address);
 
 #endif

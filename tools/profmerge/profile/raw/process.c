@@ -152,12 +152,12 @@ static void ignore_wait(void *context, const uint32_t *sites, size_t depth, uint
 
 static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, Process *process) {
     const ProcessFile *file = paths->file;
+    counts_add_process(file, paths->profile);
     Sampler sampler = sampler_new(paths, locator);
     WaitSink sink = is_full(file) ? sampler_add_wait : ignore_wait;
     bool watched = watchers_join(watchers, file->header.nonce, file->header.run, process, sink, &sampler);
     sampler_add_samples(&sampler, process);
     sampler_free(&sampler);
-    counts_add_process(file, paths->profile);
     heap_add_process(paths, process);
     if (process->ended_early && is_full(file))
         add_stops(paths, process);

@@ -128,6 +128,11 @@ bool project_map_find_symbol(const ProjectMap *map, const char *symbol, Frame *f
     return true;
 }
 
+const CodeUnit *project_map_unit(const ProjectMap *map, const char *symbol) {
+    const Definition *definition = find_definition(map, symbol);
+    return definition && definition->function != NO_INDEX ? definition->unit : NULL;
+}
+
 static const SpanList *find_joined(const ProjectMap *map, const char *folder, const char *file) {
     char *path = path_join(folder, file);
     lineprof_normalize_path(path);
@@ -169,8 +174,8 @@ static bool has_name(const ProjectMap *map, const Span *span, const SourceFrame 
  * compiled with, has the frame's name, starts before the frame's column, and starts last. */
 static uint64_t fitness(const ProjectMap *map, const Span *span, const SourceFrame *source, const char *symbol) {
     const Function *function = &map->profile->functions[span->function];
-    const Definition *definition = find_definition(map, symbol);
-    uint64_t same_version = definition && unit_has_file(definition->unit, span->file);
+    const CodeUnit *unit = project_map_unit(map, symbol);
+    uint64_t same_version = unit && unit_has_file(unit, span->file);
     uint64_t same_name = has_name(map, span, source);
     uint64_t started = function->line != source->line || function->column <= source->column;
     return same_version << 62 | same_name << 61 | started << 60 | (uint64_t)span->first_line << 24 |

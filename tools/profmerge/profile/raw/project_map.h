@@ -19,6 +19,9 @@ bool project_map_find(const ProjectMap *map, const SourceFrame *source, const ch
 /* Whether the symbol is that of a project function. If so, gives the line with its name. */
 bool project_map_find_symbol(const ProjectMap *map, const char *symbol, Frame *frame);
 
+/* The unit that defines a project function's symbol, or null. */
+const CodeUnit *project_map_unit(const ProjectMap *map, const char *symbol);
+
 /* The function's name as a report shows it, for a symbol or a bare name. The caller frees it. */
 char *function_name_of(const char *symbol);
 
