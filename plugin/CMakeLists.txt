@@ -43,6 +43,8 @@ target_include_directories(lineprof_passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(lineprof_passes PRIVATE ${CMAKE_DL_LIBS})
 # The bridge only forwards calls, and optimizing Clang's headers is most of the build's time.
 target_compile_options(lineprof_passes PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions -fno-rtti>)
+# GCC 12 sees a null pointer in code of Clang 22 that it inlines.
+set_source_files_properties(bridge/syntax.cpp PROPERTIES COMPILE_OPTIONS -Wno-nonnull)
 set_target_properties(lineprof_passes PROPERTIES PREFIX "" OUTPUT_NAME lineprof-clang${LLVM_VERSION_MAJOR})
 add_dependencies(lineprof lineprof_passes)
 # Compiler caches see only the loader, so it must change whenever the passes do.
