@@ -34,6 +34,12 @@ static bool is_closed_recursion(Unit *unit, LLVMValueRef caller, LLVMValueRef ca
     return leads_back;
 }
 
+/* At -O1 no call is marked as a tail call yet. */
+static bool may_become_jump(LLVMValueRef call) {
+    return LLVMIsTailCall(call) ||
+           !LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(call))));
+}
+
 /* Gives the call a return of its own, and copies of the markers that followed it before it. */
 static void hoist_tail(Unit *unit, LLVMValueRef call, const Tail *tail, Values *hoisted) {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
@@ -65,7 +71,7 @@ static Values hoist_tails(Unit *unit, LLVMValueRef function) {
         bool passes_result_on = !tail.computes && (!tail.value || tail.value == call);
         if (tail.markers.count > 0 && callee == function)
             hoist_tail(unit, call, &tail, &owed);
-        else if (tail.markers.count > 0 && passes_result_on && LLVMIsTailCall(call) &&
+        else if (tail.markers.count > 0 && passes_result_on && may_become_jump(call) &&
                  is_closed_recursion(unit, function, callee))
             hoist_tail(unit, call, &tail, &settled);
         free((void *)tail.markers.items);

@@ -48,8 +48,8 @@ static long step(long n) {
 static long must(long n) {
     if (n == 0)
         return step(depth);
-    __attribute__((musttail)) return  // expect count=20000000
-        must(n - 1);
+    __attribute__((musttail)) return
+        must(n - 1);  // expect count=20000000
 }
 
 int main(void) {
