@@ -66,6 +66,7 @@ void raw_inputs_free(RawInputs *inputs) {
     if (!inputs)
         return;
     strings_free(inputs->processes, inputs->process_count);
+    strings_free(inputs->bystanders, inputs->bystander_count);
     for (size_t i = 0; i < inputs->watcher_count; i++)
         free(inputs->watchers[i].path);
     free(inputs->watchers);
@@ -91,16 +92,30 @@ static int holds_a_run(const struct dirent *entry) {
     return entry->d_name[0] != '.' && (kind == KIND_PROCESS || kind == KIND_WATCHER);
 }
 
-/* Gives how many files of runs the folder has, or -1. Unless it was named, adds its watchers alone. */
-static int search_folder(RawInputs *inputs, const char *folder, bool named) {
+static void add_named(RawInputs *inputs, const char *path, Kind kind) {
+    if (kind == KIND_WATCHER)
+        add_watcher(inputs, path, true);
+    else
+        *ARRAY_PUSH(inputs->processes, inputs->process_count) = xstrdup(path);
+}
+
+static void add_unnamed_watcher(RawInputs *inputs, const char *path, Kind kind) {
+    if (kind == KIND_WATCHER)
+        add_watcher(inputs, path, false);
+}
+
+static void add_bystander(RawInputs *inputs, const char *path, Kind kind) {
+    if (kind == KIND_PROCESS)
+        *ARRAY_PUSH(inputs->bystanders, inputs->bystander_count) = xstrdup(path);
+}
+
+/* Gives how many files of runs the folder has, or -1. */
+static int search_folder(RawInputs *inputs, const char *folder, void (*add)(RawInputs *, const char *, Kind)) {
     struct dirent **entries = NULL;
     int count = scandir(*folder ? folder : ".", &entries, holds_a_run, alphasort);
     for (int i = 0; i < count; i++) {
         char *path = path_join(folder, entries[i]->d_name);
-        if (kind_by_name(path) == KIND_WATCHER)
-            add_watcher(inputs, path, named);
-        else if (named)
-            *ARRAY_PUSH(inputs->processes, inputs->process_count) = xstrdup(path);
+        add(inputs, path, kind_by_name(path));
         free(path);
         free(entries[i]);
     }
@@ -109,29 +124,30 @@ static int search_folder(RawInputs *inputs, const char *folder, bool named) {
     return count;
 }
 
-static void add_watchers_beside(RawInputs *inputs, const char *path) {
+/* A process needs the watchers that saw it. A watcher needs to know which of its processes have files
+ * of their own, since those may be named in another merge. */
+static void search_beside(RawInputs *inputs, const char *path, Kind kind) {
     char *folder = xstrndup(path, (size_t)(path_base(path) - path));
-    bool added = false;
-    map_put_text(&inputs->folders, folder, &added);
-    if (added)
-        search_folder(inputs, folder, false);
+    uint64_t *searched = map_put_text(&inputs->folders, folder, NULL);
+    bool is_new = !(*searched >> kind & 1U);
+    *searched |= 1U << kind;
+    if (is_new)
+        search_folder(inputs, folder, kind == KIND_WATCHER ? add_bystander : add_unnamed_watcher);
     free(folder);
 }
 
 void raw_inputs_add_file(RawInputs *inputs, const char *path) {
     Kind kind = kind_of_file(path);
-    if (kind == KIND_WATCHER) {
-        add_watcher(inputs, path, true);
-    } else if (kind != KIND_COMPANION) {
-        *ARRAY_PUSH(inputs->processes, inputs->process_count) = xstrdup(path);
-        add_watchers_beside(inputs, path);
+    if (kind != KIND_COMPANION) {
+        add_named(inputs, path, kind);
+        search_beside(inputs, path, kind);
     } else if (!inputs->companion) {
         inputs->companion = xstrdup(path);
     }
 }
 
 bool raw_inputs_add_folder(RawInputs *inputs, const char *path, Error *error) {
-    int count = search_folder(inputs, path, true);
+    int count = search_folder(inputs, path, add_named);
     if (count < 0)
         return fail(error, "%s: cannot read the folder: %s; check the path and its permissions", path, strerror(errno));
     if (count == 0)

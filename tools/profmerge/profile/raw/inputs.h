@@ -13,11 +13,12 @@ typedef struct {
 struct RawInputs {
     const RawOptions *options;
     char **processes;
+    char **bystanders; /* the processes' files beside a watcher's that was named by itself */
     WatcherPath *watchers;
-    size_t process_count, watcher_count;
+    size_t process_count, bystander_count, watcher_count;
     char *companion;     /* the first file that was named and holds no run, if any */
     Map watcher_by_name; /* to indexes into `watchers`: a copy in another folder is the same file */
-    Map folders;         /* those that have been searched for watchers */
+    Map folders;         /* to the kinds of file that each has been searched for, as bits */
 };
 
 #endif

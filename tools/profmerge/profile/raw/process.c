@@ -105,7 +105,9 @@ static uint32_t node_of_stack(Paths *paths, const struct lineprof_stack *stack) 
     uint64_t depth = min_u64(lineprof_word_depth(stack->current), LINEPROF_MAX_DEPTH);
     for (size_t i = 1; i <= depth; i++)
         sites[i - 1] = lineprof_word_site((i < depth ? stack->outer[i] : stack->current) & ~LINEPROF_WORD_SEEN);
-    return paths_stack(paths, sites, depth);
+    uint32_t node = paths_stack(paths, sites, depth);
+    const char *library = depth > 0 ? paths_library_callee(paths, sites[depth - 1]) : NULL;
+    return library ? profile_add_library_node(paths->profile, node, library) : node;
 }
 
 static void add_stops(Paths *paths, Process *process) {
@@ -173,11 +175,12 @@ uint32_t process_find(const ProcessFile *file, Profile *profile) {
     return index;
 }
 
-void process_claim(const ProcessFile *file, Watchers *watchers) {
+uint64_t process_claim(const ProcessFile *file, Watchers *watchers) {
     Process process = describe(file);
     watchers_join(watchers, file->header.nonce, file->header.run, &process, ignore_wait, NULL);
     free(process.command);
     free(process.id);
+    return add_u64(process.user_ns, process.system_ns);
 }
 
 void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, Profile *profile) {

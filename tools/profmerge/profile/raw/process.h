@@ -11,7 +11,8 @@ uint32_t process_find(const ProcessFile *file, Profile *profile);
 /* The profile must not have it yet. The counts of its pieces stay in its units until counts_finish. */
 void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, Profile *profile);
 
-/* For one that the profile has already: keeps a watcher from adding it as a process of its own. */
-void process_claim(const ProcessFile *file, Watchers *watchers);
+/* For one that is not being added: keeps a watcher from adding it as a process of its own. Gives its
+ * CPU time. */
+uint64_t process_claim(const ProcessFile *file, Watchers *watchers);
 
 #endif

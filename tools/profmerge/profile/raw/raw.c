@@ -90,6 +90,22 @@ static bool add_processes(Loader *loader) {
     return true;
 }
 
+static void claim_bystanders(Loader *loader) {
+    size_t count = 0;
+    for (size_t i = 0; i < loader->inputs->bystander_count; i++) {
+        ProcessFile *file = &loader->file;
+        if (!process_file_read(file, loader->inputs->bystanders[i], NULL, &loader->builds, NULL))
+            continue;
+        uint64_t cpu_ns = process_claim(file, &loader->watchers);
+        if (process_find(file, loader->profile) == NO_INDEX) {
+            watchers_discount(&loader->watchers, file->header.run, cpu_ns);
+            count++;
+        }
+    }
+    if (count > 0 && loader->inputs->process_count == 0)
+        print_note("a watcher's file holds only part of a run; name its folder to read the processes' files too");
+}
+
 /* Of a watcher that was not named, the other processes were not asked for. */
 static void finish_watchers(const Loader *loader) {
     for (size_t i = 0; i < loader->watchers.count; i++) {
@@ -115,6 +131,7 @@ static bool load(Loader *loader) {
     progress_end();
     if (!ok)
         return false;
+    claim_bystanders(loader);
     finish_watchers(loader);
     if (loader->profile->run_count == 0 && !inputs->options->run)
         return fail(loader->error, "none of the inputs could be read; see the warnings above");

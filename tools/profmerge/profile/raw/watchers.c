@@ -1,6 +1,8 @@
 /* Asking every watcher about every process would take quadratic time in a folder of many runs. */
 #include "profile/raw/watchers.h"
 
+#include "base/number.h"
+
 struct Sighting {
     size_t watcher;
     size_t previous; /* with the same key: an index plus one, or 0 */
@@ -14,7 +16,10 @@ void watchers_add(Watchers *watchers, WatchFile *file, bool named) {
         *ARRAY_PUSH(watchers->sightings, watchers->sighting_count) = (struct Sighting){watchers->count, *last};
         *last = watchers->sighting_count;
     }
-    map_put_text(&watchers->runs, file->run.id, NULL);
+    bool added = false;
+    uint64_t *index = map_put_text(&watchers->runs, file->run.id, &added);
+    if (added || file->cpu_ns > 0)
+        *index = watchers->count;
     *ARRAY_PUSH(watchers->all, watchers->count) = (Watcher){.file = file, .named = named};
 }
 
@@ -42,4 +47,10 @@ bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process 
         }
     }
     return watched;
+}
+
+void watchers_discount(Watchers *watchers, const char *run, uint64_t cpu_ns) {
+    const uint64_t *index = map_find_text(&watchers->runs, run);
+    if (index)
+        watchers->all[*index].file->cpu_ns = subtract_u64(watchers->all[*index].file->cpu_ns, cpu_ns);
 }

@@ -18,7 +18,7 @@ typedef struct {
     struct Sighting *sightings;
     size_t sighting_count;
     Map last_sighting; /* by a raw file's nonce or, where the watcher found none, by process id */
-    Map runs;          /* the ids of those that were watched */
+    Map runs;          /* those that were watched, by id, to the watcher that knows their CPU time */
     uint64_t offers;
 } Watchers;
 
@@ -29,5 +29,8 @@ void watchers_free(Watchers *watchers);
 /* watch_join_process with each watcher that may have seen the process. True if the process or its
  * run was watched. */
 bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process *process, WaitSink sink, void *context);
+
+/* Accounts for CPU time of a run that is recorded, but not in this profile. */
+void watchers_discount(Watchers *watchers, const char *run, uint64_t cpu_ns);
 
 #endif
