@@ -11,7 +11,7 @@
 /* Tells the program, and whatever it starts, which run it is part of and where that writes. */
 static void open_run(Recording *recording) {
     const char *folder = default_folder(), *outer_run = getenv(LINEPROF_ENV_RUN);
-    char *here = folder[0] == '/' ? NULL : getcwd(NULL, 0);
+    char *here = folder[0] == '/' ? NULL : get_current_dir_name();
     char *absolute = here ? path_join(here, folder) : xstrdup(folder);
     recording_open(recording, absolute, outer_run && *outer_run ? outer_run : NULL);
     setenv(LINEPROF_ENV_FOLDER, absolute, 1);

@@ -140,6 +140,17 @@ static void share_pathless_column(Table *table, const Incoming *incoming, Column
     free(shared);
 }
 
+/* A function such as main, whose one call comes from outside, is better shown as a root. */
+static void drop_calls_of_roots(Table *table, const Incoming *incoming) {
+    size_t kept = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const CallKey *key = &table->rows[i].key;
+        if (key->function != NO_INDEX || key->callee == NO_INDEX || incoming[key->callee].counted > 1)
+            table->rows[kept++] = table->rows[i];
+    }
+    table->count = kept;
+}
+
 static int compare_rows(const void *left, const void *right) {
     const CallKey *a = &((const CallRow *)left)->key, *b = &((const CallRow *)right)->key;
     if (a->function != b->function)
@@ -158,6 +169,7 @@ CallRow *call_table_of(const Profile *profile, size_t *count) {
     complete_call_counts(&table, incoming);
     share_pathless_column(&table, incoming, COLUMN_COUNT);
     share_pathless_column(&table, incoming, COLUMN_COPY_BYTES);
+    drop_calls_of_roots(&table, incoming);
     free(incoming);
     map_free(&table.index);
     map_free(&table.indirect);

@@ -10,8 +10,9 @@ typedef struct {
     uint32_t callee;               /* NO_INDEX for the line's own cost */
 } CallKey;
 
-/* The calls into a function add up to its calls, and their amounts to its totals. So what is called
- * from outside the project has a row too, and a call that re-enters a function costs nothing. */
+/* The calls into a function add up to its calls, and their amounts to its totals. So calls from
+ * outside the project have rows too, unless a function has just that one, and a call that re-enters
+ * a function costs nothing. */
 typedef struct {
     CallKey key;
     uint64_t calls; /* at least 1 if there is a callee */
