@@ -48,6 +48,8 @@ bool is_near_miss(const char *typed, const char *name) {
 }
 
 const Command *command_named(const char *name) {
+    if (name[0] == '-')
+        die("'%s' is not a command, and options go after the command; 'profmerge --help' lists the commands", name);
     const Command *command = NULL;
     for (size_t i = 0; (command = command_at(i)); i++)
         if (strcmp(command->name, name) == 0)
