@@ -103,10 +103,12 @@ static Process describe(const ProcessFile *file) {
 static uint32_t node_of_stack(Paths *paths, const struct lineprof_stack *stack) {
     uint32_t sites[LINEPROF_MAX_DEPTH];
     uint64_t depth = min_u64(lineprof_word_depth(stack->current), LINEPROF_MAX_DEPTH);
+    if (depth == 0)
+        return ROOT_NODE;
     for (size_t i = 1; i <= depth; i++)
         sites[i - 1] = lineprof_word_site((i < depth ? stack->outer[i] : stack->current) & ~LINEPROF_WORD_SEEN);
     uint32_t node = paths_stack(paths, sites, depth);
-    const char *library = depth > 0 ? paths_library_callee(paths, sites[depth - 1]) : NULL;
+    const char *library = paths_library_callee(paths, sites[depth - 1]);
     return library ? profile_add_library_node(paths->profile, node, library) : node;
 }
 
