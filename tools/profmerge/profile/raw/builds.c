@@ -85,6 +85,7 @@ static void unit_free(CodeUnit *unit) {
     free(unit->defined);
     free(unit->latest);
     free(unit->sums);
+    free(unit->open_calls);
     free(unit);
 }
 

@@ -22,8 +22,10 @@ typedef struct {
     uint32_t *defined;           /* for each string, the function that it names in this unit, or NO_INDEX */
     char **names;                /* for each string, null until unit_name is asked */
 
-    /* Each value, in the last process that ran the unit and over all so far. Null until one has. */
-    uint64_t *latest, *sums;
+    /* Set when a process first runs the unit. */
+    uint64_t *latest, *sums; /* each value, in the last such process and over all so far */
+    UnitCall *open_calls;    /* those to other units, whose target depends on the process */
+    size_t open_call_count;
 } CodeUnit;
 
 /* An instrumented program or library. */

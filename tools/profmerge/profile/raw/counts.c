@@ -42,9 +42,9 @@ static bool is_settled(const CodeUnit *unit, const UnitCall *call) {
 static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *caller, const uint64_t *values,
                                      Profile *profile) {
     const CodeUnit *unit = caller->unit;
-    for (size_t i = 0; i < unit->description.call_count; i++) {
-        const UnitCall *call = &unit->description.calls[i];
-        if (values[call->count] == 0 || is_settled(unit, call))
+    for (size_t i = 0; i < unit->open_call_count; i++) {
+        const UnitCall *call = &unit->open_calls[i];
+        if (values[call->count] == 0)
             continue;
         uint32_t callee = resolve_callee(file, caller, call->callee);
         if (callee != NO_INDEX)
@@ -52,15 +52,21 @@ static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *cal
     }
 }
 
+static void prepare_unit(CodeUnit *unit) {
+    unit->latest = xcalloc(description_value_count(&unit->description), sizeof *unit->latest);
+    unit->sums = xcalloc(description_value_count(&unit->description), sizeof *unit->sums);
+    for (size_t i = 0; i < unit->description.call_count; i++)
+        if (!is_settled(unit, &unit->description.calls[i]))
+            *ARRAY_PUSH(unit->open_calls, unit->open_call_count) = unit->description.calls[i];
+}
+
 static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profile) {
     CodeUnit *unit = raw->unit;
     size_t count = description_value_count(&unit->description);
-    if (!unit->sums) {
-        unit->latest = xcalloc(count, sizeof *unit->latest);
-        unit->sums = xcalloc(count, sizeof *unit->sums);
-    }
+    if (!unit->sums)
+        prepare_unit(unit);
     uint64_t *values = unit->latest;
-    memset(values + 1, 0, unit->description.counter_count * sizeof *values);
+    memset(values, 0, count * sizeof *values);
     sum_counters(file, raw, values + 1);
     description_evaluate(&unit->description, values);
     for (size_t i = 0; i < count; i++)

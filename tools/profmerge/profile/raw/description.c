@@ -54,15 +54,13 @@ static void read_files(Cursor *in, Description *unit) {
 
 /* The count grows with each equation, so that one can use earlier values alone. */
 static void read_equations(Cursor *in, Description *unit) {
-    size_t count = 0;
-    unit->equation_ends = read_list(in, 1, sizeof *unit->equation_ends, &count);
-    while (unit->equation_count < count) {
+    for (size_t count = cursor_length(in, 1); unit->equation_count < count; unit->equation_count++) {
         for (size_t left = cursor_length(in, 2); left > 0; left--) {
             Term *term = ARRAY_PUSH(unit->terms, unit->term_count);
+            term->result = (uint32_t)description_value_count(unit);
             term->value = read_value(in, unit);
             term->coefficient = cursor_zigzag(in);
         }
-        unit->equation_ends[unit->equation_count++] = (uint32_t)unit->term_count;
     }
 }
 
@@ -160,7 +158,6 @@ void description_free(Description *description) {
     strings_free(description->strings, description->string_count);
     free(description->files);
     free(description->terms);
-    free(description->equation_ends);
     free(description->functions);
     free(description->pieces);
     free(description->loops);
@@ -175,16 +172,11 @@ size_t description_value_count(const Description *description) {
 }
 
 void description_evaluate(const Description *description, uint64_t *values) {
-    uint64_t *results = values + 1 + description->counter_count;
-    size_t term = 0;
-    for (size_t i = 0; i < description->equation_count; i++) {
-        uint64_t sum = 0;
-        for (size_t end = description->equation_ends[i]; term < end; term++)
-            sum += values[description->terms[term].value] * (uint64_t)description->terms[term].coefficient;
-        results[i] = sum;
-    }
+    const Term *terms = description->terms;
+    for (size_t i = 0, count = description->term_count; i < count; i++)
+        values[terms[i].result] += values[terms[i].value] * (uint64_t)terms[i].coefficient;
     for (size_t i = 0, count = description_value_count(description); i < count; i++)
-        values[i] = values[i] > INT64_MAX ? 0 : values[i];
+        values[i] &= (values[i] >> 63) - 1; /* without a branch, so that it is vectorized */
 }
 
 bool source_text_parse(Cursor payload, SourceText *source) {

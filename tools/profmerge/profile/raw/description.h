@@ -16,8 +16,9 @@ typedef struct {
     uint64_t source_id;
 } UnitFile;
 
+/* Part of an equation: result += value * coefficient. */
 typedef struct {
-    uint32_t value;
+    uint32_t result, value;
     int64_t coefficient;
 } Term;
 
@@ -58,7 +59,6 @@ typedef struct {
     char **strings;
     UnitFile *files;
     Term *terms;
-    uint32_t *equation_ends; /* equation i has the terms from the end of equation i - 1 up to here */
     UnitFunction *functions;
     UnitPiece *pieces;
     UnitLoop *loops;
@@ -76,7 +76,7 @@ void description_free(Description *description);
 
 size_t description_value_count(const Description *description);
 
-/* Given value 0 and the counters, works out the other values, and then makes negative ones zero. */
+/* Given the counters, with all other values 0, works those out. Then makes negative ones 0. */
 void description_evaluate(const Description *description, uint64_t *values);
 
 /* One version of a source file. */

@@ -5,8 +5,32 @@
 #include "profile/raw/bounds.h"
 #include "profile/raw/code.h"
 
-Paths paths_new(const ProcessFile *file, Profile *profile) {
-    Paths paths = {.file = file, .profile = profile};
+#define STEP_BITS 15
+
+typedef struct {
+    const void *via; /* a site, or the name of a library function */
+    uint32_t from, to;
+} Step;
+
+struct StepCache {
+    Step steps[1 << STEP_BITS];
+};
+
+StepCache *step_cache_new(void) {
+    return xcalloc(1, sizeof(StepCache));
+}
+
+/* Its `to` is ROOT_NODE, for the caller to set, unless the step is remembered. */
+static Step *find_step(StepCache *cache, uint32_t from, const void *via) {
+    uint64_t hash = ((uintptr_t)via ^ (uint64_t)from << 24) * UINT64_C(0x9e3779b97f4a7c15);
+    Step *step = &cache->steps[hash >> (64 - STEP_BITS)];
+    if (step->via != via || step->from != from)
+        *step = (Step){via, from, ROOT_NODE};
+    return step;
+}
+
+Paths paths_new(const ProcessFile *file, Profile *profile, StepCache *steps) {
+    Paths paths = {.file = file, .profile = profile, .steps = steps};
     paths.nodes = xcalloc(file->context_count, sizeof *paths.nodes);
     paths.pending = xcalloc(file->context_count, sizeof *paths.pending);
     return paths;
@@ -24,10 +48,16 @@ Frame site_frame(Site site, uint32_t index) {
 
 uint32_t paths_extend(Paths *paths, uint32_t node, uint32_t site) {
     Site found = process_file_site(paths->file, site);
-    for (uint32_t i = found.owner ? found.site->frame_count : 0; i > 0; i--) {
+    if (!found.owner)
+        return node;
+    Step *step = find_step(paths->steps, node, found.site);
+    if (step->to != ROOT_NODE)
+        return step->to;
+    for (uint32_t i = found.site->frame_count; i > 0; i--) {
         Frame frame = site_frame(found, i - 1);
         node = profile_add_node(paths->profile, node, frame.function, frame.file, frame.line);
     }
+    step->to = node;
     return node;
 }
 
@@ -67,7 +97,11 @@ const char *paths_library_callee(const Paths *paths, uint32_t site) {
 }
 
 void paths_charge(Paths *paths, uint32_t node, const char *library, const Cost *cost) {
-    if (library)
-        node = profile_add_library_node(paths->profile, node, library);
+    if (library) {
+        Step *step = find_step(paths->steps, node, library);
+        if (step->to == ROOT_NODE)
+            step->to = profile_add_library_node(paths->profile, node, library);
+        node = step->to;
+    }
     cost_add(&paths->profile->nodes[node].self, cost);
 }

@@ -185,11 +185,11 @@ uint64_t process_claim(const ProcessFile *file, Watchers *watchers) {
     return add_u64(process.user_ns, process.system_ns);
 }
 
-void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, Profile *profile) {
+void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, StepCache *steps, Profile *profile) {
     for (size_t i = 0; i < file->image_count; i++)
         build_enter(file->images[i].build, profile);
     Process process = describe(file);
-    Paths paths = paths_new(file, profile);
+    Paths paths = paths_new(file, profile, steps);
     add_figures(&paths, locator, watchers, &process);
     profile_add_process(profile, &process);
     paths_free(&paths);

@@ -3,13 +3,14 @@
 #define PROFMERGE_PROFILE_RAW_PROCESS_H
 
 #include "profile/raw/locator.h"
+#include "profile/raw/paths.h"
 #include "profile/raw/watchers.h"
 
 /* The process's index in the profile, or NO_INDEX. */
 uint32_t process_find(const ProcessFile *file, Profile *profile);
 
 /* The profile must not have it yet. The counts of its pieces stay in its units until counts_finish. */
-void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, Profile *profile);
+void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, StepCache *steps, Profile *profile);
 
 /* For one that is not being added: keeps a watcher from adding it as a process of its own. Gives its
  * CPU time. */

@@ -17,6 +17,7 @@ typedef struct {
     Builds builds;
     Watchers watchers;
     Locator *locator;
+    StepCache *steps;
     Newest *newest; /* null unless older builds are left out */
     ProcessFile file;
     size_t merged_count; /* processes that came from merged profiles */
@@ -74,7 +75,7 @@ static bool add_process(Loader *loader) {
                     "pass it with --since",
                     loader->file.path);
     if (known == NO_INDEX) {
-        process_add(&loader->file, loader->locator, &loader->watchers, loader->profile);
+        process_add(&loader->file, loader->locator, &loader->watchers, loader->steps, loader->profile);
     } else {
         process_claim(&loader->file, &loader->watchers);
         loader->repeats++;
@@ -148,9 +149,11 @@ bool raw_inputs_load(RawInputs *inputs, Profile *profile, Error *error) {
         return profile->run_count > 0 && may_skip(&loader);
     }
     loader.locator = locator_new(inputs->options->debug_files, inputs->options->debug_file_count, profile, error);
+    loader.steps = step_cache_new();
     bool ok = loader.locator && load(&loader);
     process_file_free(&loader.file);
     newest_free(loader.newest);
+    free(loader.steps);
     locator_free(loader.locator);
     watchers_free(&loader.watchers);
     builds_free(&loader.builds);
