@@ -16,10 +16,10 @@ enum { LISTED_LINES = 3, INDENT = 3 };
 /* What could not be looked for, or null. */
 static const char *blind_spot(const Profile *profile) {
     if (!profile_measured(profile, COLUMN_WAIT_NS) && !profile_has_time(profile))
-        return "not checked: system calls, which need samples, and waits, which need 'profmerge run'";
+        return "not checked: most system calls, which need samples, and waits, which need 'profmerge run'";
     if (!profile_measured(profile, COLUMN_WAIT_NS))
         return "not checked: waits on locks and I/O, which need 'profmerge run'";
-    return profile_has_time(profile) ? NULL : "not checked: system calls, which need samples";
+    return profile_has_time(profile) ? NULL : "not checked: most system calls, which need samples";
 }
 
 static void print_field(const View *view, const char *label, const char *text) {
@@ -35,9 +35,7 @@ static void print_finding(const View *view, const Finding *finding, size_t numbe
     view_print_place(view, finding->place, INDENT);
     view_print_callers(view, finding->node, INDENT);
     print_field(view, "Evidence", finding->evidence);
-    char *gain = xformat("%s%s.", finding->gain_ns || finding->gain_bytes ? "At most " : "", finding->gain);
-    print_field(view, "Gain", gain);
-    free(gain);
+    print_field(view, "Gain", finding->gain);
     print_field(view, "Try", rule_text(finding->rule)->fix);
 }
 

@@ -11,10 +11,9 @@ enum { LEAK_SPARK_WIDTH = 40, HELD_SPARK_WIDTH = 16, INDENT = 3 };
 static const struct {
     const char *name, *remark;
 } kinds[] = {
-    [HOLDING_LEAK] = {"leak", ""},
     [HOLDING_STEADY] = {"steady", ""},
     [HOLDING_LIBRARY] = {"library", "kept by a library"},
-    [HOLDING_UNJUDGED] = {"unjudged", "no timeline"},
+    [HOLDING_UNJUDGED] = {"unjudged", "too small to tell"},
 };
 
 static void print_leak(const View *view, const Holding *leak, size_t number) {
@@ -36,17 +35,26 @@ static void print_leak(const View *view, const Holding *leak, size_t number) {
     (void)fputc('\n', view->out);
 }
 
-static void print_held(const View *view, const Holding *held, size_t count) {
+static void print_rest(const View *view, size_t count, size_t limit) {
+    if (count > limit)
+        (void)fprintf(view->out, "  ... and %zu more; -n shows them\n", count - limit);
+}
+
+/* Prints either the released lines or the held ones. */
+static void print_list(const View *view, const Holding *held, size_t count, size_t limit) {
+    if (!count)
+        return;
+    bool released = held->kind == HOLDING_RELEASED;
     Table table = {.indent = 2};
-    table_column(&table, "live", ALIGN_RIGHT);
+    table_column(&table, released ? "grew by" : "live", ALIGN_RIGHT);
     table_column(&table, "blocks", ALIGN_RIGHT);
     table_column(&table, "over time", ALIGN_LEFT);
     table_column(&table, "line", ALIGN_LEFT);
     table_column(&table, "source", ALIGN_LEFT);
-    for (size_t i = 0; i < count; i++) {
-        view_figure_cell(view, &table, UNIT_BYTES, held[i].live_bytes);
+    for (size_t i = 0; i < count && i < limit; i++) {
+        view_figure_cell(view, &table, UNIT_BYTES, released ? held[i].grown_bytes : held[i].live_bytes);
         view_figure_cell(view, &table, UNIT_COUNT, held[i].live_blocks);
-        if (held[i].kind == HOLDING_STEADY && held[i].timeline) {
+        if (held[i].kind != HOLDING_LIBRARY && held[i].timeline) {
             char *bars = sparkline_of_process(held[i].timeline, held[i].process, HELD_SPARK_WIDTH);
             table_format(&table, "|%s|", bars);
             free(bars);
@@ -56,28 +64,23 @@ static void print_held(const View *view, const Holding *held, size_t count) {
         view_place_cell(view, &table, held[i].place);
         view_source_cell(view, &table, held[i].place);
     }
-    view_heading(view, "Held, but not growing");
+    view_heading(view, released ? "Grew through the run, but was freed at its end" : "Held, but not growing");
     table_print(&table, view->out);
     table_free(&table);
-}
-
-static void print_rest(const View *view, size_t count, size_t limit) {
-    if (count > limit)
-        (void)fprintf(view->out, "  ... and %zu more; -n shows them\n", count - limit);
+    print_rest(view, count, limit);
 }
 
 void leaks_print(const View *view, size_t limit) {
     Holdings holdings = holdings_of(view->profile);
-    size_t held_count = holdings.count - holdings.leak_count;
+    size_t first_held = holdings.leak_count + holdings.released_count;
     header_print(view->profile, view->out);
     if (!holdings.leak_count)
-        (void)fputs("\nNo leaks: no line's live bytes keep growing.\n", view->out);
+        (void)fputs("\nNo leaks: no line grows and keeps its memory.\n", view->out);
     for (size_t i = 0; i < holdings.leak_count && i < limit; i++)
         print_leak(view, &holdings.items[i], i + 1);
     print_rest(view, holdings.leak_count, limit);
-    if (held_count)
-        print_held(view, holdings.items + holdings.leak_count, min_u64(held_count, limit));
-    print_rest(view, held_count, limit);
+    print_list(view, holdings.items + holdings.leak_count, holdings.released_count, limit);
+    print_list(view, holdings.items + first_held, holdings.count - first_held, limit);
     free(holdings.items);
 }
 
@@ -90,6 +93,8 @@ static void add_holding(const View *view, cJSON *object, const Holding *holding)
         json_add_double(object, "bytes_per_s", holding->rate);
         json_add_u64(object, "grown_bytes", holding->grown_bytes);
         json_add_u64(object, "processes", holding->process_count);
+    } else if (holding->kind == HOLDING_RELEASED) {
+        json_add_u64(object, "grown_bytes", holding->grown_bytes);
     } else {
         json_add_text(object, "kind", kinds[holding->kind].name);
     }
@@ -98,15 +103,20 @@ static void add_holding(const View *view, cJSON *object, const Holding *holding)
     view_add_timeline(object, "timeline", holding->timeline);
 }
 
+static void add_list(const View *view, cJSON *array, const Holding *items, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        add_holding(view, json_add_object(array, NULL), &items[i]);
+}
+
 cJSON *leaks_json(const View *view, size_t limit) {
     Holdings holdings = holdings_of(view->profile);
     cJSON *root = view_new_json(view, "lineprof-leaks");
-    cJSON *leaks = json_add_array(root, "leaks"), *held = json_add_array(root, "held");
-    for (size_t i = 0; i < holdings.count; i++) {
-        bool is_leak = i < holdings.leak_count;
-        if ((is_leak ? i : i - holdings.leak_count) < limit)
-            add_holding(view, json_add_object(is_leak ? leaks : held, NULL), &holdings.items[i]);
-    }
+    size_t first_held = holdings.leak_count + holdings.released_count;
+    add_list(view, json_add_array(root, "leaks"), holdings.items, min_u64(holdings.leak_count, limit));
+    add_list(view, json_add_array(root, "released"), holdings.items + holdings.leak_count,
+             min_u64(holdings.released_count, limit));
+    add_list(view, json_add_array(root, "held"), holdings.items + first_held,
+             min_u64(holdings.count - first_held, limit));
     free(holdings.items);
     return root;
 }

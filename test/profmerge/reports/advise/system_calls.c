@@ -2,6 +2,9 @@
 //
 // RUN: %compile %s -o planted && ./planted && profmerge advise | FileCheck %s
 // RUN: profmerge advise --format json | %check-json '[finding.rule for finding in advice] == ["small_system_calls"]'
+// RUN: profmerge clean && LINEPROF_TIME=0 ./planted && profmerge advise | FileCheck %s --check-prefix UNSAMPLED
+// UNSAMPLED: Evidence It called write {{.*}} times.
+// UNSAMPLED-NEXT: Gain Not known without sampling.
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && ./fixed && profmerge advise | FileCheck %s --check-prefix FIXED
 // FIXED: No advice
 #include "pace.h"

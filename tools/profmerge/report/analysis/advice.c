@@ -47,7 +47,7 @@ static void apply_leak_rule(Search *search) {
         Finding *finding = add_finding(search, RULE_LEAK, leak->place, evidence);
         finding->node = leak->node;
         finding->gain_bytes = leak->live_bytes;
-        finding->gain = xformat("%s so far", format_bytes(leak->live_bytes, false).text);
+        finding->gain = xformat("At most %s so far.", format_bytes(leak->live_bytes, false).text);
     }
     free(holdings.items);
 }

@@ -1,6 +1,7 @@
 /* The rules for wasted CPU time. Each needs exact figures that show the pattern, and a cost that
  * matters: either sampled, or so plain from those figures that a short run need not sample it. */
 #include "base/buffer.h"
+#include "base/demangle.h"
 #include "base/number.h"
 #include "profile/columns.h"
 #include "profile/query.h"
@@ -19,6 +20,7 @@ enum {
     LONG_COPYING_NS = 40000000,
     /* What a fast machine takes. These decide whether a line matters, and are never shown. */
     NS_PER_ALLOC = 15,
+    NS_PER_SYSTEM_CALL = 100,
     COPIED_BYTES_PER_NS = 20,
     SHORTEST_SYSTEM_CALL_NS = 20,
     LONGEST_SMALL_CALL_NS = 10000,
@@ -92,10 +94,10 @@ static void report(Search *search, const Suspect *suspect, Rule rule, char *evid
     finding->node = heaviest_path(search, suspect, allocates ? COLUMN_ALLOCS : COLUMN_TOTAL_NS);
     finding->gain_ns = gain_ns;
     if (gain_ns)
-        finding->gain = xformat("%s, %s of the CPU time", format_time(gain_ns, false).text,
+        finding->gain = xformat("At most %s, %s of the CPU time.", format_time(gain_ns, false).text,
                                 format_share(share_of(gain_ns, values_cpu_ns(profile->totals))).text);
     else
-        finding->gain = xstrdup(profile->sampling ? "too little time to be sampled" : "not known without sampling");
+        finding->gain = xstrdup(profile->sampling ? "Too little time to be sampled." : "Not known without sampling.");
 }
 
 /* The line's own time, and its share of the time spent freeing, wherever that was. */
@@ -210,6 +212,42 @@ static bool finds_system_calls(Search *search, const Suspect *suspect) {
     return true;
 }
 
+/* The read or write that a line's text makes whenever it runs, or null. */
+static const char *plain_transfer(const Profile *profile, const Line *line) {
+    static const char *const calls[] = {"read", "write", "pread", "pwrite", "send", "recv"};
+    const char *text = profile_line_text(profile, line->file, line->line);
+    for (size_t i = 0; text && i < COUNT_OF(calls); i++) {
+        const char *call = strstr(text, calls[i]);
+        bool is_whole_name = call && call > text && strchr(" \t(=!", call[-1]) && call[strlen(calls[i])] == '(';
+        /* Any of these before it may begin a condition, a string or a comment. */
+        if (is_whole_name && strcspn(text, ")?&|\"/") > (size_t)(call - text))
+            return calls[i];
+    }
+    return NULL;
+}
+
+static bool project_defines(const Profile *profile, const char *call) {
+    for (size_t i = 0; i < profile->function_count; i++)
+        if (name_matches(call, profile->functions[i].name))
+            return true;
+    return false;
+}
+
+/* With too few samples, the count and the text still show plain reads and writes. */
+static bool finds_unsampled_system_calls(Search *search, const Suspect *suspect) {
+    uint64_t count = suspect->line->values[COLUMN_COUNT];
+    if (count < 10 * MANY_SYSTEM_CALLS || suspect->line->self.samples >= FEWEST_SAMPLES ||
+        search->totals.system_ns / count > LONGEST_SMALL_CALL_NS ||
+        !estimate_matters(search, (double)count * NS_PER_SYSTEM_CALL))
+        return false;
+    const char *call = plain_transfer(search->profile, suspect->line);
+    if (!call || project_defines(search->profile, call))
+        return false;
+    report(search, suspect, RULE_SYSTEM_CALLS, xformat("It called %s %s times.", call, format_count(count, false).text),
+           suspect->called_ns);
+    return true;
+}
+
 static uint64_t time_spent_freeing(const Profile *profile) {
     uint64_t time_ns = 0;
     for (size_t i = 0; i < profile->node_count; i++) {
@@ -226,7 +264,7 @@ void apply_cpu_rules(Search *search) {
     for (uint32_t row = 0; row < search->profile->line_count; row++) {
         Suspect suspect = examine(search, row);
         if (!finds_reallocation(search, &suspect, free_ns) && !finds_copying(search, &suspect) &&
-            !finds_system_calls(search, &suspect))
+            !finds_system_calls(search, &suspect) && !finds_unsampled_system_calls(search, &suspect))
             finds_allocation(search, &suspect, free_ns);
     }
 }

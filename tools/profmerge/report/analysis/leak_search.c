@@ -13,13 +13,16 @@
 #include <math.h>
 
 enum {
-    FEWEST_ALLOCS = 4,         /* of a leak: fewer are not "again and again" */
-    FEWEST_POINTS = 6,         /* that show a shape */
-    MANY_BLOCKS = 8,           /* more than a line would allocate once */
-    LARGEST_KEPT_BLOCK = 65536 /* a library's own buffers are smaller */
+    FEWEST_ALLOCS = 4,            /* of a leak: fewer are not "again and again" */
+    FEWEST_POINTS = 6,            /* that show a shape */
+    MANY_BLOCKS = 8,              /* more than a line would allocate once */
+    LEAST_RELEASED_BYTES = 65536, /* less is of no interest, having been freed */
+    LARGEST_KEPT_BLOCK = 65536    /* a library's own buffers are smaller */
 };
 static const double least_likelihood = 0.5;
-static const uint64_t shortest_activity_ns = 200000000;
+static const double part_of_run_doubt = 0.7;
+static const uint64_t shortest_activity_ns = 200000000, short_run_ns = 20000000;
+static const uint64_t exit_ns = 1000000; /* from the last allocation to the end of a run that does no more */
 
 /* Whether each thread stands where it waits for work, or on a line that it reached only once. */
 static bool has_gone_idle(const Profile *profile, const Process *process) {
@@ -33,9 +36,25 @@ static bool has_gone_idle(const Profile *profile, const Process *process) {
     return process->stop_count > 0;
 }
 
-/* The last point may only have been added by the reader, with what was not yet noted. */
+/* When it came close to its last value. What follows may be only the reader's final, exact point. */
 static uint64_t last_movement(const Timeline *timeline) {
-    return timeline->point_count > 1 ? timeline->points[timeline->point_count - 2].time_ns : 0;
+    if (!timeline->point_count)
+        return 0;
+    const Point *point = &timeline->points[timeline->point_count - 1];
+    uint64_t last = point->value;
+    while (point > timeline->points && share_of(min_u64(point[-1].value, last), max_u64(point[-1].value, last)) > 0.95)
+        point--;
+    return point->time_ns;
+}
+
+/* Start-up and exit can fill most of a very short run, so its time begins with its first allocation. */
+static Trend judge_short_run(const Process *process, const Timeline *timeline, uint64_t active_ns) {
+    Timeline shifted = {xcopy(timeline->points, timeline->point_count, sizeof(Point)), timeline->point_count};
+    uint64_t start_ns = process->heap.point_count ? process->heap.points[0].time_ns : 0;
+    timeline_cut(&shifted, start_ns, timeline_at(timeline, start_ns));
+    Trend trend = trend_of(&shifted, subtract_u64(active_ns, start_ns));
+    free(shifted.points);
+    return trend;
 }
 
 static Trend judge(const Profile *profile, const Process *process, const LineHeap *heap) {
@@ -46,10 +65,11 @@ static Trend judge(const Profile *profile, const Process *process, const LineHea
 
     /* A service that has no work leaks nothing: judge it by the time in which it had some. */
     uint64_t active_ns = max_u64(last_movement(&process->heap), last_movement(timeline));
-    if (active_ns >= shortest_activity_ns && active_ns < process->wall_ns && has_gone_idle(profile, process)) {
+    if (active_ns >= shortest_activity_ns && has_gone_idle(profile, process))
         trend = trend_of(timeline, active_ns);
-        trend.likelihood *= 0.7;
-    }
+    else if (process->wall_ns < short_run_ns && process->ending == END_EXIT && process->wall_ns < active_ns + exit_ns)
+        trend = judge_short_run(process, timeline, active_ns);
+    trend.likelihood *= part_of_run_doubt;
     return trend;
 }
 
@@ -59,6 +79,30 @@ static Trend judge_short_window(const Process *process, const LineHeap *heap, co
     if (!before || !growth || heap->timeline.point_count >= FEWEST_POINTS || line->self.live_blocks < MANY_BLOCKS)
         return (Trend){0};
     return (Trend){least_likelihood, rate_of((double)growth, process->wall_ns), growth};
+}
+
+/* How much a line grew, if it did so until its process was all but over. A global container does. */
+static uint64_t growth_until_release(const Process *process, const Timeline *timeline) {
+    Timeline before = *timeline;
+    uint64_t highest = timeline_highest(timeline, 0, UINT64_MAX);
+    while (before.point_count && before.points[before.point_count - 1].value < highest / 2)
+        before.point_count--;
+    while (before.point_count > 1 &&
+           before.points[before.point_count - 1].value < before.points[before.point_count - 2].value)
+        before.point_count--;
+    if (process->ending != END_EXIT || before.point_count == timeline->point_count)
+        return 0;
+    uint64_t release_ns = timeline->points[before.point_count].time_ns;
+    if (share_of(release_ns, process->wall_ns) < 0.85)
+        return 0;
+    Trend trend = trend_of(&before, release_ns);
+    return trend.likelihood >= least_likelihood ? trend.grown_bytes : 0;
+}
+
+static void add_release(const Process *process, const LineHeap *heap, Holding *holding) {
+    uint64_t growth = growth_until_release(process, &heap->timeline);
+    if (growth >= LEAST_RELEASED_BYTES && growth > holding->grown_bytes)
+        *holding = (Holding){.grown_bytes = growth, .process = process, .timeline = &heap->timeline};
 }
 
 static void add_process(const Profile *profile, const Process *process, const LineHeap *heap, const Line *line,
@@ -110,6 +154,8 @@ static void blame_path(const Profile *profile, const LineNodes *lists, uint32_t 
 }
 
 static HoldingKind kind_of(const Profile *profile, const LineNodes *lists, uint32_t row, const Holding *holding) {
+    if (!holding->live_bytes)
+        return HOLDING_RELEASED;
     if (is_kept_by_library(profile, lists, row))
         return HOLDING_LIBRARY;
     if (holding->process_count)
@@ -120,8 +166,8 @@ static HoldingKind kind_of(const Profile *profile, const LineNodes *lists, uint3
 
 static int compare_holdings(const void *left, const void *right) {
     const Holding *a = left, *b = right;
-    int order = compare_u64(b->kind == HOLDING_LEAK, a->kind == HOLDING_LEAK);
-    if (!order && a->kind == HOLDING_LEAK)
+    int order = compare_u64(min_u64(a->kind, HOLDING_STEADY), min_u64(b->kind, HOLDING_STEADY));
+    if (!order && a->kind < HOLDING_STEADY)
         order = compare_u64(b->grown_bytes, a->grown_bytes);
     if (!order)
         order = compare_u64(b->live_bytes, a->live_bytes);
@@ -136,8 +182,10 @@ Holdings holdings_of(const Profile *profile) {
             const LineHeap *heap = &process->line_heaps[j];
             const Line *line =
                 heap->place.file == NO_INDEX ? NULL : profile_line(profile, heap->place.file, heap->place.line);
-            if (line)
+            if (line && line->self.live_bytes)
                 add_process(profile, process, heap, line, &rows[line - profile->lines]);
+            else if (line)
+                add_release(process, heap, &rows[line - profile->lines]);
         }
     }
 
@@ -145,15 +193,17 @@ Holdings holdings_of(const Profile *profile) {
     LineNodes lists = line_nodes_of(profile);
     for (uint32_t row = 0; row < profile->line_count; row++) {
         const Line *line = &profile->lines[row];
-        if (!line->self.live_bytes)
+        if (!line->self.live_bytes && !rows[row].grown_bytes)
             continue;
         Holding holding = rows[row];
         holding.place = (Place){line->file, line->line};
         holding.live_bytes = line->self.live_bytes;
         holding.live_blocks = line->self.live_blocks;
         holding.kind = kind_of(profile, &lists, row, &holding);
+        holding.node = NO_INDEX;
         blame_path(profile, &lists, row, &holding);
         holdings.leak_count += holding.kind == HOLDING_LEAK;
+        holdings.released_count += holding.kind == HOLDING_RELEASED;
         holdings.items[holdings.count++] = holding;
     }
     line_nodes_free(&lists);

@@ -6,20 +6,21 @@
 
 typedef enum {
     HOLDING_LEAK,
-    HOLDING_STEADY,  /* allocated once, or it levelled off */
-    HOLDING_LIBRARY, /* a library keeps the blocks: a stdio buffer, a thread's TLS table */
-    HOLDING_UNJUDGED /* many blocks, but too few bytes or too little time for a timeline */
+    HOLDING_RELEASED, /* it grew like a leak, but was freed as the process ended */
+    HOLDING_STEADY,   /* allocated once, or it levelled off */
+    HOLDING_LIBRARY,  /* a library keeps the blocks: a stdio buffer, a thread's TLS table */
+    HOLDING_UNJUDGED  /* many blocks, but too few bytes for a timeline */
 } HoldingKind;
 
-/* A line with live bytes. It points into the profile. */
+/* A line with live bytes, or one that was released. It points into the profile. */
 typedef struct {
     HoldingKind kind;
     Place place;
     uint64_t live_bytes, live_blocks;
-    uint32_t node;       /* the calling path that is most to blame */
+    uint32_t node;       /* the calling path that is most to blame; NO_INDEX if it was released */
     uint64_t node_bytes; /* what is live there */
 
-    /* Of a leak, over the processes in which the line grows. */
+    /* Over the processes in which the line grows. A released line has only grown_bytes. */
     double likelihood; /* from 0.5 to 1 */
     double rate;       /* bytes a second in one process: their mean */
     uint64_t grown_bytes;
@@ -30,8 +31,8 @@ typedef struct {
 } Holding;
 
 typedef struct {
-    Holding *items; /* the leaks first, and each part with the most bytes first */
-    size_t count, leak_count;
+    Holding *items; /* the leaks, the released, then the rest; each part with the most bytes first */
+    size_t count, leak_count, released_count;
 } Holdings;
 
 /* The caller frees `items`. */

@@ -13,11 +13,14 @@ static int compare_processes(const void *left, const void *right) {
     return a->rank != b->rank ? compare_u64(a->rank, b->rank) : compare_u64(a->start_ns, b->start_ns);
 }
 
-/* The samples tell the share, and the process's clock the amount: on a busy machine their sums differ. */
+/* A rank that yields its core while it waits dodges the sampler's ticks. So the samples outside MPI
+ * tell its work, and the rest of its CPU time was in MPI. */
 static uint64_t time_in_mpi(const Profile *profile, const Process *process) {
-    double sampled_ns = (double)process->samples * share_of(values_cpu_ns(profile->totals), profile->samples);
-    double share = sampled_ns > 0 ? fmin((double)process->mpi_ns / sampled_ns, 1) : 0;
-    return (uint64_t)((long double)process_cpu_ns(process) * share);
+    if (!process->mpi_ns)
+        return 0;
+    uint64_t sampled_ns =
+        (uint64_t)fmin(share_of(process->samples, profile->samples) * (double)values_cpu_ns(profile->totals), 1e19);
+    return subtract_u64(process_cpu_ns(process), subtract_u64(sampled_ns, process->mpi_ns));
 }
 
 static Rank rank_of(const Profile *profile, const Process *const *processes, size_t count) {

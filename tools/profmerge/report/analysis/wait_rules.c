@@ -86,6 +86,13 @@ static uint64_t input_holdup(const Waits *waits, const Wait *wait) {
     return main_ns + workers_ns;
 }
 
+/* With no wait left, the other lines' CPU time would still have to fit on the cores. */
+static uint64_t shortest_run_ns(const Search *search, const Line *line) {
+    uint64_t cpu_ns = subtract_u64(search->totals.cpu_ns, cost_cpu_ns(&line->self));
+    bool one_machine = search->totals.cores && search->totals.cores_used <= search->totals.cores;
+    return one_machine ? cpu_ns / search->totals.cores : 0;
+}
+
 static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wait *wait, uint64_t holdup_ns) {
     Search *search = waits->search;
     if (!matters(search, holdup_ns))
@@ -103,8 +110,8 @@ static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wa
 
     Finding *finding = add_finding(search, rule, (Place){line->file, line->line}, buffer_take(&evidence));
     finding->node = node_of_line(search->profile, wait->longest - search->profile->nodes);
-    finding->gain_ns = min_u64(holdup_ns, wall_ns);
-    finding->gain = xformat("%s, %s of the wall time", format_time(finding->gain_ns, false).text,
+    finding->gain_ns = min_u64(holdup_ns, subtract_u64(wall_ns, shortest_run_ns(search, line)));
+    finding->gain = xformat("At most %s, %s of the wall time.", format_time(finding->gain_ns, false).text,
                             format_share(share_of(finding->gain_ns, wall_ns)).text);
     return wait->time_ns;
 }
