@@ -45,6 +45,10 @@ void json_add_u64(cJSON *parent, const char *key, uint64_t value) {
     attach(parent, key, cJSON_CreateRaw(format_count(value, true).text));
 }
 
+void json_add_raw(cJSON *parent, const char *key, const char *json) {
+    attach(parent, key, cJSON_CreateRaw(json));
+}
+
 void json_add_i64(cJSON *parent, const char *key, int64_t value) {
     char digits[24];
     (void)snprintf(digits, sizeof digits, "%" PRId64, value);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "profile/index.h"
 #include "profile/query.h"
+#include "profile/timelines.h"
 
 #include <string.h>
 
@@ -145,6 +146,8 @@ uint32_t profile_add_process(Profile *profile, const Process *process) {
         own_points(&copy.line_heaps[i].timeline);
     copy.stops = xcopy(process->stops, process->stop_count, sizeof *copy.stops);
     *ARRAY_PUSH(profile->processes, profile->process_count) = copy;
+    if (profile->process_count % MAX_TIMELINE_PROCESSES == 0)
+        profile_trim_timelines(profile);
     return (uint32_t)profile->process_count - 1;
 }
 

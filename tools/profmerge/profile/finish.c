@@ -5,6 +5,7 @@
 #include "profile/columns.h"
 #include "profile/query.h"
 #include "profile/sort.h"
+#include "profile/timelines.h"
 
 #include <string.h>
 
@@ -192,6 +193,7 @@ static void clear_figures(Profile *profile) {
 }
 
 void profile_finish(Profile *profile) {
+    profile_trim_timelines(profile);
     profile_sort(profile);
     clear_figures(profile);
     total_nodes(profile);

@@ -56,24 +56,42 @@ static void add_hash(cJSON *object, const char *key, uint64_t hash) {
     buffer_free(&digits);
 }
 
-static void add_points(cJSON *array, const Timeline *timeline) {
+/* Lists of numbers are most of a large merge, so each is one item of text and not an item a number. */
+static void add_list_text(cJSON *object, const char *key, Buffer *text) {
+    buffer_add_text(text, text->size ? "]" : "[]");
+    json_add_raw(object, key, buffer_text(text));
+    buffer_free(text);
+}
+
+static void add_number_text(Buffer *text, const char *before, uint64_t value) {
+    buffer_add_text(text, before);
+    buffer_add_text(text, format_count(value, true).text);
+}
+
+static void add_points(cJSON *object, const char *key, const Timeline *timeline) {
+    Buffer text = {0};
     for (size_t i = 0; i < timeline->point_count; i++) {
-        cJSON *pair = json_add_array(array, NULL);
-        json_add_u64(pair, NULL, timeline->points[i].time_ns);
-        json_add_u64(pair, NULL, timeline->points[i].value);
+        add_number_text(&text, i ? ",[" : "[[", timeline->points[i].time_ns);
+        add_number_text(&text, ",", timeline->points[i].value);
+        buffer_add_char(&text, ']');
     }
+    add_list_text(object, key, &text);
+}
+
+static void add_indexes(cJSON *object, const Field *field, const char *row) {
+    const uint32_t *indexes = *(uint32_t *const *)(row + field->offset);
+    Buffer text = {0};
+    for (size_t i = 0; i < count_of(field, row); i++)
+        add_number_text(&text, i ? "," : "[", indexes[i]);
+    add_list_text(object, field->name, &text);
 }
 
 static void add_fields(cJSON *object, const Schema *schema, const void *row);
 
 static void add_items(cJSON *array, const Field *field, const char *row) {
     const void *items = *(void *const *)(row + field->offset);
-    for (size_t i = 0; i < count_of(field, row); i++) {
-        if (field->kind == FIELD_FILE_LIST)
-            json_add_u64(array, NULL, ((const uint32_t *)items)[i]);
-        else
-            add_fields(json_add_object(array, NULL), field->schema, (const char *)items + (i * field->schema->size));
-    }
+    for (size_t i = 0; i < count_of(field, row); i++)
+        add_fields(json_add_object(array, NULL), field->schema, (const char *)items + (i * field->schema->size));
 }
 
 static void add_field(cJSON *object, const Field *field, const char *row) {
@@ -98,9 +116,11 @@ static void add_field(cJSON *object, const Field *field, const char *row) {
         json_add_text(object, field->name, ending_names[*(const Ending *)value]);
         break;
     case FIELD_TIMELINE:
-        add_points(json_add_array(object, field->name), value);
+        add_points(object, field->name, value);
         break;
     case FIELD_FILE_LIST:
+        add_indexes(object, field, row);
+        break;
     case FIELD_LIST:
         add_items(json_add_array(object, field->name), field, row);
         break;

@@ -83,8 +83,7 @@ static void unit_free(CodeUnit *unit) {
     free(unit->files);
     free(unit->functions);
     free(unit->defined);
-    free(unit->latest);
-    free(unit->sums);
+    values_free(&unit->values);
     free(unit->open_calls);
     free(unit);
 }

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "profile/model.h"
-#include "profile/raw/description.h"
+#include "profile/raw/values.h"
 
 /* A line of a function, by the profile's indexes. */
 typedef struct {
@@ -23,8 +23,8 @@ typedef struct {
     char **names;                /* for each string, null until unit_name is asked */
 
     /* Set when a process first runs the unit. */
-    uint64_t *latest, *sums; /* each value, in the last such process and over all so far */
-    UnitCall *open_calls;    /* those to other units, whose target depends on the process */
+    Values values;
+    UnitCall *open_calls; /* those to other units, whose target depends on the process */
     size_t open_call_count;
 } CodeUnit;
 

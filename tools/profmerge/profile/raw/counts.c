@@ -1,5 +1,4 @@
-/* Equations are evaluated for each process apart. A killed one can leave a value under zero, which
- * must become zero before it meets the values of others, or the grouping of inputs would matter. */
+/* Sums each unit's slabs for its equations, and at the end hands the values to the profile. */
 #include "profile/raw/counts.h"
 
 #include "base/number.h"
@@ -52,9 +51,7 @@ static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *cal
     }
 }
 
-static void prepare_unit(CodeUnit *unit) {
-    unit->latest = xcalloc(description_value_count(&unit->description), sizeof *unit->latest);
-    unit->sums = xcalloc(description_value_count(&unit->description), sizeof *unit->sums);
+static void find_open_calls(CodeUnit *unit) {
     for (size_t i = 0; i < unit->description.call_count; i++)
         if (!is_settled(unit, &unit->description.calls[i]))
             *ARRAY_PUSH(unit->open_calls, unit->open_call_count) = unit->description.calls[i];
@@ -62,16 +59,11 @@ static void prepare_unit(CodeUnit *unit) {
 
 static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profile) {
     CodeUnit *unit = raw->unit;
-    size_t count = description_value_count(&unit->description);
-    if (!unit->sums)
-        prepare_unit(unit);
-    uint64_t *values = unit->latest;
-    memset(values, 0, count * sizeof *values);
-    sum_counters(file, raw, values + 1);
-    description_evaluate(&unit->description, values);
-    for (size_t i = 0; i < count; i++)
-        unit->sums[i] = add_u64(unit->sums[i], values[i]);
-    add_calls_to_other_units(file, raw, values, profile);
+    if (!unit->values.sums)
+        find_open_calls(unit);
+    sum_counters(file, raw, values_begin(&unit->values, &unit->description));
+    values_evaluate(&unit->values, &unit->description);
+    add_calls_to_other_units(file, raw, unit->values.latest, profile);
 }
 
 void counts_add_process(const ProcessFile *file, Profile *profile) {
@@ -92,13 +84,13 @@ LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
 
 bool counts_never_ran(const LineCounts *line) {
     for (size_t i = 0; i < line->value_count; i++)
-        if (!line->unit->latest || line->unit->latest[line->values[i]] > 0)
+        if (!line->unit->values.latest || line->unit->values.latest[line->values[i]] > 0)
             return false;
     return line->value_count > 0;
 }
 
 static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {
-    return unit->sums ? unit->sums[value] : 0;
+    return unit->values.sums ? unit->values.sums[value] : 0;
 }
 
 static void finish_functions(const CodeUnit *unit, Profile *profile) {

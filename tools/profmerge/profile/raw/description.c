@@ -1,4 +1,4 @@
-/* Parses and evaluates what the plugin says about a translation unit. */
+/* Parses what the plugin says about a translation unit. */
 #include "profile/raw/description.h"
 
 #include "base/number.h"
@@ -169,14 +169,6 @@ void description_free(Description *description) {
 
 size_t description_value_count(const Description *description) {
     return 1 + (size_t)description->counter_count + description->equation_count;
-}
-
-void description_evaluate(const Description *description, uint64_t *values) {
-    const Term *terms = description->terms;
-    for (size_t i = 0, count = description->term_count; i < count; i++)
-        values[terms[i].result] += values[terms[i].value] * (uint64_t)terms[i].coefficient;
-    for (size_t i = 0, count = description_value_count(description); i < count; i++)
-        values[i] &= (values[i] >> 63) - 1; /* without a branch, so that it is vectorized */
 }
 
 bool source_text_parse(Cursor payload, SourceText *source) {

@@ -76,9 +76,6 @@ void description_free(Description *description);
 
 size_t description_value_count(const Description *description);
 
-/* Given the counters, with all other values 0, works those out. Then makes negative ones 0. */
-void description_evaluate(const Description *description, uint64_t *values);
-
 /* One version of a source file. */
 typedef struct {
     uint64_t version;
