@@ -2,14 +2,17 @@
 #include "watch/timed_run.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "base/units.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <lineprof/raw.h>
+#include <lineprof/source_text.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -76,8 +79,9 @@ bool scratch_interrupted(void) {
 
 static _Noreturn void become_command(const char *command, const char *profiles, const char *run, int output) {
     int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0 && dup2(input, STDIN_FILENO) >= 0 &&
-        setenv(LINEPROF_ENV_FOLDER, profiles, 1) == 0 && setenv(LINEPROF_ENV_RUN, run, 1) == 0)
+    if (input >= 0 && dup2(output, STDOUT_FILENO) >= 0 && dup2(output, STDERR_FILENO) >= 0 &&
+        dup2(input, STDIN_FILENO) >= 0 && setenv(LINEPROF_ENV_FOLDER, profiles, 1) == 0 &&
+        setenv(LINEPROF_ENV_RUN, run, 1) == 0)
         execl("/bin/sh", "sh", "-c", "--", command, (char *)NULL);
     perror("cannot start /bin/sh");
     _exit(CANNOT_RUN);
@@ -125,21 +129,25 @@ bool timed_run(Scratch *scratch, const char *command, const char *profiles, RunC
 }
 
 void scratch_print_output(const Scratch *scratch, FILE *out) {
-    FILE *in = fopen(scratch->output, "re");
-    if (!in)
+    Error error;
+    size_t size = 0;
+    int file = file_open_regular(scratch->output, &size, &error);
+    if (file < 0)
         return;
-    if (fseek(in, -SHOWN_OUTPUT_BYTES - 1, SEEK_END) == 0 && fgetc(in) != EOF)
-        fputs("[earlier output left out]\n", out);
-    char *line = NULL;
-    size_t capacity = 0;
-    for (ssize_t size; (size = getline(&line, &capacity, in)) > 0;) {
-        char *text = text_to_utf8(line, (size_t)size - (line[size - 1] == '\n'));
+    size_t skipped = subtract_u64(size, SHOWN_OUTPUT_BYTES);
+    char *bytes = xmalloc(SHOWN_OUTPUT_BYTES);
+    ssize_t got = pread(file, bytes, SHOWN_OUTPUT_BYTES, (off_t)skipped);
+    close(file);
+    if (skipped > 0)
+        fprintf(out, "[%s of earlier output left out]\n", format_bytes(skipped, false).text);
+    struct lineprof_lines lines = lineprof_lines_of(bytes, got > 0 ? (size_t)got : 0);
+    for (const char *line = NULL; lineprof_next_line(&lines, &line, &size);) {
+        char *text = text_to_utf8(line, size);
         text_print(out, text);
         fputc('\n', out);
         free(text);
     }
-    free(line);
-    fclose(in);
+    free(bytes);
 }
 
 static bool find_profiles(const char *profiles, bool drop) {
@@ -151,8 +159,11 @@ static bool find_profiles(const char *profiles, bool drop) {
         bool describes_build = text_ends_with(entry->d_name, LINEPROF_DESCRIPTION_SUFFIX) ||
                                text_ends_with(entry->d_name, LINEPROF_BINARY_SUFFIX);
         found |= text_ends_with(entry->d_name, LINEPROF_RAW_SUFFIX);
-        if (drop && !describes_build)
-            unlinkat(dirfd(folder), entry->d_name, 0);
+        if (drop && !describes_build) {
+            char *path = path_join(profiles, entry->d_name);
+            unlink(path);
+            free(path);
+        }
     }
     closedir(folder);
     return found;

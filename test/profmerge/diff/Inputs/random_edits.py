@@ -43,6 +43,8 @@ def read_files(profile):
             line.function = index if line.function is None else line.function
     for piece in profile["pieces"]:
         files[piece["file"]][piece["line"] - 1].counted = True
+    for function in profile["functions"]:
+        files[function["file"]][function["line"] - 1].counted = False  # a function keeps its name
     return files
 
 

@@ -33,7 +33,8 @@ Median median_of(Sample sample) {
     while (trimmed + 1 < count && missed + (2 * chance_below(trimmed + 1, count)) <= 1 - WANTED_CONFIDENCE)
         missed += 2 * chance_below(++trimmed, count);
     uint64_t *sorted = sorted_copy(sample);
-    Median median = {.median = ((long double)sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+    uint64_t lower = sorted[(count - 1) / 2], upper = sorted[count / 2];
+    Median median = {.median = ((long double)lower + upper) / 2,
                      .low = sorted[trimmed],
                      .high = sorted[count - 1 - trimmed],
                      .confidence = 1 - missed};

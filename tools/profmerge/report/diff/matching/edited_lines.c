@@ -5,6 +5,7 @@
 #include "report/diff/matching/lines.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "report/diff/matching/align.h"
 
 /* The likeness, in percent, that a pair needs. The more their places agree, the less. */
@@ -38,12 +39,14 @@ static Sketch sketch_of(const CodeLine *line) {
     return sketch;
 }
 
-/* Dice's coefficient, in percent. */
-static unsigned likeness(const Sketch *a, const Sketch *b) {
+/* Dice's coefficient, in percent. An edit may only add to a line, so where the place is evidence too, the share of the
+ * shorter line that is kept counts for half. */
+static unsigned likeness(const Sketch *a, const Sketch *b, bool in_gap) {
     unsigned shared = 0;
     for (size_t i = 0; i < SKETCH_WORDS; i++)
         shared += (unsigned)__builtin_popcountll(a->bits[i] & b->bits[i]);
-    return 200 * shared / (a->size + b->size);
+    unsigned dice = 200 * shared / (a->size + b->size), kept = 100 * shared / (unsigned)min_u64(a->size, b->size);
+    return in_gap ? (dice + kept) / 2 : dice;
 }
 
 /* Whether one line took the place of the other, because as many came as went. */
@@ -59,7 +62,7 @@ static unsigned score_by_text(const void *context, size_t old_at, size_t new_at)
     unsigned needed = LIKENESS_ANYWHERE;
     if (edits->in_gap)
         needed = same_role || in_place(edits, old_at, new_at) ? LIKENESS_IN_PLACE : LIKENESS_IN_GAP;
-    unsigned score = likeness(&edits->sketches[OLD][old_at], &edits->sketches[NEW][new_at]);
+    unsigned score = likeness(&edits->sketches[OLD][old_at], &edits->sketches[NEW][new_at], edits->in_gap);
     return score >= needed ? score : 0;
 }
 
