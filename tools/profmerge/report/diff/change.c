@@ -1,8 +1,8 @@
 /* What counts as a change, and which changes are the worst.
  *
  * Exact columns change by any difference. A time is a number of samples. If nothing changed, the samples of both
- * sides fall between them in proportion to their runs, and by Chernoff's bound a split whose log-likelihood ratio
- * exceeds ln(2 / a) has a chance below a. That chance is shared out over all the times in the report. */
+ * sides fall between them in proportion to their runs. A G-test, with Yates's correction, gives the chance of a split
+ * as uneven as the one seen, and the chance of a false change is shared out over all the times in the report. */
 #include "base/number.h"
 #include "profile/columns.h"
 #include "report/diff/compare.h"
@@ -26,18 +26,17 @@ static Change difference_of(const Comparison *comparison, uint64_t old, uint64_t
                     .changed = scaled != 0};
 }
 
-static double likelihood_term(double seen, double expected) {
-    return seen > 0 ? seen * log(seen / expected) : 0;
-}
-
 static bool beyond_sampling_error(const Comparison *comparison, const uint64_t ns[SIDES], double sample_ns,
                                   size_t rows) {
     if (sample_ns <= 0)
         return false;
-    double old = (double)ns[OLD] / sample_ns, new = (double)ns[NEW] / sample_ns;
-    double old_share = share_of(comparison->runs[OLD], comparison->runs[OLD] + comparison->runs[NEW]);
-    double ratio = likelihood_term(old, (old + new) * old_share) + likelihood_term(new, (old + new) * (1 - old_share));
-    return ratio > log(2.0 * TIME_COLUMNS * (double)rows / FALSE_CHANGE_CHANCE);
+    double old = (double)ns[OLD] / sample_ns, all = old + ((double)ns[NEW] / sample_ns);
+    double expected = all * share_of(comparison->runs[OLD], comparison->runs[OLD] + comparison->runs[NEW]);
+    if (fabs(old - expected) <= 0.5)
+        return false;
+    old += old < expected ? 0.5 : -0.5;
+    double log_ratio = (old * log(old / expected)) + ((all - old) * log((all - old) / (all - expected)));
+    return erfc(sqrt(fmax(log_ratio, 0))) < FALSE_CHANGE_CHANCE / (TIME_COLUMNS * (double)rows);
 }
 
 /* A few long waits are known better than their number of readings suggests: each is off by one reading at most. */
