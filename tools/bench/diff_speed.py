@@ -37,7 +37,7 @@ def generate(lines: int, rng: random.Random) -> list[Function]:
 def edit(function: Function, rng: random.Random) -> Function:
     body: list[str] = []
     for line in function[1:-1]:
-        changes = [[], [line, statement(rng)], [line.replace(";", " + 7;", 1)]]
+        changes: list[list[str]] = [[], [line, statement(rng)], [line.replace(";", " + 7;", 1)]]
         body += rng.choice(changes) if rng.random() < EDITED_SHARE else [line]
     return [function[0], "// A new comment.", *body, function[-1]]
 

@@ -4,7 +4,8 @@
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 
-enum { SIDE = 64, BYTES = SIDE * SIDE * 3 };
+enum { SIDE = 64,
+       BYTES = 3 * SIDE * SIDE };
 
 static unsigned char pixels[BYTES], encoded[2 * BYTES];
 static int used;

@@ -2,7 +2,7 @@
  *
  * Exact columns change by any difference. A time is a number of samples. If nothing changed, the samples of both
  * sides fall between them in proportion to their runs. A G-test, with Yates's correction, gives the chance of a split
- * as uneven as the one seen, and the chance of a false change is shared out over all the times in the report. */
+ * as uneven as the one seen, and each total, or all rows together, may have a small chance of a false change. */
 #include "base/number.h"
 #include "profile/columns.h"
 #include "report/diff/compare.h"
@@ -27,7 +27,7 @@ static Change difference_of(const Comparison *comparison, uint64_t old, uint64_t
 }
 
 static bool beyond_sampling_error(const Comparison *comparison, const uint64_t ns[SIDES], double sample_ns,
-                                  size_t rows) {
+                                  size_t tests) {
     if (sample_ns <= 0)
         return false;
     double old = (double)ns[OLD] / sample_ns, all = old + ((double)ns[NEW] / sample_ns);
@@ -36,22 +36,22 @@ static bool beyond_sampling_error(const Comparison *comparison, const uint64_t n
         return false;
     old += old < expected ? 0.5 : -0.5;
     double log_ratio = (old * log(old / expected)) + ((all - old) * log((all - old) / (all - expected)));
-    return erfc(sqrt(fmax(log_ratio, 0))) < FALSE_CHANGE_CHANCE / (TIME_COLUMNS * (double)rows);
+    return erfc(sqrt(fmax(log_ratio, 0))) < FALSE_CHANGE_CHANCE / (double)tests;
 }
 
 /* A few long waits are known better than their number of readings suggests: each is off by one reading at most. */
-static bool wait_changed(const Comparison *comparison, const Figures figures[SIDES], size_t rows) {
+static bool wait_changed(const Comparison *comparison, const Figures figures[SIDES], size_t tests) {
     uint64_t ns[SIDES] = {figures[OLD].values[COLUMN_WAIT_NS], figures[NEW].values[COLUMN_WAIT_NS]};
     Change wait = difference_of(comparison, ns[OLD], ns[NEW], comparison->per_run);
     Change count = difference_of(comparison, figures[OLD].values[COLUMN_COUNT], figures[NEW].values[COLUMN_COUNT],
                                  comparison->per_run);
     long double waits = count.value[OLD] + count.value[NEW];
     return (waits > 0 && fabsl(wait.difference) > 2 * (waits + 1) * comparison->reading_ns) ||
-           beyond_sampling_error(comparison, ns, comparison->reading_ns, rows);
+           beyond_sampling_error(comparison, ns, comparison->reading_ns, tests);
 }
 
 /* Waiting is left out unless both sides measured it. */
-static Change total_time_change(const Comparison *comparison, const Figures figures[SIDES], size_t rows) {
+static Change total_time_change(const Comparison *comparison, const Figures figures[SIDES], size_t tests) {
     uint64_t cpu[SIDES], all[SIDES];
     for (Side side = OLD; side < SIDES; side++) {
         cpu[side] = subtract_u64(figures[side].values[COLUMN_TOTAL_NS], figures[side].total_wait_ns);
@@ -61,27 +61,27 @@ static Change total_time_change(const Comparison *comparison, const Figures figu
     double cpu_share = share_of(add_u64(cpu[OLD], cpu[NEW]), add_u64(all[OLD], all[NEW]));
     double sample_ns = (cpu_share * comparison->sample_ns) + ((1 - cpu_share) * comparison->reading_ns);
     Change change = difference_of(comparison, all[OLD], all[NEW], comparison->per_run);
-    change.changed = change.changed && beyond_sampling_error(comparison, all, sample_ns, rows);
+    change.changed = change.changed && beyond_sampling_error(comparison, all, sample_ns, tests);
     return change;
 }
 
-static Change change_among(const Comparison *comparison, const Figures figures[SIDES], Column column, size_t rows) {
+static Change change_among(const Comparison *comparison, const Figures figures[SIDES], Column column, size_t tests) {
     if (!column_compared(comparison, column))
         return (Change){0};
     if (column == COLUMN_TOTAL_NS)
-        return total_time_change(comparison, figures, rows);
+        return total_time_change(comparison, figures, tests);
     uint64_t values[SIDES] = {figures[OLD].values[column], figures[NEW].values[column]};
     Change change =
         difference_of(comparison, values[OLD], values[NEW], comparison->per_run && column != COLUMN_PEAK_BYTES);
     if (change.changed && column == COLUMN_WAIT_NS)
-        change.changed = wait_changed(comparison, figures, rows);
+        change.changed = wait_changed(comparison, figures, tests);
     else if (change.changed && column_unit(column) == UNIT_NANOSECONDS)
-        change.changed = beyond_sampling_error(comparison, values, comparison->sample_ns, rows);
+        change.changed = beyond_sampling_error(comparison, values, comparison->sample_ns, tests);
     return change;
 }
 
 Change row_change(const Comparison *comparison, const Figures figures[SIDES], Column column) {
-    return change_among(comparison, figures, column, max_u64(comparison->timed_lines, 1));
+    return change_among(comparison, figures, column, TIME_COLUMNS * max_u64(comparison->timed_lines, 1));
 }
 
 Change total_change(const Comparison *comparison, Column column) {

@@ -15,10 +15,16 @@ static void add_number_cell(Page *page, uint32_t line) {
     page_cell(page, COLOR_DIM, line ? format_count(line, true).text : "");
 }
 
+/* A line with neither text nor figures is left out. */
 static void add_line(const FileListing *listing, Side side, uint32_t line, LinePartner partner, const DiffRow *row) {
     static const char *const marks[LINE_NO_CODE + 1] = {"", "!", "+", "-", ""};
     const DiffReport *report = listing->report;
     Page *page = listing->page;
+    const char *text = sources_line(report->views[side].sources, listing->file[side], line);
+    if (!text && partner.status == LINE_SAME)
+        text = sources_line(report->views[OLD].sources, partner.place.file, partner.place.line);
+    if (!text && !row)
+        return;
     page_cell(page, COLOR_YELLOW, marks[partner.status]);
     if (row)
         add_figure_cells(page, report, row, report->column, true);
@@ -27,7 +33,6 @@ static void add_line(const FileListing *listing, Side side, uint32_t line, LineP
     uint32_t earlier_line = partner.place.file == listing->file[OLD] ? partner.place.line : 0;
     add_number_cell(page, side == OLD ? line : earlier_line);
     add_number_cell(page, side == NEW ? line : 0);
-    const char *text = sources_line(report->views[side].sources, listing->file[side], line);
     page_code(page, side == OLD ? COLOR_DIM : COLOR_NONE, text ? text : "");
 }
 
@@ -44,7 +49,7 @@ static void list_line(const FileListing *listing, Side side, uint32_t line) {
         partner.status = LINE_NO_CODE;
     if (side == NEW || partner.status == LINE_REMOVED)
         add_line(listing, side, line, partner, row);
-    else if (partner.status == LINE_EDITED && sources_line(listing->report->views[OLD].sources, place.file, line))
+    else if (partner.status == LINE_EDITED)
         add_line(listing, side, line, partner, NULL);
 }
 
