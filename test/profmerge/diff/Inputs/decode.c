@@ -4,8 +4,8 @@
 #include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 
-enum { SIDE = 64,
-       BYTES = 3 * SIDE * SIDE };
+enum { SIDE = 64 };
+enum { BYTES = 3 * SIDE * SIDE };
 
 static unsigned char pixels[BYTES], encoded[2 * BYTES];
 static int used;
