@@ -9,10 +9,13 @@ target_include_directories(lineprof_rt PRIVATE .)
 # The runtime lives in other people's programs, so it is never sanitized, and calls none of libc's checked variants.
 target_compile_options(lineprof_rt PRIVATE
   -fno-sanitize=all -U_FORTIFY_SOURCE -fno-plt -ftls-model=initial-exec -fasynchronous-unwind-tables)
+# Adding two counters as one vector takes more instructions than adding each.
+target_compile_options(lineprof_rt PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize -fdata-sections)
 set_source_files_properties(base/bytes.c PROPERTIES COMPILE_OPTIONS "-ffreestanding;-fno-lto")
 
-# Lazy binding would enter the loader from signal handlers. Fewer segments load faster.
+# Lazy binding would enter the loader from signal handlers. Fewer segments, and small variables apart
+# from large tables, mean fewer page faults at the start.
 target_link_options(lineprof_rt PRIVATE -fno-sanitize=all
-  LINKER:-z,now LINKER:-z,nodelete LINKER:-z,defs LINKER:-z,noseparate-code
+  LINKER:-z,now LINKER:-z,nodelete LINKER:-z,defs LINKER:-z,noseparate-code LINKER:--sort-section=alignment
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(lineprof_rt PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

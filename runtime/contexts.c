@@ -16,8 +16,10 @@
 /* Past either limit, a new path is cut down to its innermost site. */
 #define MAX_PATHS (UINT32_C(1) << 18)
 #define MAX_STEPS (UINT32_C(1) << 19)
-#define FIRST_STEP_CAPACITY 256
-#define LARGEST_STEP_CAPACITY (UINT64_C(1) << 22)
+
+/* A table has 2 to this many places to start a search, and is at most half full. */
+#define FIRST_TABLE_BITS 9
+#define LARGEST_TABLE_BITS 22
 
 typedef struct {
     uint32_t number, parent, site;
@@ -25,11 +27,10 @@ typedef struct {
     uint64_t site_set; /* the sum of a hash of each distinct site */
 } Context;
 
-static const struct {
-    uint64_t mask, gap;
-} no_steps;
+static _Alignas(PAGE_BYTES) uint64_t no_steps[8];
+#define EMPTY_TABLE ((uintptr_t)((char *)no_steps + 63))
 
-const StepTable *context_steps = (const StepTable *)&no_steps;
+uintptr_t context_steps = EMPTY_TABLE;
 
 static struct {
     SparseArray *contexts;
@@ -47,36 +48,41 @@ uint32_t context_site(uint32_t context) {
     return context_numbered(context)->site;
 }
 
-static size_t table_bytes(uint64_t capacity) {
-    return sizeof(StepTable) + capacity * sizeof(uint64_t);
+static unsigned table_bits(uintptr_t table) {
+    return 64 - (table & 63);
 }
 
-static void insert_step(StepTable *table, uint64_t step) {
-    uint64_t i = step_hash(step >> CONTEXT_BITS);
-    while (table->steps[i & table->mask])
-        i++;
-    PUBLISH(table->steps[i & table->mask], step);
+/* Room for every step to run on from the last place. */
+static size_t table_words(unsigned bits) {
+    return (size_t)3 << (bits - 1);
+}
+
+static void insert_step(uintptr_t table, uint64_t step) {
+    uint64_t *next = first_step_for(table, step << CONTEXT_BITS >> CONTEXT_BITS);
+    while (*next)
+        next++;
+    PUBLISH(*next, step);
 }
 
 static bool grow_steps(void) {
-    const StepTable *old = context_steps;
-    uint64_t capacity = old->mask ? (old->mask + 1) * 2 : FIRST_STEP_CAPACITY;
-    StepTable *table = capacity <= LARGEST_STEP_CAPACITY ? memory_map(table_bytes(capacity)) : NULL;
-    if (!table)
+    uintptr_t old = context_steps;
+    unsigned bits = old == EMPTY_TABLE ? FIRST_TABLE_BITS : table_bits(old) + 1;
+    void *steps = bits <= LARGEST_TABLE_BITS ? memory_map(table_words(bits) * sizeof(uint64_t)) : NULL;
+    if (!steps)
         return false;
-    table->mask = capacity - 1;
-    for (uint64_t i = 0; i <= old->mask; i++)
-        if (old->steps[i])
-            insert_step(table, old->steps[i]);
+    uintptr_t table = (uintptr_t)steps + 64 - bits;
+    size_t old_words = old == EMPTY_TABLE ? 0 : table_words(table_bits(old));
+    for (size_t i = 0; i < old_words; i++)
+        if (steps_in(old)[i])
+            insert_step(table, steps_in(old)[i]);
     PUBLISH(context_steps, table);
     /* A thread may still be reading the old table. It stays mapped, and reads as empty. */
-    if (old->mask)
-        SYS(SYS_madvise, old, table_bytes(old->mask + 1), MADV_DONTNEED);
+    SYS(SYS_madvise, steps_in(old), old_words * sizeof(uint64_t), MADV_DONTNEED);
     return true;
 }
 
 static bool has_room_for_step(void) {
-    return tree.step_count < context_steps->mask / 2 || grow_steps();
+    return tree.step_count + 1 < UINT32_C(1) << (table_bits(context_steps) - 1) || grow_steps();
 }
 
 static uint32_t add_context(Context context) {
@@ -123,9 +129,8 @@ static bool is_full(void) {
 }
 
 uint32_t context_step(uint32_t context, uint32_t site) {
-    uint32_t next = known_step(context, site);
-    if (next != NO_CONTEXT)
-        return next;
+    if (known_step(context_steps, &context, site))
+        return context;
     bool is_recorded = unit_of_site(site) != NULL; /* else it is like library code */
     if (is_full() && context != 0) {
         if (!is_recorded)
@@ -135,24 +140,26 @@ uint32_t context_step(uint32_t context, uint32_t site) {
     }
     if (!has_room_for_step())
         return NO_CONTEXT;
-    next = is_recorded ? find_or_add_context(context_numbered(context), site) : context;
+    uint32_t next = is_recorded ? find_or_add_context(context_numbered(context), site) : context;
     if (next != NO_CONTEXT) {
-        insert_step((StepTable *)context_steps, step_key(context, site) << CONTEXT_BITS | next);
+        insert_step(context_steps, (uint64_t)next << STEP_KEY_BITS | step_key(context, site));
         PUBLISH(tree.step_count, tree.step_count + 1);
     }
     return next;
 }
 
-static uint32_t step_taking_lock(uint32_t context, uint32_t site) {
-    uint32_t next = known_step(context, site);
-    if (next == NO_CONTEXT && is_full() && OBSERVE(storage_header->losses) & LINEPROF_LOST_CONTEXTS)
-        next = known_step(0, site);
-    if (next != NO_CONTEXT)
-        return next;
+static bool step_taking_lock(uintptr_t table, uint32_t *context, uint32_t site) {
+    if (known_step(table, context, site))
+        return true;
+    uint32_t cut_down = 0;
+    if (is_full() && OBSERVE(storage_header->losses) & LINEPROF_LOST_CONTEXTS && known_step(table, &cut_down, site)) {
+        *context = cut_down;
+        return true;
+    }
     SignalMask mask = lock_tables();
-    next = context_step(context, site);
+    *context = context_step(*context, site);
     unlock_tables(mask);
-    return next;
+    return *context != NO_CONTEXT;
 }
 
 uint32_t current_context(struct lineprof_stack *stack, ContextMemo *memo) {
@@ -162,10 +169,11 @@ uint32_t current_context(struct lineprof_stack *stack, ContextMemo *memo) {
         return 0;
     if (depth == LINEPROF_MAX_DEPTH)
         storage_note_loss(LINEPROF_LOST_DEPTH);
-    return follow_stack(stack, top, memo, step_taking_lock);
+    uint32_t context;
+    return follow_stack(stack, top, memo, &context, step_taking_lock) ? context : NO_CONTEXT;
 }
 
 void contexts_restart_in_child(void) {
-    context_steps = (const StepTable *)&no_steps;
+    context_steps = EMPTY_TABLE;
     memset(&tree, 0, sizeof tree);
 }

@@ -11,68 +11,68 @@
 #define CONTEXT_BITS 20
 #define NO_CONTEXT ((UINT32_C(1) << CONTEXT_BITS) - 1) /* above every context */
 
-/* Open addressing. A step is its key, then the context that it leads to, in one word; 0 is a gap. */
-typedef struct {
-    uint64_t mask;
-    uint64_t steps[];
-} StepTable;
+/* The table of steps, with open addressing. A step is one word: the context that it leads to, above
+ * its key. 0 is a gap. The table is page-aligned, and the low bits of this word say how far to shift a
+ * hash for an index, so one load gives both. */
+extern HIDDEN uintptr_t context_steps;
 
-extern HIDDEN const StepTable *context_steps;
+#define STEP_KEY_BITS (SITE_BITS + CONTEXT_BITS)
 
 /* The context that ends at each entry of a thread's stack, for the entries marked LINEPROF_WORD_SEEN. */
 typedef struct {
     uint32_t at_depth[LINEPROF_MAX_DEPTH + 1];
 } ContextMemo;
 
-ALWAYS_INLINE uint32_t word_site(uint64_t word) {
-    return lineprof_word_site(word) & ((UINT32_C(1) << SITE_BITS) - 1);
-}
-
 ALWAYS_INLINE uint64_t step_key(uint32_t context, uint32_t site) {
-    return (uint64_t)context << SITE_BITS | site;
+    return (uint64_t)site << CONTEXT_BITS | context;
 }
 
-ALWAYS_INLINE uint64_t step_hash(uint64_t key) {
-    return key * UINT64_C(0x9e3779b97f4a7c15) >> 44;
+ALWAYS_INLINE uint64_t *steps_in(uintptr_t table) {
+    return (uint64_t *)(table & -PAGE_BYTES);
 }
 
-/* NO_CONTEXT if the step has not been taken before. */
-ALWAYS_INLINE uint32_t known_step(uint32_t context, uint32_t site) {
-    const StepTable *table = OBSERVE(context_steps);
-    uint64_t key = step_key(context, site);
-    for (uint64_t i = step_hash(key);; i++) {
-        uint64_t step = __atomic_load_n(&table->steps[i & table->mask], __ATOMIC_RELAXED);
-        if (LIKELY(step >> CONTEXT_BITS == key))
-            return (uint32_t)step & NO_CONTEXT;
+/* Where the search for a key starts. It runs on without wrapping: the table has spare words at its end. */
+ALWAYS_INLINE uint64_t *first_step_for(uintptr_t table, uint64_t key) {
+    return &steps_in(table)[key * UINT64_C(0x9e3779b97f4a7c15) >> (table & 63)];
+}
+
+/* Advances `*context`, unless the step has not been taken before. */
+ALWAYS_INLINE bool known_step(uintptr_t table, uint32_t *context, uint32_t site) {
+    uint64_t key = step_key(*context, site);
+    for (const uint64_t *next = first_step_for(table, key);; next++) {
+        uint64_t step = __atomic_load_n(next, __ATOMIC_RELAXED);
+        if (LIKELY((step ^ key) << CONTEXT_BITS == 0)) {
+            *context = (uint32_t)(step >> STEP_KEY_BITS);
+            return true;
+        }
         if (!step)
-            return NO_CONTEXT;
+            return false;
     }
 }
 
-/* Follows a thread's own stack, of 1 to LINEPROF_MAX_DEPTH entries, for as long as `step` finds a way. */
-ALWAYS_INLINE uint32_t follow_stack(struct lineprof_stack *stack, uint64_t top, ContextMemo *memo,
-                                    uint32_t (*step)(uint32_t context, uint32_t site)) {
+/* Finds the context of a thread's own stack, of 1 to LINEPROF_MAX_DEPTH entries, if `step` finds a way. */
+ALWAYS_INLINE bool follow_stack(struct lineprof_stack *stack, uint64_t top, ContextMemo *memo, uint32_t *context,
+                                bool (*step)(uintptr_t table, uint32_t *context, uint32_t site)) {
+    uintptr_t table = OBSERVE(context_steps);
     size_t depth = lineprof_word_depth(top), known = depth - 1;
-    while (known > 0 && !(stack->outer[known] & LINEPROF_WORD_SEEN))
+    while (!(stack->outer[known] & LINEPROF_WORD_SEEN) && known > 0)
         known--;
-    uint32_t context = memo->at_depth[known];
+    *context = memo->at_depth[known];
     while (++known < depth) {
         uint64_t word = stack->outer[known];
-        context = step(context, word_site(word));
-        if (UNLIKELY(context == NO_CONTEXT))
-            return NO_CONTEXT;
-        memo->at_depth[known] = context;
+        if (UNLIKELY(!step(table, context, lineprof_word_site(word))))
+            return false;
+        memo->at_depth[known] = *context;
         PUBLISH(stack->outer[known], word | LINEPROF_WORD_SEEN);
     }
-    return step(context, word_site(top));
+    return step(table, context, lineprof_word_site(top));
 }
 
-/* The calling thread's context in the usual case, else NO_CONTEXT. */
-ALWAYS_INLINE uint32_t known_context(struct lineprof_stack *stack, ContextMemo *memo) {
+/* Finds the calling thread's context, in the usual case. */
+ALWAYS_INLINE bool known_context(struct lineprof_stack *stack, ContextMemo *memo, uint32_t *context) {
     uint64_t top = stack->current;
-    if (UNLIKELY(lineprof_word_depth(top) - 1 >= LINEPROF_MAX_DEPTH - 1))
-        return NO_CONTEXT;
-    return follow_stack(stack, top, memo, known_step);
+    return LIKELY(lineprof_word_depth(top) - 1 < LINEPROF_MAX_DEPTH - 1) &&
+           follow_stack(stack, top, memo, context, known_step);
 }
 
 /* The calling thread's context, or NO_CONTEXT if there is no room for it. Takes the tables' lock if need be. */

@@ -99,13 +99,20 @@ static int32_t find_rank(void) {
     return -1;
 }
 
+/* The ranks of one job are one run, though their common ancestor is not profiled. 0 outside Open MPI. */
+static uint64_t hash_mpi_job(void) {
+    const char *key = environment_get("OMPI_MCA_orte_precondition_transports"); /* random for each job */
+    return key ? lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, key, strlen(key)) : 0;
+}
+
 static void identify_run(void) {
+    uint64_t job = hash_mpi_job();
     const char *inherited = environment_get(LINEPROF_ENV_RUN);
     Text run = text_in(identity.run, sizeof identity.run);
     if (inherited)
         text_add(&run, inherited);
     else
-        text_add_hex(&run, random_number());
+        text_add_hex(&run, job ? job : random_number());
 
     struct utsname system = {0};
     SYS(SYS_uname, &system);

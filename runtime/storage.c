@@ -307,11 +307,35 @@ static long replace_chunk(const Chunk *chunk, long fd, long error) {
     return -ENOMEM;
 }
 
+/* The first chunk holds the command, so it stays. */
+static void drop_trailing_chunks(void) {
+    for (const Chunk *last = &chunks[chunk_count - 1]; skip_dropped(last, records_start(last)) == records_end(last);
+         last--) {
+        /* An allocation that the fork interrupted may still write here. */
+        if (SYS(SYS_mmap, last->memory, last->end - last->start, PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1) < 0)
+            return;
+        chunk_count--;
+        used = last->start;
+    }
+}
+
+/* Gives back the space of the dropped records that end the file. */
+static void drop_trailing_records(void) {
+    drop_trailing_chunks();
+    const Chunk *last = &chunks[chunk_count - 1];
+    char *end = records_start(last);
+    for (char *kept; (kept = skip_dropped(last, end)) < records_end(last);)
+        end = kept + ((Record *)kept)->size;
+    used = last->start + (uint64_t)(end - last->memory);
+}
+
 void storage_replace_in_child(const struct lineprof_raw_header *header) {
     if (!storage_has_file())
         return;
     memset(record_counts, 0, sizeof record_counts);
     retry_at_ns = 0;
+    drop_trailing_records();
     Draft draft = {0};
     long draft_error = begin_file(&draft);
     long error = draft_error;

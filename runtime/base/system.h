@@ -14,6 +14,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE __attribute__((noinline))
 #define HIDDEN __attribute__((visibility("hidden")))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -11,21 +11,15 @@
 static enum { GLIBC, OTHER_LIBRARY, IN_PROGRAM, OUT_OF_REACH } allocator;
 static bool hooks_failed;
 
-void *(*real_malloc)(size_t);
-void (*real_free)(void *);
-
-static void *noted(void *block, size_t size) {
-    heap_allocated(block, size);
-    return block;
-}
+static void *(*real_malloc)(size_t);
+static void (*real_free)(void *);
 
 static void *hooked_malloc(size_t size) {
-    return noted(real_malloc(size), size);
+    return heap_allocated(real_malloc(size), size);
 }
 
 static void hooked_free(void *block) {
-    heap_freed(block);
-    real_free(block);
+    real_free(heap_freed(block));
 }
 
 /* The rest of the family takes at most three integers or pointers, which these hooks pass on. */
@@ -33,7 +27,7 @@ static void hooked_free(void *block) {
 #define ALLOCATING_HOOK(name, size)                                         \
     static void *(*real_##name)(size_t, size_t, size_t);                    \
     static void *hooked_##name(size_t first, size_t second, size_t third) { \
-        return noted(real_##name(first, second, third), size);              \
+        return heap_allocated(real_##name(first, second, third), size);     \
     }
 
 #define FREEING_HOOK(name)                                                \
@@ -124,9 +118,8 @@ void allocator_queue_hooks(void) {
         classify(&definition);
     if (allocator == OUT_OF_REACH)
         return;
-    hook_first("malloc", allocator == GLIBC ? (void *)heap_glibc_malloc : (void *)hooked_malloc, (void *)&real_malloc,
-               NULL);
-    hook_first("free", allocator == GLIBC ? (void *)heap_glibc_free : (void *)hooked_free, (void *)&real_free, NULL);
+    HOOK(malloc, NULL);
+    HOOK(free, NULL);
     HOOK(calloc, NULL);
     HOOK(realloc, NULL);
     HOOK(aligned_alloc, NULL);

@@ -123,13 +123,20 @@ static Account *account_for(HeapThread *books, uint32_t context) {
 
 /* Each of these two says whether the shares need an update. */
 ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint32_t context, uint64_t size) {
+    struct lineprof_raw_thread *record = books->record;
     struct lineprof_raw_tally *tally = account->tally;
+    Share *line = account->line;
     tally->allocs++;
     tally->alloc_bytes += size;
-    unsigned heap_events = share_add(&books->heap, size, &books->record->heap_peak);
-    if (heap_events & SHARE_SET_PEAK)
-        books->record->heap_peak_context = context;
-    return (share_add(account->line, size, &tally->line_peak) | heap_events) & SHARE_NEEDS_UPDATE;
+    int64_t line_bytes = share_add(line, size);
+    if (line_bytes > (int64_t)tally->line_peak)
+        tally->line_peak = (uint64_t)line_bytes;
+    int64_t heap_bytes = share_add(&books->heap, size);
+    if (heap_bytes > (int64_t)record->heap_peak) {
+        record->heap_peak = (uint64_t)heap_bytes;
+        record->heap_peak_context = context;
+    }
+    return share_is_high(&books->heap) || share_is_high(line);
 }
 
 ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t size) {
@@ -194,7 +201,7 @@ static bool is_recording(void) {
     return wiped_page.records_heap;
 }
 
-static void record(Shadow *shadow, const void *address, size_t size, bool is_resized) {
+static void record_block(Shadow *shadow, const void *address, size_t size, bool is_resized) {
     if (!address || !is_recording())
         return;
     HeapThread *books = own_books();
@@ -217,14 +224,6 @@ static void record(Shadow *shadow, const void *address, size_t size, bool is_res
     }
 }
 
-void heap_allocated(const void *block, size_t size) {
-    record(&heap_blocks, block, size, false);
-}
-
-void heap_freed(const void *block) {
-    forget(&heap_blocks, block);
-}
-
 Resize heap_begin_resize(const void *block) {
     Resize resize = {.address = block};
     resize.is_recorded = block && shadow_remove(&heap_blocks, (uintptr_t)block, &resize.block);
@@ -236,7 +235,7 @@ void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool 
         release(resize->block);
     else if (resize->is_recorded)
         shadow_put(&heap_blocks, (uintptr_t)resize->address, resize->block);
-    record(&heap_blocks, moved, size, resize->address != NULL);
+    record_block(&heap_blocks, moved, size, resize->address != NULL);
 }
 
 static Shadow *shadow_of_source(enum lineprof_block_source source) {
@@ -246,7 +245,7 @@ static Shadow *shadow_of_source(enum lineprof_block_source source) {
 }
 
 void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source) {
-    record(shadow_of_source(source), block, size, false);
+    record_block(shadow_of_source(source), block, size, false);
 }
 
 void heap_free_reported(const void *block, enum lineprof_block_source source) {
@@ -256,61 +255,50 @@ void heap_free_reported(const void *block, enum lineprof_block_source source) {
     forget(shadow, block);
 }
 
-/* The short way. It changes nothing until it knows that it applies, and what is rare is a tail call. */
+/* The short way, for small blocks of known contexts. It changes nothing until it knows that it applies,
+ * and all else is a tail call, which keeps its registers free. */
 
-static __attribute__((noinline)) void *malloc_the_general_way(void *block, size_t size) {
-    heap_allocated(block, size);
+static OUT_OF_LINE void *allocated_the_general_way(void *block, size_t size) {
+    record_block(&heap_blocks, block, size, false);
     return block;
 }
 
-static __attribute__((noinline)) void *malloc_with_update(void *block, const Account *account) {
+static OUT_OF_LINE void *update_and_return(void *block, const Account *account) {
     update_shares(quick, account);
     return block;
 }
 
-void *heap_glibc_malloc(size_t size) {
-    void *block = real_malloc(size);
+void *heap_allocated(void *block, size_t size) {
     HeapThread *books = quick;
-    if (UNLIKELY(!books || !wiped_page.records_heap || size >= SHADOW_LARGE || !block))
-        return malloc_the_general_way(block, size);
-    uint32_t context = known_context(&books->record->stack, &books->memo);
-    const Account *account = known_account(books, context); /* NO_CONTEXT has none */
-    uint32_t *entry = shadow_compact_entry(&heap_blocks, (uintptr_t)block);
-    if (UNLIKELY(!account || !entry || *entry))
-        return malloc_the_general_way(block, size);
+    uint32_t context;
+    if (UNLIKELY(!books || !wiped_page.records_heap || size >= SHADOW_LARGE) ||
+        !known_context(&books->record->stack, &books->memo, &context))
+        return allocated_the_general_way(block, size);
+    const Account *account = known_account(books, context);
+    uint32_t *entry = account ? shadow_find_entry(&heap_blocks, (uintptr_t)block) : NULL;
+    if (UNLIKELY(!entry || *entry || !block))
+        return allocated_the_general_way(block, size);
     *entry = shadow_entry_for(context, (uint32_t)size);
     books->last_block = block;
-    if (UNLIKELY(charge(books, account, context, size)))
-        return malloc_with_update(block, account);
+    return UNLIKELY(charge(books, account, context, size)) ? update_and_return(block, account) : block;
+}
+
+static OUT_OF_LINE void *freed_the_general_way(void *block) {
+    forget(&heap_blocks, block);
     return block;
 }
 
-static __attribute__((noinline)) void free_the_general_way(void *block) {
-    heap_freed(block);
-    real_free(block);
-}
-
-static __attribute__((noinline)) void free_with_update(void *block, const Account *account) {
-    update_shares(quick, account);
-    real_free(block);
-}
-
-void heap_glibc_free(void *block) {
-    uint32_t *entry = shadow_compact_entry(&heap_blocks, (uintptr_t)block);
-    if (UNLIKELY(!entry || !*entry)) {
-        real_free(block);
-        return;
-    }
+void *heap_freed(void *block) {
+    uint32_t *entry = shadow_find_entry(&heap_blocks, (uintptr_t)block);
+    if (UNLIKELY(!entry || !*entry))
+        return block;
     HeapThread *books = quick;
     uint32_t size = *entry & SHADOW_LARGE;
-    const Account *account = LIKELY(books) ? known_account(books, shadow_entry_context(*entry)) : NULL;
-    if (UNLIKELY(!account || size == SHADOW_LARGE)) {
-        free_the_general_way(block);
-        return;
-    }
+    if (UNLIKELY(!books || size == SHADOW_LARGE))
+        return freed_the_general_way(block);
+    const Account *account = known_account(books, shadow_entry_context(*entry));
+    if (UNLIKELY(!account))
+        return freed_the_general_way(block);
     *entry = 0;
-    if (UNLIKELY(credit(books, account, size)))
-        free_with_update(block, account);
-    else
-        real_free(block);
+    return UNLIKELY(credit(books, account, size)) ? update_and_return(block, account) : block;
 }

@@ -10,9 +10,9 @@
 void heap_start(bool is_glibc);
 void heap_follow_pause(void);
 
-/* Null blocks are ignored. */
-void heap_allocated(const void *block, size_t size);
-void heap_freed(const void *block);
+/* Each returns the block, and ignores a null one. */
+void *heap_allocated(void *block, size_t size);
+void *heap_freed(void *block);
 
 /* Around a realloc. `moved` is its result, and `is_freed` says whether the old block is gone. */
 typedef struct {
@@ -23,12 +23,6 @@ typedef struct {
 
 Resize heap_begin_resize(const void *block);
 void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool is_freed);
-
-/* The hooks for glibc's malloc and free, which take the short way for small blocks of known contexts. */
-extern HIDDEN void *(*real_malloc)(size_t);
-extern HIDDEN void (*real_free)(void *);
-void *heap_glibc_malloc(size_t size);
-void heap_glibc_free(void *block);
 
 /* lineprof_runtime.block_allocated and block_freed. */
 void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source);

@@ -43,7 +43,10 @@ Level *level_of_site(uint32_t site) {
 }
 
 void level_add_share(Level *level, Share *share) {
-    *share = (Share){.level = level, .next_note = FIRST_TIMELINE_BYTES, .next_of_level = level->shares};
+    *share = (Share){.level = level,
+                     .limit = FIRST_TIMELINE_BYTES - 1,
+                     .next_note = FIRST_TIMELINE_BYTES,
+                     .next_of_level = level->shares};
     PUBLISH(level->shares, share);
     level->share_count++;
 }
@@ -111,6 +114,7 @@ void share_update(Share *share) {
     bool has_grown = seen >= share->next_note;
     if (has_grown)
         share->next_note = seen + seen / GROWTH_DIVISOR;
+    share->limit = share->next_note - common <= SHARE_LIMIT ? share->next_note - common - 1 : SHARE_LIMIT;
     bool has_moved = is_out_of_bounds && __builtin_llabs(common - OBSERVE(level->noted_common)) > seen / MOVE_DIVISOR;
     if ((has_grown || has_moved) && earns_timeline(level, seen))
         note(level);

@@ -26,6 +26,7 @@ typedef struct Level {
 typedef struct Share {
     int64_t bytes;
     Level *level;
+    int64_t limit;     /* above this, `bytes` is out of bounds or has probably reached next_note */
     int64_t next_note; /* the timeline gets a point when the thread sees this much */
     struct Share *next_of_level, *next_of_thread;
 } Share;
@@ -39,16 +40,14 @@ void level_add_share(Level *level, Share *share);
 /* Gives each timeline a point, if the last round was long enough ago. */
 void levels_note_all(void);
 
-/* Adds a block, and raises `*peak` to what the thread now sees, if that is more. */
-enum { SHARE_SET_PEAK = 1, SHARE_NEEDS_UPDATE = 2 };
-ALWAYS_INLINE unsigned share_add(Share *share, uint64_t size, uint64_t *peak) {
-    int64_t bytes = share->bytes += (int64_t)size;
-    int64_t seen = __atomic_load_n(&share->level->common, __ATOMIC_RELAXED) + bytes;
-    if (seen <= (int64_t)*peak)
-        return UNLIKELY(bytes > SHARE_LIMIT) ? SHARE_NEEDS_UPDATE : 0;
-    *peak = (uint64_t)seen;
-    return UNLIKELY(bytes > SHARE_LIMIT || seen >= share->next_note) ? SHARE_SET_PEAK | SHARE_NEEDS_UPDATE
-                                                                     : SHARE_SET_PEAK;
+/* Adds a block, and returns the bytes that the thread now sees. */
+ALWAYS_INLINE int64_t share_add(Share *share, uint64_t size) {
+    share->bytes += (int64_t)size;
+    return share->bytes + __atomic_load_n(&share->level->common, __ATOMIC_RELAXED);
+}
+
+ALWAYS_INLINE bool share_is_high(const Share *share) {
+    return share->bytes > share->limit;
 }
 
 /* Takes off a block, and says whether the share needs an update. */

@@ -8,26 +8,8 @@
 
 #define LARGE_OFFSET_MASK ((UINT64_C(1) << SHADOW_LARGE_SHIFT) - 1)
 
-static unsigned granule_shift(const Shadow *shadow) {
-    return shadow->is_compact ? SHADOW_COMPACT_SHIFT : SHADOW_EXACT_SHIFT;
-}
-
-static ShadowMiddle **middle_link(Shadow *shadow, uintptr_t address) {
-    size_t plane = shadow->is_compact ? 0 : address_bits(address, 0, SHADOW_EXACT_SHIFT);
-    return &shadow->planes[plane][address_bits(address, SHADOW_MIDDLE_SHIFT, SHADOW_ADDRESS_BITS)];
-}
-
-static ShadowLeaf **leaf_link(ShadowMiddle *middle, uintptr_t address) {
-    return &middle->leaves[address_bits(address, SHADOW_LEAF_SHIFT, SHADOW_MIDDLE_SHIFT)];
-}
-
 ALWAYS_INLINE ShadowLeaf *find_leaf(Shadow *shadow, uintptr_t address) {
-    ShadowMiddle *middle = OBSERVE(*middle_link(shadow, address));
-    return middle ? OBSERVE(*leaf_link(middle, address)) : NULL;
-}
-
-static uint32_t *entry_in(const Shadow *shadow, ShadowLeaf *leaf, uintptr_t address) {
-    return &leaf->entries[address_bits(address, 0, SHADOW_LEAF_SHIFT) >> granule_shift(shadow)];
+    return shadow_find_leaf(shadow, address, shadow->is_compact);
 }
 
 static uint64_t *large_in(ShadowLeaf *leaf, uintptr_t address) {
@@ -35,7 +17,8 @@ static uint64_t *large_in(ShadowLeaf *leaf, uintptr_t address) {
 }
 
 static ShadowLeaf *map_leaf(const Shadow *shadow) {
-    size_t size = sizeof(ShadowLeaf) + (sizeof(uint32_t) << (SHADOW_LEAF_SHIFT - granule_shift(shadow)));
+    unsigned shift = shadow->is_compact ? SHADOW_COMPACT_SHIFT : SHADOW_EXACT_SHIFT;
+    size_t size = sizeof(ShadowLeaf) + (sizeof(uint32_t) << (SHADOW_LEAF_SHIFT - shift));
     ShadowLeaf *leaf = memory_map(size);
     if (leaf && SYS(SYS_madvise, leaf, size, MADV_WIPEONFORK) < 0) {
         memory_unmap(leaf, size);
@@ -46,18 +29,18 @@ static ShadowLeaf *map_leaf(const Shadow *shadow) {
 
 static ShadowLeaf *make_leaf(Shadow *shadow, uintptr_t address) {
     SignalMask mask = lock_tables();
-    ShadowMiddle **middle = middle_link(shadow, address);
+    ShadowMiddle **middle = shadow_middle_link(shadow, address, shadow->is_compact);
     if (!*middle)
         PUBLISH(*middle, memory_take(sizeof(ShadowMiddle)));
-    if (*middle && !*leaf_link(*middle, address))
-        PUBLISH(*leaf_link(*middle, address), map_leaf(shadow));
+    if (*middle && !*shadow_leaf_link(*middle, address))
+        PUBLISH(*shadow_leaf_link(*middle, address), map_leaf(shadow));
     unlock_tables(mask);
     return find_leaf(shadow, address);
 }
 
 ALWAYS_INLINE bool look_up(Shadow *shadow, uintptr_t address, Block *block, bool removes) {
     ShadowLeaf *leaf = find_leaf(shadow, address);
-    uint32_t *entry = leaf ? entry_in(shadow, leaf, address) : NULL;
+    uint32_t *entry = shadow_entry_in(leaf, address, shadow->is_compact);
     if (!entry || !*entry)
         return false;
     *block = (Block){shadow_entry_context(*entry), *entry & SHADOW_LARGE};
@@ -94,6 +77,7 @@ bool shadow_put(Shadow *shadow, uintptr_t address, Block block) {
     bool is_large = block.size >= SHADOW_LARGE;
     if (is_large)
         *large_in(leaf, address) = block.size << SHADOW_LARGE_SHIFT | (address & LARGE_OFFSET_MASK);
-    *entry_in(shadow, leaf, address) = shadow_entry_for(block.context, is_large ? SHADOW_LARGE : (uint32_t)block.size);
+    *shadow_entry_in(leaf, address, shadow->is_compact) =
+        shadow_entry_for(block.context, is_large ? SHADOW_LARGE : (uint32_t)block.size);
     return true;
 }

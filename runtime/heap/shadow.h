@@ -53,15 +53,30 @@ ALWAYS_INLINE uint32_t shadow_entry_context(uint32_t entry) {
     return (entry >> SHADOW_SIZE_BITS) - 1;
 }
 
-/* Where an address's entry is in a compact map; null if no block has been near it. */
-ALWAYS_INLINE uint32_t *shadow_compact_entry(const Shadow *shadow, uintptr_t address) {
-    ShadowMiddle *middle = OBSERVE(shadow->planes[0][address_bits(address, SHADOW_MIDDLE_SHIFT, SHADOW_ADDRESS_BITS)]);
-    if (UNLIKELY(!middle))
-        return NULL;
-    ShadowLeaf *leaf = OBSERVE(middle->leaves[address_bits(address, SHADOW_LEAF_SHIFT, SHADOW_MIDDLE_SHIFT)]);
-    if (UNLIKELY(!leaf))
-        return NULL;
-    return &leaf->entries[address_bits(address, SHADOW_COMPACT_SHIFT, SHADOW_LEAF_SHIFT)];
+ALWAYS_INLINE ShadowMiddle **shadow_middle_link(Shadow *shadow, uintptr_t address, bool is_compact) {
+    size_t plane = is_compact ? 0 : address_bits(address, 0, SHADOW_EXACT_SHIFT);
+    return &shadow->planes[plane][address_bits(address, SHADOW_MIDDLE_SHIFT, SHADOW_ADDRESS_BITS)];
+}
+
+ALWAYS_INLINE ShadowLeaf **shadow_leaf_link(ShadowMiddle *middle, uintptr_t address) {
+    return &middle->leaves[address_bits(address, SHADOW_LEAF_SHIFT, SHADOW_MIDDLE_SHIFT)];
+}
+
+ALWAYS_INLINE ShadowLeaf *shadow_find_leaf(Shadow *shadow, uintptr_t address, bool is_compact) {
+    ShadowMiddle *middle = OBSERVE(*shadow_middle_link(shadow, address, is_compact));
+    return LIKELY(middle) ? OBSERVE(*shadow_leaf_link(middle, address)) : NULL;
+}
+
+ALWAYS_INLINE uint32_t *shadow_entry_in(ShadowLeaf *leaf, uintptr_t address, bool is_compact) {
+    unsigned shift = is_compact ? SHADOW_COMPACT_SHIFT : SHADOW_EXACT_SHIFT;
+    return LIKELY(leaf) ? &leaf->entries[address_bits(address, shift, SHADOW_LEAF_SHIFT)] : NULL;
+}
+
+/* Where an address's entry is; null if no block has been near it. */
+ALWAYS_INLINE uint32_t *shadow_find_entry(Shadow *shadow, uintptr_t address) {
+    if (LIKELY(shadow->is_compact))
+        return shadow_entry_in(shadow_find_leaf(shadow, address, true), address, true);
+    return shadow_entry_in(shadow_find_leaf(shadow, address, false), address, false);
 }
 
 /* Each is false if there is no block at the address. */

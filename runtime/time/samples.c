@@ -78,7 +78,7 @@ static void find_stack(const struct lineprof_stack *stack, struct lineprof_raw_s
         depth = LINEPROF_MAX_DEPTH;
     }
     for (uint32_t i = 1; i <= depth; i++) {
-        uint32_t site = word_site(i < depth ? stack->outer[i] : top);
+        uint32_t site = lineprof_word_site(i < depth ? stack->outer[i] : top);
         if (!unit_of_site(site))
             continue;
         uint32_t below = sample->site ? context_step(sample->context, sample->site) : 0;

@@ -1,0 +1,50 @@
+/* What the runtime's tests share. As a system header it is library code, charged to the line that uses it. */
+#ifndef TESTING_H
+#define TESTING_H
+#pragma GCC system_header
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define REQUIRE(condition) ((condition) ? (void)0 : fail(__FILE__, __LINE__, #condition))
+
+__attribute__((noreturn)) static inline void fail(const char *file, int line, const char *condition) {
+    fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
+    _exit(1);
+}
+
+/* Keeps the optimizer from removing an allocation. */
+static inline void *keep(void *block) {
+    __asm__ volatile("" : "+r"(block) : : "memory");
+    return block;
+}
+
+/* The thread's tick clock. Reading the precise one dodges ticks on a shared core. */
+static inline long cpu_ms(void) {
+    struct timespec now;
+    clock_gettime(-4, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static inline void burn_ms(long ms) {
+    for (long end = cpu_ms() + ms; cpu_ms() < end;)
+        for (int i = 0; i < 100000; i++)
+            __asm__ volatile("");
+}
+
+static inline void run_in_thread(void *(*routine)(void *), void *argument) {
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, routine, argument) == 0);
+    REQUIRE(pthread_join(thread, NULL) == 0);
+}
+
+static inline void await_success(pid_t child) {
+    int status = -1;
+    REQUIRE(child > 0 && waitpid(child, &status, __WALL) == child && status == 0);
+}
+
+#endif
