@@ -1,7 +1,7 @@
 /* How a difference between two builds is read and shown. Its direction is in the sign and the arrow as well as in
  * the colour. */
 import {el} from './dom.js';
-import {formatShare} from './format.js';
+import {formatCount, formatShare} from './format.js';
 import {exactMetric, formatMetric} from './metrics.js';
 import {chosen} from './route.js';
 import {figure} from './widgets.js';
@@ -62,6 +62,15 @@ export function locateRow(comparison, row, side = row.new_file >= 0 ? 'new' : 'o
 }
 
 /**
+ * In percent, or from ten times on as a factor.
+ * @param {Change} change
+ */
+function relativeChange(change) {
+    const factor = change.new / change.old;
+    return factor >= 10 ? `×${formatCount(Math.round(factor))}` : formatShare(Math.abs(change.difference), change.old);
+}
+
+/**
  * @param {Change} change
  * @param {boolean} withShare Whether to add the change in percent.
  */
@@ -70,7 +79,7 @@ export function differenceMark(change, withShare = false) {
         return change.difference !== 0 && el('span', {class: 'muted', title: 'Within sampling error'}, '≈');
     const size = Math.abs(change.difference);
     const sign = change.difference > 0 ? '+' : '−';
-    const share = withShare && change.old > 0 && ` (${formatShare(size, change.old)})`;
+    const share = withShare && change.old > 0 && ` (${relativeChange(change)})`;
     const title = sign + exactMetric(change.column, size);
     return el('span', {class: change.difference > 0 ? 'grew' : 'shrank', title},
         sign + formatMetric(change.column, size), share);

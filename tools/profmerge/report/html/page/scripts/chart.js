@@ -57,16 +57,32 @@ function roundTop(peak) {
 }
 
 /**
- * The last reading at or before a time.
- * @param {Point[]} points
- * @param {number} time
+ * Shows a line and the series' values where the pointer is.
+ * @param {HTMLElement} plot
+ * @param {Series[]} series
+ * @param {number} duration
+ * @param {(value: number) => string} format
  */
-function readingAt(points, time) {
-    return points.filter(point => point[0] <= time).pop();
+function addCursor(plot, series, duration, format) {
+    const readout = el('div', 'chart-readout');
+    const cursor = el('div', {class: 'chart-cursor', hidden: true}, readout);
+    plot.append(cursor);
+    plot.addEventListener('pointerleave', () => cursor.hidden = true);
+    plot.addEventListener('pointermove', event => {
+        const box = plot.getBoundingClientRect();
+        const fraction = Math.min(1, Math.max(0, (event.clientX - box.left) / box.width));
+        const time = Math.round(fraction * duration);
+        cursor.hidden = false;
+        cursor.style.left = `${100 * fraction}%`;
+        readout.classList.toggle('leftwards', fraction > 0.5);
+        fill(readout, el('b', '', formatTime(time)), series.map(({style, points}) => {
+            const reading = points.filter(point => point[0] <= time).pop();
+            return el('span', style, el('i', 'line-key'), reading ? format(reading[1]) : '–');
+        }));
+    });
 }
 
 /**
- * A chart whose key gives each series' highest point, or its value under the pointer.
  * @param {Series[]} series Each with at least one point.
  * @param {'bytes' | 'percent'} unit
  */
@@ -75,33 +91,13 @@ export function timeChart(series, unit) {
     const duration = maximum(series, ({points}) => points[points.length - 1][0]);
     const peak = maximum(series, ({points}) => peakOf(points));
     const top = unit === 'bytes' ? roundTop(peak) : 100;
-    const fractions = Array.from({length: GRID_STEPS + 1}, (_, step) => step / GRID_STEPS);
+    const grid = Array.from({length: GRID_STEPS + 1}, (_, step) => step / GRID_STEPS);
     const lines = series.map(({style, points}) => svg('g', {class: style}, plotLine(points, duration, top)));
-    const cursor = el('span', {class: 'chart-cursor', hidden: true});
-    const plot = el('div', 'chart-plot', canvas(`Up to ${format(peak)} in ${formatTime(duration)}`, lines), cursor);
-    const values = series.map(() => el('b'));
-
-    /** @param {number | null} fraction Of the width; null when the pointer is away. */
-    function read(fraction) {
-        cursor.hidden = fraction === null;
-        cursor.style.left = `${100 * (fraction || 0)}%`;
-        cursor.dataset.time = formatTime(Math.round((fraction || 0) * duration));
-        series.forEach(({points}, index) => {
-            const point = fraction === null ? [0, peakOf(points)] : readingAt(points, fraction * duration);
-            fill(values[index], point ? format(point[1]) : '–');
-        });
-    }
-
-    plot.addEventListener('pointermove', event => {
-        const box = plot.getBoundingClientRect();
-        read(Math.min(1, Math.max(0, (event.clientX - box.left) / box.width)));
-    });
-    plot.addEventListener('pointerleave', () => read(null));
-    read(null);
+    const plot = el('div', 'chart-plot', canvas(`Up to ${format(peak)} in ${formatTime(duration)}`, lines));
+    addCursor(plot, series, duration, format);
     return el('div', 'chart',
-        el('div', 'chart-y', fractions.map(part => el('span', '', format(part * top)))),
+        el('div', 'chart-y', grid.map(part => el('span', '', format(part * top)))),
         plot,
-        el('div', 'chart-x', fractions.map(part => el('span', '', part ? formatTime(part * duration) : '0'))),
-        el('div', 'legend', series.map(({label, style}, index) =>
-            el('span', style, el('i', 'line-key'), label, values[index]))));
+        el('div', 'chart-x', grid.map(part => el('span', '', part ? formatTime(part * duration) : '0'))),
+        el('div', 'legend', series.map(({label, style}) => el('span', style, el('i', 'line-key'), label))));
 }

@@ -82,5 +82,5 @@ export function diffFunctionsView(comparison) {
         ...changeColumns(comparison, column),
     ], worstFirst(comparison, comparison.functions, column));
     table.sortAsRouted('');
-    return {element: el('div', 'page', functionCard(table, metricPicker(usedColumns(comparison), column)))};
+    return {element: el('div', 'page one-table', functionCard(table, metricPicker(usedColumns(comparison), column)))};
 }

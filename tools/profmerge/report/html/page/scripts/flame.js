@@ -1,9 +1,10 @@
 /* The flame graph. Callers stand above what they call, and a frame's width is its cost. */
 import {el, fill} from './dom.js';
 import {flameFrames, frameLines} from './flame-tree.js';
-import {formatShare, withoutParameters} from './format.js';
+import {formatShare} from './format.js';
 import {snippet} from './highlight.js';
 import {METRICS, formatMetric, present} from './metrics.js';
+import {shortName} from './names.js';
 import {chosen, currentRoute, remember, sourceLink} from './route.js';
 import {button, emptyNotice, metricPicker, placeLink} from './widgets.js';
 
@@ -66,7 +67,7 @@ class FlameGraph {
             style: `--depth: ${depth}; left: ${100 * left}%; width: ${100 * Math.min(1, width)}%`,
             title: `${frame.name}\n${this.cost(frame.value)}`,
             tabindex: -1,
-        }, el('span', '', withoutParameters(frame.name)));
+        }, el('span', '', shortName(frame.name)));
         element.addEventListener('click', () => this.zoom(frame));
         this.drawn.set(frame, element);
         this.levels[depth] = this.levels[depth] || [];

@@ -62,17 +62,3 @@ export function formatShare(part, whole) {
 export function counted(count, noun) {
     return `${formatCount(count)} ${noun}${count === 1 ? '' : noun.endsWith('s') ? 'es' : 's'}`;
 }
-
-/**
- * A function's name without its parameters, for where room is short.
- * @param {string} name
- */
-export function withoutParameters(name) {
-    const tail = /\)(?: const| volatile| &&?)*$/.exec(name);
-    for (let at = tail ? tail.index : 0, depth = 0; at > 0; at--) {
-        depth += Number(name[at] === ')') - Number(name[at] === '(');
-        if (depth === 0)
-            return name.slice(0, at);
-    }
-    return name;
-}

@@ -3,6 +3,7 @@ import {maximum} from './collections.js';
 import {el, fill} from './dom.js';
 import {counted, digits, formatCount, formatShare, formatTime} from './format.js';
 import {METRICS, present} from './metrics.js';
+import {shortName} from './names.js';
 import {currentRoute, remember} from './route.js';
 import {Table} from './table.js';
 import {bar, card, figure, placeLink} from './widgets.js';
@@ -22,7 +23,9 @@ export function nameColumns(locate) {
     /** @param {Row} row */
     function nameCell(row) {
         const {build, place, name} = locate(row);
-        return placeLink(build, place, el('code', {title: name}, name));
+        const short = shortName(name);
+        return [placeLink(build, place, el('code', {title: name}, short)),
+            short !== name && el('code', {class: 'aside', title: name}, name)];
     }
     /** @param {Row} row */
     function placeKey(row) {
@@ -31,7 +34,7 @@ export function nameColumns(locate) {
     }
     return [
         {label: 'Function', kind: 'wide', cell: nameCell,
-            sort: {name: 'name', key: row => locate(row).name.toLowerCase()}},
+            sort: {name: 'name', key: row => shortName(locate(row).name).toLowerCase()}},
         {label: 'Line', kind: 'text', cell: row => placeLink(locate(row).build, locate(row).place),
             sort: {name: 'file', key: placeKey}},
     ];
@@ -75,7 +78,12 @@ function metricColumn(profile, metric) {
         return !shared ? value : el('span', 'share', value, bar(metric, fn, scale),
             el('span', 'muted', formatShare(fn[metric], profile.totals[metric])));
     }
-    return {...METRICS[metric], cell: fn => fn[metric] > 0 && cell(fn), sort: {name: metric, key: fn => fn[metric]}};
+    return {
+        ...METRICS[metric],
+        label: metric === 'cpu_ns' ? 'Self CPU time' : METRICS[metric].label,
+        cell: fn => fn[metric] > 0 && cell(fn),
+        sort: {name: metric, key: fn => fn[metric]},
+    };
 }
 
 /**
@@ -108,5 +116,5 @@ export function functionsView(profile) {
         ...metrics(present(profile, ['cpu_ns']).length > 0 ? FUNCTION_MEMORY : ['count', ...FUNCTION_MEMORY]),
     ], [...profile.functions].sort((a, b) => b.count - a.count));
     table.sortAsRouted(present(profile, ['cpu_ns'])[0] || 'count');
-    return {element: el('div', 'page', functionCard(table, null))};
+    return {element: el('div', 'page one-table', functionCard(table, null))};
 }

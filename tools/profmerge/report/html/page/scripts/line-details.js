@@ -1,8 +1,9 @@
 /* What is known of the selected line: exact figures, and who called it and what it called. */
 import {groupBy, largest, sum} from './collections.js';
 import {el} from './dom.js';
-import {counted, withoutParameters} from './format.js';
+import {counted} from './format.js';
 import {ALL_METRICS, METRICS, exactMetric, formatMetric, present} from './metrics.js';
+import {shortName} from './names.js';
 import {placeLink} from './widgets.js';
 
 const MOST_NEIGHBOURS = 4;
@@ -74,7 +75,9 @@ function neighbours(profile, line, metric) {
     /** @param {CallNode} node */
     function callee(node) {
         const fn = profile.functions[node.function];
-        return fn ? placeLink(profile, fn, withoutParameters(fn.name)) : el('span', '', `${node.library} (library)`);
+        const library = node.library || '';
+        return fn ? placeLink(profile, fn, shortName(fn.name)) :
+            el('i', {title: `Library code: ${library}`}, shortName(library));
     }
     return [
         neighbourList('Called from', metric, callers, node => placeLink(profile, parent(node))),

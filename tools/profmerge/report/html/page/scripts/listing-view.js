@@ -9,7 +9,7 @@ import {button, noteList} from './widgets.js';
  * @property {Omit<import('./listing.js').ListingSpec, 'onSelect'>} rows
  * @property {import('./dom.js').Child[]} tools
  * @property {string[]} notes
- * @property {string} [style] Sets the listing's --columns and --code-start.
+ * @property {string} [style] Sets the widths that listing.css asks for.
  * @property {number} firstRow Where to scroll if the address names no line.
  * @property {() => number | null} routedRow The row that the address names: -1 for none, null if it is elsewhere.
  * @property {(index: number) => import('./route.js').RouteChanges} routeOf

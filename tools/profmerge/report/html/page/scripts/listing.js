@@ -187,8 +187,10 @@ export class Listing {
 
     /** @param {MouseEvent} event */
     onClick(event) {
-        const row = /** @type {HTMLElement} */ (event.target).closest('[data-index]');
-        if (!(row instanceof HTMLElement) || event.ctrlKey || event.metaKey || event.shiftKey)
+        const target = /** @type {HTMLElement} */ (event.target);
+        const row = target.closest('[data-index]');
+        const leadsElsewhere = target.closest('a:not(.number)') || event.ctrlKey || event.metaKey || event.shiftKey;
+        if (!(row instanceof HTMLElement) || leadsElsewhere)
             return;
         event.preventDefault();
         this.select(Number(row.dataset.index), 'nearest');

@@ -6,12 +6,13 @@ import {snippet} from './highlight.js';
 import {gaugeCards, memoryCard} from './memory-card.js';
 import {CPU_PARTS, METRICS, formatMetric, present} from './metrics.js';
 import {OUTSIDE_NAME} from './model.js';
+import {shortName} from './names.js';
 import {endingBadges, processCard, stopCard} from './process-cards.js';
 import {chosen} from './route.js';
 import {Table} from './table.js';
 import {bar, card, emptyNotice, figure, metricPicker, noteList, placeLink, tile, timeLegend} from './widgets.js';
 
-const HOTTEST_ROWS = 15;
+const HOTTEST_ROWS = 14;
 
 /** @type {Metric[]} */
 const RANKINGS = ['cpu_ns', 'count', 'wait_ns', 'alloc_bytes', 'peak_bytes', 'live_bytes', 'copy_bytes'];
@@ -58,7 +59,8 @@ function hottestTable(profile, metric) {
         {label: 'Share', kind: 'text', cell: line => el('span', 'share', bar(metric, line, scale),
             el('span', '', formatShare(line[metric], profile.totals[metric])))},
         {label: 'Line', kind: 'text', cell: line => placeLink(profile, line)},
-        {label: 'Code', kind: 'wide', cell: line => snippet(profile.files[line.file], line.line)},
+        {label: 'Code', kind: 'wide', cell: line => [snippet(profile.files[line.file], line.line),
+            line.function >= 0 && el('span', 'aside', `in ${shortName(profile.functions[line.function].name)}`)]},
     ];
     return new Table(columns, lines, HOTTEST_ROWS).element;
 }
@@ -86,7 +88,8 @@ function adviceItem(profile, advice) {
         el('h3', '', advice.title, placeLink(profile, advice)),
         file && snippet(file, advice.line),
         el('p', '', advice.evidence),
-        el('p', 'muted', advice.fix, ' ', el('b', '', advice.gain)));
+        el('p', 'muted', advice.fix),
+        el('p', '', el('span', 'muted', 'Most to gain: '), advice.gain));
 }
 
 /** @param {Profile} profile */

@@ -2,6 +2,7 @@
 import {groupBy} from './collections.js';
 import {el} from './dom.js';
 import {counted, formatBytes, formatCount, formatShare, formatTime} from './format.js';
+import {shortName} from './names.js';
 
 /**
  * @typedef {object} Region
@@ -14,13 +15,12 @@ import {counted, formatBytes, formatCount, formatShare, formatTime} from './form
 const DEEPEST_BRACKET = 6;
 
 /**
- * @param {'function' | 'loop'} kind
  * @param {string} title
  * @param {(string | false)[]} facts
  */
-function regionCaption(kind, title, facts) {
-    return el('div', `caption caption-${kind}`, el('span', 'caption-text',
-        el('b', {title}, title), facts.map(fact => fact && el('span', '', fact))));
+function regionCaption(title, facts) {
+    return el('span', 'caption-text', el('b', {title}, shortName(title)),
+        facts.map(fact => fact && el('span', '', fact)));
 }
 
 /**
@@ -44,7 +44,7 @@ function costFacts(profile, figures) {
  */
 function functionRegion(profile, fn) {
     const calls = fn.calls !== null && (fn.calls === 0 ? 'never called' : counted(fn.calls, 'call'));
-    const caption = () => regionCaption('function', fn.name, [calls, ...costFacts(profile, fn)]);
+    const caption = () => regionCaption(fn.name, [calls, ...costFacts(profile, fn)]);
     return {kind: 'function', first: fn.first_line, last: fn.last_line, caption};
 }
 
@@ -54,12 +54,21 @@ function functionRegion(profile, fn) {
  * @returns {Region}
  */
 function loopRegion(profile, loop) {
-    const caption = () => regionCaption('loop', 'Loop', [
+    const caption = () => regionCaption('Loop', [
         counted(loop.passes, 'pass'),
         `${formatCount(loop.entries)} ${loop.entries === 1 ? 'entry' : 'entries'}`,
         ...costFacts(profile, loop),
     ]);
     return {kind: 'loop', first: loop.line, last: loop.last_line, caption};
+}
+
+/**
+ * @param {Region[]} regions
+ * @param {number} line
+ */
+function bracketsOf(regions, line) {
+    return el('span', 'brackets', regions.slice(0, DEEPEST_BRACKET).map(({kind, first, last}) =>
+        el('i', `bracket-${kind}${first === line ? ' opens' : ''}${last === line ? ' closes' : ''}`)));
 }
 
 export class Regions {
@@ -89,12 +98,14 @@ export class Regions {
 
     /** @param {number} line */
     captions(line) {
-        return (this.starting.get(line) || []).map(region => region.caption);
+        return (this.starting.get(line) || []).map(region => () => {
+            const outer = this.around[line].slice(0, this.around[line].indexOf(region));
+            return el('div', `caption caption-${region.kind}`, bracketsOf(outer, 0), region.caption());
+        });
     }
 
     /** @param {number} line */
     brackets(line) {
-        return el('span', 'brackets', this.around[line].slice(0, DEEPEST_BRACKET).map(({kind, first, last}) =>
-            el('i', `bracket-${kind}${first === line ? ' opens' : ''}${last === line ? ' closes' : ''}`)));
+        return bracketsOf(this.around[line], line);
     }
 }

@@ -49,13 +49,14 @@ export function chosen(name, choices, fallback = choices[0]) {
 
 /**
  * The address of a source line, or of a file's hottest line. It names the file by path, so it also fits a report
- * made from a later run. In a comparison it keeps the chosen figure.
+ * made from a later run. It keeps the choice of figures.
  * @param {SourceFile} file
  * @param {number} [line]
  */
 export function sourceLink(file, line) {
-    const metric = file.side && currentRoute().get('metric') || undefined;
-    return linkTo({view: 'source', side: file.side, file: file.path, version: file.version || undefined, line, metric});
+    const kept = file.side ? 'metric' : 'figures';
+    return linkTo({view: 'source', side: file.side, file: file.path, version: file.version || undefined, line,
+        [kept]: currentRoute().get(kept) || undefined});
 }
 
 /**

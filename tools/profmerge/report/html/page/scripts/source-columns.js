@@ -8,8 +8,10 @@ import {bar} from './widgets.js';
 
 /** @typedef {{label: string, meaning: string, width: number, cell: (line: Line) => HTMLElement}} SourceColumn */
 
+/** @typedef {'all' | 'time' | 'memory'} ColumnSet */
+
 /** @type {Metric[]} */
-const PLAIN_COLUMNS = ['total_ns', 'count', 'allocs', 'alloc_bytes', 'peak_bytes', 'live_bytes'];
+const HEAP_COLUMNS = ['allocs', 'alloc_bytes', 'peak_bytes', 'live_bytes'];
 const STRONG_SHARE = 0.1;
 
 /**
@@ -23,7 +25,7 @@ function barColumn(profile, metric) {
         metric === 'cpu_ns' ? formatShare(value, profile.totals.cpu_ns) : formatMetric(metric, value);
     return {
         ...METRICS[metric],
-        width: metric === 'cpu_ns' ? 128 : 104,
+        width: metric === 'cpu_ns' ? 116 : 100,
         cell: line => line[metric] === 0 ? el('span') :
             el('span', {class: 'share', 'data-metric': metric}, bar(metric, line, scale),
                 el('span', {title: formatMetric(metric, line[metric])}, text(line[metric]))),
@@ -47,7 +49,7 @@ function plainColumn(profile, metric, format = value => formatMetric(metric, val
         return el('span', {class: strong && 'strong', title: exactMetric(metric, value), 'data-metric': metric},
             format(value));
     }
-    return {...METRICS[metric], width: metric === 'count' || metric === 'allocs' ? 58 : 72, cell};
+    return {...METRICS[metric], width: metric === 'count' || metric === 'allocs' ? 54 : 68, cell};
 }
 
 /**
@@ -58,7 +60,7 @@ function copyColumn(profile) {
     if (profile.wall_ns === 0)
         return plainColumn(profile, 'copy_bytes');
     const column = plainColumn(profile, 'copy_bytes', bytes => formatRate(bytes * 1e9 / profile.wall_ns));
-    return {...column, label: 'Copy rate', meaning: `${column.meaning}, for each second of the run`, width: 84};
+    return {...column, label: 'Copy rate', meaning: `${column.meaning}, for each second of the run`, width: 80};
 }
 
 /**
@@ -91,7 +93,7 @@ function sparklineColumns(profile, file) {
         const timeline = timelines.get(line.line);
         return timeline ? sparkline(timeline.points, timeline.duration) : el('span');
     }
-    return timelines.size > 0 ? [{label: 'Memory', meaning: 'Live bytes over time', width: 72, cell}] : [];
+    return timelines.size > 0 ? [{label: 'Memory', meaning: 'Live bytes over time', width: 64, cell}] : [];
 }
 
 /**
@@ -99,14 +101,18 @@ function sparklineColumns(profile, file) {
  * @param {Profile} profile
  * @param {SourceFile} file
  * @param {Line[]} lines The file's.
+ * @param {ColumnSet} set
  */
-export function sourceColumns(profile, file, lines) {
+export function sourceColumns(profile, file, lines, set) {
     const used = (/** @type {Metric} */ metric) => profile.measured.includes(metric) &&
         lines.some(line => metric === 'count' ? line.has_count : line[metric] > 0);
-    return [
-        .../** @type {Metric[]} */ (['cpu_ns', 'wait_ns']).filter(used).map(metric => barColumn(profile, metric)),
-        ...PLAIN_COLUMNS.filter(used).map(metric => plainColumn(profile, metric)),
+    const columns = (/** @type {Metric[]} */ metrics, /** @type {typeof barColumn} */ column = plainColumn) =>
+        metrics.filter(used).map(metric => column(profile, metric));
+    const time = [...columns(['cpu_ns', 'wait_ns'], barColumn), ...columns(['total_ns'])];
+    const memory = [
+        ...columns(set === 'memory' ? [...HEAP_COLUMNS, 'total_alloc_bytes'] : HEAP_COLUMNS),
         ...sparklineColumns(profile, file),
-        ...used('copy_bytes') ? [copyColumn(profile)] : [],
+        ...columns(['copy_bytes'], copyColumn),
     ];
+    return [...set === 'memory' ? [] : time, ...columns(['count']), ...set === 'time' ? [] : memory];
 }

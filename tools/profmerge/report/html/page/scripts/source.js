@@ -7,9 +7,14 @@ import {lineDetails} from './line-details.js';
 import {listingView} from './listing-view.js';
 import {ALL_METRICS, CPU_PARTS, present} from './metrics.js';
 import {Regions} from './regions.js';
-import {currentRoute, routedFile, sourceLink} from './route.js';
+import {chosen, currentRoute, routedFile, sourceLink} from './route.js';
 import {sourceColumns} from './source-columns.js';
-import {emptyNotice, linkMenu, timeLegend} from './widgets.js';
+import {emptyNotice, linkMenu, linkPicker, timeLegend} from './widgets.js';
+
+/** @typedef {import('./source-columns.js').ColumnSet} ColumnSet */
+
+/** @type {Record<ColumnSet, string>} */
+const COLUMN_SETS = {all: 'All figures', time: 'Time', memory: 'Memory'};
 
 /* A line is hot if it has this share of any total, or this share of the highest count. */
 const HOT_SHARE = 0.005;
@@ -55,11 +60,12 @@ export function lineNumberLink(file, line) {
  * @param {Profile} profile
  * @param {SourceFile} file
  * @param {Line[]} lines
+ * @param {ColumnSet} set
  */
-function fileRows(profile, file, lines) {
+function fileRows(profile, file, lines, set) {
     const length = Math.max(file.text.length, maximum(lines, line => line.line));
     const byNumber = new Map(lines.map(line => [line.line, line]));
-    const columns = sourceColumns(profile, file, lines);
+    const columns = sourceColumns(profile, file, lines, set);
     const regions = new Regions(profile, file, length);
     const hot = hotLines(profile, lines).filter(line => line.line > 0);
     const topCpu = maximum(profile.lines, line => line.cpu_ns);
@@ -84,8 +90,19 @@ function fileRows(profile, file, lines) {
         captions: (/** @type {number} */ index) => regions.captions(index + 1),
     };
     const widths = [...columns.map(column => column.width), NUMBER_PIXELS, (regions.depth + 1) * BRACKET_PIXELS];
-    const style = `--columns: ${widths.join('px ')}px 1fr; --code-start: ${sum(widths, width => width)}px`;
+    const style = `--columns: ${widths.join('px ')}px 1fr; --code-start: ${sum(widths, width => width)}px; ` +
+        `--brackets: ${widths[widths.length - 1]}px`;
     return {rows, byNumber, style};
+}
+
+function routedColumnSet() {
+    return chosen('figures', /** @type {ColumnSet[]} */ (Object.keys(COLUMN_SETS)));
+}
+
+/** @param {ColumnSet} current */
+function columnPicker(current) {
+    return linkPicker('Columns', Object.entries(COLUMN_SETS).map(([set, text]) =>
+        ({text, changes: {figures: set}, current: set === current})));
 }
 
 /** @returns {View} */
@@ -102,11 +119,14 @@ export function sourceView(profile) {
     const ranked = rankFiles(profile, metric);
     if (ranked.length === 0)
         return {element: emptyNotice('This profile has no source. Compile with -fplugin=lineprof.so.')};
-    const routed = routedFile(profile.files);
-    if (!routed && currentRoute().has('file'))
+    const routed = () => currentRoute().has('file') ? routedFile(profile.files) : ranked[0].file;
+    const wanted = routed();
+    const shown = ranked.find(entry => entry.file === wanted);
+    if (!shown)
         return missingFileView();
-    const {file, lines} = ranked.find(entry => entry.file === routed) || ranked[0];
-    const {rows, byNumber, style} = fileRows(profile, file, lines);
+    const {file, lines} = shown;
+    const set = routedColumnSet();
+    const {rows, byNumber, style} = fileRows(profile, file, lines, set);
     const [hottest] = largest(lines, line => line[metric], 1);
     const menu = linkMenu('File', ranked.map(entry => ({
         text: `${entry.file.name} · ${formatShare(entry.cost, profile.totals[metric])}`,
@@ -117,10 +137,11 @@ export function sourceView(profile) {
         rows,
         style,
         tools: [menu, el('span', {class: 'path', title: file.path}, file.path),
-            timeLegend(present(profile, [...CPU_PARTS, 'wait_ns']))],
+            timeLegend(present(profile, [...CPU_PARTS, 'wait_ns'])),
+            profile.measured.length > 1 && columnPicker(set)],
         notes: file.note ? [file.note] : [],
         firstRow: hottest ? hottest.line - 1 : -1,
-        routedRow: () => routedFile(profile.files) === file ? Number(currentRoute().get('line')) - 1 : null,
+        routedRow: () => routed() === file && routedColumnSet() === set ? Number(currentRoute().get('line')) - 1 : null,
         routeOf: index => ({file: file.path, version: file.version || undefined, line: index + 1}),
         details: index => lineDetails(profile, {file: file.index, line: index + 1}, byNumber.get(index + 1)),
     });

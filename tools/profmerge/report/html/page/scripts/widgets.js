@@ -6,6 +6,8 @@ import {OUTSIDE_NAME} from './model.js';
 import {linkWith, sourceLink} from './route.js';
 
 /** @typedef {import('./dom.js').Child} Child */
+/** @typedef {import('./route.js').RouteChanges} RouteChanges */
+/** @typedef {{text: string, meaning?: string, changes: RouteChanges, current: boolean}} LinkChoice */
 
 /**
  * @param {string} title
@@ -42,19 +44,33 @@ export function placeLink(build, place, content) {
 }
 
 /**
+ * A row of links, of which one is chosen.
+ * @param {string} label
+ * @param {LinkChoice[]} choices
+ */
+export function linkPicker(label, choices) {
+    return el('div', {class: 'picker', role: 'group', 'aria-label': label}, choices.map(choice => {
+        const link = el('a', {href: linkWith(choice.changes), title: choice.meaning,
+            'aria-current': choice.current && 'true', 'data-focus': `${label} ${choice.text}`}, choice.text);
+        /* The rest of the address, such as the selected line, may have changed since this was drawn. */
+        link.addEventListener('click', () => link.href = linkWith(choice.changes));
+        return link;
+    }));
+}
+
+/**
  * Links that choose the address's `metric`.
  * @param {Metric[]} metrics
  * @param {Metric} current
- * @param {import('./route.js').RouteChanges} alsoChange
+ * @param {RouteChanges} alsoChange
  */
 export function metricPicker(metrics, current, alsoChange = {}) {
-    const choice = (/** @type {Metric} */ metric) => el('a', {
-        href: linkWith({...alsoChange, metric}),
-        title: METRICS[metric].meaning,
-        'aria-current': metric === current && 'true',
-        'data-focus': `metric-${metric}`,
-    }, METRICS[metric].label);
-    return el('div', {class: 'picker', role: 'group', 'aria-label': 'Figure'}, metrics.map(choice));
+    return linkPicker('Figure', metrics.map(metric => ({
+        text: METRICS[metric].label,
+        meaning: METRICS[metric].meaning,
+        changes: {...alsoChange, metric},
+        current: metric === current,
+    })));
 }
 
 /**
@@ -118,7 +134,8 @@ export function bar(metric, figures, scale) {
  */
 export function timeLegend(parts, totals) {
     return el('div', 'legend', parts.map(part => el('span', {title: METRICS[part].meaning},
-        el('i', `swatch ${partClass(part)}`), METRICS[part].label, totals && el('b', '', formatTime(totals[part])))));
+        el('i', `swatch ${partClass(part)}`), METRICS[part].label.replace(' time', ''),
+        totals && el('b', '', formatTime(totals[part])))));
 }
 
 /**
