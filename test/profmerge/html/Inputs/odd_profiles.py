@@ -43,6 +43,12 @@ class OddProfiles(PageTest):
         self.wait_for(lambda: self.texts('[data-index="2010"] .token-comment') == ["return in a comment;"])
         self.assertTrue(self.on_screen('[data-index="2010"]'))
 
+    def test_line_far_past_the_end_of_the_text_is_listed(self):
+        for page in ["long.html", "long-diff.html"]:
+            self.open(page, "view=search&q=far.y:2000000000")
+            self.click("main a")
+            self.assertEqual(self.selected_line(), 2000000000)
+
     def test_what_was_not_measured_is_absent_and_not_zero(self):
         self.open("long.html", "view=overview")
         self.assertNotIn("Allocated", self.texts(".tile dt"))

@@ -16,6 +16,8 @@ int main() {
 }
 """
 LONG_COMMENT_LINES = 3000
+MAIN_AND_FAR_LINE = ["int far(void);", "int main(void) {", "    far();", "    return 0;", "}",
+                     '#line 2000000000 "far.y"', "int far(void) { return 1; }"]
 
 
 def write_programs():
@@ -23,7 +25,7 @@ def write_programs():
     MARKUP_PATH.write_text(MARKUP)
     comment = ['const char *opener = "/*";', *["extern int declared;"] * 200, "/*",
                *["return in a comment;"] * LONG_COMMENT_LINES, "*/"]
-    Path("long.c").write_text("\n".join([*comment, "int main(void) {", "    return 0;", "}", ""]))
+    Path("long.c").write_text("\n".join([*comment, *MAIN_AND_FAR_LINE, ""]))
     Path("killed.c").write_text("#include <signal.h>\n/* before */\nint main(void) {\n    raise(SIGKILL);\n}\n")
 
 

@@ -19,6 +19,8 @@ static void cost_columns(const Cost *cost, uint64_t values[COLUMN_LIMIT]) {
 }
 
 static const char *file_note(const HtmlInput *input, uint32_t file) {
+    if (input->profile->files[file].partial)
+        return "This file is known only from #line directives, so some lines may have no text.";
     DiskState disk = sources_disk_state(input->sources, file);
     if (input->profile->files[file].text)
         return disk == DISK_CHANGED ? "The file on disk has changed. This is the text that was compiled." : NULL;

@@ -92,6 +92,26 @@ static void pack_aligned_row(Packed *table, const Comparison *comparison, const 
     packed_end_row(table);
 }
 
+/* A #line directive can put figures past the end of a file's text, where align_file lists nothing. */
+static void pack_rows_past_text(Packed *table, const Comparison *comparison, const uint32_t files[SIDES], Side side) {
+    const Profile *profile = comparison->profile[side];
+    const SourceFile *source = &profile->files[files[side]];
+    for (uint32_t i = 0; i < source->row_count; i++) {
+        Place place = {files[side], profile->lines[source->first_row + i].line};
+        if (place.line <= source->line_count)
+            continue;
+        Place partner = line_partner(comparison->matching, side, place).place;
+        Side other = other_side(side);
+        bool paired = partner.file != NO_INDEX && partner.file == files[other] &&
+                      partner.line > comparison->profile[other]->files[partner.file].line_count;
+        uint32_t lines[SIDES] = {0};
+        lines[side] = place.line;
+        lines[other] = paired ? partner.line : 0;
+        if (side == NEW || !paired)
+            pack_aligned_row(table, comparison, files, lines);
+    }
+}
+
 static void add_file_pair(cJSON *pairs, const Comparison *comparison, uint32_t old_file, uint32_t new_file) {
     const uint32_t files[SIDES] = {old_file, new_file};
     cJSON *pair = json_add_object(pairs, NULL);
@@ -101,6 +121,9 @@ static void add_file_pair(cJSON *pairs, const Comparison *comparison, uint32_t o
     Packed table = packed_begin("old new status partner_file partner_line", false);
     for (size_t i = 0; i < listing.count; i++)
         pack_aligned_row(&table, comparison, files, listing.entries[i].line);
+    for (Side side = OLD; side < SIDES; side++)
+        if (files[side] != NO_INDEX)
+            pack_rows_past_text(&table, comparison, files, side);
     packed_finish(&table, pair, "rows");
     free(listing.entries);
 }

@@ -54,12 +54,12 @@ function flattenTokens(content, kind, lines) {
  * @param {string} path
  */
 function colour(lines, path) {
-    const tooLong = (/** @type {string} */ text) => text.length > LONGEST_COLOURED_LINE;
+    const plain = (/** @type {string} */ text) => text.length > LONGEST_COLOURED_LINE || text.includes('\n');
     const grammar = path.endsWith('.c') ? Prism.languages.c : Prism.languages.cpp;
     /** @type {Span[][]} */
     const spans = [[]];
-    flattenTokens(Prism.tokenize(lines.map(text => tooLong(text) ? '' : text).join('\n'), grammar), '', spans);
-    return lines.map((text, index) => tooLong(text) ? [{text, kind: ''}] : spans[index]);
+    flattenTokens(Prism.tokenize(lines.map(text => plain(text) ? '' : text).join('\n'), grammar), '', spans);
+    return lines.map((text, index) => plain(text) ? [{text, kind: ''}] : spans[index]);
 }
 
 /** @param {Span[]} spans */

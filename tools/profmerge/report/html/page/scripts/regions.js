@@ -75,9 +75,9 @@ export class Regions {
     /**
      * @param {Profile} profile
      * @param {SourceFile} file
-     * @param {number} lineCount
+     * @param {number[]} lines The numbers of the listed lines, rising.
      */
-    constructor(profile, file, lineCount) {
+    constructor(profile, file, lines) {
         const inFile = (/** @type {Place} */ place) => place.file === file.index;
         const regions = [
             ...profile.functions.filter(inFile).map(fn => functionRegion(profile, fn)),
@@ -85,14 +85,15 @@ export class Regions {
         ].filter(region => region.first > 0).sort((a, b) => a.first - b.first || b.last - a.last);
         this.starting = groupBy(regions, region => region.first);
         this.depth = 0;
-        /** @type {Region[][]} The regions around each line, outermost first. Neighbours share a list. */
+        /** @type {Region[][]} By line number, the regions around it, outermost first. Neighbours share a list. */
         this.around = [[]];
-        for (let line = 1; line <= lineCount; line++) {
-            const before = this.around[line - 1];
+        let open = this.around[0];
+        for (const line of lines) {
             const started = this.starting.get(line) || [];
-            const same = started.length === 0 && before.every(region => region.last >= line);
-            this.around.push(same ? before : [...before.filter(region => region.last >= line), ...started]);
-            this.depth = Math.min(DEEPEST_BRACKET, Math.max(this.depth, this.around[line].length));
+            if (started.length > 0 || open.some(region => region.last < line))
+                open = [...open.filter(region => region.last >= line), ...started];
+            this.around[line] = open;
+            this.depth = Math.min(DEEPEST_BRACKET, Math.max(this.depth, open.length));
         }
     }
 

@@ -19,7 +19,8 @@ const COLUMN_SETS = {all: 'All figures', time: 'Time', memory: 'Memory'};
 /* A line is hot if it has this share of any total, or this share of the highest count. */
 const HOT_SHARE = 0.005;
 const HOT_COUNT_SHARE = 0.05;
-const NUMBER_PIXELS = 56;
+const NUMBER_PIXELS = 48;
+const DIGIT_PIXELS = 9;
 const BRACKET_PIXELS = 6;
 
 /**
@@ -56,43 +57,67 @@ export function lineNumberLink(file, line) {
     return el('a', {class: 'number', href: sourceLink(file, line), tabindex: -1}, String(line));
 }
 
-/**
- * @param {Profile} profile
- * @param {SourceFile} file
- * @param {Line[]} lines
- * @param {ColumnSet} set
- */
-function fileRows(profile, file, lines, set) {
-    const length = Math.max(file.text.length, maximum(lines, line => line.line));
-    const byNumber = new Map(lines.map(line => [line.line, line]));
-    const columns = sourceColumns(profile, file, lines, set);
-    const regions = new Regions(profile, file, length);
-    const hot = hotLines(profile, lines).filter(line => line.line > 0);
-    const topCpu = maximum(profile.lines, line => line.cpu_ns);
-
-    /** @param {number} index */
-    function drawRow(index) {
-        const line = byNumber.get(index + 1);
-        const neverRan = line && line.has_count && line.count === 0;
-        const style = line && line.cpu_ns > 0 && `--heat: ${(line.cpu_ns / topCpu).toFixed(3)}`;
-        return el('div', {class: neverRan ? 'row never-ran' : 'row', style, title: neverRan ? 'Never ran' : undefined},
-            columns.map(column => line ? column.cell(line) : el('span')),
-            lineNumberLink(file, index + 1), regions.brackets(index + 1), sourceCode(file, index + 1));
+/** A file, as the rows of a listing. */
+class FileRows {
+    /**
+     * @param {Profile} profile
+     * @param {SourceFile} file
+     * @param {Line[]} lines The file's, in order.
+     * @param {ColumnSet} set
+     */
+    constructor(profile, file, lines, set) {
+        this.file = file;
+        /** The line of each row. A #line directive can put figures far past the end of the text. */
+        this.numbers = file.text.map((_, index) => index + 1)
+            .concat(lines.map(line => line.line).filter(number => number > file.text.length));
+        this.figures = new Map(lines.map(line => [line.line, line]));
+        this.columns = sourceColumns(profile, file, lines, set);
+        this.regions = new Regions(profile, file, this.numbers);
+        this.hot = hotLines(profile, lines).map(line => line.line).filter(number => number > 0);
+        this.topCpu = maximum(profile.lines, line => line.cpu_ns);
     }
 
-    const rows = {
-        length,
-        notable: hot.map(line => line.line - 1),
-        landmarks: hot.flatMap(line => regions.around[line.line].map(region => region.first - 1)),
-        heading: el('div', 'row heading', columns.map(({label, meaning}) => el('span', {title: meaning}, label)),
-            el('span', '', 'Line')),
-        drawRow,
-        captions: (/** @type {number} */ index) => regions.captions(index + 1),
-    };
-    const widths = [...columns.map(column => column.width), NUMBER_PIXELS, (regions.depth + 1) * BRACKET_PIXELS];
-    const style = `--columns: ${widths.join('px ')}px 1fr; --code-start: ${sum(widths, width => width)}px; ` +
-        `--brackets: ${widths[widths.length - 1]}px`;
-    return {rows, byNumber, style};
+    /**
+     * -1 if the line is not listed.
+     * @param {number} number
+     */
+    rowOf(number) {
+        const textLength = this.file.text.length;
+        return number <= textLength ? number - 1 : this.numbers.indexOf(number, textLength);
+    }
+
+    /** @param {number} index */
+    drawRow(index) {
+        const number = this.numbers[index];
+        const line = this.figures.get(number);
+        const neverRan = line && line.has_count && line.count === 0;
+        const style = line && line.cpu_ns > 0 && `--heat: ${(line.cpu_ns / this.topCpu).toFixed(3)}`;
+        return el('div', {class: neverRan ? 'row never-ran' : 'row', style, title: neverRan ? 'Never ran' : undefined},
+            this.columns.map(column => line ? column.cell(line) : el('span')),
+            lineNumberLink(this.file, number), this.regions.brackets(number), sourceCode(this.file, number));
+    }
+
+    spec() {
+        const regionStarts = this.hot.flatMap(number => this.regions.around[number].map(region => region.first));
+        const headings = this.columns.map(({label, meaning}) => el('span', {title: meaning}, label));
+        return {
+            length: this.numbers.length,
+            notable: this.hot.map(number => this.rowOf(number)),
+            landmarks: regionStarts.map(number => this.rowOf(number)),
+            heading: el('div', 'row heading', headings, el('span', '', 'Line')),
+            drawRow: (/** @type {number} */ index) => this.drawRow(index),
+            captions: (/** @type {number} */ index) => this.regions.captions(this.numbers[index]),
+        };
+    }
+
+    /** The widths that listing.css asks for. */
+    style() {
+        const numbers = Math.max(NUMBER_PIXELS, DIGIT_PIXELS * String(this.numbers[this.numbers.length - 1]).length);
+        const brackets = (this.regions.depth + 1) * BRACKET_PIXELS;
+        const widths = [...this.columns.map(column => column.width), numbers, brackets];
+        return `--columns: ${widths.join('px ')}px 1fr; --code-start: ${sum(widths, width => width)}px; ` +
+            `--brackets: ${brackets}px`;
+    }
 }
 
 function routedColumnSet() {
@@ -126,7 +151,7 @@ export function sourceView(profile) {
         return missingFileView();
     const {file, lines} = shown;
     const set = routedColumnSet();
-    const {rows, byNumber, style} = fileRows(profile, file, lines, set);
+    const rows = new FileRows(profile, file, lines, set);
     const [hottest] = largest(lines, line => line[metric], 1);
     const menu = linkMenu('File', ranked.map(entry => ({
         text: `${entry.file.name} · ${formatShare(entry.cost, profile.totals[metric])}`,
@@ -134,15 +159,17 @@ export function sourceView(profile) {
         current: entry.file === file,
     })));
     return listingView({
-        rows,
-        style,
+        rows: rows.spec(),
+        style: rows.style(),
         tools: [menu, el('span', {class: 'path', title: file.path}, file.path),
             timeLegend(present(profile, [...CPU_PARTS, 'wait_ns'])),
             profile.measured.length > 1 && columnPicker(set)],
         notes: file.note ? [file.note] : [],
-        firstRow: hottest ? hottest.line - 1 : -1,
-        routedRow: () => routed() === file && routedColumnSet() === set ? Number(currentRoute().get('line')) - 1 : null,
-        routeOf: index => ({file: file.path, version: file.version || undefined, line: index + 1}),
-        details: index => lineDetails(profile, {file: file.index, line: index + 1}, byNumber.get(index + 1)),
+        firstRow: hottest ? rows.rowOf(hottest.line) : -1,
+        routedRow: () => routed() === file && routedColumnSet() === set ?
+            rows.rowOf(Number(currentRoute().get('line'))) : null,
+        routeOf: index => ({file: file.path, version: file.version || undefined, line: rows.numbers[index]}),
+        details: index =>
+            lineDetails(profile, {file: file.index, line: rows.numbers[index]}, rows.figures.get(rows.numbers[index])),
     });
 }
