@@ -66,14 +66,6 @@ static const Allocator *find_allocator(Unit *unit, LLVMValueRef function) {
     return NULL;
 }
 
-void keep_allocators_apart(Unit *unit) {
-    FOR_FUNCTIONS (function, unit->module)
-        if (find_allocator(unit, function)) {
-            LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("alwaysinline"));
-            add_attribute(unit, function, "noinline", 0);
-        }
-}
-
 static void emit_free(Unit *unit, LLVMValueRef block) {
     emit_call(unit, "__lineprof_own_free", LLVMVoidTypeInContext(unit->context), &block, 1);
 }
@@ -99,7 +91,9 @@ static void hook_return(Unit *unit, const Allocator *allocator, LLVMValueRef exi
 }
 
 static void hook(Unit *unit, const Allocator *allocator, LLVMValueRef function) {
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("memory"));
+    /* Its hooks report on behalf of its caller's line, so it stays a call. */
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("alwaysinline"));
+    add_attribute(unit, function, "noinline", 0);
     if (allocator->action == FREES) {
         emit_before(unit, ir_first_insertion_point(LLVMGetEntryBasicBlock(function)));
         emit_free(unit, LLVMGetParam(function, 0));

@@ -42,13 +42,13 @@ void pass_before_inlining(Unit *unit, LLVMModuleRef module, bool optimizing) {
             LIST_ADD(project, function);
     study_threads(unit);
     adjust_attributes(unit);
-    if (!unit->options.counts_only) {
-        unit->flags |= LINEPROF_UNIT_FULL;
-        keep_allocators_apart(unit);
-    }
     for (uint32_t i = 0; i < project.count; i++)
         mark_function(unit, project.items[i], i, optimizing);
     free((void *)project.items);
+    if (!unit->options.counts_only) {
+        unit->flags |= LINEPROF_UNIT_FULL;
+        hook_allocators(unit);
+    }
 }
 
 void pass_after_inlining(Unit *unit, LLVMModuleRef module, bool optimizing) {
@@ -69,10 +69,8 @@ void pass_last(Unit *unit, LLVMModuleRef module, bool optimizing) {
     FOR_FUNCTIONS (function, module)
         if (has_markers(function))
             place_markers(unit, function, PLACE_CHEAPEST);
-    if (!unit->options.counts_only) {
-        hook_allocators(unit);
+    if (!unit->options.counts_only)
         study_jumps(unit);
-    }
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function) || has_attribute(function, "naked"))
             continue;

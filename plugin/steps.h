@@ -10,7 +10,6 @@ typedef enum {
 } Placement;
 
 void adjust_attributes(Unit *unit);                                         /* attributes.c */
-void keep_allocators_apart(Unit *unit);                                     /* allocators.c */
 void hook_allocators(Unit *unit);                                           /* allocators.c */
 void mark_small_branches(Unit *unit, LLVMValueRef function);                /* selects.c */
 void mark_copies(Unit *unit, LLVMValueRef function);                        /* copies.c */

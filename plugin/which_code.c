@@ -42,7 +42,8 @@ static bool is_made_up(const Survey *survey, Place place) {
     if (place.file != function->name.file)
         return false;
     if (!function->written)
-        return place.line == function->name.line && !starts_with(value_name(survey->function), "__cxx_global_var_init");
+        return place.line == LLVMDISubprogramGetLine(LLVMGetSubprogram(survey->function)) &&
+               !starts_with(value_name(survey->function), "__cxx_global_var_init");
     Position at = {place.line, place.column};
     return compare_positions(function->written->begin, at) <= 0 &&
            compare_positions(at, function->written->body) <= 0 && has_attribute(survey->function, "presplitcoroutine");
@@ -87,6 +88,15 @@ static bool *find_written_blocks(const Survey *survey) {
     return written;
 }
 
+/* Clang constructs and destroys an array's elements in a loop of its own. Only such a loop, and the
+ * hub of computed gotos, begins with a phi before optimization. */
+static bool is_in_made_up_loop(Shape *shape, LLVMBasicBlockRef block) {
+    CycleRef cycle = shape_cycle(shape, block);
+    LLVMBasicBlockRef header = cycle ? cycle_header(cycle) : NULL;
+    return header && LLVMIsAPHINode(LLVMGetFirstInstruction(header)) &&
+           !LLVMIsAIndirectBrInst(LLVMGetBasicBlockTerminator(header));
+}
+
 static void find_in_segment(Survey *survey, uint32_t index, Map *seen) {
     LLVMMetadataRef counted = NULL;
     FOR_SEGMENT_CODE (instruction, &survey->cut.segments.items[index]) {
@@ -110,7 +120,8 @@ void find_counted_code(Survey *survey) {
     for (uint32_t i = 0; i < survey->cut.segments.count; i++) {
         const Segment *segment = &survey->cut.segments.items[i];
         LLVMValueRef before = LLVMGetPreviousInstruction(segment->first);
-        if (written[segment->block] && !(before && is_must_tail(before)))
+        if (written[segment->block] && !(before && is_must_tail(before)) &&
+            !is_in_made_up_loop(survey->cut.shape, segment_block(&survey->cut, i)))
             find_in_segment(survey, i, &seen);
     }
     map_free(&seen);

@@ -90,6 +90,7 @@ void require_line_tables(CodeGenOptions &options) {
     if (options.getDebugInfo() < llvm::codegenoptions::DebugLineTablesOnly)
         options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
     options.DebugColumnInfo = true;
+    options.SplitDwarfInlining = true; // a run's folder keeps the binary, and not its .dwo files
 }
 
 void add_passes(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {

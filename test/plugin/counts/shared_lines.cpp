@@ -56,6 +56,11 @@ struct Tree {
     }
 };
 
+struct Element {
+    Element() { sink = 1; }  // expect count=12
+    ~Element() { sink = 2; }  // expect count=12
+};
+
 static int start() { return sink; }
 static int global = start();  // expect count=1
 
@@ -76,6 +81,8 @@ int main() {
     };
     plain(), plain();
     { Left left; }
+    Element several[5];  // expect count=1
+    delete[] new Element[7];  // expect count=1
     delete static_cast<Base *>(new Left);
     Other *volatile other = new Both;
     other->act();
