@@ -51,7 +51,7 @@ def page_commands(files: list[Path]) -> list[Command]:
     if not any(PAGE in path.parents for path in files):
         return []
     # NODE_PATH lets a Node.js that is not Debian's find Debian's modules.
-    return [["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--max-warnings", "0", str(PAGE)],
+    return [["env", "NODE_PATH=/usr/share/nodejs", "eslint", "--format=unix", "--max-warnings=0", str(PAGE)],
             ["tsc", "-p", str(PAGE)]]
 
 
