@@ -22,7 +22,9 @@ const Option watching_options[] = {
     {0}};
 
 static uint64_t interval_of(const Arguments *args) {
-    const char *given = args_value(args, "interval", "10ms");
+    const char *given = args_value(args, "interval", NULL);
+    if (!given)
+        return 0;
     char *text = xformat("%s%s", given, given[strspn(given, "0123456789.")] ? "" : "ms");
     uint64_t interval_ns = 0;
     bool valid = parse_value(UNIT_NANOSECONDS, text, &interval_ns);

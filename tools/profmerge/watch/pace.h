@@ -6,14 +6,17 @@
 
 /* Set the interval, and zero the rest. */
 typedef struct {
-    uint64_t interval_ns;
-    uint64_t next_reading_ns, next_save_ns;
-    uint64_t slot_ns; /* the start of the interval in which the next reading falls */
+    uint64_t next_reading_ns, next_save_ns; /* 0 until they are first planned */
+
+    uint64_t interval_ns; /* 0 for the default */
+    uint64_t start_ns;
+    uint64_t slot_ns;         /* the start of the interval in which the next reading falls */
+    uint64_t cpu_ns, cost_ns; /* CPU time at the last reading, and its running mean between two */
     uint64_t random;
 } Pace;
 
-/* Each plans the next, given the CPU time that this one took. */
-void pace_after_reading(Pace *pace, uint64_t now_ns, uint64_t cost_ns);
+void pace_after_reading(Pace *pace, uint64_t now_ns);
+/* `cost_ns` is the CPU time that the save took. */
 void pace_after_save(Pace *pace, uint64_t now_ns, uint64_t cost_ns);
 
 /* The CPU time of the calling thread. */

@@ -219,7 +219,6 @@ static void save_now_and_then(Watcher *watcher, uint64_t now_ns) {
 
 void watcher_read(Watcher *watcher) {
     const Run *run = &watcher->recording->file->run;
-    uint64_t cpu_ns = pace_cpu_ns();
     Moment moment = moment_of(watcher);
     read_subjects(watcher, moment);
     if (watcher->gpus)
@@ -228,7 +227,7 @@ void watcher_read(Watcher *watcher) {
     watcher->reading_count++;
     if (run->rss_sum.n == 0 && watcher->reading_count < START_RETRY_LIMIT)
         return;
-    pace_after_reading(&watcher->pace, moment.now_ns, pace_cpu_ns() - cpu_ns);
+    pace_after_reading(&watcher->pace, moment.now_ns);
     /* Until a process that is starting has shown its folder, do not create another. */
     if (watcher->seeking_run && watcher->pace.next_save_ns == 0)
         pace_after_save(&watcher->pace, moment.now_ns, 0);

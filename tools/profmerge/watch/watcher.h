@@ -16,7 +16,7 @@
 #include <time.h>
 
 typedef struct {
-    uint64_t interval_ns;
+    uint64_t interval_ns; /* 0 for the default */
     bool gpu;
 } WatchOptions;
 
