@@ -1,6 +1,6 @@
 // The call graph as DOT, as JSON and as a picture.
 //
-// RUN: cp %s 'a "b" & \c.cpp' && %cxx -O2 -I %reports 'a "b" & \c.cpp' -o app && ./app
+// RUN: cp %s 'a "b" & \c.cpp' && %cxx -O2 -I %S 'a "b" & \c.cpp' -o app && ./app
 // RUN: profmerge graph --metric bytes | FileCheck %s
 // CHECK: digraph calls {
 // CHECK: [[MAIN:f[0-9]+]] [label="main\na \"b\" &amp; \\c.cpp:{{[0-9]+}}\ntotal 100%\nself 0%\n1 call"{{.*}}"#aa1414"
@@ -25,7 +25,7 @@
 // RUN: FileCheck %s --check-prefix MISSING < error && cmp graph.svg before.svg
 // MISSING: cannot run Graphviz's dot{{.*}} install the graphviz package
 // RUN: { profmerge graph --node-threshold half 2> error; test $? = 2; } && grep -q 'takes a percentage' error
-#include "pace.h"
+#include "Inputs/pace.h"
 
 #include <stdlib.h>
 

@@ -12,7 +12,7 @@
 // CHECK-NEXT: 1 {{.*}} +{{[0-9]+}}%
 // CHECK-NEXT: 2 {{.*}} -{{[0-9]+}}%
 // CHECK-NEXT: Imbalance {{.*}}%: rank 1 worked for
-#include "pace.h"
+#include "Inputs/pace.h"
 
 #include <stdlib.h>
 

@@ -25,7 +25,7 @@
 // RUN: { profmerge summary --since snapshot.json 2> error; test $? = 2; }
 // RUN: FileCheck %s --check-prefix OTHER < error
 // OTHER: snapshot.json: the snapshot is of another run
-#include "pace.h"
+#include "Inputs/pace.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>

@@ -14,7 +14,7 @@
 // RUN: profmerge merge -o merged.json && diff <(profmerge summary) <(profmerge summary merged.json)
 // RUN: profmerge clean && { ./app; test $? = 3; }
 // RUN: profmerge summary --format json | %check-json 'rss is None' 'totals.wait_ns is None'
-#include "pace.h"
+#include "Inputs/pace.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -33,7 +33,7 @@
 // Without samples it ranks by count, and shows no time.
 // RUN: profmerge clean && LINEPROF_TIME=0 ./app
 // RUN: profmerge top --format json | %check-json 'sort == "count"' 'rows[0].cpu_ns is None' 'rows[0].cores is None'
-#include "pace.h"
+#include "Inputs/pace.h"
 
 #include <stdlib.h>
 

@@ -170,7 +170,7 @@ static Place keep_place(Exclusion *e, Place place) {
     return count == 1 ? heirs->to : nowhere;
 }
 
-static void add_line_heap(Process *process, Place place, const LineHeap *part, double byte_share, double block_share) {
+static void add_line_heap(Process *process, Place place, const LineHeap *part, double share) {
     if (place.file == NO_INDEX)
         return;
     LineHeap *heap = NULL;
@@ -180,31 +180,57 @@ static void add_line_heap(Process *process, Place place, const LineHeap *part, d
     if (!heap)
         heap = ARRAY_PUSH(process->line_heaps, process->line_heap_count);
     heap->place = place;
-    heap->live_bytes = add_u64(heap->live_bytes, (uint64_t)((long double)part->live_bytes * byte_share));
-    heap->live_blocks = add_u64(heap->live_blocks, (uint64_t)((long double)part->live_blocks * block_share));
-    timeline_add(&heap->timeline, &part->timeline, byte_share);
+    heap->live_bytes = add_u64(heap->live_bytes, (uint64_t)((long double)part->live_bytes * share));
+    heap->live_blocks = add_u64(heap->live_blocks, (uint64_t)((long double)part->live_blocks * share));
+    timeline_add(&heap->timeline, &part->timeline, share);
+}
+
+static int compare_live_bytes(const void *a, const void *b) {
+    return compare_u64(((const Heir *)b)->live_bytes, ((const Heir *)a)->live_bytes);
+}
+
+/* Gives a level timeline to each heir whose live bytes fit into what came in the first tenth of the
+ * run, and sets those bytes to 0. Returns their sum. */
+static uint64_t settle_early_heirs(Process *process, const LineHeap *heap, Heir *heirs, size_t count) {
+    uint64_t early_ns = process->wall_ns / 10, settled = 0;
+    uint64_t room = subtract_u64(timeline_at(&heap->timeline, early_ns), timeline_at(&heap->timeline, 0));
+    array_sort(heirs, count, sizeof *heirs, compare_live_bytes);
+    for (size_t i = 0; i < count; i++) {
+        /* A timeline lags behind a line that grows, by a few percent. */
+        if (!heirs[i].live_bytes || heirs[i].live_bytes / 10 * 9 >= subtract_u64(room, settled))
+            continue;
+        Point level = {early_ns, heirs[i].live_bytes};
+        add_line_heap(
+            process, heirs[i].to,
+            &(LineHeap){.live_bytes = level.value, .live_blocks = heirs[i].live_blocks, .timeline = {&level, 1}}, 1);
+        settled += level.value;
+        heirs[i].live_bytes = 0;
+    }
+    return settled;
 }
 
 /* A timeline belongs to a line and to no calling path, so several heirs can only share it out. */
 static void share_line_heap(Exclusion *e, Process *process, const LineHeap *heap) {
-    size_t count = 0, holders = 0;
-    const Heir *heirs = heirs_of(e, heap->place, &count);
-    uint64_t bytes = 0, blocks = 0;
-    for (size_t i = 0; i < count; i++) {
+    size_t count = 0;
+    const Heir *found = heirs_of(e, heap->place, &count);
+    if (!count || !heap->live_bytes)
+        return;
+    Heir *heirs = xcopy(found, count, sizeof *heirs);
+    uint64_t settled = settle_early_heirs(process, heap, heirs, count), bytes = 0;
+    LineHeap rest = *heap;
+    rest.live_bytes = subtract_u64(heap->live_bytes, settled);
+    rest.timeline.points = xcopy(heap->timeline.points, heap->timeline.point_count, sizeof(Point));
+    for (size_t i = 0; i < rest.timeline.point_count; i++)
+        rest.timeline.points[i].value = subtract_u64(rest.timeline.points[i].value, settled);
+    for (size_t i = 0; i < count; i++)
         bytes = add_u64(bytes, heirs[i].live_bytes);
-        blocks = add_u64(blocks, heirs[i].live_blocks);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!heirs[i].live_bytes)
-            continue;
-        holders++;
-        add_line_heap(process, heirs[i].to, heap, share_of(heirs[i].live_bytes, bytes),
-                      share_of(heirs[i].live_blocks, blocks));
-    }
-    if (holders)
-        profile_add_warning(e->kept,
-                            "several lines allocate through one excluded line, so their timelines and leaks are "
-                            "estimates: its timeline, shared out by their live bytes");
+    for (size_t i = 0; i < count; i++)
+        if (heirs[i].live_bytes)
+            add_line_heap(process, heirs[i].to, &rest, share_of(heirs[i].live_bytes, bytes));
+    free(rest.timeline.points);
+    free(heirs);
+    profile_add_warning(e->kept, "several lines allocate through one excluded line and share its timeline, so their "
+                                 "timelines and leak rates are estimates");
 }
 
 static void copy_process(Exclusion *e, const Process *old) {
@@ -219,7 +245,7 @@ static void copy_process(Exclusion *e, const Process *old) {
         const LineHeap *heap = &old->line_heaps[i];
         Place place = keep_place(e, heap->place);
         if (place.file != NO_INDEX)
-            add_line_heap(&process, place, heap, 1, 1);
+            add_line_heap(&process, place, heap, 1);
         else
             share_line_heap(e, &process, heap);
     }
@@ -251,6 +277,7 @@ static void copy_properties(Exclusion *e) {
     Profile *kept = e->kept;
     kept->measured = e->old->measured;
     kept->sampling = e->old->sampling;
+    kept->is_window = e->old->is_window;
     kept->older_runs = e->old->older_runs;
     for (size_t i = 0; i < e->old->warning_count; i++)
         profile_add_warning(kept, "%s", e->old->warnings[i]);

@@ -233,6 +233,7 @@ typedef struct Profile {
     size_t warning_count;
 
     size_t older_runs; /* left out of the default folder; not stored */
+    bool is_window;    /* a snapshot was subtracted, so the live bytes of lines are their growth; not stored */
 
     /* Derived. */
     Line *lines; /* sorted by file, then line */

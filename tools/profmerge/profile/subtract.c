@@ -266,6 +266,7 @@ bool profile_subtract(Profile *profile, const Profile *snapshot, const char *nam
                         "figures cover the time since %s: a line's live bytes are its growth, and only peaks "
                         "set in that time are shown",
                         name);
+    profile->is_window = true;
     profile_finish(profile);
     renumbering_free(&s.to);
     return true;

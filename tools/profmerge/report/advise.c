@@ -32,8 +32,7 @@ static void print_finding(const View *view, const Finding *finding, size_t numbe
     char *heading = xformat("%zu. %s", number, rule_text(finding->rule)->title);
     view_heading(view, heading);
     free(heading);
-    view_print_place(view, finding->place, INDENT);
-    view_print_callers(view, finding->node, INDENT);
+    view_print_path(view, finding->place, finding->node, INDENT);
     print_field(view, "Evidence", finding->evidence);
     print_field(view, "Gain", finding->gain);
     print_field(view, "Try", rule_text(finding->rule)->fix);

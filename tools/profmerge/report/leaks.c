@@ -21,12 +21,11 @@ static void print_leak(const View *view, const Holding *leak, size_t number) {
                             format_bytes((uint64_t)leak->rate, view->exact).text, 100 * leak->likelihood);
     view_heading(view, heading);
     free(heading);
-    view_print_place(view, leak->place, INDENT);
-    view_print_callers(view, leak->node, INDENT);
+    view_print_path(view, leak->place, leak->node, INDENT);
     char *bars = sparkline_of_process(leak->timeline, leak->process, LEAK_SPARK_WIDTH);
-    (void)fprintf(view->out, "%*s|%s|  %s live in %s block%s", INDENT, "", bars,
-                  format_bytes(leak->live_bytes, view->exact).text, format_count(leak->live_blocks, view->exact).text,
-                  plural(leak->live_blocks));
+    (void)fprintf(view->out, "%*s|%s|  %s %s in %s block%s", INDENT, "", bars,
+                  format_bytes(leak->live_bytes, view->exact).text, view->profile->is_window ? "more" : "live",
+                  format_count(leak->live_blocks, view->exact).text, plural(leak->live_blocks));
     free(bars);
     if (leak->node_bytes != leak->live_bytes)
         (void)fprintf(view->out, ", %s by this path", format_bytes(leak->node_bytes, view->exact).text);
@@ -46,7 +45,7 @@ static void print_list(const View *view, const Holding *held, size_t count, size
         return;
     bool released = held->kind == HOLDING_RELEASED;
     Table table = {.indent = 2};
-    table_column(&table, released ? "grew by" : "live", ALIGN_RIGHT);
+    table_column(&table, released || view->profile->is_window ? "grew by" : "live", ALIGN_RIGHT);
     table_column(&table, "blocks", ALIGN_RIGHT);
     table_column(&table, "over time", ALIGN_LEFT);
     table_column(&table, "line", ALIGN_LEFT);

@@ -253,8 +253,9 @@ void summary_print_hottest(const View *view, size_t limit) {
 }
 
 void summary_print_holders(const View *view, size_t limit) {
-    print_lines(view, "Lines that hold the most memory", COLUMN_LIVE_BYTES, UNIT_BYTES,
-                view->profile->totals[COLUMN_LIVE_BYTES], limit);
+    print_lines(view,
+                view->profile->is_window ? "Lines whose live bytes grew the most" : "Lines that hold the most memory",
+                COLUMN_LIVE_BYTES, UNIT_BYTES, view->profile->totals[COLUMN_LIVE_BYTES], limit);
 }
 
 void summary_print(const View *view) {

@@ -147,8 +147,7 @@ static void print_gathering(const View *view, const Gathering *gathering) {
         text_print(view->out, call);
     }
     (void)fputc('\n', view->out);
-    view_print_place(view, profile_node_place(view->profile, gathering->node), 4);
-    view_print_callers(view, gathering->node, 4);
+    view_print_path(view, profile_node_place(view->profile, gathering->node), gathering->node, 4);
 }
 
 void summary_print_stops(const View *view) {

@@ -13,6 +13,7 @@ typedef struct {
     const View *view;
     Table table;
     SparkAxis of_run, of_process;
+    const Process *process;
 } Chart;
 
 static uint64_t highest(const Timeline *timeline) {
@@ -26,10 +27,14 @@ static bool start_row(Chart *chart, const Timeline *timeline, SparkAxis axis, Un
     char *bars = sparkline(timeline, axis, WIDTH);
     table_format(&chart->table, "|%s|", bars);
     free(bars);
+    uint64_t top = highest(timeline);
+    /* Both are approximate under threads, and must not contradict each other. */
+    if (timeline == &chart->process->heap && chart->process->heap_peak)
+        top = min_u64(top, chart->process->heap_peak);
     if (unit == UNIT_COUNT)
-        table_format(&chart->table, "%s%%", format_count(highest(timeline), true).text);
+        table_format(&chart->table, "%s%%", format_count(top, true).text);
     else
-        view_figure_cell(chart->view, &chart->table, unit, highest(timeline));
+        view_figure_cell(chart->view, &chart->table, unit, top);
     return true;
 }
 
@@ -105,7 +110,7 @@ void summary_print_timelines(const View *view) {
     if (!process)
         return;
     const Run *run = &view->profile->runs[process->run];
-    Chart chart = {.view = view, .table.indent = 2};
+    Chart chart = {.view = view, .process = process, .table.indent = 2};
     table_column(&chart.table, "", ALIGN_LEFT);
     table_column(&chart.table, "", ALIGN_RIGHT);
     table_column(&chart.table, "", ALIGN_LEFT);

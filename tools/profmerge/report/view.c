@@ -61,9 +61,9 @@ static char *short_source(const View *view, Place place) {
     return text;
 }
 
-void view_print_place(const View *view, Place place, unsigned indent) {
+static void print_line(const View *view, Place place, uint32_t function, unsigned indent) {
     (void)fprintf(view->out, "%*s", (int)indent, "");
-    print_location(view, place, function_at(view, place));
+    print_location(view, place, function);
     char *text = short_source(view, place);
     bool color = color_wanted(view->out);
     if (*text)
@@ -72,12 +72,10 @@ void view_print_place(const View *view, Place place, unsigned indent) {
     free(text);
 }
 
-void view_print_callers(const View *view, uint32_t node, unsigned indent) {
+static void print_callers(const View *view, uint32_t node, unsigned indent) {
     const Node *nodes = view->profile->nodes;
-    if (node == NO_INDEX || node_of_line(view->profile, node) == ROOT_NODE)
-        return;
     size_t count = 0;
-    for (node = nodes[node_of_line(view->profile, node)].parent; node != ROOT_NODE; node = nodes[node].parent) {
+    for (node = nodes[node].parent; node != ROOT_NODE; node = nodes[node].parent) {
         bool is_last = nodes[node].parent == ROOT_NODE;
         if (++count > MOST_CALLERS && !is_last)
             continue;
@@ -86,6 +84,13 @@ void view_print_callers(const View *view, uint32_t node, unsigned indent) {
         (void)fprintf(view->out, "%*scalled from ", (int)indent, "");
         print_location(view, (Place){nodes[node].file, nodes[node].line}, nodes[node].function);
     }
+}
+
+void view_print_path(const View *view, Place place, uint32_t node, unsigned indent) {
+    node = node == NO_INDEX ? ROOT_NODE : node_of_line(view->profile, node);
+    print_line(view, place, node == ROOT_NODE ? function_at(view, place) : view->profile->nodes[node].function, indent);
+    if (node != ROOT_NODE)
+        print_callers(view, node, indent);
 }
 
 void view_location_cell(Table *table, const char *location) {

@@ -21,10 +21,9 @@ char *view_place(const View *view, Place place);
 const char *view_source(const View *view, Place place);
 
 void view_heading(const View *view, const char *heading);
-/* "src/parse.c:12 in parse" and, on the next line, its text. */
-void view_print_place(const View *view, Place place, unsigned indent);
-/* The callers of a node's line, innermost first and one a line. A long path is cut. */
-void view_print_callers(const View *view, uint32_t node, unsigned indent);
+/* "src/parse.c:12 in parse", that line's text, and then its callers on the path to `node`, innermost
+ * first. A long path is cut, and NO_INDEX gives none. */
+void view_print_path(const View *view, Place place, uint32_t node, unsigned indent);
 
 /* Adds a cell with view_place, and one with view_source. */
 void view_place_cell(const View *view, Table *table, Place place);

@@ -16,9 +16,9 @@ static inline long cpu_ms(void) {
 /* Repeats the next statement until the thread has had `ms` more of CPU time, however loaded the machine. */
 #define FOR_CPU_MS(ms) for (long end = cpu_ms() + (ms); cpu_ms() < end;)
 
-#define COMPUTE(ms)                           \
-    FOR_CPU_MS(ms)                            \
-    for (int step = 0; step < 200000; step++) \
+#define COMPUTE(ms)                            \
+    FOR_CPU_MS(ms)                             \
+    for (int step = 0; step < 1000000; step++) \
     sink += step
 
 #define SLEEP_MS(ms) nanosleep(&(struct timespec){(ms) / 1000, (ms) % 1000 * 1000000L}, NULL)

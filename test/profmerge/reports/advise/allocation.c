@@ -5,7 +5,7 @@
 // RUN:     'advice[0].gain_ns > 0' 'advice[0].path[1].function == "main"'
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && ./fixed && profmerge advise | FileCheck %s --check-prefix FIXED
 // FIXED: No advice
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <stdlib.h>
 

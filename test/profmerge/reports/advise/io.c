@@ -4,7 +4,7 @@
 // RUN: profmerge advise --format json | %check-json '[finding.rule for finding in advice] == ["io_wait"]'
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && profmerge run -- ./fixed && profmerge advise | FileCheck %s --check-prefix FIXED
 // FIXED: No advice
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <poll.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 // RUN:     'advice[0].gain_ns > 0' 'idlest[0].line == advice[0].line'
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && profmerge run -- ./fixed && profmerge advise | FileCheck %s --check-prefix FIXED
 // FIXED: No advice
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <pthread.h>
 

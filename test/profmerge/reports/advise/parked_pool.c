@@ -7,7 +7,7 @@
 // RUN: profmerge advise | FileCheck %s
 // RUN: profmerge advise --format json | %check-json 'advice == []' 'idlest == []' 'marked(hottest[:1], "busy")'
 // CHECK: No advice
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <pthread.h>
 #include <semaphore.h>

@@ -7,7 +7,7 @@
 // UNSAMPLED-NEXT: Gain Not known without sampling.
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && ./fixed && profmerge advise | FileCheck %s --check-prefix FIXED
 // FIXED: No advice
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -17,8 +17,8 @@ int main(void) {
     if (!out)
         return 1;
     int descriptor = fileno(out);
-    FOR_CPU_MS(200) {
-        for (int i = 0; i < 5000; i++) {
+    FOR_CPU_MS(120) {
+        for (int i = 0; i < 200000; i++) {
 #ifdef FIXED
             fputc('x', out);
 #else

@@ -1,10 +1,10 @@
 // Vectors that outgrow their storage are repeated reallocation; reserving the size fixes it.
 //
-// RUN: %cxx -O2 -I %reports %s -o planted && ./planted && profmerge advise | FileCheck %s
-// RUN: profmerge clean && %cxx -O2 -I %reports -DFIXED %s -o fixed && ./fixed
+// RUN: %cxx -O2 %s -o planted && ./planted && profmerge advise | FileCheck %s
+// RUN: profmerge clean && %cxx -O2 -DFIXED %s -o fixed && ./fixed
 // RUN: profmerge advise | FileCheck %s --check-prefix FIXED
 // FIXED: No advice
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <vector>
 

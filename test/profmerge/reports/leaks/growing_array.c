@@ -4,7 +4,7 @@
 // RUN: profmerge leaks --format json | %check-json 'len(leaks) == 1' 'marked(leaks, "log").live_blocks == 1'
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && ./fixed
 // RUN: profmerge leaks --format json | %check-json 'leaks == []' 'marked(held, "log")'
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <stdlib.h>
 

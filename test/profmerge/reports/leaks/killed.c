@@ -7,7 +7,7 @@
 // RUN: profmerge leaks --format json | %check-json 'ended_early' 'len(leaks) == 1' 'marked(leaks, "leak")'
 // RUN: profmerge clean && not --crash ./fixed true
 // RUN: profmerge leaks --format json | %check-json 'leaks == []' 'marked(held, "batch").live_blocks == 30'
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <signal.h>
 #include <stdlib.h>

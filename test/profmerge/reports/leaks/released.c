@@ -6,7 +6,7 @@
 // RUN: profmerge leaks --format json | %check-json 'leaks == released == held == []'
 // CHECK: No leaks
 // CHECK: Grew through the run, but was freed at its end
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <stdlib.h>
 

@@ -13,7 +13,7 @@
 // RUN: profmerge leaks | FileCheck %s --check-prefix FIXED
 // RUN: profmerge advise --format json | %check-json 'advice == []'
 // FIXED: No leaks
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <stdio.h>
 #include <stdlib.h>

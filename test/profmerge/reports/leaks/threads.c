@@ -3,7 +3,7 @@
 // RUN: %compile %s -o app && ./app
 // RUN: profmerge leaks --format json | %check-json 'leaks == []' 'marked(held, "start").kind == "library"' \
 // RUN:     'marked(held, "start").live_blocks == 100'
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <pthread.h>
 #include <unistd.h>

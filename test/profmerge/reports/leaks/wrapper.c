@@ -5,7 +5,7 @@
 // RUN:     'marked(leaks[0].path, "leak")' 'leaks[0].path_bytes == 200 * 1000'
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && ./fixed
 // RUN: profmerge leaks --format json | %check-json 'leaks == []' 'held[0].live_bytes == 1000 * 1000'
-#include "pace.h"
+#include "../Inputs/pace.h"
 
 #include <stdlib.h>
 
@@ -20,6 +20,7 @@ int main(void) {
         allocate(1000); // table
     for (int request = 0; request < 200; request++) {
         void *reply = allocate(1000); // leak
+        USE(reply);
 #ifdef FIXED
         free(reply);
 #endif

@@ -41,7 +41,7 @@ static void apply_leak_rule(Search *search) {
     for (size_t i = 0; i < holdings.leak_count; i++) {
         const Holding *leak = &holdings.items[i];
         char *evidence =
-            xformat("Its live bytes grew through the run by %s/s, to %s in %s block%s (likelihood %.0f%%).",
+            xformat("Its live bytes keep growing by %s/s, and it has gathered %s in %s block%s (likelihood %.0f%%).",
                     format_bytes((uint64_t)leak->rate, false).text, format_bytes(leak->live_bytes, false).text,
                     format_count(leak->live_blocks, false).text, plural(leak->live_blocks), 100 * leak->likelihood);
         Finding *finding = add_finding(search, RULE_LEAK, leak->place, evidence);

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "profile/builder.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
 #include "report/analysis/library_call.h"
@@ -36,11 +37,11 @@ static bool has_gone_idle(const Profile *profile, const Process *process) {
     return process->stop_count > 0;
 }
 
-/* When it came close to its last value. What follows may be only the reader's final, exact point. */
+/* When it came close to where it stayed. The last point only says what is live now, so it is no guide. */
 static uint64_t last_movement(const Timeline *timeline) {
-    if (!timeline->point_count)
+    if (timeline->point_count < 2)
         return 0;
-    const Point *point = &timeline->points[timeline->point_count - 1];
+    const Point *point = &timeline->points[timeline->point_count - 2];
     uint64_t last = point->value;
     while (point > timeline->points && share_of(min_u64(point[-1].value, last), max_u64(point[-1].value, last)) > 0.95)
         point--;
@@ -108,7 +109,7 @@ static void add_release(const Process *process, const LineHeap *heap, Holding *h
 static void add_process(const Profile *profile, const Process *process, const LineHeap *heap, const Line *line,
                         Holding *holding) {
     Trend trend = judge(profile, process, heap);
-    if (trend.likelihood < least_likelihood)
+    if (trend.likelihood < least_likelihood && profile->is_window)
         trend = judge_short_window(process, heap, line);
     bool leaks = trend.likelihood >= least_likelihood && line->self.allocs >= FEWEST_ALLOCS;
     bool holds_most = !holding->timeline || heap->live_bytes > timeline_at(holding->timeline, UINT64_MAX);
@@ -137,20 +138,29 @@ static bool is_kept_by_library(const Profile *profile, const LineNodes *lists, u
 
 /* A wrapper of malloc has many callers and one timeline. The one to blame for a leak allocated again
  * and again, and holds about what has grown; without a leak, it is the one that holds the most. */
-static void blame_path(const Profile *profile, const LineNodes *lists, uint32_t row, Holding *holding) {
+static void blame_path(const LineNodes *lists, const Cost *path_costs, uint32_t row, Holding *holding) {
     uint64_t wanted = holding->kind == HOLDING_LEAK ? holding->grown_bytes : holding->live_bytes;
     double best = 0;
-    for (uint32_t index = lists->first[row]; index != NO_INDEX; index = lists->next[index]) {
-        const Cost *cost = &profile->nodes[index].self;
+    holding->node = NO_INDEX;
+    for (uint32_t node = lists->first[row]; node != NO_INDEX; node = lists->next[node]) {
+        const Cost *cost = &path_costs[node];
         double fit = share_of(min_u64(cost->live_bytes, wanted), max_u64(cost->live_bytes, wanted));
         if (holding->kind == HOLDING_LEAK && cost->allocs >= FEWEST_ALLOCS && cost->live_bytes)
             fit += 1;
         if (fit > best) {
             best = fit;
-            holding->node = node_of_line(profile, index);
+            holding->node = node;
             holding->node_bytes = cost->live_bytes;
         }
     }
+}
+
+/* For each node that is a line, its cost with that of its library leaves. The caller frees them. */
+static Cost *costs_of_paths(const Profile *profile) {
+    Cost *costs = xcalloc(profile->node_count, sizeof *costs);
+    for (uint32_t node = 0; node < profile->node_count; node++)
+        cost_add(&costs[node_of_line(profile, node)], &profile->nodes[node].self);
+    return costs;
 }
 
 static HoldingKind kind_of(const Profile *profile, const LineNodes *lists, uint32_t row, const Holding *holding) {
@@ -191,6 +201,7 @@ Holdings holdings_of(const Profile *profile) {
 
     Holdings holdings = {.items = rows};
     LineNodes lists = line_nodes_of(profile);
+    Cost *path_costs = costs_of_paths(profile);
     for (uint32_t row = 0; row < profile->line_count; row++) {
         const Line *line = &profile->lines[row];
         if (!line->self.live_bytes && !rows[row].grown_bytes)
@@ -200,12 +211,12 @@ Holdings holdings_of(const Profile *profile) {
         holding.live_bytes = line->self.live_bytes;
         holding.live_blocks = line->self.live_blocks;
         holding.kind = kind_of(profile, &lists, row, &holding);
-        holding.node = NO_INDEX;
-        blame_path(profile, &lists, row, &holding);
+        blame_path(&lists, path_costs, row, &holding);
         holdings.leak_count += holding.kind == HOLDING_LEAK;
         holdings.released_count += holding.kind == HOLDING_RELEASED;
         holdings.items[holdings.count++] = holding;
     }
+    free(path_costs);
     line_nodes_free(&lists);
     array_sort(holdings.items, holdings.count, sizeof(Holding), compare_holdings);
     return holdings;
