@@ -53,8 +53,11 @@ def lineprof_samples(profmerge: Path, folder: Path) -> tuple[Counter[str], int]:
 
 
 def perf_stacks(program: Path) -> list[list[int]]:
-    """For each sample of the program, the addresses of its frames in the program, innermost first."""
-    script = output_of(["perf", "script", "--no-inline", "--comms", program.name, "-F", "comm,ip,dso"], program.parent)
+    """Run the program once. Give for each sample the addresses of its frames in the program, innermost first."""
+    output_of(["perf", "record", "-o", "perf.data", "--no-buildid-cache", "-e", "cpu-clock", "-F", "499",
+               "--call-graph", "dwarf", str(program)], program.parent)
+    command = ["perf", "script", "-i", "perf.data", "--no-inline", "-F", "comm,ip,dso"]
+    script = output_of(command, program.parent)
     frames = (re.findall(r"(?m)^\s+([0-9a-f]+) \((.*)\)$", sample) for sample in script.strip().split("\n\n"))
     return [[int(address, 16) for address, file in sample if file == str(program)] for sample in frames]
 
@@ -71,8 +74,8 @@ def project_functions(program: Path, addresses: list[int]) -> dict[int, str]:
     return found
 
 
-def perf_samples(program: Path) -> Counter[str]:
-    stacks = perf_stacks(program)
+def perf_samples(program: Path, runs: int) -> Counter[str]:
+    stacks = [stack for _ in range(runs) for stack in perf_stacks(program)]
     functions = project_functions(program, sorted({address for stack in stacks for address in stack}))
     return Counter(next((functions[at] for at in stack if at in functions), OUTSIDE) for stack in stacks)
 
@@ -107,9 +110,8 @@ def main() -> int:
             program.parent.mkdir()
             flags = [f"-fplugin={build}/lib/lineprof.so", "-o", str(program)]
             output_of([*workloads.compile_command(name, CLANG, libraries), *flags], program.parent)
-            record = ["perf", "record", "--no-buildid-cache", "-e", "cpu-clock", "-F", "499", "--call-graph", "dwarf"]
-            output_of([*record, "sh", "-c", "; ".join([f"./{name}"] * args.runs)], program.parent)
-            agree &= compare(name, *lineprof_samples(build / "bin/profmerge", program.parent), perf_samples(program))
+            theirs = perf_samples(program, args.runs)
+            agree &= compare(name, *lineprof_samples(build / "bin/profmerge", program.parent), theirs)
     return 0 if agree else 1
 
 
