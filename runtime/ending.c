@@ -16,7 +16,7 @@ static void note_ending(enum lineprof_raw_ending ending, int status) {
     if (!process_is_self())
         return;
     process_refresh_times();
-    sampler_note_gap();
+    sampler_note_gaps();
     storage_set_flag(LINEPROF_RAW_CUT_OFF, ending != LINEPROF_RAW_NOT_ENDED && threads_others_are_running());
     storage_header->status = status;
     PUBLISH(storage_header->ending, ending);

@@ -25,10 +25,13 @@ typedef struct {
     uint64_t user_ns, all_ns;
 } CpuTime;
 
+typedef enum { NOT_STARTED, TICKING, SUSPENDED, STOPPED } State;
+
 static bool is_wanted, has_handler;
 static char sender; /* its address marks our signals */
+static int suspended_threads;
 
-static _Thread_local enum { NOT_STARTED, TICKING, SUSPENDED, STOPPED } state;
+static _Thread_local State state;
 static _Thread_local int timer;
 static _Thread_local CpuTime sampled_until;
 
@@ -67,6 +70,11 @@ static CpuTime cpu_time(void) {
     return time;
 }
 
+static void set_state(State next) {
+    __atomic_fetch_add(&suspended_threads, (next == SUSPENDED) - (state == SUSPENDED), __ATOMIC_RELAXED);
+    state = next;
+}
+
 static void set_period(long ns) {
     struct itimerspec setting = {.it_interval.tv_nsec = ns, .it_value.tv_nsec = ns};
     SYS(SYS_timer_settime, timer, 0, &setting, NULL);
@@ -74,7 +82,7 @@ static void set_period(long ns) {
 
 static void start_ticking(void) {
     sampled_until = cpu_time();
-    state = TICKING;
+    set_state(TICKING);
     set_period(PERIOD_NS);
 }
 
@@ -91,7 +99,7 @@ static bool create_timer(const Thread *thread) {
 void sampler_start_thread(Thread *thread) {
     if (state != NOT_STARTED || !sampler_is_on() || !process_is_self())
         return;
-    state = STOPPED;
+    set_state(STOPPED);
     if (!create_timer(thread))
         return;
     start_ticking();
@@ -99,29 +107,35 @@ void sampler_start_thread(Thread *thread) {
         sampler_suspend_thread();
 }
 
-void sampler_note_gap(void) {
+static void note_own_gap(void) {
     if (state == SUSPENDED && clock_ns(USER_AND_SYSTEM_CLOCK) - sampled_until.all_ns > NOTABLE_GAP_NS)
         storage_note_loss(LINEPROF_LOST_TIMER);
 }
 
+void sampler_note_gaps(void) {
+    note_own_gap();
+    if (OBSERVE(suspended_threads) > (state == SUSPENDED))
+        storage_note_loss(LINEPROF_LOST_TIMER);
+}
+
 void sampler_finish_thread(void) {
-    sampler_note_gap();
+    note_own_gap();
     if (state == TICKING || state == SUSPENDED)
         SYS(SYS_timer_delete, timer);
-    state = STOPPED;
+    set_state(STOPPED);
 }
 
 void sampler_suspend_thread(void) {
     if (state != TICKING)
         return;
-    state = SUSPENDED;
+    set_state(SUSPENDED);
     set_period(0);
 }
 
 void sampler_resume_thread(void) {
     if (state != SUSPENDED || !process_is_self())
         return;
-    sampler_note_gap();
+    note_own_gap();
     start_ticking();
 }
 
@@ -153,11 +167,16 @@ void sampler_take(uintptr_t pc) {
 void sampler_restart_in_child(void) {
     samples_restart_in_child();
     storage_set_flag(LINEPROF_RAW_TIME, sampler_is_on());
-    if (state != TICKING && state != SUSPENDED)
-        return;
-    bool was_ticking = state == TICKING;
-    state = sampler_is_on() && create_timer(thread_known()) ? SUSPENDED : STOPPED;
+    State inherited = state;
+    suspended_threads = 0;
+    state = NOT_STARTED;
     sampled_until = (CpuTime){0};
-    if (state == SUSPENDED && was_ticking)
+    if (inherited != TICKING && inherited != SUSPENDED)
+        return;
+    if (!sampler_is_on() || !create_timer(thread_known()))
+        set_state(STOPPED);
+    else if (inherited == TICKING)
         start_ticking();
+    else
+        set_state(SUSPENDED);
 }

@@ -23,8 +23,8 @@ void sampler_finish_thread(void);
 void sampler_suspend_thread(void);
 void sampler_resume_thread(void);
 
-/* Notes a loss if the thread has been suspended for long. */
-void sampler_note_gap(void);
+/* As the process ends, notes a loss if time may have passed unsampled. */
+void sampler_note_gaps(void);
 
 bool sampler_sent(const siginfo_t *info);
 void sampler_take(uintptr_t pc);
