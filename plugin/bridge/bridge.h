@@ -50,7 +50,7 @@ enum {
     SYNTAX_JUMP = 1,        /* break, continue, goto, return or the start of a loop */
     SYNTAX_TESTED_LOOP = 2, /* a loop that tests a condition before each pass */
     SYNTAX_PLAIN_LOOP = 4,  /* any other loop */
-    SYNTAX_SCOPE_END = 8,   /* the last token of a loop, if or switch, where its clean-ups may stand */
+    SYNTAX_SCOPE_END = 8,   /* a token on which the clean-ups of an enclosing statement may stand */
 };
 
 /* The written functions whose names stand on a line. */

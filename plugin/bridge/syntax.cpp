@@ -45,6 +45,13 @@ public:
         return true;
     }
 
+    // Without braces, the clean-up of a condition's variable keeps whatever location the body ended with.
+    bool VisitWhileStmt(WhileStmt *loop) {
+        if (loop->getConditionVariable() && !isa<CompoundStmt>(loop->getBody()))
+            mark_scope_ends(loop->getBody());
+        return true;
+    }
+
 private:
     Host &host;
     ASTContext &context;
@@ -77,6 +84,13 @@ private:
         if (presumed.isInvalid())
             return nowhere;
         return host.file_named(presumed.getFilename()).marks[{presumed.getLine(), presumed.getColumn()}];
+    }
+
+    void mark_scope_ends(const Stmt *statement) {
+        mark(statement->getBeginLoc()).kinds |= SYNTAX_SCOPE_END;
+        for (const Stmt *child : statement->children())
+            if (child)
+                mark_scope_ends(child);
     }
 
     void add_loop(const Stmt *loop, bool tested) {

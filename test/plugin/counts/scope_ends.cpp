@@ -35,6 +35,12 @@ int main() {
     for (int i = 0; i < 5; i++)
         if (Guard guard = i)  // expect count=5
             sink = i;  // expect count=1
+    int left = 2;
+    while (Guard guard = left > 0 ? 3 : 0)  // expect count=3
+        left--;  // expect count=2
+    while (Guard guard = left < 4 ? 3 : 0)  // expect count=5
+        if (++left == 2)  // expect count=4
+            sink = left;  // expect count=1
     find(all);
     for (int i = 0;; i++) {
         switch (i) {
