@@ -38,7 +38,7 @@ typedef const struct lineprof_runtime *(*Register)(struct lineprof_image *);
 
 static struct lineprof_image image;
 static const struct lineprof_runtime *runtime;
-static bool started;
+static bool started, loading;
 static struct lineprof_stack spare_stack;
 
 /* __lineprof_enter reads these two. */
@@ -104,9 +104,12 @@ static Register find_runtime(void) {
     return found;
 }
 
+/* Loading the runtime may call the program's own malloc. That is not the program's doing, so it
+ * counts in a second slab, which follows the early one and which nobody reads. */
 static struct lineprof_slab *early_slab(struct lineprof_unit *unit) {
-    unit->early->stack = &spare_stack;
-    return unit->early;
+    struct lineprof_slab *slab = loading ? (void *)(unit->early->counters + unit->counter_count) : unit->early;
+    slab->stack = &spare_stack;
+    return slab;
 }
 
 /* The image's first constructor. */
@@ -116,8 +119,10 @@ void __lineprof_start(void) {
     started = true;
     int saved_errno = __errno_location ? errno : 0;
     image = (struct lineprof_image){LINEPROF_ABI_VERSION, 0, units_start, units_stop, blobs_start, blobs_stop, NULL};
+    loading = true;
     Register register_image = find_runtime();
     runtime = register_image ? register_image(&image) : NULL;
+    loading = false;
     for (struct lineprof_unit *unit = units_start; !runtime && unit < units_stop; unit++)
         early_slab(unit);
     __lineprof_absent = !runtime;

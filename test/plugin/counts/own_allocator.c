@@ -7,7 +7,7 @@ static size_t used;
 static void *volatile kept, *volatile dropped;
 
 void *malloc(size_t size) {
-    char *block = arena + used;
+    char *block = arena + used;  // expect count=2
     used += (size + 31) & ~(size_t)15;
     return block;
 }
