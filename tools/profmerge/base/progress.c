@@ -1,11 +1,11 @@
 /* A progress bar on stderr. */
 #include "base/progress.h"
 
+#include "base/clock.h"
 #include "base/color.h"
 #include "base/number.h"
 
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_CELLS = 24, FIRST_DRAW_NS = 250000000, REDRAW_NS = 100000000 };
@@ -16,12 +16,6 @@ static struct {
     uint64_t next_draw_ns;
     int drawn; /* cells */
 } bar;
-
-uint64_t monotonic_ns(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return ((uint64_t)now.tv_sec * 1000000000) + (uint64_t)now.tv_nsec;
-}
 
 void progress_begin(const char *label, size_t total) {
     progress_end();

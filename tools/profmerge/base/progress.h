@@ -4,7 +4,6 @@
 #define PROFMERGE_BASE_PROGRESS_H
 
 #include <stddef.h>
-#include <stdint.h>
 
 /* The label must live until progress_end. */
 void progress_begin(const char *label, size_t total);
@@ -12,8 +11,5 @@ void progress_step(void);
 void progress_end(void);
 /* Clears the bar's line; a later step draws it again. */
 void progress_erase(void);
-
-/* Nanoseconds on the monotonic clock. */
-uint64_t monotonic_ns(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* The options of `run` and `watch`, and their closing summary. */
 #include "commands/watching.h"
 
+#include "base/clock.h"
 #include "base/output.h"
 #include "base/units.h"
 #include "commands/shared.h"
@@ -12,8 +13,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define MILLISECOND UINT64_C(1000000)
-#define LONGEST_INTERVAL (3600000 * MILLISECOND)
+#define LONGEST_INTERVAL (3600 * SECOND_NS)
 
 const Option watching_options[] = {
     {.name = "output", .letter = 'o', .value = "FILE", .help = "Also write the merged profile of this run alone"},
@@ -29,7 +29,7 @@ static uint64_t interval_of(const Arguments *args) {
     uint64_t interval_ns = 0;
     bool valid = parse_value(UNIT_NANOSECONDS, text, &interval_ns);
     free(text);
-    if (!valid || interval_ns < MILLISECOND || interval_ns > LONGEST_INTERVAL)
+    if (!valid || interval_ns < MILLISECOND_NS || interval_ns > LONGEST_INTERVAL)
         usage_error(args, "--interval takes a time from 1ms to 60min, and a bare number is in ms; '%s' is not one",
                     given);
     return interval_ns;

@@ -130,8 +130,8 @@ static void warn_of_unseen_time(const WatchFile *file, uint32_t run, Profile *pr
             unseen_ns = subtract_u64(unseen_ns, add_u64(process->user_ns, process->system_ns));
     }
     if (unseen_ns > file->cpu_ns / 10 + 2 * SLACK_NS)
-        profile_add_warning(profile, "some CPU time was spent in processes that ended between two readings of the "
-                                     "watcher, and is in no figure");
+        profile_add_warning(profile, "the CPU time is too low: it lacks what short-lived processes spent after the "
+                                     "watcher last read them");
 }
 
 static void add_warnings(const WatchFile *file, Profile *profile) {

@@ -1,16 +1,15 @@
 /* Spaces out readings and saves, so that watching stays cheap however large the program. */
 #include "watch/pace.h"
 
+#include "base/clock.h"
 #include "base/number.h"
 
 #include <stdbool.h>
-#include <time.h>
 
-#define MILLISECOND UINT64_C(1000000)
-#define DEFAULT_INTERVAL (10 * MILLISECOND)
-#define LONGEST_JITTER (10 * MILLISECOND)
-#define SHORTEST_SAVE_INTERVAL (100 * MILLISECOND)
-#define LONGEST_SAVE_INTERVAL (5000 * MILLISECOND)
+#define DEFAULT_INTERVAL (10 * MILLISECOND_NS)
+#define LONGEST_JITTER (10 * MILLISECOND_NS)
+#define SHORTEST_SAVE_INTERVAL (100 * MILLISECOND_NS)
+#define LONGEST_SAVE_INTERVAL (5000 * MILLISECOND_NS)
 
 /* Each is the inverse of a share of one core. */
 enum { USUAL_COST_FACTOR = 66, HIGHEST_COST_FACTOR = 10, SAVE_COST_FACTOR = 1000 };
@@ -35,7 +34,7 @@ static uint64_t interval_of(const Pace *pace) {
 /* A reading falls at a random point of its interval. At fixed points, it would always find a
  * program that has a period of its own in the same phase. */
 void pace_after_reading(Pace *pace, uint64_t now_ns) {
-    uint64_t cpu_ns = pace_cpu_ns();
+    uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     bool first = pace->next_reading_ns == 0;
     if (!first)
         pace->cost_ns = (pace->cost_ns * (COST_MEMORY - 1) + (cpu_ns - pace->cpu_ns)) / COST_MEMORY;
@@ -51,10 +50,4 @@ void pace_after_reading(Pace *pace, uint64_t now_ns) {
 void pace_after_save(Pace *pace, uint64_t now_ns, uint64_t cost_ns) {
     uint64_t delay_ns = min_u64(cost_ns * SAVE_COST_FACTOR, (now_ns - pace->start_ns) / 4);
     pace->next_save_ns = now_ns + min_u64(max_u64(delay_ns, SHORTEST_SAVE_INTERVAL), LONGEST_SAVE_INTERVAL);
-}
-
-uint64_t pace_cpu_ns(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }

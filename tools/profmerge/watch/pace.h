@@ -19,7 +19,4 @@ void pace_after_reading(Pace *pace, uint64_t now_ns);
 /* `cost_ns` is the CPU time that the save took. */
 void pace_after_save(Pace *pace, uint64_t now_ns, uint64_t cost_ns);
 
-/* The CPU time of the calling thread. */
-uint64_t pace_cpu_ns(void);
-
 #endif

@@ -1,6 +1,7 @@
 /* Reads and parses the files of /proc. */
 #include "watch/proc.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/shell.h"
 #include "base/text.h"
@@ -81,7 +82,7 @@ static bool read_whole(Path path, Buffer *contents) {
 }
 
 static uint64_t ticks_to_ns(uint64_t ticks) {
-    return ticks * (UINT64_C(1000000000) / (uint64_t)sysconf(_SC_CLK_TCK));
+    return ticks * (SECOND_NS / (uint64_t)sysconf(_SC_CLK_TCK));
 }
 
 bool proc_read_stat(int stat_file, ProcStat *stat) {
@@ -127,7 +128,7 @@ bool proc_read_memory(int status_file, ProcMemory *memory) {
         .peak = number_after(text, "\nVmHWM:") * 1024,
         .libraries = number_after(text, "\nVmLib:") * 1024,
     };
-    return memory->peak > 0;
+    return memory->resident > 0;
 }
 
 bool proc_read_schedule(int schedstat_file, ProcSchedule *schedule) {

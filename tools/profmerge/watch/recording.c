@@ -1,8 +1,8 @@
 /* Keeps the watcher's tables and writes them out. */
 #include "watch/recording.h"
 
+#include "base/clock.h"
 #include "base/number.h"
-#include "base/progress.h"
 #include "lineprof/raw.h"
 
 #include <errno.h>
@@ -13,7 +13,6 @@
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { ENDED_PROCESS_LIMIT = 4096, RUN_ID_LIMIT = sizeof((struct lineprof_raw_header){0}.run) - 1 };
@@ -24,9 +23,7 @@ static uint64_t random_number(uint64_t fallback) {
 }
 
 void recording_open(Recording *recording, const char *folder, const char *run_id) {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    uint64_t now_ns = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    uint64_t now_ns = clock_ns(CLOCK_REALTIME);
     char host[HOST_NAME_MAX + 1] = {0};
     (void)gethostname(host, sizeof host - 1);
 

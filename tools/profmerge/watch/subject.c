@@ -1,22 +1,19 @@
 /* Reads one process: its program, memory and times, and how it ends. */
 #include "watch/subject.h"
 
+#include "base/clock.h"
 #include "base/number.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/file.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LONGEST_SEARCH_DELAY = 500 };
-
-uint64_t timeval_ns(struct timeval time) {
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
-}
 
 static void replace_text(char **text, char *replacement) {
     free(*text);
@@ -112,11 +109,9 @@ Candidate subject_judge(const Subject *parent, pid_t pid) {
 }
 
 static uint64_t birth_of(const ProcStat *stat, Moment moment) {
-    struct timespec uptime;
-    clock_gettime(CLOCK_BOOTTIME, &uptime);
-    uint64_t age_ns = subtract_u64((uint64_t)uptime.tv_sec * 1000000000 + (uint64_t)uptime.tv_nsec, stat->start_ns);
+    uint64_t age_ns = subtract_u64(clock_ns(CLOCK_BOOTTIME), stat->start_ns);
     /* The age is rounded up to a tick, and a process that is met now was most likely not there last time. */
-    uint64_t tick_ns = 1000000000 / (uint64_t)sysconf(_SC_CLK_TCK);
+    uint64_t tick_ns = SECOND_NS / (uint64_t)sysconf(_SC_CLK_TCK);
     return moment.now_ns - (age_ns <= moment.interval_ns + tick_ns ? min_u64(age_ns, moment.interval_ns) : age_ns);
 }
 
@@ -254,10 +249,15 @@ static void end_with_status(Subject *subject, int wait_status, Moment moment) {
         end_program(subject, END_EXIT, WEXITSTATUS(wait_status), moment);
 }
 
+/* From those who may not inspect a process, the kernel hides its status behind a 0, and the address
+ * of its code behind a 1. */
+static bool status_is_hidden(const Subject *subject) {
+    return subject->program.code_address == 1 || (kill(subject->pid, 0) != 0 && errno == EPERM);
+}
+
 void subject_end(Subject *subject, Moment moment) {
-    /* The kernel hides a zombie's status from other users behind a 0. */
     int wait_status = subject->stat.wait_status;
-    bool zombie_tells = has_ended(&subject->stat) && (wait_status != 0 || subject->program.code_address > 1);
+    bool zombie_tells = has_ended(&subject->stat) && (wait_status != 0 || !status_is_hidden(subject));
     if (zombie_tells || proc_read_wait_status(subject->handle, &wait_status))
         end_with_status(subject, wait_status, moment);
     else

@@ -59,6 +59,4 @@ void subject_end(Subject *subject, Moment moment);
 int subject_reap(Subject *subject, Moment moment, struct rusage *usage);
 void subject_leave(Subject *subject);
 
-uint64_t timeval_ns(struct timeval time);
-
 #endif

@@ -6,8 +6,8 @@
  * between the two stacks seen. The scheduler thus says how long, and the readings say where. */
 #include "watch/threads.h"
 
+#include "base/clock.h"
 #include "base/number.h"
-#include "base/progress.h"
 
 #include <sys/resource.h>
 
@@ -158,11 +158,12 @@ static bool read_thread(Threads *threads, Thread *thread, RawView *raw, uint64_t
     return true;
 }
 
-void threads_read_waits(Threads *threads, RawView *raw, uint64_t interval_ns) {
-    size_t kept = 0;
-    for (size_t i = 0; i < threads->count; i++) {
+/* Drops the threads that are gone, and says whether there were any. */
+static bool read_listed(Threads *threads, RawView *raw, uint64_t interval_ns, bool only_new) {
+    size_t kept = 0, listed = threads->count;
+    for (size_t i = 0; i < listed; i++) {
         Thread *thread = &threads->items[i];
-        if (read_thread(threads, thread, raw, interval_ns)) {
+        if ((only_new && thread->known) || read_thread(threads, thread, raw, interval_ns)) {
             spare_descriptors(thread);
             threads->items[kept++] = *thread;
         } else {
@@ -170,6 +171,15 @@ void threads_read_waits(Threads *threads, RawView *raw, uint64_t interval_ns) {
         }
     }
     threads->count = kept;
+    return kept < listed;
+}
+
+/* A new thread that took the place of an old one leaves their number as it was. */
+void threads_read_waits(Threads *threads, RawView *raw, uint64_t interval_ns) {
+    if (!read_listed(threads, raw, interval_ns, false))
+        return;
+    threads_relist(threads, interval_ns);
+    (void)read_listed(threads, raw, interval_ns, true);
 }
 
 void threads_skip_time(Threads *threads) {

@@ -1,9 +1,9 @@
 /* The kernel's own accounts of a child, from wait4. */
 #include "watch/timed_run.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "base/progress.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -87,10 +87,6 @@ static _Noreturn void become_command(const char *command, const char *profiles, 
     _exit(CANNOT_RUN);
 }
 
-static uint64_t nanoseconds_of(struct timeval time) {
-    return ((uint64_t)time.tv_sec * 1000000000) + ((uint64_t)time.tv_usec * 1000);
-}
-
 static bool wait_for(pid_t child, uint64_t start_ns, RunCost *cost, Error *error) {
     running_child = child;
     if (caught_signal)
@@ -102,7 +98,7 @@ static bool wait_for(pid_t child, uint64_t start_ns, RunCost *cost, Error *error
     if (ended < 0)
         return fail(error, "could not be waited for: %s", strerror(errno));
     *cost = (RunCost){.wall_ns = monotonic_ns() - start_ns,
-                      .cpu_ns = nanoseconds_of(usage.ru_utime) + nanoseconds_of(usage.ru_stime),
+                      .cpu_ns = timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime),
                       .peak_rss = (uint64_t)usage.ru_maxrss * 1024};
     if (WIFSIGNALED(status))
         return fail(error, "was killed by signal %d (%s)", WTERMSIG(status), strsignal(WTERMSIG(status)));

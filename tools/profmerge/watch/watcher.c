@@ -1,6 +1,7 @@
 /* Keeps the set of watched processes, finds their children, and takes the readings. */
 #include "watch/watcher.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "base/shell.h"
@@ -9,6 +10,7 @@
 #include "watch/subject.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -109,7 +111,9 @@ bool watcher_follow_child(Watcher *watcher, pid_t pid, const char *const *words,
     Buffer command = {0};
     for (size_t i = 0; words[i]; i++)
         shell_add_word(&command, words[i]);
-    subject_name(subject, words[0], buffer_text(&command));
+    char *path = strchr(words[0], '/') ? realpath(words[0], NULL) : NULL;
+    subject_name(subject, path ? path : words[0], buffer_text(&command));
+    free(path);
     buffer_free(&command);
     return true;
 }
@@ -210,11 +214,11 @@ static void update_peaks(WatchFile *file) {
 static void save_now_and_then(Watcher *watcher, uint64_t now_ns) {
     if (now_ns < watcher->pace.next_save_ns)
         return;
-    uint64_t cpu_ns = pace_cpu_ns();
+    uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     Error ignored; /* the last save reports a failure that lasts */
     update_peaks(watcher->recording->file);
     (void)recording_save(watcher->recording, &ignored);
-    pace_after_save(&watcher->pace, now_ns, pace_cpu_ns() - cpu_ns);
+    pace_after_save(&watcher->pace, now_ns, clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns);
 }
 
 void watcher_read(Watcher *watcher) {
@@ -239,7 +243,7 @@ struct timespec watcher_delay(const Watcher *watcher) {
     if (due_ns == 0 && watcher->reading_count > 0)
         due_ns = watcher->last_reading_ns + START_RETRY_NS;
     uint64_t delay_ns = subtract_u64(due_ns, recording_now(watcher->recording));
-    return (struct timespec){.tv_sec = (time_t)(delay_ns / 1000000000), .tv_nsec = (long)(delay_ns % 1000000000)};
+    return (struct timespec){.tv_sec = (time_t)(delay_ns / SECOND_NS), .tv_nsec = (long)(delay_ns % SECOND_NS)};
 }
 
 void watcher_skip_time(Watcher *watcher) {
