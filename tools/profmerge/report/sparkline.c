@@ -21,7 +21,7 @@ char *sparkline(const Timeline *timeline, SparkAxis axis, unsigned width) {
         if (to >= axis.start_ns && from <= axis.end_ns)
             value = timeline_highest(timeline, subtract_u64(from, axis.start_ns),
                                      to >= axis.end_ns ? UINT64_MAX : to - axis.start_ns);
-        buffer_add_text(&text, bars[(size_t)ceil(share_of(value, highest) * (double)tallest)]);
+        buffer_add_text(&text, bars[(size_t)ceil(share_of(min_u64(value, highest), highest) * (double)tallest)]);
     }
     return buffer_take(&text);
 }

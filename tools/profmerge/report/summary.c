@@ -64,6 +64,11 @@ static void print_command(Sheet *sheet) {
     end_row(sheet, "Command");
 }
 
+static bool end_alike(const Process *a, const Process *b) {
+    return a->ending == b->ending && a->status == b->status &&
+           (a->ending != END_UNKNOWN || a->instrumented == b->instrumented);
+}
+
 /* "exited with status 0", or for several processes "3 exited with status 0, 1 killed by ...". */
 static void print_endings(Sheet *sheet) {
     const Profile *profile = sheet->view->profile;
@@ -75,8 +80,7 @@ static void print_endings(Sheet *sheet) {
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
         size_t at = 0;
-        while (at < kind_count &&
-               (kinds[at].process->ending != process->ending || kinds[at].process->status != process->status))
+        while (at < kind_count && !end_alike(kinds[at].process, process))
             at++;
         if (at == kind_count)
             ARRAY_PUSH(kinds, kind_count)->process = process;
@@ -107,6 +111,8 @@ static void print_time(Sheet *sheet) {
         if (totals->cores)
             buffer_format(&sheet->text, " of %u", totals->cores);
     }
+    if (totals->wall_is_least && sheet->text.size)
+        buffer_add_text(&sheet->text, "; counted to the last sign of life");
     end_row(sheet, "Time");
 }
 
@@ -268,7 +274,8 @@ void summary_print(const View *view) {
     summary_print_hottest(view, LISTED_LINES);
     bool cut_short = false;
     for (size_t i = 0; i < view->profile->process_count; i++)
-        cut_short |= view->profile->processes[i].ending != END_EXIT && view->profile->processes[i].ending != END_EXEC;
+        cut_short |= view->profile->processes[i].instrumented && view->profile->processes[i].ending != END_EXIT &&
+                     view->profile->processes[i].ending != END_EXEC;
     if (cut_short) {
         summary_print_holders(view, LISTED_LINES);
         summary_print_stops(view);

@@ -27,13 +27,9 @@ static bool has_several_hosts(const Profile *profile) {
     return false;
 }
 
-static bool ended_well(const Process *process) {
-    return process->ending == END_EXEC || (process->ending == END_EXIT && process->status <= 0);
-}
-
 static int compare_interest(const void *left, const void *right) {
     const Process *a = *(const Process *const *)left, *b = *(const Process *const *)right;
-    int order = compare_u64(ended_well(a), ended_well(b));
+    int order = compare_u64(process_ended_well(a), process_ended_well(b));
     if (!order)
         order = compare_u64(process_cpu_ns(b), process_cpu_ns(a));
     return order ? order : (a > b) - (a < b);
@@ -48,7 +44,7 @@ static void add_process(const View *view, Table *table, const Process *process, 
     table_cell(table, with_host ? process->host : "");
     char *ending = process_ending_text(process);
     table_cell(table, ending);
-    table_color(table, ended_well(process) || process->ending == END_RUNNING ? COLOR_NONE : COLOR_RED);
+    table_color(table, process_ended_well(process) || process->ending == END_RUNNING ? COLOR_NONE : COLOR_RED);
     free(ending);
     char *safe = text_safe(process->command), *command = text_shorten(safe, WIDEST_COMMAND);
     table_cell(table, command);
@@ -59,7 +55,7 @@ static void add_process(const View *view, Table *table, const Process *process, 
 /* Whether the table of ranks says all that there is to say. */
 static bool are_all_sound_ranks(const Profile *profile) {
     for (size_t i = 0; i < profile->process_count; i++)
-        if (profile->processes[i].rank < 0 || !ended_well(&profile->processes[i]))
+        if (profile->processes[i].rank < 0 || !process_ended_well(&profile->processes[i]))
             return false;
     return true;
 }

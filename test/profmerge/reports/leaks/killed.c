@@ -5,6 +5,7 @@
 // RUN: not --crash ./planted 'profmerge leaks --format json > live.json'
 // RUN: %check-json 'len(leaks) == 1' 'marked(leaks, "leak").live_blocks == 300' 'marked(held, "batch")' < live.json
 // RUN: profmerge leaks --format json | %check-json 'ended_early' 'len(leaks) == 1' 'marked(leaks, "leak")'
+// RUN: profmerge summary --format json | %check-json 'wall_is_lower_bound' 'processes[0].ending == "unknown"'
 // RUN: profmerge clean && not --crash ./fixed true
 // RUN: profmerge leaks --format json | %check-json 'leaks == []' 'marked(held, "batch").live_blocks == 30'
 #include "../Inputs/pace.h"

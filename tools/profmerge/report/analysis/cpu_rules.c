@@ -31,7 +31,8 @@ static const double least_share = 0.03;
 typedef struct {
     const Line *line;
     uint32_t row;
-    uint64_t called_ns; /* in library code and the kernel */
+    uint64_t called_ns;    /* in library code and the kernel */
+    uint64_t unrelated_ns; /* of that, in functions that have nothing to do with the heap */
     uint64_t kind_ns[CALL_LIMIT];
     uint64_t kernel_ns;      /* in functions that enter the kernel */
     const char *kernel_call; /* the foremost of those */
@@ -55,6 +56,8 @@ static Suspect examine(const Search *search, uint32_t row) {
             continue;
         CallKind kind = call_kind(node->library);
         suspect.kind_ns[kind] = add_u64(suspect.kind_ns[kind], cpu_ns);
+        if (kind == CALL_OTHER && !node->self.allocs)
+            suspect.unrelated_ns = add_u64(suspect.unrelated_ns, node->self.library_ns);
         if (!enters_kernel(node, kind))
             continue;
         suspect.kernel_ns = add_u64(suspect.kernel_ns, cpu_ns);
@@ -100,11 +103,12 @@ static void report(Search *search, const Suspect *suspect, Rule rule, char *evid
         finding->gain = xstrdup(profile->sampling ? "Too little time to be sampled." : "Not known without sampling.");
 }
 
-/* The line's own time, and its share of the time spent freeing, wherever that was. */
+/* The line's time on the heap, and its share of the time spent freeing, wherever that was. */
 static uint64_t allocation_ns(const Search *search, const Suspect *suspect, uint64_t free_ns) {
     double share = share_of(suspect->line->self.allocs, search->profile->totals[COLUMN_ALLOCS]);
     uint64_t elsewhere_ns = subtract_u64(free_ns, suspect->kind_ns[CALL_FREE]);
-    return add_u64(suspect->called_ns, (uint64_t)((long double)elsewhere_ns * share));
+    return add_u64(subtract_u64(suspect->called_ns, suspect->unrelated_ns),
+                   (uint64_t)((long double)elsewhere_ns * share));
 }
 
 static bool grows_container(const Profile *profile, const Line *line) {

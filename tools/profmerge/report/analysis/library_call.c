@@ -4,6 +4,7 @@
 #include "base/demangle.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "profile/query.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -20,9 +21,9 @@ static const struct {
     {CALL_MEMORY, "mem* wmem* str[cln]* strr* strs* bzero qsort*"},
     {CALL_PARK, "pthread_cond_*wait* cnd_*wait sem_*wait* semop semtimedop *condition_variable* *semaphore* "
                 "*atomic*wait* futex* syscall pthread_barrier_wait std::barrier* std::latch* kmp*barrier* "
-                "GOMP_barrier* mq_*receive msgrcv"},
+                "GOMP_barrier* mq_*receive msgrcv sched_yield"},
     {CALL_JOIN, "pthread_*join* thrd_join std::*thread::join std::jthread::~jthread std::*future* wait wait[34] "
-                "waitpid waitid pclose system kmpc_fork_call GOMP_parallel*"},
+                "waitpid waitid pclose system kmpc_fork_call GOMP_parallel* MPI_[!F]* MPI_Finalize"},
     {CALL_LOCK, "pthread_mutex_*lock* pthread_rwlock_*lock* pthread_spin_*lock mtx_*lock lll_lock* lll_mutex* "
                 "gthread*lock flock flockfile lockf* std::*mutex*::*lock* std::*_lock::* std::lock_guard::* "
                 "std::lock omp_set*lock kmpc_critical* GOMP_critical*"},
@@ -72,6 +73,8 @@ static bool is_among(const char *name, const char *patterns) {
 CallKind call_kind(const char *name) {
     if (!name)
         return CALL_OTHER;
+    if (strcmp(name, RUNTIME_LEAF_NAME) == 0)
+        return CALL_ALLOCATE;
     char *plain = plain_name(name);
     size_t i = 0;
     while (i < COUNT_OF(kinds) && !is_among(plain, kinds[i].patterns))

@@ -52,6 +52,7 @@ static void add_times(const Profile *profile, Totals *totals) {
         const Process *process = processes[i];
         totals->user_ns = add_u64(totals->user_ns, process->user_ns);
         totals->system_ns = add_u64(totals->system_ns, process->system_ns);
+        totals->wall_is_least |= process->ending == END_UNKNOWN && !profile->runs[process->run].watched;
         if (process->cores > totals->cores)
             totals->cores = process->cores;
     }
@@ -113,6 +114,12 @@ Totals totals_of(const Profile *profile) {
     return totals;
 }
 
+bool process_ended_well(const Process *process) {
+    if (process->ending == END_UNKNOWN)
+        return !process->instrumented; /* the watcher often cannot see a child's status */
+    return process->ending == END_EXEC || (process->ending == END_EXIT && process->status <= 0);
+}
+
 char *process_ending_text(const Process *process) {
     switch (process->ending) {
     case END_RUNNING:
@@ -127,7 +134,7 @@ char *process_ending_text(const Process *process) {
                     : xformat("killed by signal %d", process->status);
     }
     default:
-        return xstrdup("killed or crashed");
+        return xstrdup(process->instrumented ? "killed or crashed" : "ended, status not seen");
     }
 }
 

@@ -6,7 +6,8 @@
 
 /* It points into the profile. A rate is a figure a second, and NAN where it is not known. */
 typedef struct {
-    uint64_t wall_ns; /* during which any process ran; 0 if that is not known */
+    uint64_t wall_ns;   /* during which any process ran; 0 if that is not known */
+    bool wall_is_least; /* a process was killed unwatched, so its time ends at its last sign of life */
     uint64_t user_ns, system_ns, cpu_ns;
     double cores_used;
     uint32_t cores; /* the most that a process could run on */
@@ -34,6 +35,8 @@ uint64_t process_cpu_ns(const Process *process);
 /* An amount a second, or NAN if no time passed. */
 double rate_of(double amount, uint64_t time_ns);
 
+/* False if it is still running, or is known to have failed or been killed. */
+bool process_ended_well(const Process *process);
 /* "exited with status 0", "killed by SIGKILL (signal 9)" and so on. The caller frees it. */
 char *process_ending_text(const Process *process);
 /* "running", "exit", "exec", "signal" or "unknown". */
