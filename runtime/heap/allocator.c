@@ -11,18 +11,7 @@
 static enum { GLIBC, OTHER_LIBRARY, IN_PROGRAM, OUT_OF_REACH } allocator;
 static bool hooks_failed;
 
-static void *(*real_malloc)(size_t);
-static void (*real_free)(void *);
-
-static void *hooked_malloc(size_t size) {
-    return heap_allocated(real_malloc(size), size);
-}
-
-static void hooked_free(void *block) {
-    real_free(heap_freed(block));
-}
-
-/* The rest of the family takes at most three integers or pointers, which these hooks pass on. */
+/* Each of the family takes at most three integers or pointers, which these hooks pass on. */
 
 #define ALLOCATING_HOOK(name, size)                                         \
     static void *(*real_##name)(size_t, size_t, size_t);                    \
@@ -31,10 +20,9 @@ static void hooked_free(void *block) {
     }
 
 #define FREEING_HOOK(name)                                                \
-    static void (*real_##name)(void *, size_t, size_t);                   \
+    static FreeFunction real_##name;                                      \
     static void hooked_##name(void *block, size_t second, size_t third) { \
-        heap_freed(block);                                                \
-        real_##name(block, second, third);                                \
+        heap_free(block, second, third, real_##name);                     \
     }
 
 /* A null result is a failure that leaves the block, unless the size was 0. */
@@ -47,6 +35,8 @@ static void hooked_free(void *block) {
         return moved;                                                      \
     }
 
+ALLOCATING_HOOK(malloc, first)
+FREEING_HOOK(free)
 ALLOCATING_HOOK(calloc, (first * second))
 ALLOCATING_HOOK(aligned_alloc, second)
 ALLOCATING_HOOK(memalign, second)

@@ -146,7 +146,7 @@ ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t si
     return share_subtract(&books->heap, size) || line_needs_update;
 }
 
-static void update_shares(HeapThread *books, const Account *account) {
+static OUT_OF_LINE void update_shares(HeapThread *books, const Account *account) {
     share_update(account->line);
     share_update(&books->heap);
     if (books != quick) { /* a finished thread may be gone before it comes here again */
@@ -166,7 +166,7 @@ void heap_finish_thread(Thread *thread) {
 
 /* The general way. */
 
-static void release(Block block) {
+static OUT_OF_LINE void release(Block block) {
     HeapThread *books = own_books();
     const Account *account = books ? account_for(books, block.context) : NULL;
     if (!account)
@@ -270,35 +270,46 @@ static OUT_OF_LINE void *update_and_return(void *block, const Account *account) 
 
 void *heap_allocated(void *block, size_t size) {
     HeapThread *books = quick;
+    uint32_t *entry = shadow_find_entry(&heap_blocks, (uintptr_t)block);
+    if (UNLIKELY(!books || !wiped_page.records_heap || !entry || size >= SHADOW_LARGE || !block))
+        return allocated_the_general_way(block, size);
+    __builtin_prefetch(entry, 1); /* it is seldom in the cache */
     uint32_t context;
-    if (UNLIKELY(!books || !wiped_page.records_heap || size >= SHADOW_LARGE) ||
-        !known_context(&books->record->stack, &books->memo, &context))
+    if (!known_context(&books->record->stack, &books->memo, &context))
         return allocated_the_general_way(block, size);
     const Account *account = known_account(books, context);
-    uint32_t *entry = account ? shadow_find_entry(&heap_blocks, (uintptr_t)block) : NULL;
-    if (UNLIKELY(!entry || *entry || !block))
+    if (UNLIKELY(!account || *entry))
         return allocated_the_general_way(block, size);
     *entry = shadow_entry_for(context, (uint32_t)size);
     books->last_block = block;
     return UNLIKELY(charge(books, account, context, size)) ? update_and_return(block, account) : block;
 }
 
-static OUT_OF_LINE void *freed_the_general_way(void *block) {
+static OUT_OF_LINE void free_the_general_way(void *block, size_t second, size_t third, FreeFunction real) {
     forget(&heap_blocks, block);
-    return block;
+    real(block, second, third);
 }
 
-void *heap_freed(void *block) {
+/* The allocator does its work while the entry comes from memory. */
+void heap_free(void *block, size_t second, size_t third, FreeFunction real) {
     uint32_t *entry = shadow_find_entry(&heap_blocks, (uintptr_t)block);
-    if (UNLIKELY(!entry || !*entry))
-        return block;
-    HeapThread *books = quick;
-    uint32_t size = *entry & SHADOW_LARGE;
-    if (UNLIKELY(!books || size == SHADOW_LARGE))
-        return freed_the_general_way(block);
-    const Account *account = known_account(books, shadow_entry_context(*entry));
-    if (UNLIKELY(!account))
-        return freed_the_general_way(block);
+    uint32_t value = entry ? *entry : 0;
+    if (UNLIKELY(!value)) {
+        real(block, second, third);
+        return;
+    }
+    if (UNLIKELY((value & SHADOW_LARGE) == SHADOW_LARGE)) {
+        free_the_general_way(block, second, third, real);
+        return;
+    }
     *entry = 0;
-    return UNLIKELY(credit(books, account, size)) ? update_and_return(block, account) : block;
+    real(block, second, third);
+
+    Block freed = {shadow_entry_context(value), value & SHADOW_LARGE};
+    HeapThread *books = quick;
+    const Account *account = LIKELY(books) ? known_account(books, freed.context) : NULL;
+    if (UNLIKELY(!account))
+        release(freed);
+    else if (UNLIKELY(credit(books, account, freed.size)))
+        update_shares(books, account);
 }

@@ -10,9 +10,12 @@
 void heap_start(bool is_glibc);
 void heap_follow_pause(void);
 
-/* Each returns the block, and ignores a null one. */
+/* Returns the block, and ignores a null one. */
 void *heap_allocated(void *block, size_t size);
-void *heap_freed(void *block);
+
+/* Frees a block with `real`, which may take fewer arguments than it is given. */
+typedef void (*FreeFunction)(void *block, size_t second, size_t third);
+void heap_free(void *block, size_t second, size_t third, FreeFunction real);
 
 /* Around a realloc. `moved` is its result, and `is_freed` says whether the old block is gone. */
 typedef struct {
