@@ -1,4 +1,4 @@
-/* What the readers of a run's folder accept. docs/raw-format.md states these limits. */
+/* What the readers of a run's folder accept. docs/reading-runs.md states these limits. */
 #ifndef PROFMERGE_PROFILE_RAW_BOUNDS_H
 #define PROFMERGE_PROFILE_RAW_BOUNDS_H
 

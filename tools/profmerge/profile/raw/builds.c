@@ -147,10 +147,24 @@ static Build *parse_build(Builds *builds, const char *path, const Buffer *bytes,
     return build;
 }
 
+/* A link in someone else's folder could otherwise bring the source of another project into a report. */
+static bool lies_beside(const char *path, const char *raw_path) {
+    char *real = realpath(path, NULL);
+    char *real_raw = realpath(raw_path, NULL);
+    bool beside = real && real_raw && path_base(real) - real == path_base(real_raw) - real_raw &&
+                  strncmp(real, real_raw, (size_t)(path_base(real) - real)) == 0;
+    free(real);
+    free(real_raw);
+    return beside;
+}
+
 static bool read_build_file(const char *path, const char *raw_path, uint64_t size, Buffer *bytes, Error *error) {
     if (access(path, F_OK) != 0)
         return fail(error, "%s: its build file %s is missing; copy the run's whole folder, or pass --skip-bad",
                     raw_path, path_base(path));
+    if (!lies_beside(path, raw_path))
+        return fail(error, "%s: a symbolic link puts it in another folder than %s; copy the files themselves", path,
+                    path_base(raw_path));
     if (!file_read(path, MAX_BUILD_FILE_BYTES, bytes, error))
         return false;
     if (!checksum_matches(size, bytes->size))

@@ -1,6 +1,7 @@
 /* The process's own record, its run, and where its threads stopped. */
 #include "profile/raw/process.h"
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "base/shell.h"
 #include "profile/builder.h"
@@ -12,7 +13,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 
 static uint32_t add_run(const ProcessFile *file, bool watched, Profile *profile) {
     Run run = {.id = (char *)file->header.run, .start_ns = file->header.start_ns, .watched = watched};
@@ -36,12 +36,6 @@ static char *quoted_command(const struct lineprof_raw_command *record) {
     return buffer_take(&command);
 }
 
-static uint64_t now_ns(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_REALTIME, &now);
-    return ((uint64_t)now.tv_sec * 1000000000) + (uint64_t)now.tv_nsec;
-}
-
 /* A process that has not recorded its end lived at least as long as anything in its file shows. */
 static void estimate_times(const ProcessFile *file, Process *process) {
     uint64_t user_ns = 0;
@@ -56,7 +50,7 @@ static void estimate_times(const ProcessFile *file, Process *process) {
         for (size_t point = 0; point < file->timelines[i]->count; point++)
             process->wall_ns = max_u64(process->wall_ns, add_u64(file->timelines[i]->points[point].time_ns, 1));
     if (file->running)
-        process->wall_ns = max_u64(process->wall_ns, subtract_u64(now_ns(), process->start_ns));
+        process->wall_ns = max_u64(process->wall_ns, subtract_u64(clock_ns(CLOCK_REALTIME), process->start_ns));
 }
 
 static void set_ending(const ProcessFile *file, Process *process) {

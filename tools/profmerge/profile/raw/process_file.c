@@ -252,11 +252,13 @@ static bool is_locked(int fd) {
     return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
-static bool read_open_file(ProcessFile *file, int fd, const char *only_run, Builds *builds, Error *error) {
+static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filter, Builds *builds, Error *error) {
     file->running = is_locked(fd);
     if (!records_read_header(fd, file->path, &file->header, error))
         return false;
-    if (only_run && strcmp(only_run, file->header.run) != 0)
+    file->filtered_out = filter && strcmp(filter->run, file->header.run) != 0 &&
+                         !map_find(&filter->nonces, &file->header.nonce, sizeof file->header.nonce);
+    if (file->filtered_out)
         return true;
     return records_read(fd, file->path, &file->header, &file->records, error) && sort_records(file, error) &&
            find_builds(file, builds, error) && check_references(file, error);
@@ -274,7 +276,7 @@ static void free_lists(ProcessFile *file) {
     free(file->samples);
 }
 
-bool process_file_read(ProcessFile *file, const char *path, const char *only_run, Builds *builds, Error *error) {
+bool process_file_read(ProcessFile *file, const char *path, const ProcessFilter *filter, Builds *builds, Error *error) {
     Buffer records = file->records;
     free_lists(file);
     *file = (ProcessFile){.path = path, .records = records};
@@ -282,7 +284,7 @@ bool process_file_read(ProcessFile *file, const char *path, const char *only_run
     int fd = file_open_regular(path, &size, error);
     if (fd < 0)
         return false;
-    bool ok = read_open_file(file, fd, only_run, builds, error);
+    bool ok = read_open_file(file, fd, filter, builds, error);
     close(fd);
     return ok;
 }

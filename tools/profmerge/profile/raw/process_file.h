@@ -29,7 +29,7 @@ typedef struct {
  * stacks of `threads`, and every text is terminated. */
 typedef struct {
     const char *path;
-    bool running;
+    bool running, filtered_out;
     struct lineprof_raw_header header;
     const struct lineprof_raw_command *command;
     RawImage *images;
@@ -46,9 +46,15 @@ typedef struct {
     Buffer records; /* what the pointers above point into */
 } ProcessFile;
 
+/* The processes of one run, and others by their nonces. */
+typedef struct {
+    const char *run;
+    Map nonces;
+} ProcessFilter;
+
 /* Start from `ProcessFile file = {0}`. A read replaces the last, and reuses its memory. `path` must
- * outlive the contents. With `only_run`, a file of another run is read no further than its header. */
-bool process_file_read(ProcessFile *file, const char *path, const char *only_run, Builds *builds, Error *error);
+ * outlive the contents. `filter` may be null; of a file that it leaves out, only the header is read. */
+bool process_file_read(ProcessFile *file, const char *path, const ProcessFilter *filter, Builds *builds, Error *error);
 void process_file_free(ProcessFile *file);
 
 /* A call that the optimizer left, with the project lines inlined at it. */

@@ -18,7 +18,8 @@ typedef struct {
     Watchers watchers;
     Locator *locator;
     StepCache *steps;
-    Newest *newest; /* null unless older builds are left out */
+    Newest *newest;       /* null unless older builds are left out */
+    ProcessFilter filter; /* its run is null unless one was asked for */
     ProcessFile file;
     size_t merged_count; /* processes that came from merged profiles */
     size_t repeats;      /* processes that the profile had already */
@@ -31,9 +32,22 @@ static bool may_skip(const Loader *loader) {
     return loader->inputs->options->skip_bad;
 }
 
-static bool wants_run(const Loader *loader, const char *run) {
-    const char *only = loader->inputs->options->run;
-    return (!only || strcmp(only, run) == 0) && (!loader->newest || newest_keeps(loader->newest, run));
+static bool is_outdated(const Loader *loader, const char *run) {
+    return loader->newest && !newest_keeps(loader->newest, run);
+}
+
+static bool is_other_run(const Loader *loader, const char *run) {
+    return loader->filter.run && strcmp(loader->filter.run, run) != 0;
+}
+
+/* Each program that an uninstrumented shell starts is a run of its own, unless lineprof started the shell. */
+static void widen_filter(Loader *loader) {
+    for (size_t i = 0; i < loader->watchers.count; i++) {
+        const WatchFile *file = loader->watchers.all[i].file;
+        for (size_t k = 0; !is_other_run(loader, file->run.id) && k < file->process_count; k++)
+            if (file->processes[k]->has_raw_file)
+                map_put(&loader->filter.nonces, &file->processes[k]->nonce, sizeof(uint64_t), NULL);
+    }
 }
 
 static bool read_watchers(Loader *loader) {
@@ -50,8 +64,8 @@ static bool read_watchers(Loader *loader) {
 
 static bool read_process(Loader *loader, size_t index) {
     progress_step();
-    return process_file_read(&loader->file, loader->inputs->processes[index], loader->inputs->options->run,
-                             &loader->builds, loader->error);
+    const ProcessFilter *filter = loader->filter.run ? &loader->filter : NULL;
+    return process_file_read(&loader->file, loader->inputs->processes[index], filter, &loader->builds, loader->error);
 }
 
 /* A bad file is left for the second reading to report. */
@@ -66,8 +80,12 @@ static void choose_newest(Loader *loader) {
 }
 
 static bool add_process(Loader *loader) {
-    if (!wants_run(loader, loader->file.header.run))
+    if (loader->file.filtered_out)
         return true;
+    if (is_outdated(loader, loader->file.header.run)) {
+        process_claim(&loader->file, &loader->watchers);
+        return true;
+    }
     uint32_t known = process_find(&loader->file, loader->profile);
     if (known < loader->merged_count && loader->profile->processes[known].ending == END_RUNNING)
         return fail(loader->error,
@@ -111,7 +129,7 @@ static void claim_bystanders(Loader *loader) {
 static void finish_watchers(const Loader *loader) {
     for (size_t i = 0; i < loader->watchers.count; i++) {
         const WatchFile *file = loader->watchers.all[i].file;
-        if (!wants_run(loader, file->run.id))
+        if (is_other_run(loader, file->run.id) || is_outdated(loader, file->run.id))
             continue;
         if (loader->watchers.all[i].named)
             watch_join_finish(file, loader->profile);
@@ -125,6 +143,8 @@ static bool load(Loader *loader) {
     bool choosing = inputs->options->newest_only && !inputs->options->run;
     if (!read_watchers(loader))
         return false;
+    if (loader->filter.run)
+        widen_filter(loader);
     progress_begin("Reading runs", inputs->process_count * (choosing ? 2 : 1));
     if (choosing)
         choose_newest(loader);
@@ -149,10 +169,12 @@ bool raw_inputs_load(RawInputs *inputs, Profile *profile, Error *error) {
         return profile->run_count > 0 && may_skip(&loader);
     }
     loader.locator = locator_new(inputs->options->debug_files, inputs->options->debug_file_count, profile, error);
+    loader.filter.run = inputs->options->run;
     loader.steps = step_cache_new();
     bool ok = loader.locator && load(&loader);
     process_file_free(&loader.file);
     newest_free(loader.newest);
+    map_free(&loader.filter.nonces);
     free(loader.steps);
     locator_free(loader.locator);
     watchers_free(&loader.watchers);

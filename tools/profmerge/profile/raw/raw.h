@@ -16,7 +16,7 @@ bool raw_owns_name(const char *name);
 typedef struct {
     bool skip_bad;    /* name a bad file and go on */
     bool newest_only; /* the default folder: leave out runs of older builds, and count them in older_runs */
-    const char *run;  /* if not null, load the run with this id alone */
+    const char *run;  /* if not null, load only this run, and the processes that its watchers saw */
     const char *const *debug_files;
     size_t debug_file_count;
 } RawOptions;
