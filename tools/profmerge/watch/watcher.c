@@ -109,7 +109,8 @@ bool watcher_follow_child(Watcher *watcher, pid_t pid, const char *const *words,
     if (!subject)
         return fail(error, "cannot read /proc/%d, so the program is not watched; see that /proc is mounted", pid);
     Buffer command = {0};
-    for (size_t i = 0; words[i]; i++)
+    shell_add_word(&command, words[0]);
+    for (size_t i = 1; words[i]; i++)
         shell_add_word(&command, words[i]);
     char *path = strchr(words[0], '/') ? realpath(words[0], NULL) : NULL;
     subject_name(subject, path ? path : words[0], buffer_text(&command));
