@@ -1,6 +1,6 @@
 // Makes the runtime grow its file, start threads, fork and track blocks, and prints "unharmed".
+#include "testing.h"
 #include <errno.h>
-#include <testing.h>
 
 enum { THREADS = 8 };
 static pthread_barrier_t all_started;

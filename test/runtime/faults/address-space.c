@@ -5,10 +5,10 @@
 // Whichever of the runtime's first mappings is the one to fail, a program still runs.
 // RUN: echo 'int main(void) { return 0; }' > small.c && %cc small.c -o small
 // RUN: for kib in $(seq 4000 250 9000); do (ulimit -v $kib && ./small) || exit 1; done
+#include "../Inputs/testing.h"
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <testing.h>
 
 static pthread_barrier_t exhausted;
 

@@ -16,10 +16,10 @@
 // A descriptor 2 that is no longer stderr is not written to.
 // RUN: FAULT=reused ./app 2>&1 | FileCheck %s --check-prefix=QUIET --implicit-check-not=lineprof && count 0 < data
 // QUIET: unharmed
+#include "../Inputs/testing.h"
 #include <fcntl.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <testing.h>
 
 static int is_fault(const char *name) {
     const char *fault = getenv("FAULT");
@@ -28,7 +28,7 @@ static int is_fault(const char *name) {
 
 void prepare(void) {
     if (is_fault("reused"))
-        dup2(creat("data", 0600), STDERR_FILENO);
+        REQUIRE(close(STDERR_FILENO) == 0 && creat("data", 0600) == STDERR_FILENO);
     if (is_fault("size") || is_fault("reused"))
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, 4096});
     if (is_fault("descriptors"))

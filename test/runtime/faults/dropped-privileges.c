@@ -6,7 +6,7 @@
 // CHECK-NEXT: unharmed
 // WHOLE:      ending=exit status=0 threads=9
 // WHOLE-NEXT: end
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 void prepare(void) {
     REQUIRE(chroot("jail") == 0 && setuid(65534) == 0);

@@ -1,7 +1,7 @@
 // Of 200 SIGKILLs at random moments, start-up included, every profile that exists reads, with no wrapped figure.
 // RUN: %cc -O2 %s -o app && %python %inputs/kill_at_random.py ./app 200
+#include "../Inputs/testing.h"
 #include <lineprof/lineprof.h>
-#include <testing.h>
 
 __attribute__((noinline)) static void *grow(int depth) {
     void *block = depth > 0 ? grow(depth - 1) : NULL;

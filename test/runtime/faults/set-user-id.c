@@ -10,8 +10,8 @@
 
 // RUN: chown 65534 lineprof.out && ./app 2>&1 | FileCheck %s --check-prefix=FOREIGN
 // FOREIGN: lineprof: cannot write to {{.*}}: Operation not permitted
+#include "../Inputs/testing.h"
 #include <sys/auxv.h>
-#include <testing.h>
 
 int main(void) { // expect count=1
     REQUIRE(getauxval(AT_SECURE));

@@ -2,7 +2,7 @@
 // RUN: %cc -O0 %s -o app && ./app && %expect %s && %processes | FileCheck %s
 // CHECK-DAG: warning: {{.*}}the table of calling paths filled
 // CHECK-DAG: warning: {{.*}}over 2,047 calls deep
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 static void level0(void) {
     free(keep(malloc(3))); // expect allocs=262144 alloc_bytes=786432 peak_bytes=3 live_bytes=0

@@ -5,11 +5,11 @@
 // RUN: %cc -fno-plt -fuse-ld=lld -Wl,--hash-style=sysv %{check}
 // RUN: %cc %runtime -Wl,-rpath,%build/lib %{check}
 // RUN: rm -r lineprof.out && LD_PRELOAD=%runtime ./app && %expect %s
+#include "../Inputs/testing.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdint.h>
-#include <testing.h>
 
 static void *(*volatile stored)(size_t) = malloc;
 static volatile size_t too_much = SIZE_MAX / 2;

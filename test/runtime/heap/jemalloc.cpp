@@ -1,9 +1,9 @@
 // jemalloc has its own operator new, and blocks that are 8 bytes apart.
 // RUN: %cxx -O2 %s -ljemalloc -o app && ./app && %expect %s
 // RUN: %cxx -O2 %s -o app && rm -r lineprof.out && LD_PRELOAD=libjemalloc.so.2 ./app && %expect %s
+#include "../Inputs/testing.h"
 #include <new>
 #include <string>
-#include <testing.h>
 
 extern "C" __attribute__((weak)) void *mallocx(std::size_t size, int flags);
 

@@ -15,8 +15,8 @@
 // RUN: rm -r lineprof.out && ./app && %expect --only count %s && %processes | FileCheck %s --check-prefix=UNMEASURED
 // UNMEASURED-NOT: heap_measured
 // UNMEASURED:     warning: {{.*}}the heap was not measured
+#include "../Inputs/testing.h"
 #include <string.h>
-#include <testing.h>
 
 static const char *volatile word = "word";
 

@@ -1,14 +1,15 @@
 // An operator new that passes on a block from malloc adds none. One that has its own memory does.
 // RUN: %cxx -O2 %s -o app && ./app && %expect %s
+#include "../Inputs/testing.h"
 #include <cstddef>
-#include <testing.h>
 
 static constexpr std::size_t Header = 16;
 alignas(16) static char arena[1024];
 static std::size_t used;
 
 void *operator new(std::size_t size) {
-    return static_cast<char *>(malloc(size + Header)) + Header; // expect allocs=5 alloc_bytes=100 live_bytes=0
+    char *block = static_cast<char *>(malloc(size + Header)); // expect allocs=5 alloc_bytes=100 live_bytes=0
+    return block + Header;
 }
 
 void operator delete(void *block) noexcept {

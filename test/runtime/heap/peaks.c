@@ -1,6 +1,6 @@
 // A line's peak spans its callers. With threads it is never too high, and low by at most 64 KiB for each other one.
 // RUN: %cc -O2 %s -o app && ./app && %expect %s
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 enum { THREADS = 4,
        BLOCKS = 1000 };

@@ -4,7 +4,7 @@
 // RUN: %processes | FileCheck %s --check-prefix=QUIET --implicit-check-not=warning
 // RUN: test $(stat -c %%s lineprof.out/*.lpraw) -lt 200000
 // QUIET: end
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 enum { LEFT = 1,
        RIGHT = 2 };

@@ -1,8 +1,8 @@
 // Even a small leak in a program that mostly sleeps, and is killed, leaves a rising timeline of bounded size.
 // RUN: %cc -O2 %s -o app && LINEPROF_TIME=0 not --crash ./app
 // RUN: profmerge merge | %python %inputs/timelines.py | FileCheck %s
+#include "../Inputs/testing.h"
 #include <signal.h>
-#include <testing.h>
 
 int main(void) {
     for (int i = 0; i < 200; i++) {

@@ -5,7 +5,7 @@
 // OUTPUT: unharmed
 // CHECK-COUNT-3: ending=exit status=0
 // CHECK-NEXT: end
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 void prepare(void) {
     REQUIRE(daemon(0, 0) == 0); // expect count=1

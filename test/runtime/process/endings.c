@@ -17,11 +17,11 @@
 
 // RUN: ./app execle | FileCheck %s --check-prefix=ARGUMENTS
 // ARGUMENTS: one two given
+#include "../Inputs/testing.h"
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <testing.h>
 
 static atomic_int other_tid;
 

@@ -18,7 +18,7 @@
 // RUN: LINEPROF_TIME=0 LINEPROF_DIR=untimed ./app && %processes untimed | FileCheck %s --check-prefix=UNTIMED
 // RUN: not ls untimed/*.lpbin
 // UNTIMED: heap_peak=0 heap_measured $
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 int main(int argc, char **argv) {
     REQUIRE(dup(0) == 3); // the runtime holds no descriptor

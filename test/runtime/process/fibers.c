@@ -1,7 +1,7 @@
 // Fibers keep their counts and their allocations' lines, and a sample needs no room on their small stacks.
 // RUN: %cc -O2 -Wl,-z,now %s -o app && ./app && %expect %s
+#include "../Inputs/testing.h"
 #include <string.h>
-#include <testing.h>
 #include <ucontext.h>
 
 enum { FIBERS = 3,

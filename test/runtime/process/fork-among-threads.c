@@ -2,8 +2,8 @@
 // RUN: %cc -O2 %s -o app && timeout 120 ./app && %expect %s && %processes | FileCheck %s
 // CHECK-COUNT-41: ending=exit status=0
 // CHECK-NEXT: end
+#include "../Inputs/testing.h"
 #include <stdatomic.h>
-#include <testing.h>
 
 static atomic_bool done;
 

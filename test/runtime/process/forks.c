@@ -5,11 +5,11 @@
 // RUN: LINEPROF=0 ./app
 // CHECK-COUNT-6: ending=exit status=0 threads=1
 // CHECK-NEXT: end
+#include "../Inputs/testing.h"
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/syscall.h>
-#include <testing.h>
 
 static void *inherited;
 
@@ -35,7 +35,7 @@ __attribute__((noinline)) static void fork_in_each_way(void) {
 
 // These children share the parent's memory, and do not end its record.
 static void spawn(void) {
-    pid_t pid = vfork();
+    pid_t pid = vfork(); // NOLINT(bugprone-unsafe-functions)
     if (pid == 0) {
         execl("/bin/true", "true", NULL);
         _exit(1);

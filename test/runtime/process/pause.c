@@ -2,9 +2,9 @@
 // RUN: %cc -O2 %s -o app && not --crash ./app && %expect %s
 // RUN: rm -r lineprof.out && %cc -O0 -fplugin-arg-lineprof-mode=counts %s -o app
 // RUN: not --crash ./app && %expect --only count %s
+#include "../Inputs/testing.h"
 #include <lineprof/lineprof.h>
 #include <signal.h>
-#include <testing.h>
 
 static void *work(void *unused) { // expect count=4
     for (int i = 0; i < 10; i++)

@@ -3,8 +3,8 @@
 // RUN: %cc -O2 -shared -fPIC -DFIRST %s -o first.so && %cc -O2 -shared -fPIC -DSECOND %s -o second.so
 // RUN: %cc -O2 %s -o app && ./app && rm first.so second.so app && %expect %s
 // RUN: test $(stat -c %%s lineprof.out/*.lpraw) -lt 100000
+#include "../Inputs/testing.h"
 #include <dlfcn.h>
-#include <testing.h>
 
 #if defined(FIRST)
 void *work(long ms) {

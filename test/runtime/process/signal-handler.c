@@ -1,10 +1,10 @@
 // A signal handler may be the first code of a unit that a thread runs, and may interrupt the runtime.
 // RUN: %cc -O2 -DHANDLER -c %s -o handler.o && %cc -O2 %s handler.o -o app && timeout 120 ./app > passes
 // RUN: %expect %s && profmerge export --format csv | FileCheck %s -DPASSES=$(cat passes)
+#include "../Inputs/testing.h"
 #include <lineprof/lineprof.h>
 #include <signal.h>
 #include <sys/time.h>
-#include <testing.h>
 
 extern _Atomic int passes;
 void on_alarm(int signal);
@@ -37,7 +37,7 @@ int main(void) {
     sigemptyset(&alarm);
     sigaddset(&alarm, SIGALRM);
     pthread_sigmask(SIG_BLOCK, &alarm, NULL);
-    signal(SIGALRM, on_alarm);
+    signal(SIGALRM, on_alarm); // NOLINT(bugprone-signal-handler): it is in the other unit
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 50}, {0, 50}}, NULL);
     for (int i = 0; i < 100; i++)
         run_in_thread(allocate_under_signals, &alarm);

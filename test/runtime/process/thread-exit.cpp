@@ -1,9 +1,9 @@
 // A thread's record is reused, but not while its last destructors still count and allocate.
 // RUN: %cxx -O2 %s -o app && ./app && %expect %s
 // RUN: test $(stat -c %%s lineprof.out/*.lpraw) -lt 2000000
+#include "../Inputs/testing.h"
 #include <climits>
 #include <cstdint>
-#include <testing.h>
 
 static pthread_key_t key;
 

@@ -2,8 +2,8 @@
 // RUN: %cc -O2 %s -o app && ./app && %expect %s && %processes | FileCheck %s
 // CHECK: ending=exit status=0 {{.*}} heap_peak=1000
 // CHECK: ending=exit status=0 {{.*}} heap_peak=10
+#include "../Inputs/testing.h"
 #include <sys/syscall.h>
-#include <testing.h>
 
 int main(void) {
     void *inherited = keep(malloc(1000)); // expect live_bytes=1000

@@ -2,7 +2,7 @@
 // REQUIRES: heavy
 // RUN: %cc -O2 %s -o app && ./app && %expect %s
 // RUN: test $(stat -c %%s lineprof.out/*.lpraw) -lt 200000
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 int main(void) {
     void **list = NULL;

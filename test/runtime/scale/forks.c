@@ -2,7 +2,7 @@
 // REQUIRES: heavy
 // RUN: %cc -O2 %s -o app && ./app && %expect %s && ls lineprof.out/*.lpraw | count 1001
 // RUN: rm -r lineprof.out
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 #define BRANCH(bit)                     \
     if (path >> (bit) & 1)              \

@@ -2,8 +2,8 @@
 // REQUIRES: heavy
 // RUN: for i in $(seq 400); do %cc -O1 -shared -fPIC -DNAME=work$i %s -o lib$i.so || exit 1; done
 // RUN: %clang -O2 %s -o app && ./app && %expect %s
+#include "../Inputs/testing.h"
 #include <dlfcn.h>
-#include <testing.h>
 
 #ifdef NAME
 void *NAME(void) {

@@ -3,7 +3,7 @@
 // RUN: test $(stat -c %%s lineprof.out/*.lpraw) -lt 2000000
 // CHECK:      threads=10001
 // CHECK-NEXT: end
-#include <testing.h>
+#include "../Inputs/testing.h"
 
 static void *work(void *unused) { // expect count=10000
     keep(malloc(10));             // expect allocs=10000 live_bytes=100000 peak_bytes=100000

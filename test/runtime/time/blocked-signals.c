@@ -2,11 +2,11 @@
 // RUN: %cc -O2 -D_GNU_SOURCE %s -o app && ./app | FileCheck %s && %expect %s
 // The mask that a new program inherits has SIGURG, which is bit 22:
 // CHECK: SigBlk: {{[0-9a-f]{10}[4-7c-f][0-9a-f]{5}$}}
+#include "../Inputs/testing.h"
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/signalfd.h>
-#include <testing.h>
 
 static sigset_t all, none;
 

@@ -1,9 +1,9 @@
 // The program's handlers, timers and signal stack work as they would, even for SIGURG, and sampling goes on.
 // RUN: %cc -O2 -D_GNU_SOURCE %s -o app && ./app && %expect %s
 // RUN: %clang -O2 -D_GNU_SOURCE %s -o plain && ./plain
+#include "../Inputs/testing.h"
 #include <signal.h>
 #include <sys/time.h>
-#include <testing.h>
 
 static volatile sig_atomic_t urgent, profiled, value;
 

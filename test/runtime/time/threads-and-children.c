@@ -1,9 +1,9 @@
 // Children are sampled, and so are threads that run no project code. The runtime adds no thread.
 // RUN: %cc -O2 %s -o app && ./app && %expect %s
 // RUN: profmerge merge | %python -c 'import json, sys; assert json.load(sys.stdin)["totals"]["total_ns"] >= 1.3e8'
+#include "../Inputs/testing.h"
 #include <lineprof/lineprof.h>
 #include <sys/single_threaded.h>
-#include <testing.h>
 
 LINEPROF_SKIP static void *outside_the_project(void *unused) {
     burn_ms(100);

@@ -1,8 +1,8 @@
 // A thread that blocks SIGURG while the program has a handler for it is not sampled, and the profile says so.
 // RUN: %cc -O2 %s -o app && ./app && %expect %s && %processes | FileCheck %s
 // CHECK: warning: {{.*}}some threads could not be sampled
+#include "../Inputs/testing.h"
 #include <signal.h>
-#include <testing.h>
 
 static pthread_barrier_t burnt;
 
