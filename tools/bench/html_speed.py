@@ -12,6 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from selenium.webdriver import Chrome
+
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "test" / "support"))
 from browser import chromium  # noqa: E402
@@ -60,16 +62,26 @@ def write_report(page: Path, build: Path, arguments: list[str]) -> None:
     print(f"{page.name}: {page.stat().st_size / 1e6:.1f} MB, written in {time.monotonic() - start:.2f} s")
 
 
+def renderer_cpu_seconds(driver: Chrome) -> float:
+    metrics = driver.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+    return float(next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime"))
+
+
 def time_opening(page: Path, route: str, expected: str, repeats: int) -> None:
-    """Loads the page afresh each time. `expected` selects an element that only the finished view has."""
-    seconds = []
+    """Prints medians of fresh loads. `expected` selects an element that only the finished view has."""
+    blank = page.with_name("blank.html")  # a file too, so that one renderer process loads both
+    blank.write_text("")
+    wall, cpu = [], []
     with chromium() as driver:
         for _ in range(repeats):
-            driver.get("about:blank")
+            driver.get(blank.as_uri())
+            driver.execute_cdp_cmd("Performance.enable", {})
+            cpu_before = renderer_cpu_seconds(driver)
             driver.get(f"{page.as_uri()}#{route}")
-            seconds.append(driver.execute_script(MILLISECONDS_UNTIL_PAINTED) / 1000)
+            wall.append(driver.execute_script(MILLISECONDS_UNTIL_PAINTED) / 1000)
+            cpu.append(renderer_cpu_seconds(driver) - cpu_before)
             driver.find_element("css selector", expected)
-    print(f"  {route:24} median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s", flush=True)
+    print(f"  {route:24} {statistics.median(wall):.2f} s, renderer CPU {statistics.median(cpu):.2f} s", flush=True)
 
 
 def main() -> None:

@@ -39,11 +39,12 @@ export function groupBy(items, key) {
     /** @type {Map<Key, T[]>} */
     const groups = new Map();
     for (const item of items) {
-        const group = groups.get(key(item));
+        const itemKey = key(item);
+        const group = groups.get(itemKey);
         if (group)
             group.push(item);
         else
-            groups.set(key(item), [item]);
+            groups.set(itemKey, [item]);
     }
     return groups;
 }

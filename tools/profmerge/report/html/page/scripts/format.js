@@ -19,7 +19,9 @@ function scaled(value, step, units) {
  * @param {number} value
  */
 export function digits(value) {
-    return (value > Number.MAX_SAFE_INTEGER ? 'about ' : '') + value.toLocaleString('en-US');
+    const [whole, fraction] = value.toFixed(2).split('.');
+    const grouped = whole.replace(/\B(?=(\d{3})+$)/g, ',') + `.${fraction}`.replace(/\.?0*$/, '');
+    return value > Number.MAX_SAFE_INTEGER ? `about ${grouped}` : grouped;
 }
 
 /** @param {number} value */

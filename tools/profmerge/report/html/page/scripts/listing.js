@@ -19,7 +19,7 @@ import {counted} from './format.js';
 const CONTEXT_ROWS = 3;
 const SHORTEST_FOLD = 4;
 const STRETCH_ROWS = 100;
-const ROWS_DRAWN_AT_ONCE = 600; /* so that the browser's own search sees all of an ordinary listing */
+const ROWS_DRAWN_AT_ONCE = 400; /* so that the browser's own search sees all of an ordinary listing */
 const ROWS_AROUND_TARGET = 10;
 
 export class Listing {

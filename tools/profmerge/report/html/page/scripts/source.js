@@ -19,6 +19,7 @@ const COLUMN_SETS = {all: 'All figures', time: 'Time', memory: 'Memory'};
 /* A line is hot if it has this share of any total, or this share of the highest count. */
 const HOT_SHARE = 0.005;
 const HOT_COUNT_SHARE = 0.05;
+const MOST_HOT_LINES = 200; /* for each figure; a file can have thousands with a high count or peak */
 const NUMBER_PIXELS = 48;
 const DIGIT_PIXELS = 9;
 const BRACKET_PIXELS = 6;
@@ -32,8 +33,9 @@ function hotLines(profile, lines) {
     const topCount = maximum(profile.lines, line => line.count);
     const limits = present(profile, ALL_METRICS).map(metric =>
         ({metric, least: metric === 'count' ? HOT_COUNT_SHARE * topCount : HOT_SHARE * profile.totals[metric]}));
-    const hot = lines.filter(line => limits.some(({metric, least}) => line[metric] >= least));
-    return hot.length > 0 ? hot : lines.filter(line => line.count > 0);
+    const hot = new Set(limits.flatMap(({metric, least}) =>
+        largest(lines.filter(line => line[metric] >= least), line => line[metric], MOST_HOT_LINES)));
+    return lines.filter(line => hot.size > 0 ? hot.has(line) : line.count > 0);
 }
 
 /**
