@@ -197,6 +197,8 @@ static void count_edge(Placer *placer, uint32_t edge) {
 static void rewrite(Placer *placer, const FlowTerms *terms) {
     Unit *unit = placer->unit;
     EdgeUse *uses = placer->uses.items;
+    if (!uses)
+        return;
     for (uint32_t i = 0; i < placer->edges.count; i++) {
         if (placer->edges.items[i].role != FLOW_UNUSED)
             uses[i].figure = unit_new_figure(unit);

@@ -34,6 +34,6 @@ static inline LLVMBasicBlockRef segment_block(const Cut *cut, uint32_t segment) 
 
 #define FOR_SEGMENT_CODE(instruction, segment)                     \
     for (LLVMValueRef instruction = (segment)->first; instruction; \
-         instruction = instruction == (segment)->last ? NULL : LLVMGetNextInstruction(instruction))
+         (instruction) = (instruction) == (segment)->last ? NULL : LLVMGetNextInstruction(instruction))
 
 #endif

@@ -56,8 +56,10 @@ uint64_t text_key(const char *text) {
 }
 
 uint64_t combine_keys(uint64_t first, uint64_t second) {
-    uint64_t both[] = {first, second};
-    return lineprof_hash(LINEPROF_HASH_START, (const char *)both, sizeof both);
+    char both[sizeof first + sizeof second];
+    memcpy(both, &first, sizeof first);
+    memcpy(both + sizeof first, &second, sizeof second);
+    return lineprof_hash(LINEPROF_HASH_START, both, sizeof both);
 }
 
 static struct MapEntry *find_entry(const Map *map, uint64_t key) {

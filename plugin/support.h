@@ -24,6 +24,7 @@ bool is_one_of(const char *text, const char *const *names, size_t count);
 #define LIST_ADD(list, ...)                                                                        \
     ((list).items = make_room((list).items, (list).count, &(list).capacity, sizeof *(list).items), \
      (list).items[(list).count] = (__VA_ARGS__), (void)(list).count++)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument
 #define FOR_EACH(Type, item, list) for (Type *item = (list).items; item && item < (list).items + (list).count; item++)
 #define LIST_SORT(list, compare) sort_items((list).items, (list).count, sizeof *(list).items, compare)
 

@@ -111,6 +111,7 @@ uint32_t unit_string(Unit *unit, const char *text);
 Figure unit_new_figure(Unit *unit);
 void unit_add_term(Unit *unit, Figure sum, Figure part, int64_t factor);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): they declare their first argument
 #define FOR_FUNCTIONS(function, module) \
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
 #define FOR_BLOCKS(block, function) \
@@ -118,5 +119,6 @@ void unit_add_term(Unit *unit, Figure sum, Figure part, int64_t factor);
 #define FOR_INSTRUCTIONS(instruction, block)                                     \
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction; \
          instruction = LLVMGetNextInstruction(instruction))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

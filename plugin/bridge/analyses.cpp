@@ -119,18 +119,18 @@ double shape_edge_frequency(Shape *shape, LLVMBasicBlockRef from, unsigned succe
     return shape_block_frequency(shape, from) * share.getNumerator() / BranchProbability::getDenominator();
 }
 
-void host_visit_counted_loops(Host *host, LLVMValueRef value, bool (*wanted)(void *, const CountedLoop *),
+void host_visit_counted_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const CountedLoop *),
                               void (*visit)(void *, const CountedLoop *), void *context) {
-    Function &function = with_fresh_analyses(host, value);
-    LoopInfo &loops = host->analyses->getResult<LoopAnalysis>(function);
+    Function &fresh = with_fresh_analyses(host, function);
+    LoopInfo &loops = host->analyses->getResult<LoopAnalysis>(fresh);
     for (Loop *loop : loops.getLoopsInPreorder()) {
         std::vector<LLVMBasicBlockRef> blocks = wrap_all(loop->getBlocks());
         CountedLoop counted = {blocks.data(), nullptr, blocks.size(), 0, nullptr};
         if (!loop->isInnermost() || !wanted(context, &counted))
             continue;
-        ScalarEvolution &evolution = host->analyses->getResult<ScalarEvolutionAnalysis>(function);
-        simplifyLoop(loop, &host->analyses->getResult<DominatorTreeAnalysis>(function), &loops, &evolution,
-                     &host->analyses->getResult<AssumptionAnalysis>(function), nullptr, false);
+        ScalarEvolution &evolution = host->analyses->getResult<ScalarEvolutionAnalysis>(fresh);
+        simplifyLoop(loop, &host->analyses->getResult<DominatorTreeAnalysis>(fresh), &loops, &evolution,
+                     &host->analyses->getResult<AssumptionAnalysis>(fresh), nullptr, false);
         if (!loop->isLoopSimplifyForm() || isa<SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(loop)))
             continue;
         SmallVector<BasicBlock *> exit_blocks;
@@ -155,8 +155,8 @@ void host_eliminate_tail_recursion(Host *host, LLVMValueRef function) {
     run_pass(host, function, TailCallElimPass());
 }
 
-bool host_is_library_function(Host *host, LLVMValueRef value) {
-    Function &function = *unwrap<Function>(value);
+bool host_is_library_function(Host *host, LLVMValueRef function) {
+    Function &callee = *unwrap<Function>(function);
     LibFunc known = NotLibFunc;
-    return host->analyses->getResult<TargetLibraryAnalysis>(function).getLibFunc(function, known);
+    return host->analyses->getResult<TargetLibraryAnalysis>(callee).getLibFunc(callee, known);
 }

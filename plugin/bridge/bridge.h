@@ -30,9 +30,9 @@ typedef struct {
 
 /* `path` is normalized. UINT32_MAX if the compilation read no such file. */
 uint32_t host_find_file(Host *host, const char *path);
-HostFile host_file(Host *host, uint32_t file);
+HostFile host_file(Host *host, uint32_t index);
 /* What Clang read at a place, up to the end of its line; empty if there is no such place. */
-Text host_text_at(Host *host, uint32_t file, uint32_t line, uint32_t column);
+Text host_text_at(Host *host, uint32_t index, uint32_t line, uint32_t column);
 
 /* Syntax (syntax.cpp), outside system headers. What a macro makes stands where the macro is used. */
 
@@ -99,7 +99,7 @@ LLVMValueRef ir_first_insertion_point(LLVMBasicBlockRef block); /* after phis, p
 LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
 void ir_erase_terminator(LLVMBasicBlockRef block); /* and its entries in the successors' phis */
-void ir_promote_allocas(LLVMValueRef *allocas, size_t count);
+void ir_promote_allocas(LLVMValueRef *locals, size_t count);
 void ir_mark_unlikely(LLVMValueRef branch); /* that it takes its first successor */
 bool ir_call_only_reads(LLVMValueRef call);
 bool ir_call_always_returns(LLVMValueRef call);

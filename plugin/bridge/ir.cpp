@@ -35,35 +35,33 @@ void ir_move_before(LLVMValueRef instruction, LLVMValueRef position) {
     unwrap<Instruction>(instruction)->moveBefore(*next->getParent(), next->getIterator());
 }
 
-void ir_erase_terminator(LLVMBasicBlockRef value) {
-    BasicBlock *block = unwrap(value);
-    for (BasicBlock *successor : successors(block))
-        successor->removePredecessor(block, true);
-    block->getTerminator()->eraseFromParent();
+void ir_erase_terminator(LLVMBasicBlockRef block) {
+    for (BasicBlock *successor : successors(unwrap(block)))
+        successor->removePredecessor(unwrap(block), true);
+    unwrap(block)->getTerminator()->eraseFromParent();
 }
 
-void ir_promote_allocas(LLVMValueRef *values, size_t count) {
+void ir_promote_allocas(LLVMValueRef *locals, size_t count) {
     SmallVector<AllocaInst *> allocas;
-    for (LLVMValueRef value : ArrayRef(values, count))
-        allocas.push_back(unwrap<AllocaInst>(value));
+    for (LLVMValueRef local : ArrayRef(locals, count))
+        allocas.push_back(unwrap<AllocaInst>(local));
     if (allocas.empty())
         return;
     DominatorTree dominators(*allocas.front()->getFunction());
     PromoteMemToReg(allocas, dominators);
 }
 
-void ir_mark_unlikely(LLVMValueRef value) {
-    auto *branch = unwrap<Instruction>(value);
-    branch->setMetadata(LLVMContext::MD_prof, MDBuilder(branch->getContext()).createUnlikelyBranchWeights());
+void ir_mark_unlikely(LLVMValueRef branch) {
+    MDBuilder builder(unwrap(branch)->getContext());
+    unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_prof, builder.createUnlikelyBranchWeights());
 }
 
 bool ir_call_only_reads(LLVMValueRef call) {
     return unwrap<CallBase>(call)->onlyReadsMemory();
 }
 
-bool ir_call_always_returns(LLVMValueRef value) {
-    auto *call = unwrap<CallBase>(value);
-    return call->hasFnAttr(Attribute::WillReturn) && call->doesNotThrow();
+bool ir_call_always_returns(LLVMValueRef call) {
+    return unwrap<CallBase>(call)->hasFnAttr(Attribute::WillReturn) && unwrap<CallBase>(call)->doesNotThrow();
 }
 
 bool ir_is_marker_intrinsic(LLVMValueRef call) {
@@ -100,19 +98,19 @@ bool ir_is_for_library(LLVMModuleRef module) {
     return unwrap(module)->getPICLevel() != PICLevel::NotPIC && unwrap(module)->getPIELevel() == PIELevel::Default;
 }
 
-void ir_mark_local(LLVMValueRef value) {
-    auto *global = unwrap<GlobalValue>(value);
-    global->setDSOLocal(true);
-    if (isa<GlobalVariable>(global)) {
+void ir_mark_local(LLVMValueRef global) {
+    auto *value = unwrap<GlobalValue>(global);
+    value->setDSOLocal(true);
+    if (isa<GlobalVariable>(value)) {
         GlobalValue::SanitizerMetadata exempt;
         exempt.NoAddress = exempt.NoHWAddress = true;
-        global->setSanitizerMetadata(exempt);
+        value->setSanitizerMetadata(exempt);
     }
 }
 
-void ir_keep(LLVMValueRef value) {
-    auto *global = unwrap<GlobalValue>(value);
-    appendToUsed(*global->getParent(), global);
+void ir_keep(LLVMValueRef global) {
+    auto *value = unwrap<GlobalValue>(global);
+    appendToUsed(*value->getParent(), value);
 }
 
 void ir_add_constructor_and_destructor(LLVMValueRef constructor, LLVMValueRef destructor) {

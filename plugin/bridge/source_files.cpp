@@ -28,8 +28,8 @@ std::string line_table_path(const CodeGenOptions &options, StringRef name) {
     std::string path = apply_prefix_map(options, name);
     if (!llvm::sys::path::is_absolute(name) && !llvm::sys::path::is_absolute(path)) {
         llvm::SmallString<256> folder(options.DebugCompilationDir);
-        if (folder.empty())
-            static_cast<void>(llvm::sys::fs::current_path(folder));
+        if (folder.empty() && llvm::sys::fs::current_path(folder))
+            folder.clear();
         if (std::string mapped = apply_prefix_map(options, folder); !mapped.empty())
             path = mapped + "/" + path;
     }

@@ -136,7 +136,7 @@ def report_compiles(bench: Bench, names: list[str], ours: list[Variant], runs: i
     for name in names:
         progress(f"{name}: timing the compiler")
         rounds = [[bench.compile(name, variant).seconds for variant in ours] for _ in range(runs)]
-        plain, *others = map(min, zip(*rounds))
+        plain, *others = (min(each[i] for each in rounds) for i in range(len(ours)))
         for variant, seconds in zip(ours[1:], others):
             rows[variant.name].append(f"{seconds / plain:.2f}")
     print_table("Compile time", names, rows)
@@ -148,14 +148,15 @@ def report_start_up(bench: Bench, ours: list[Variant]) -> None:
         (folder / "empty.c").write_text("int main(void) { return 0; }\n")
         bench.measure([CLANG[0], "-O2", *variant.flags, "empty.c", "-o", "program"], folder)
     rounds = [[bench.run("empty", variant).seconds for variant in ours] for _ in range(START_UP_RUNS)]
-    plain, *others = map(statistics.median, zip(*rounds))
+    plain, *others = (statistics.median(each[i] for each in rounds) for i in range(len(ours)))
     rows = {variant.name: [f"{(seconds - plain) * 1e3:.2f}"] for variant, seconds in zip(ours[1:], others)}
     print_table("Start and exit", ["ms more"], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/dev bench", description=__doc__)
-    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"of {', '.join(workloads.NAMES)}; default: all")
+    parser.add_argument("workloads", nargs="*", metavar="WORKLOAD",
+                        help=f"of {', '.join(workloads.NAMES)}; default: all")
     parser.add_argument("--build", type=Path, default=HERE.parent.parent / "build", help="lineprof's build folder")
     parser.add_argument("--runs", type=int, default=9, help="runs of each program (default: 9)")
     parser.add_argument("--compiles", type=int, default=3, help="timed compiles of each build (default: 3)")

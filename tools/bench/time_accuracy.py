@@ -1,8 +1,8 @@
 """Compare each workload's five hottest functions with those that `perf record -e cpu-clock` finds in the same runs.
 
-perf's stacks are unwound by perf and symbolized by llvm-symbolizer, so the two sides share no code. A sample goes to the
-innermost function outside the system's headers and libraries. The status is 1 if a share differs by more than sampling
-error explains.
+perf's stacks are unwound by perf and symbolized by llvm-symbolizer, so the two sides share no code. A sample goes to
+the innermost function outside the system's headers and libraries. The status is 1 if a share differs by more than
+sampling error explains.
 """
 
 import argparse

@@ -90,7 +90,8 @@ def fuzz(name, args):
         status = subprocess.run(command, cwd=scratch, stdout=log, stderr=log).returncode
         log.seek(0)
         lines = log.readlines()
-    print(f"{name}:", "".join(lines[-60:] if status else [line for line in lines if "DONE" in line]), end="", flush=True)
+    shown = lines[-60:] if status else [line for line in lines if "DONE" in line]
+    print(f"{name}:", "".join(shown), end="", flush=True)
     return status == 0
 
 

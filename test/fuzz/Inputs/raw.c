@@ -1,8 +1,8 @@
 /* Fuzzes the readers of a run's folder. An input is up to four files with SEPARATOR between them: a
  * build file after the 8 bytes of its key, a watcher's file, and two raw files. They are written to
  * the current folder. Checksums are not compared in this build: see profile/raw/bounds.h. */
-#include "base/cursor.h"
 #include "lineprof/raw.h"
+#include "base/cursor.h"
 #include "profile/raw/builds.h"
 #include "profile/raw/raw.h"
 #include "profile/watch_file.h"

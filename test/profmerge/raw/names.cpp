@@ -9,7 +9,8 @@ int price(const std::string &, int) {
     return 0;
 }
 
-template <class T> struct Shelf {
+template <class T>
+struct Shelf {
     // CHECK-DAG: "shop::Shelf<...>::put(...)"
     void put(const T &) {}
     // CHECK-DAG: "shop::Shelf<...>::size() const"
@@ -27,18 +28,22 @@ template <class T> struct Shelf {
 };
 
 // CHECK-DAG: "shop::operator<< <...>(...)"
-template <class T> void operator<<(Shelf<T> &, T) {}
+template <class T>
+void operator<<(Shelf<T> &, T) {}
 
 // CHECK-DAG: "shop::each<...>(...)"
-template <class... T> void each(T...) {
+template <class... T>
+void each(T...) {
     // CHECK-DAG: "shop::each<...>(...)::{lambda()#1}::operator()() const"
     [] { return 0; }();
 }
 
 // CHECK-DAG: "shop::enabled<...>(...)"
-template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0> void enabled(T) {}
+template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
+void enabled(T) {}
 
-template <class T> struct Crate {
+template <class T>
+struct Crate {
     // CHECK-DAG: "shop::Crate<...>::constrained(...)"
     void constrained(T)
         requires(sizeof(T) > 1)
@@ -46,10 +51,11 @@ template <class T> struct Crate {
 };
 } // namespace shop
 
-template <class T> static void use() {
+template <class T>
+static void use() {
     shop::Shelf<T> shelf;
     shelf.put(shelf);
-    shelf << T(shelf.size() + (shelf < shelf));
+    shelf << T(shelf.size()) + T(shelf < shop::Shelf<T>());
     shop::each(T());
     shop::enabled(T());
     shop::Crate<T>().constrained(0);

@@ -6,9 +6,11 @@
 
 #define TIMES_8(code) code code code code code code code code
 
+// NOLINTBEGIN(readability-function-size,bugprone-macro-repeated-side-effects): it must be large
 void never_called(void) {
     TIMES_8(TIMES_8(TIMES_8(TIMES_8(sink++;)))) // expect own_ns=0
 }
+// NOLINTEND(readability-function-size,bugprone-macro-repeated-side-effects)
 
 int main(void) {
     FOR_A_WHILE {
