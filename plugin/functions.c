@@ -111,9 +111,14 @@ static void describe_written(Function *record, LLVMValueRef function) {
         record->flags |= LINEPROF_FUNCTION_COUNTED;
 }
 
+/* A thunk, or what Clang puts around a coroutine's await_suspend. Each stands at the place of other code. */
+static bool is_glue(const char *symbol) {
+    return starts_with(symbol, "_ZT") || strstr(symbol, "__await_suspend_wrapper__");
+}
+
 static bool is_left_out(LLVMValueRef function) {
     return LLVMIsDeclaration(function) || !LLVMGetSubprogram(function) || has_attribute(function, "noprofile") ||
-           has_attribute(function, "naked") || starts_with(value_name(function), "_ZT"); /* a thunk */
+           has_attribute(function, "naked") || is_glue(value_name(function));
 }
 
 uint32_t add_function(Unit *unit, LLVMValueRef function) {
