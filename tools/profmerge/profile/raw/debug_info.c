@@ -2,14 +2,12 @@
  * read when an address first falls in it. libdwfl is not used: it may ask a debuginfod server. */
 #include "profile/raw/debug_info.h"
 
-#include "base/file.h"
 #include "profile/raw/binary.h"
 #include "profile/raw/line_rows.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <elfutils/libdwelf.h>
-#include <sys/stat.h>
 
 #define NO_SCOPE UINT32_MAX
 #define MAX_ENTRY_DEPTH 2048
@@ -24,9 +22,9 @@ typedef struct {
 
 typedef struct {
     Dwarf_Die entry;
-    bool is_skeleton; /* the rest is in a .dwo file */
+    uint8_t type;
     bool loaded;
-    const char *folder, *missing_file;
+    const char *folder;
     Dwarf_Files *files;
     LineRows lines;
     Scope *scopes;
@@ -83,15 +81,18 @@ static bool open_shared_part(DebugInfo *info) {
     return info->shared != NULL;
 }
 
+/* No .dwo file is needed: the plugin has inlined calls written to the skeleton. libdw takes such a skeleton of
+ * DWARF 4 for a split unit. */
+static bool describes_code(uint8_t unit_type) {
+    return unit_type == DW_UT_compile || unit_type == DW_UT_skeleton || unit_type == DW_UT_split_compile;
+}
+
 static void index_units(DebugInfo *info) {
     Dwarf_Die entry;
     uint8_t type = 0;
     for (Dwarf_CU *unit = NULL; dwarf_get_units(info->dwarf, unit, &unit, NULL, &type, &entry, NULL) == 0;) {
-        if ((type != DW_UT_compile && type != DW_UT_skeleton) ||
-            !add_ranges(info, &entry, &info->unit_ranges, info->unit_count))
-            continue;
-        *ARRAY_PUSH(info->units, info->unit_count) =
-            (CompileUnit){.entry = entry, .is_skeleton = type == DW_UT_skeleton};
+        if (describes_code(type) && add_ranges(info, &entry, &info->unit_ranges, info->unit_count))
+            *ARRAY_PUSH(info->units, info->unit_count) = (CompileUnit){.entry = entry, .type = type};
     }
     ranges_sort(&info->unit_ranges);
 }
@@ -143,34 +144,26 @@ static void add_scopes(const DebugInfo *info, CompileUnit *unit, Dwarf_Die *pare
     } while (dwarf_siblingof(&entry, &entry) == 0);
 }
 
-/* libdw checks the .dwo file's id, but would wait for ever on a pipe of that name. */
-static bool open_split_unit(CompileUnit *unit, Dwarf_Die *split) {
-    const char *name = text_attribute(&unit->entry, DW_AT_dwo_name);
-    name = name ? name : text_attribute(&unit->entry, DW_AT_GNU_dwo_name);
-    if (!name)
-        return false;
-    char *path = path_join(*name == '/' || !unit->folder ? "" : unit->folder, name);
-    struct stat status;
-    bool opened = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                  dwarf_cu_info(unit->entry.cu, NULL, NULL, NULL, split, NULL, NULL, NULL) == 0 && split->addr;
-    free(path);
-    unit->missing_file = opened ? NULL : name;
-    return opened;
+/* Asked for the files of what it takes for a split unit, libdw gives those of the first table. */
+static Dwarf_Files *files_of(const DebugInfo *info, CompileUnit *unit, uint64_t table_offset) {
+    Dwarf_Files *files = NULL;
+    Dwarf_CU *found = NULL;
+    Dwarf_Off next = 0;
+    int status = unit->type == DW_UT_split_compile
+                     ? dwarf_next_lines(info->dwarf, table_offset, &next, &found, &files, NULL, NULL, NULL)
+                     : dwarf_getsrcfiles(&unit->entry, &files, NULL);
+    return status == 0 ? files : NULL;
 }
 
 static void load_unit(const DebugInfo *info, CompileUnit *unit) {
     unit->loaded = true;
     unit->folder = text_attribute(&unit->entry, DW_AT_comp_dir);
-    if (dwarf_getsrcfiles(&unit->entry, &unit->files, NULL) != 0)
-        unit->files = NULL;
+    uint64_t table_offset = number_attribute(&unit->entry, DW_AT_stmt_list, UINT64_MAX);
+    unit->files = files_of(info, unit, table_offset);
     Cursor table = info->line_section;
-    cursor_bytes(&table, number_attribute(&unit->entry, DW_AT_stmt_list, UINT64_MAX));
+    cursor_bytes(&table, table_offset);
     unit->lines = line_rows_read(table, info->code_start);
-
-    /* Under -fsplit-dwarf-inlining a skeleton has the inlined calls itself. */
-    Dwarf_Die split = {0};
-    bool use_split = unit->is_skeleton && dwarf_haschildren(&unit->entry) <= 0 && open_split_unit(unit, &split);
-    add_scopes(info, unit, use_split ? &split : &unit->entry, NO_SCOPE, 0);
+    add_scopes(info, unit, &unit->entry, NO_SCOPE, 0);
     ranges_sort(&unit->scope_ranges);
 }
 
@@ -224,9 +217,8 @@ SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function,
     if (!row_range)
         return chain;
 
-    chain.missing_file = unit->missing_file;
     chain.unnumbered = unit->lines.rows[row_range->item].line == 0;
-    if (chain.unnumbered && borrowing != BORROW_NONE && !unit->missing_file)
+    if (chain.unnumbered && borrowing != BORROW_NONE)
         row_range = named_row_near(unit, row_range, borrowing == BORROW_NEXT ? 1 : -1, function);
     if (!row_range)
         return chain;

@@ -17,8 +17,7 @@ typedef struct {
 typedef struct {
     SourceFrame *frames; /* innermost first; none if no line table covers the address, or has a line to lend */
     size_t count;
-    const char *missing_file; /* the .dwo file without which only the innermost line is known */
-    bool unnumbered;          /* the address's own row has line 0 */
+    bool unnumbered; /* the address's own row has line 0 */
 } SourceChain;
 
 /* Line 0 marks what the compiler merged, moved or made up, such as a reload at the head of a block.

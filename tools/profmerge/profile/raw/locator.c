@@ -186,7 +186,7 @@ static void follow_chain(const Module *module, const SourceChain *chain, Locatio
     size_t innermost = chain->count;
     for (size_t i = chain->count; i-- > 0;) {
         Frame frame;
-        bool is_machine_function = i == chain->count - 1 && !chain->missing_file;
+        bool is_machine_function = i == chain->count - 1;
         if (project_map_find(module->project, &chain->frames[i], location->symbol, &frame) ||
             (is_machine_function && project_map_find_symbol(module->project, location->symbol, &frame))) {
             *ARRAY_PUSH(location->frames, location->frame_count) = frame;
@@ -196,20 +196,6 @@ static void follow_chain(const Module *module, const SourceChain *chain, Locatio
     location->own = innermost == 0;
     if (!location->own)
         location->library = library_name(&chain->frames[innermost - 1], innermost < chain->count);
-}
-
-/* Library code in a project function was inlined from a line that the .dwo file alone can name. */
-static void allow_for_missing_file(const Module *module, const char *missing_file, Location *location) {
-    profile_add_warning(module->profile,
-                        "the split debug file %s is missing or of another build, so time in inlined code is not in "
-                        "its callers' totals, or is on no line; restore it, or build with -fsplit-dwarf-inlining",
-                        missing_file);
-    Frame frame;
-    if (!location->own && (!location->symbol || project_map_find_symbol(module->project, location->symbol, &frame))) {
-        free(location->library);
-        location->library = unplaced_name(module);
-        location->unplaced = true;
-    }
 }
 
 /* Code without a line mostly prepares the line after it, so that is the first guess. */
@@ -230,8 +216,6 @@ static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrow
         follow_chain(module, &chain, location);
     else if (symbol.name)
         location->library = function_name_of(symbol.name);
-    if (chain.missing_file)
-        allow_for_missing_file(module, chain.missing_file, location);
     if (borrowed && location->own) {
         const CodeUnit *unit = project_map_unit(module->project, symbol.name);
         guess->counts = counts_of_line(unit, location->frames[location->frame_count - 1]);
