@@ -12,7 +12,7 @@ static int weigh(int n) { // expect count=1000
 
 int main(void) {
     int heavy = 0, threads = 0, tasks = 0;
-#pragma omp parallel for num_threads(4) reduction(+ : heavy) schedule(dynamic, 10)
+#pragma omp parallel for num_threads(4) reduction(+ : heavy) schedule(static, 10)
     for (int i = 0; i < 1000; i++) {
         if (weigh(i)) {             // expect count=1000
             blocks[i] = malloc(24); // expect count=250 allocs=250 alloc_bytes=6000 live_bytes=6000

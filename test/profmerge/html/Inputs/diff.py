@@ -16,7 +16,7 @@ class Diff(PageTest):
 
     def test_worst_line_is_first_and_its_link_survives_a_reload(self):
         self.open("diff.html", "view=overview")
-        self.assertEqual(self.texts(f"{CHANGED} .place"), ["sum.c:9", "sum.c:12"])
+        self.assertEqual(self.texts(f"{CHANGED} .place"), ["sum.c:9", "sum.c:10"])
         self.assertEqual(self.text(f"{CHANGED} .grew"), "+1,001")
         self.click(f"{CHANGED} .place")
         self.reload()
@@ -25,7 +25,7 @@ class Diff(PageTest):
 
     def test_removed_line_is_found_on_the_old_side(self):
         self.open("diff.html", "view=overview")
-        self.click(f"{CHANGED} .place", "sum.c:12")
+        self.click(f"{CHANGED} .place", "sum.c:10")
         self.reload()
         self.assertEqual(self.text(f"{SELECTED} .half-old code"), "    total -= count;")
         self.assertEqual(self.texts(f"{SELECTED} .sign, {SELECTED} .difference"), ["−", "−1"])
