@@ -7,6 +7,7 @@ from pathlib import Path
 FOLDER = Path(__file__).resolve().parent / "workloads"
 NAMES = ["interp", "image", "json", "numeric", "threads", "config", "search"]
 IN_MEAN = NAMES[:4]
+THREADED = ["threads", "config"]  # only these get -pthread, which makes GCC's counters atomic
 
 LIBRARIES = {
     "duktape-dev": ["/usr/share/duktape/duktape.c", "/usr/share/duktape/duktape.h", "/usr/share/duktape/duk_config.h"],
@@ -38,4 +39,5 @@ def compile_command(name: str, compilers: tuple[str, str], libraries: Path) -> l
     """The command that builds a workload, given the compilers for C and C++. Flags and -o go after it."""
     path = source(name)
     compiler = [compilers[1], "-std=c++17"] if path.suffix == ".cpp" else [compilers[0]]
-    return [*compiler, "-O2", "-w", "-pthread", f"-I{libraries}", str(path), "-lm"]
+    threads = ["-pthread"] if name in THREADED else []
+    return [*compiler, "-O2", "-w", *threads, f"-I{libraries}", str(path), "-lm"]
