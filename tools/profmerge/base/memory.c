@@ -58,15 +58,11 @@ void *xcopy(const void *items, size_t count, size_t size) {
     return copy;
 }
 
-void *array_grow(void *items, size_t count, size_t size) {
-    if ((count & (count - 1)) == 0)
-        items = xreallocarray(items, count ? 2 * count : 1, size);
-    memset((char *)items + (count * size), 0, size);
-    return items;
-}
-
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *)) {
-    if (count > 1)
+    size_t in_order = 1;
+    for (const char *item = items; in_order < count && compare(item, item + size) <= 0; item += size)
+        in_order++;
+    if (in_order < count)
         qsort(items, count, size, compare);
 }
 

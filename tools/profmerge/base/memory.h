@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
@@ -28,9 +29,15 @@ __attribute__((returns_nonnull)) void *xcopy(const void *items, size_t count, si
  * The capacity is the next power of two, so the array must have grown only through ARRAY_PUSH.
  * Lowering `count` is fine. Earlier pointers into the array become invalid. */
 #define ARRAY_PUSH(items, count) ((items) = array_grow((items), (count), sizeof *(items)), &(items)[(count)++])
-__attribute__((returns_nonnull)) void *array_grow(void *items, size_t count, size_t size);
 
-/* qsort that accepts a null array of no items. */
+static inline void *array_grow(void *items, size_t count, size_t size) {
+    if ((count & (count - 1)) == 0)
+        items = xreallocarray(items, count ? 2 * count : 1, size);
+    memset((char *)items + (count * size), 0, size);
+    return items;
+}
+
+/* qsort that accepts a null array of no items, and is quick on a sorted one. */
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 /* Frees each string, then the array. */

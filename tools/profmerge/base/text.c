@@ -74,6 +74,8 @@ char *text_copy_utf8(const char *text) {
 }
 
 bool text_is_utf8(const char *text) {
+    while ((signed char)*text > 0)
+        text++;
     while (*text) {
         Character character = first_character(text);
         if (is_latin1(character))

@@ -4,10 +4,14 @@
 
 #include "base/buffer.h"
 #include "base/json.h"
+#include "base/number.h"
 #include "profile/columns.h"
 #include "profile/json/schema.h"
 
+#include <pthread.h>
 #include <string.h>
+
+enum { BATCH_ROWS = 8192, FEWEST_ROWS_FOR_A_THREAD = 64 };
 
 static size_t count_of(const Field *field, const char *row) {
     return *(const size_t *)(row + field->count_offset);
@@ -169,24 +173,55 @@ static cJSON *line_json(const Profile *profile, const Line *line) {
     return object;
 }
 
-/* Prints and deletes one item of an array. */
-static void print_row(cJSON *row, size_t index, FILE *out) {
-    (void)fputs(index ? ",\n" : "\n", out);
-    json_print_compact(row, out);
-    cJSON_Delete(row);
+/* Some of a table's rows. Lines have no schema. */
+typedef struct {
+    const Profile *profile;
+    const Schema *schema;
+    const void *rows;
+    size_t first, end;
+    FILE *out;
+} Part;
+
+static void *print_part(void *context) {
+    const Part *part = context;
+    for (size_t i = part->first; i < part->end; i++) {
+        cJSON *row = part->schema ? row_json(part->schema, (const char *)part->rows + (i * part->schema->size))
+                                  : line_json(part->profile, (const Line *)part->rows + i);
+        (void)fputs(i ? ",\n" : "\n", part->out);
+        json_print_compact(row, part->out);
+        cJSON_Delete(row);
+    }
+    return NULL;
 }
 
-static void print_table(const char *name, const Schema *schema, const void *rows, size_t count, FILE *out) {
+/* A second thread prints the later half into memory. False, with nothing printed, if there can be none. */
+static bool print_in_halves(Part earlier) {
+    char *text = NULL;
+    size_t size = 0;
+    Part later = earlier;
+    later.first = earlier.end = (earlier.first + earlier.end) / 2;
+    later.out = open_memstream(&text, &size);
+    pthread_t thread;
+    bool has_thread = later.out && pthread_create(&thread, NULL, print_part, &later) == 0;
+    if (has_thread) {
+        print_part(&earlier);
+        pthread_join(thread, NULL);
+    }
+    if (!later.out || ferror(later.out) || fclose(later.out) != 0)
+        die("out of memory while writing JSON");
+    (void)fwrite(text, 1, size, earlier.out);
+    free(text);
+    return has_thread;
+}
+
+static void print_table(const Profile *profile, const char *name, const Schema *schema, const void *rows, size_t count,
+                        FILE *out) {
     (void)fprintf(out, ",\n\"%s\":[", name);
-    for (size_t i = 0; i < count; i++)
-        print_row(row_json(schema, (const char *)rows + (i * schema->size)), i, out);
-    (void)fputc(']', out);
-}
-
-static void print_lines(const Profile *profile, FILE *out) {
-    (void)fputs(",\n\"lines\":[", out);
-    for (size_t i = 0; i < profile->line_count; i++)
-        print_row(line_json(profile, &profile->lines[i]), i, out);
+    for (size_t first = 0; first < count; first += BATCH_ROWS) {
+        Part batch = {profile, schema, rows, first, min_u64(first + BATCH_ROWS, count), out};
+        if (count < FEWEST_ROWS_FOR_A_THREAD || !print_in_halves(batch))
+            print_part(&batch);
+    }
     (void)fputc(']', out);
 }
 
@@ -216,15 +251,15 @@ void json_profile_write(const Profile *profile, FILE *out) {
         json_print_compact(member, out);
     }
     cJSON_Delete(head);
-    print_table("runs", &run_schema, profile->runs, profile->run_count, out);
-    print_table("processes", &process_schema, profile->processes, profile->process_count, out);
-    print_lines(profile, out);
-    print_table("files", &file_schema, profile->files, profile->file_count, out);
-    print_table("functions", &function_schema, profile->functions, profile->function_count, out);
-    print_table("pieces", &piece_schema, profile->pieces, profile->piece_count, out);
-    print_table("loops", &loop_schema, profile->loops, profile->loop_count, out);
-    print_table("calls", &call_schema, profile->calls, profile->call_count, out);
-    print_table("line_figures", &fact_schema, profile->facts, profile->fact_count, out);
-    print_table("nodes", &node_schema, profile->nodes, profile->node_count, out);
+    print_table(profile, "runs", &run_schema, profile->runs, profile->run_count, out);
+    print_table(profile, "processes", &process_schema, profile->processes, profile->process_count, out);
+    print_table(profile, "lines", NULL, profile->lines, profile->line_count, out);
+    print_table(profile, "files", &file_schema, profile->files, profile->file_count, out);
+    print_table(profile, "functions", &function_schema, profile->functions, profile->function_count, out);
+    print_table(profile, "pieces", &piece_schema, profile->pieces, profile->piece_count, out);
+    print_table(profile, "loops", &loop_schema, profile->loops, profile->loop_count, out);
+    print_table(profile, "calls", &call_schema, profile->calls, profile->call_count, out);
+    print_table(profile, "line_figures", &fact_schema, profile->facts, profile->fact_count, out);
+    print_table(profile, "nodes", &node_schema, profile->nodes, profile->node_count, out);
     (void)fputs("}\n", out);
 }

@@ -83,7 +83,9 @@ static void unit_free(CodeUnit *unit) {
     free(unit->files);
     free(unit->functions);
     free(unit->defined);
-    values_free(&unit->values);
+    evaluator_free(&unit->evaluator);
+    values_free(&unit->latest);
+    free(unit->sums);
     free(unit->open_calls);
     free(unit);
 }

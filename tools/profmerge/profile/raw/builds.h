@@ -22,8 +22,11 @@ typedef struct {
     uint32_t *defined;           /* for each string, the function that it names in this unit, or NO_INDEX */
     char **names;                /* for each string, null until unit_name is asked */
 
-    /* Set when a process first runs the unit. */
-    Values values;
+    Evaluator evaluator; /* for the thread that reads the files */
+
+    /* Set when a process that ran the unit is added. */
+    Values latest;
+    uint64_t *sums;
     UnitCall *open_calls; /* those to other units, whose target depends on the process */
     size_t open_call_count;
 } CodeUnit;

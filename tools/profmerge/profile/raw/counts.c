@@ -24,6 +24,20 @@ static void sum_counters(const ProcessFile *file, const RawUnit *unit, uint64_t 
         counters[i] -= unit->pause->counters[count + i];
 }
 
+static bool has_run(const RawUnit *unit) {
+    return unit->last_slab || unit->pause;
+}
+
+void counts_evaluate(ProcessFile *file) {
+    for (size_t i = 0; i < file->unit_count; i++) {
+        RawUnit *raw = &file->units[i];
+        if (!has_run(raw))
+            continue;
+        sum_counters(file, raw, evaluator_begin(&raw->unit->evaluator, &raw->unit->description));
+        raw->values = evaluator_finish(&raw->unit->evaluator, &raw->unit->description);
+    }
+}
+
 static void add_call(Profile *profile, const CodeUnit *unit, const UnitCall *call, uint32_t callee, uint64_t count) {
     Frame at = unit_frame(unit, call->at);
     profile_add_call(profile, &(Call){at.function, at.file, at.line, callee, count});
@@ -38,16 +52,14 @@ static bool is_settled(const CodeUnit *unit, const UnitCall *call) {
     return unit->defined[call->callee] != NO_INDEX || is_indirect(unit, call);
 }
 
-static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *caller, const uint64_t *values,
-                                     Profile *profile) {
+static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *caller, Profile *profile) {
     const CodeUnit *unit = caller->unit;
     for (size_t i = 0; i < unit->open_call_count; i++) {
         const UnitCall *call = &unit->open_calls[i];
-        if (values[call->count] == 0)
-            continue;
-        uint32_t callee = resolve_callee(file, caller, call->callee);
+        uint64_t count = values_get(&caller->values, call->count);
+        uint32_t callee = count > 0 ? resolve_callee(file, caller, call->callee) : NO_INDEX;
         if (callee != NO_INDEX)
-            add_call(profile, unit, call, callee, values[call->count]);
+            add_call(profile, unit, call, callee, count);
     }
 }
 
@@ -59,16 +71,20 @@ static void find_open_calls(CodeUnit *unit) {
 
 static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profile) {
     CodeUnit *unit = raw->unit;
-    if (!unit->values.sums)
+    if (!unit->sums) {
+        unit->sums = xcalloc(description_value_count(&unit->description), sizeof *unit->sums);
         find_open_calls(unit);
-    sum_counters(file, raw, values_begin(&unit->values, &unit->description));
-    values_evaluate(&unit->values, &unit->description);
-    add_calls_to_other_units(file, raw, unit->values.latest, profile);
+    }
+    Values values = raw->values;
+    for (size_t i = 0; i < values.count; i++)
+        unit->sums[values.numbers[i]] = add_u64(unit->sums[values.numbers[i]], values.amounts[i]);
+    values_copy(&unit->latest, &values);
+    add_calls_to_other_units(file, raw, profile);
 }
 
 void counts_add_process(const ProcessFile *file, Profile *profile) {
     for (size_t i = 0; i < file->unit_count; i++)
-        if (file->units[i].last_slab || file->units[i].pause)
+        if (has_run(&file->units[i]))
             add_unit(file, &file->units[i], profile);
 }
 
@@ -84,13 +100,13 @@ LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
 
 bool counts_never_ran(const LineCounts *line) {
     for (size_t i = 0; i < line->value_count; i++)
-        if (!line->unit->values.latest || line->unit->values.latest[line->values[i]] > 0)
+        if (!line->unit->sums || values_get(&line->unit->latest, line->values[i]) > 0)
             return false;
     return line->value_count > 0;
 }
 
 static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {
-    return unit->values.sums ? unit->values.sums[value] : 0;
+    return unit->sums ? unit->sums[value] : 0;
 }
 
 static void finish_functions(const CodeUnit *unit, Profile *profile) {

@@ -4,7 +4,9 @@
 
 #include "profile/raw/process_file.h"
 
-/* Evaluates one process's equations, and keeps the sums in its units. */
+/* Works out the values of each unit that the process ran. It touches nothing of a profile. */
+void counts_evaluate(ProcessFile *file);
+/* Adds those values to the sums that the units keep. */
 void counts_add_process(const ProcessFile *file, Profile *profile);
 
 /* The values that hold one line's counts in one unit. */

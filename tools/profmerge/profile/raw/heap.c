@@ -13,7 +13,14 @@ typedef struct {
     bool has_timeline;
 } LineSum;
 
+/* Many contexts end at the same few sites. */
 typedef struct {
+    uint32_t site, line;
+    const char *library;
+} RecentSite;
+
+typedef struct {
+    RecentSite recent[256];
     LineSum *lines;
     size_t count;
     Map by_place;
@@ -28,6 +35,15 @@ static LineSum *line_of_site(LineSums *sums, Site site) {
         ARRAY_PUSH(sums->lines, sums->count)->frame = frame;
     }
     return &sums->lines[*index];
+}
+
+static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t site) {
+    RecentSite *recent = &sums->recent[site % COUNT_OF(sums->recent)];
+    if (recent->site != site) {
+        const LineSum *line = line_of_site(sums, process_file_site(paths->file, site));
+        *recent = (RecentSite){site, (uint32_t)(line - sums->lines), paths_library_callee(paths, site)};
+    }
+    return recent;
 }
 
 /* One tally for each context. The caller frees them. */
@@ -57,19 +73,19 @@ static void add_context(Paths *paths, uint32_t context, const Tally *tally, Line
         .realloc_bytes = min_u64(tally->realloc_bytes, tally->alloc_bytes),
     };
     uint32_t site = paths->file->contexts[context].site;
-    paths_charge(paths, paths_context(paths, context), paths_library_callee(paths, site), &cost);
+    const RecentSite *known = context != 0 ? study_site(paths, sums, site) : NULL;
+    paths_charge(paths, paths_context(paths, context), known ? known->library : NULL, &cost);
     process->allocs = add_u64(process->allocs, cost.allocs);
     process->alloc_bytes = add_u64(process->alloc_bytes, cost.alloc_bytes);
     process->live_bytes = add_u64(process->live_bytes, cost.live_bytes);
-    if (context == 0)
+    if (!known)
         return;
-    Site found = process_file_site(paths->file, site);
-    LineSum *line = line_of_site(sums, found);
+    LineSum *line = &sums->lines[known->line];
     line->live_bytes = add_u64(line->live_bytes, cost.live_bytes);
     line->live_blocks = add_u64(line->live_blocks, cost.live_blocks);
     if (tally->line_peak > line->peak_bytes) {
         line->peak_bytes = tally->line_peak;
-        line->frame = site_frame(found, 0);
+        line->frame = site_frame(process_file_site(paths->file, site), 0);
     }
 }
 

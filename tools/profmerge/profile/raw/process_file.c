@@ -265,6 +265,8 @@ static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filte
 }
 
 static void free_lists(ProcessFile *file) {
+    for (size_t i = 0; i < file->unit_count; i++)
+        values_free(&file->units[i].values);
     free(file->images);
     free(file->units);
     free(file->slabs);

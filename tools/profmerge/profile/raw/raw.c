@@ -7,6 +7,7 @@
 #include "profile/raw/inputs.h"
 #include "profile/raw/newest.h"
 #include "profile/raw/process.h"
+#include "profile/raw/read_ahead.h"
 
 #include <string.h>
 
@@ -20,9 +21,8 @@ typedef struct {
     StepCache *steps;
     Newest *newest;       /* null unless older builds are left out */
     ProcessFilter filter; /* its run is null unless one was asked for */
-    ProcessFile file;
-    size_t merged_count; /* processes that came from merged profiles */
-    size_t repeats;      /* processes that the profile had already */
+    size_t merged_count;  /* processes that came from merged profiles */
+    size_t repeats;       /* processes that the profile had already */
 } Loader;
 
 /* Call it with the error set. */
@@ -62,58 +62,70 @@ static bool read_watchers(Loader *loader) {
     return true;
 }
 
-static bool read_process(Loader *loader, size_t index) {
-    progress_step();
+static ReadAhead *begin_reading(Loader *loader) {
     const ProcessFilter *filter = loader->filter.run ? &loader->filter : NULL;
-    return process_file_read(&loader->file, loader->inputs->processes[index], filter, &loader->builds, loader->error);
+    return read_ahead_begin(loader->inputs->processes, loader->inputs->process_count, filter, &loader->builds);
 }
 
 /* A bad file is left for the second reading to report. */
 static void choose_newest(Loader *loader) {
     loader->newest = newest_new();
-    for (size_t i = 0; i < loader->inputs->process_count; i++)
-        if (read_process(loader, i))
-            newest_see_process(loader->newest, &loader->file);
+    ReadAhead *reader = begin_reading(loader);
+    for (size_t i = 0; i < loader->inputs->process_count; i++) {
+        progress_step();
+        const ProcessFile *file = read_ahead_next(reader, NULL);
+        if (file)
+            newest_see_process(loader->newest, file);
+    }
+    read_ahead_end(reader);
     for (size_t i = 0; i < loader->watchers.count; i++)
         newest_see_watcher(loader->newest, loader->watchers.all[i].file);
     loader->profile->older_runs += newest_choose(loader->newest);
 }
 
-static bool add_process(Loader *loader) {
-    if (loader->file.filtered_out)
+static bool add_process(Loader *loader, const ProcessFile *file) {
+    if (file->filtered_out)
         return true;
-    if (is_outdated(loader, loader->file.header.run)) {
-        process_claim(&loader->file, &loader->watchers);
+    if (is_outdated(loader, file->header.run)) {
+        process_claim(file, &loader->watchers);
         return true;
     }
-    uint32_t known = process_find(&loader->file, loader->profile);
+    uint32_t known = process_find(file, loader->profile);
     if (known < loader->merged_count && loader->profile->processes[known].ending == END_RUNNING)
         return fail(loader->error,
                     "%s: another input is an earlier snapshot of this process; leave that out, or "
                     "pass it with --since",
-                    loader->file.path);
+                    file->path);
     if (known == NO_INDEX) {
-        process_add(&loader->file, loader->locator, &loader->watchers, loader->steps, loader->profile);
+        process_add(file, loader->locator, &loader->watchers, loader->steps, loader->profile);
     } else {
-        process_claim(&loader->file, &loader->watchers);
+        process_claim(file, &loader->watchers);
         loader->repeats++;
     }
     return true;
 }
 
 static bool add_processes(Loader *loader) {
-    for (size_t i = 0; i < loader->inputs->process_count; i++)
-        if (!(read_process(loader, i) && add_process(loader)) && !may_skip(loader))
-            return false;
-    counts_finish(&loader->builds, loader->profile);
-    return true;
+    ReadAhead *reader = begin_reading(loader);
+    bool ok = true;
+    for (size_t i = 0; ok && i < loader->inputs->process_count; i++) {
+        progress_step();
+        const ProcessFile *file = read_ahead_next(reader, loader->error);
+        ok = (file && add_process(loader, file)) || may_skip(loader);
+    }
+    read_ahead_end(reader);
+    if (ok)
+        counts_finish(&loader->builds, loader->profile);
+    return ok;
 }
 
 static void claim_bystanders(Loader *loader) {
     size_t count = 0;
+    ReadAhead *reader =
+        read_ahead_begin(loader->inputs->bystanders, loader->inputs->bystander_count, NULL, &loader->builds);
     for (size_t i = 0; i < loader->inputs->bystander_count; i++) {
-        ProcessFile *file = &loader->file;
-        if (!process_file_read(file, loader->inputs->bystanders[i], NULL, &loader->builds, NULL))
+        const ProcessFile *file = read_ahead_next(reader, NULL);
+        if (!file)
             continue;
         uint64_t cpu_ns = process_claim(file, &loader->watchers);
         if (process_find(file, loader->profile) == NO_INDEX) {
@@ -121,6 +133,7 @@ static void claim_bystanders(Loader *loader) {
             count++;
         }
     }
+    read_ahead_end(reader);
     if (count > 0 && loader->inputs->process_count == 0)
         print_note("a watcher's file holds only part of a run; name its folder to read the processes' files too");
 }
@@ -172,7 +185,6 @@ bool raw_inputs_load(RawInputs *inputs, Profile *profile, Error *error) {
     loader.filter.run = inputs->options->run;
     loader.steps = step_cache_new();
     bool ok = loader.locator && load(&loader);
-    process_file_free(&loader.file);
     newest_free(loader.newest);
     map_free(&loader.filter.nonces);
     free(loader.steps);

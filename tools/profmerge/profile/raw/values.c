@@ -6,61 +6,87 @@
 
 #include <string.h>
 
-uint64_t *values_begin(Values *values, const Description *description) {
-    size_t count = description_value_count(description);
-    if (!values->latest) {
-        values->latest = xcalloc(count, sizeof *values->latest);
-        values->sums = xcalloc(count, sizeof *values->sums);
-        values->idle = memset(xcalloc(count, sizeof *values->idle), 0xff, count * sizeof *values->idle);
+uint64_t values_get(const Values *values, uint32_t number) {
+    size_t low = 0;
+    for (size_t high = values->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (values->numbers[middle] < number)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    for (size_t i = 0; i < values->active_count; i++)
-        values->latest[values->active[i]] = 0;
-    return values->latest + 1;
+    return low < values->count && values->numbers[low] == number ? values->amounts[low] : 0;
 }
 
-static bool has_new_counter(const Values *values, size_t counter_count) {
-    uint64_t moved = 0;
-    for (size_t i = 1; i <= counter_count; i++)
-        moved |= values->latest[i] & values->idle[i];
-    return moved != 0;
-}
-
-static void find_active(Values *values, const Description *description) {
-    for (size_t i = 1; i <= description->counter_count; i++)
-        if (values->latest[i] != 0)
-            values->idle[i] = 0;
-    values->term_count = 0;
-    for (size_t i = 0; i < description->term_count; i++) {
-        Term term = description->terms[i];
-        if (values->idle[term.value])
-            continue;
-        values->idle[term.result] = 0;
-        *ARRAY_PUSH(values->terms, values->term_count) = term;
-    }
-    values->active_count = 0;
-    for (size_t i = 0, count = description_value_count(description); i < count; i++)
-        if (!values->idle[i])
-            *ARRAY_PUSH(values->active, values->active_count) = (uint32_t)i;
-}
-
-void values_evaluate(Values *values, const Description *description) {
-    if (has_new_counter(values, description->counter_count))
-        find_active(values, description);
-    uint64_t *latest = values->latest;
-    const Term *terms = values->terms;
-    for (size_t i = 0, count = values->term_count; i < count; i++)
-        latest[terms[i].result] += latest[terms[i].value] * (uint64_t)terms[i].coefficient;
-    for (size_t i = 0, count = values->active_count; i < count; i++) {
-        uint32_t value = values->active[i];
-        latest[value] = latest[value] > INT64_MAX ? 0 : latest[value];
-        values->sums[value] = add_u64(values->sums[value], latest[value]);
-    }
+void values_copy(Values *to, const Values *from) {
+    values_free(to);
+    *to = (Values){xcopy(from->numbers, from->count, sizeof *from->numbers),
+                   xcopy(from->amounts, from->count, sizeof *from->amounts), from->count};
 }
 
 void values_free(Values *values) {
-    free(values->latest);
-    free(values->sums);
-    free(values->idle);
-    free(values->terms);
-    free(values->active);
+    free(values->numbers);
+    free(values->amounts);
+}
+
+uint64_t *evaluator_begin(Evaluator *evaluator, const Description *description) {
+    size_t count = description_value_count(description);
+    if (!evaluator->scratch) {
+        evaluator->scratch = xcalloc(count, sizeof *evaluator->scratch);
+        evaluator->idle = memset(xcalloc(count, sizeof *evaluator->idle), 0xff, count * sizeof *evaluator->idle);
+    }
+    return evaluator->scratch + 1;
+}
+
+static bool has_new_counter(const Evaluator *evaluator, size_t counter_count) {
+    uint64_t moved = 0;
+    for (size_t i = 1; i <= counter_count; i++)
+        moved |= evaluator->scratch[i] & evaluator->idle[i];
+    return moved != 0;
+}
+
+static void find_active(Evaluator *evaluator, const Description *description) {
+    for (size_t i = 1; i <= description->counter_count; i++)
+        if (evaluator->scratch[i] != 0)
+            evaluator->idle[i] = 0;
+    evaluator->term_count = 0;
+    for (size_t i = 0; i < description->term_count; i++) {
+        Term term = description->terms[i];
+        if (evaluator->idle[term.value])
+            continue;
+        evaluator->idle[term.result] = 0;
+        *ARRAY_PUSH(evaluator->terms, evaluator->term_count) = term;
+    }
+    evaluator->active_count = 0;
+    for (size_t i = 0, count = description_value_count(description); i < count; i++)
+        if (!evaluator->idle[i])
+            *ARRAY_PUSH(evaluator->active, evaluator->active_count) = (uint32_t)i;
+}
+
+Values evaluator_finish(Evaluator *evaluator, const Description *description) {
+    if (has_new_counter(evaluator, description->counter_count))
+        find_active(evaluator, description);
+    uint64_t *scratch = evaluator->scratch;
+    const Term *terms = evaluator->terms;
+    for (size_t i = 0, count = evaluator->term_count; i < count; i++)
+        scratch[terms[i].result] += scratch[terms[i].value] * (uint64_t)terms[i].coefficient;
+
+    size_t count = evaluator->active_count;
+    Values values = {xreallocarray(NULL, count, sizeof(uint32_t)), xreallocarray(NULL, count, sizeof(uint64_t)), 0};
+    for (size_t i = 0; i < count; i++) {
+        uint32_t number = evaluator->active[i];
+        uint64_t amount = scratch[number];
+        scratch[number] = 0;
+        values.numbers[values.count] = number;
+        values.amounts[values.count] = amount;
+        values.count += amount > 0 && amount <= INT64_MAX;
+    }
+    return values;
+}
+
+void evaluator_free(Evaluator *evaluator) {
+    free(evaluator->scratch);
+    free(evaluator->idle);
+    free(evaluator->terms);
+    free(evaluator->active);
 }

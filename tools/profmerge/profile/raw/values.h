@@ -1,26 +1,34 @@
-/* One unit's values: those of the last process that ran it, and their sums over all so far. */
+/* One unit's values, which its equations give from its counters. */
 #ifndef PROFMERGE_PROFILE_RAW_VALUES_H
 #define PROFMERGE_PROFILE_RAW_VALUES_H
 
 #include "profile/raw/description.h"
 
-/* Start from `Values values = {0}`; the arrays are null until a process is added. */
+/* Those of one process that are above 0, in order. It owns both arrays. */
 typedef struct {
-    uint64_t *latest, *sums;
+    uint32_t *numbers;
+    uint64_t *amounts;
+    size_t count;
+} Values;
 
-    /* Most of a large unit never runs, so only what follows from counters that have moved is worked out. */
+uint64_t values_get(const Values *values, uint32_t number);
+void values_copy(Values *to, const Values *from);
+void values_free(Values *values);
+
+/* Most of a large unit never runs, so only what follows from counters that have moved is worked out.
+ * Start from `Evaluator evaluator = {0}`. */
+typedef struct {
+    uint64_t *scratch;
     uint64_t *idle; /* for each value, all ones while it has been 0 in every process, else 0 */
     Term *terms;
     uint32_t *active; /* the values that are not idle */
     size_t term_count, active_count;
-} Values;
+} Evaluator;
 
-/* Gives the counters of a new process, as zeros. Fill them, and then call values_evaluate. */
-uint64_t *values_begin(Values *values, const Description *description);
-
-/* Works out the equations, makes negative values 0, and adds all to the sums. */
-void values_evaluate(Values *values, const Description *description);
-
-void values_free(Values *values);
+/* Gives the counters of a new process, as zeros. Fill them, and then call evaluator_finish. */
+uint64_t *evaluator_begin(Evaluator *evaluator, const Description *description);
+/* Works out the equations. A negative value is taken as 0. */
+Values evaluator_finish(Evaluator *evaluator, const Description *description);
+void evaluator_free(Evaluator *evaluator);
 
 #endif
