@@ -21,6 +21,8 @@
 #define FIRST_TABLE_BITS 9
 #define LARGEST_TABLE_BITS 22
 
+_Static_assert(NO_CONTEXT < SPARSE_LIMIT, "any context can index an array");
+
 typedef struct {
     uint32_t number, parent, site;
     bool is_recursive; /* some path that it stands for repeats a site */
@@ -169,8 +171,8 @@ uint32_t current_context(struct lineprof_stack *stack, ContextMemo *memo) {
         return 0;
     if (depth == LINEPROF_MAX_DEPTH)
         storage_note_loss(LINEPROF_LOST_DEPTH);
-    uint32_t context;
-    return follow_stack(stack, top, memo, &context, step_taking_lock) ? context : NO_CONTEXT;
+    Path path;
+    return follow_stack(stack, top, memo, &path, step_taking_lock) ? path.context : NO_CONTEXT;
 }
 
 void contexts_restart_in_child(void) {

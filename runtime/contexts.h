@@ -18,9 +18,18 @@ extern HIDDEN uintptr_t context_steps;
 
 #define STEP_KEY_BITS (SITE_BITS + CONTEXT_BITS)
 
-/* The context that ends at each entry of a thread's stack, for the entries marked LINEPROF_WORD_SEEN. */
+/* Each lookup in that table must wait for the one before. So a thread keeps the steps that it took lately, at the
+ * index of a *trail*: a hash of the last few sites, which is known without any lookup. */
+#define TRAIL_BITS 10
+#define TRAIL_SHIFT 3
+
 typedef struct {
-    uint32_t at_depth[LINEPROF_MAX_DEPTH + 1];
+    uint32_t context, trail;
+} Path;
+
+typedef struct {
+    uint64_t recent_steps[1 << TRAIL_BITS];
+    Path at_depth[LINEPROF_MAX_DEPTH + 1]; /* for the entries of the stack that are marked LINEPROF_WORD_SEEN */
 } ContextMemo;
 
 ALWAYS_INLINE uint64_t step_key(uint32_t context, uint32_t site) {
@@ -50,29 +59,43 @@ ALWAYS_INLINE bool known_step(uintptr_t table, uint32_t *context, uint32_t site)
     }
 }
 
-/* Finds the context of a thread's own stack, of 1 to LINEPROF_MAX_DEPTH entries, if `step` finds a way. */
-ALWAYS_INLINE bool follow_stack(struct lineprof_stack *stack, uint64_t top, ContextMemo *memo, uint32_t *context,
-                                bool (*step)(uintptr_t table, uint32_t *context, uint32_t site)) {
-    uintptr_t table = OBSERVE(context_steps);
+typedef bool (*StepFunction)(uintptr_t table, uint32_t *context, uint32_t site);
+
+ALWAYS_INLINE bool extend_path(ContextMemo *memo, Path *path, uint32_t site, StepFunction step) {
+    path->trail = ((path->trail << TRAIL_SHIFT) & ((1U << TRAIL_BITS) - 1)) ^ (site * 0x9e3779b1U >> (32 - TRAIL_BITS));
+    uint64_t key = step_key(path->context, site), *recent = &memo->recent_steps[path->trail];
+    if (LIKELY((*recent ^ key) << CONTEXT_BITS == 0)) {
+        path->context = (uint32_t)(*recent >> STEP_KEY_BITS);
+        return true;
+    }
+    if (!step(OBSERVE(context_steps), &path->context, site))
+        return false;
+    *recent = (uint64_t)path->context << STEP_KEY_BITS | key;
+    return true;
+}
+
+/* Finds the path of a thread's own stack, of 1 to LINEPROF_MAX_DEPTH entries, if `step` finds a way. */
+ALWAYS_INLINE bool follow_stack(struct lineprof_stack *stack, uint64_t top, ContextMemo *memo, Path *path,
+                                StepFunction step) {
     size_t depth = lineprof_word_depth(top), known = depth - 1;
     while (!(stack->outer[known] & LINEPROF_WORD_SEEN) && known > 0)
         known--;
-    *context = memo->at_depth[known];
+    *path = memo->at_depth[known];
     while (++known < depth) {
         uint64_t word = stack->outer[known];
-        if (UNLIKELY(!step(table, context, lineprof_word_site(word))))
+        if (UNLIKELY(!extend_path(memo, path, lineprof_word_site(word), step)))
             return false;
-        memo->at_depth[known] = *context;
+        memo->at_depth[known] = *path;
         PUBLISH(stack->outer[known], word | LINEPROF_WORD_SEEN);
     }
-    return step(table, context, lineprof_word_site(top));
+    return extend_path(memo, path, lineprof_word_site(top), step);
 }
 
-/* Finds the calling thread's context, in the usual case. */
-ALWAYS_INLINE bool known_context(struct lineprof_stack *stack, ContextMemo *memo, uint32_t *context) {
+/* Finds the calling thread's path, in the usual case. */
+ALWAYS_INLINE bool known_path(struct lineprof_stack *stack, ContextMemo *memo, Path *path) {
     uint64_t top = stack->current;
     return LIKELY(lineprof_word_depth(top) - 1 < LINEPROF_MAX_DEPTH - 1) &&
-           follow_stack(stack, top, memo, context, known_step);
+           follow_stack(stack, top, memo, path, known_step);
 }
 
 /* The calling thread's context, or NO_CONTEXT if there is no room for it. Takes the tables' lock if need be. */

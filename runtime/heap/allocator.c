@@ -14,9 +14,9 @@ static bool hooks_failed;
 /* Each of the family takes at most three integers or pointers, which these hooks pass on. */
 
 #define ALLOCATING_HOOK(name, size)                                         \
-    static void *(*real_##name)(size_t, size_t, size_t);                    \
+    static AllocateFunction real_##name;                                    \
     static void *hooked_##name(size_t first, size_t second, size_t third) { \
-        return heap_allocated(real_##name(first, second, third), size);     \
+        return heap_allocate(first, second, third, size, real_##name);      \
     }
 
 #define FREEING_HOOK(name)                                                \

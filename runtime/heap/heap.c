@@ -12,9 +12,9 @@
 
 /* An allocator that passes on a block may add this much, besides rounding the size up to twice itself. */
 #define MAX_HEADER_BYTES 256
+#define FIRST_ACCOUNT_LIMIT 64
 
 _Static_assert(CONTEXT_BITS + SHADOW_SIZE_BITS <= 32, "a context and a size fit in an entry");
-_Static_assert(NO_CONTEXT < SPARSE_LIMIT, "any context can index an array");
 
 /* Where one thread notes the blocks of one context. */
 typedef struct {
@@ -26,10 +26,11 @@ typedef struct HeapThread {
     Share heap;
     struct lineprof_raw_thread *record;
     const void *last_block;
+    Account *accounts; /* by context */
+    uint32_t account_limit;
     Share *lines;
     Map lines_by_level;
     TableWriter tallies;
-    SparseArray accounts; /* by context */
     ContextMemo memo;
 } HeapThread;
 
@@ -98,9 +99,27 @@ static Share *line_share(HeapThread *books, uint32_t site) {
     return share;
 }
 
+/* The old array stays, for code that a signal has interrupted. Pages without an account stay untouched. */
+static bool make_room_for_account(HeapThread *books, uint32_t context) {
+    if (context < books->account_limit)
+        return true;
+    uint32_t limit = FIRST_ACCOUNT_LIMIT;
+    while (limit <= context)
+        limit *= 4;
+    Account *accounts = memory_take(limit * sizeof *accounts);
+    if (!accounts)
+        return false;
+    for (uint32_t i = 0; i < books->account_limit; i++)
+        if (books->accounts[i].tally)
+            accounts[i] = books->accounts[i];
+    books->accounts = accounts;
+    books->account_limit = limit;
+    return true;
+}
+
 static Account *open_account(HeapThread *books, uint32_t context) {
     SignalMask mask = lock_tables();
-    Account *account = sparse_make(&books->accounts, context, sizeof *account);
+    Account *account = make_room_for_account(books, context) ? &books->accounts[context] : NULL;
     if (account && !account->tally && (account->line = line_share(books, context_site(context)))) {
         struct lineprof_raw_tally empty = {.context = context};
         account->tally = storage_append(&books->tallies, LINEPROF_RAW_TALLIES, &empty, sizeof empty);
@@ -110,8 +129,10 @@ static Account *open_account(HeapThread *books, uint32_t context) {
 }
 
 ALWAYS_INLINE Account *known_account(HeapThread *books, uint32_t context) {
-    Account *account = sparse_find(&books->accounts, context, sizeof *account);
-    return LIKELY(account && account->tally) ? account : NULL;
+    if (UNLIKELY(context >= OBSERVE(books->account_limit)))
+        return NULL;
+    Account *account = &books->accounts[context];
+    return LIKELY(account->tally) ? account : NULL;
 }
 
 static Account *account_for(HeapThread *books, uint32_t context) {
@@ -146,11 +167,11 @@ ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t si
     return share_subtract(&books->heap, size) || line_needs_update;
 }
 
-static OUT_OF_LINE void update_shares(HeapThread *books, const Account *account) {
-    share_update(account->line);
+static OUT_OF_LINE void update_shares(HeapThread *books, Share *line) {
+    share_update(line);
     share_update(&books->heap);
     if (books != quick) { /* a finished thread may be gone before it comes here again */
-        share_hand_in(account->line);
+        share_hand_in(line);
         share_hand_in(&books->heap);
     }
 }
@@ -172,7 +193,7 @@ static OUT_OF_LINE void release(Block block) {
     if (!account)
         storage_note_loss(LINEPROF_LOST_BLOCKS);
     else if (credit(books, account, block.size) || books != quick)
-        update_shares(books, account);
+        update_shares(books, account->line);
 }
 
 static void forget(Shadow *shadow, const void *address) {
@@ -217,7 +238,7 @@ static void record_block(Shadow *shadow, const void *address, size_t size, bool 
     }
     books->last_block = address;
     if (charge(books, account, context, size) || books != quick)
-        update_shares(books, account);
+        update_shares(books, account->line);
     if (is_resized) {
         account->tally->reallocs++;
         account->tally->realloc_bytes += size;
@@ -255,34 +276,42 @@ void heap_free_reported(const void *block, enum lineprof_block_source source) {
     forget(shadow, block);
 }
 
-/* The short way, for small blocks of known contexts. It changes nothing until it knows that it applies,
- * and all else is a tail call, which keeps its registers free. */
+/* The short way, for small blocks of known contexts. It changes nothing until it knows that it applies, and all
+ * else is a tail call. The account is looked up before the allocator runs, so that the two overlap. */
 
-static OUT_OF_LINE void *allocated_the_general_way(void *block, size_t size) {
+OUT_OF_LINE void *heap_allocated(void *block, size_t size) {
     record_block(&heap_blocks, block, size, false);
     return block;
 }
 
-static OUT_OF_LINE void *update_and_return(void *block, const Account *account) {
-    update_shares(quick, account);
+static OUT_OF_LINE void *update_and_return(void *block, Share *line) {
+    update_shares(quick, line);
     return block;
 }
 
-void *heap_allocated(void *block, size_t size) {
+static OUT_OF_LINE void *allocate_the_general_way(size_t first, size_t second, size_t third, size_t size,
+                                                  AllocateFunction real) {
+    return heap_allocated(real(first, second, third), size);
+}
+
+void *heap_allocate(size_t first, size_t second, size_t third, size_t size, AllocateFunction real) {
     HeapThread *books = quick;
+    Path path;
+    if (UNLIKELY(!books || size >= SHADOW_LARGE || !known_path(&books->record->stack, &books->memo, &path)))
+        return allocate_the_general_way(first, second, third, size, real);
+    uint32_t context = path.context;
+    const Account *known = known_account(books, context);
+    if (UNLIKELY(!known))
+        return allocate_the_general_way(first, second, third, size, real);
+    Account account = *known;
+
+    void *block = real(first, second, third);
     uint32_t *entry = shadow_find_entry(&heap_blocks, (uintptr_t)block);
-    if (UNLIKELY(!books || !wiped_page.records_heap || !entry || size >= SHADOW_LARGE || !block))
-        return allocated_the_general_way(block, size);
-    __builtin_prefetch(entry, 1); /* it is seldom in the cache */
-    uint32_t context;
-    if (!known_context(&books->record->stack, &books->memo, &context))
-        return allocated_the_general_way(block, size);
-    const Account *account = known_account(books, context);
-    if (UNLIKELY(!account || *entry))
-        return allocated_the_general_way(block, size);
+    if (UNLIKELY(quick != books || !wiped_page.records_heap || !block || !entry || *entry))
+        return heap_allocated(block, size);
     *entry = shadow_entry_for(context, (uint32_t)size);
     books->last_block = block;
-    return UNLIKELY(charge(books, account, context, size)) ? update_and_return(block, account) : block;
+    return UNLIKELY(charge(books, &account, context, size)) ? update_and_return(block, account.line) : block;
 }
 
 static OUT_OF_LINE void free_the_general_way(void *block, size_t second, size_t third, FreeFunction real) {
@@ -290,7 +319,6 @@ static OUT_OF_LINE void free_the_general_way(void *block, size_t second, size_t 
     real(block, second, third);
 }
 
-/* The allocator does its work while the entry comes from memory. */
 void heap_free(void *block, size_t second, size_t third, FreeFunction real) {
     uint32_t *entry = shadow_find_entry(&heap_blocks, (uintptr_t)block);
     uint32_t value = entry ? *entry : 0;
@@ -298,18 +326,17 @@ void heap_free(void *block, size_t second, size_t third, FreeFunction real) {
         real(block, second, third);
         return;
     }
-    if (UNLIKELY((value & SHADOW_LARGE) == SHADOW_LARGE)) {
+    HeapThread *books = quick;
+    uint32_t size = value & SHADOW_LARGE;
+    const Account *known =
+        LIKELY(books && size != SHADOW_LARGE) ? known_account(books, shadow_entry_context(value)) : NULL;
+    if (UNLIKELY(!known)) {
         free_the_general_way(block, second, third, real);
         return;
     }
+    Account account = *known;
     *entry = 0;
     real(block, second, third);
-
-    Block freed = {shadow_entry_context(value), value & SHADOW_LARGE};
-    HeapThread *books = quick;
-    const Account *account = LIKELY(books) ? known_account(books, freed.context) : NULL;
-    if (UNLIKELY(!account))
-        release(freed);
-    else if (UNLIKELY(credit(books, account, freed.size)))
-        update_shares(books, account);
+    if (UNLIKELY(credit(books, &account, size)))
+        update_shares(books, account.line);
 }

@@ -13,6 +13,10 @@ void heap_follow_pause(void);
 /* Returns the block, and ignores a null one. */
 void *heap_allocated(void *block, size_t size);
 
+/* Allocates `size` bytes with `real`, which may take fewer arguments than it is given. */
+typedef void *(*AllocateFunction)(size_t first, size_t second, size_t third);
+void *heap_allocate(size_t first, size_t second, size_t third, size_t size, AllocateFunction real);
+
 /* Frees a block with `real`, which may take fewer arguments than it is given. */
 typedef void (*FreeFunction)(void *block, size_t second, size_t third);
 void heap_free(void *block, size_t second, size_t third, FreeFunction real);
