@@ -121,7 +121,7 @@ void emit_volatile_store(Unit *unit, LLVMValueRef value, LLVMValueRef address) {
     LLVMSetVolatile(unsanitized(unit, LLVMBuildStore(unit->builder, value, address)), true);
 }
 
-LLVMValueRef new_local(Unit *unit, LLVMValueRef function) {
+LLVMValueRef new_local(Unit *unit, LLVMValueRef function, LLVMTypeRef type) {
     LLVMPositionBuilderBefore(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-    return LLVMBuildAlloca(unit->builder, unit->i64, "");
+    return LLVMBuildAlloca(unit->builder, type, "");
 }

@@ -26,7 +26,7 @@ LLVMValueRef emit_offset(Unit *unit, LLVMValueRef base, size_t bytes);
 LLVMValueRef emit_load(Unit *unit, LLVMTypeRef type, LLVMValueRef address);
 LLVMValueRef emit_volatile_load(Unit *unit, LLVMValueRef address);
 void emit_volatile_store(Unit *unit, LLVMValueRef value, LLVMValueRef address);
-/* A 64-bit local, for ir_promote_allocas. It moves the builder. */
-LLVMValueRef new_local(Unit *unit, LLVMValueRef function);
+/* A local, for ir_promote_allocas. It moves the builder. */
+LLVMValueRef new_local(Unit *unit, LLVMValueRef function, LLVMTypeRef type);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
 
 void accumulate(Unit *unit, const Values *markers, LLVMValueRef start, const Values *ends, Values *locals) {
     FOR_EACH (const LLVMValueRef, marker, *markers) {
-        LLVMValueRef sum = new_local(unit, function_of(start));
+        LLVMValueRef sum = new_local(unit, function_of(start), unit->i64);
         LIST_ADD(*locals, sum);
         emit_before(unit, start);
         LLVMBuildStore(unit->builder, constant(unit, 0), sum);

@@ -26,7 +26,7 @@ typedef struct {
     Lowering *lowering;
     Unit *unit;
     LIST(Use) uses;
-    LLVMValueRef outer, inner; /* locals: the caller's word, and this frame's word for site 0 */
+    LLVMValueRef stack, outer, inner; /* locals: the stack, the caller's word, and this frame's word for site 0 */
 } Keeper;
 
 static uint32_t add_site(Unit *unit, LLVMValueRef call) {
@@ -108,9 +108,16 @@ static void drop_needless_restores(Keeper *keeper) {
     }
 }
 
+static LLVMValueRef emit_local(const Keeper *keeper, LLVMValueRef local) {
+    return LLVMBuildLoad2(keeper->unit->builder, LLVMGetAllocatedType(local), local, "");
+}
+
+static LLVMValueRef emit_stack_of(Unit *unit, LLVMValueRef slab) {
+    return emit_load(unit, unit->pointer, emit_offset(unit, slab, offsetof(struct lineprof_slab, stack)));
+}
+
 static LLVMValueRef emit_stack(const Keeper *keeper, LLVMValueRef slab) {
-    return emit_load(keeper->unit, keeper->unit->pointer,
-                     emit_offset(keeper->unit, slab, offsetof(struct lineprof_slab, stack)));
+    return keeper->lowering->changes_threads ? emit_stack_of(keeper->unit, slab) : emit_local(keeper, keeper->stack);
 }
 
 static LLVMValueRef emit_depth(Unit *unit, LLVMValueRef word) {
@@ -121,10 +128,6 @@ static LLVMValueRef emit_is_below(Unit *unit, LLVMValueRef depth, uint64_t limit
     return LLVMBuildICmp(unit->builder, LLVMIntULT, depth, constant(unit, limit), "");
 }
 
-static LLVMValueRef emit_local(const Keeper *keeper, LLVMValueRef local) {
-    return LLVMBuildLoad2(keeper->unit->builder, keeper->unit->i64, local, "");
-}
-
 static LLVMValueRef emit_site_base(Unit *unit, LLVMValueRef slab) {
     return emit_load(unit, unit->i64, emit_offset(unit, slab, offsetof(struct lineprof_slab, site_base)));
 }
@@ -132,12 +135,13 @@ static LLVMValueRef emit_site_base(Unit *unit, LLVMValueRef slab) {
 static void push_before(const Keeper *keeper, LLVMValueRef instruction) {
     Unit *unit = keeper->unit;
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef slab = slab_before(keeper->lowering, instruction), stack = emit_stack(keeper, slab);
+    LLVMValueRef slab = slab_before(keeper->lowering, instruction), stack = emit_stack_of(unit, slab);
     LLVMValueRef outer = emit_volatile_load(unit, stack), depth = emit_depth(unit, outer);
     LLVMValueRef entries = emit_offset(unit, stack, offsetof(struct lineprof_stack, outer));
     emit_volatile_store(unit, outer, LLVMBuildInBoundsGEP2(builder, unit->i64, entries, &depth, 1, ""));
     LLVMValueRef step = LLVMBuildZExt(builder, emit_is_below(unit, depth, LINEPROF_MAX_DEPTH), unit->i64, "");
     LLVMValueRef inner = LLVMBuildAdd(builder, LLVMBuildAdd(builder, depth, emit_site_base(unit, slab), ""), step, "");
+    LLVMBuildStore(builder, stack, keeper->stack);
     LLVMBuildStore(builder, outer, keeper->outer);
     LLVMBuildStore(builder, inner, keeper->inner);
 }
@@ -226,8 +230,9 @@ void keep_shadow_stack(Lowering *lowering) {
     Keeper keeper = {.lowering = lowering, .unit = lowering->unit};
     if (find_uses(&keeper)) {
         drop_needless_restores(&keeper);
-        LLVMValueRef locals[] = {keeper.outer = new_local(keeper.unit, lowering->function),
-                                 keeper.inner = new_local(keeper.unit, lowering->function)};
+        LLVMValueRef locals[] = {keeper.stack = new_local(keeper.unit, lowering->function, keeper.unit->pointer),
+                                 keeper.outer = new_local(keeper.unit, lowering->function, keeper.unit->i64),
+                                 keeper.inner = new_local(keeper.unit, lowering->function, keeper.unit->i64)};
         Values users = {0};
         FOR_EACH (const Use, use, keeper.uses)
             LIST_ADD(users, use->instruction);

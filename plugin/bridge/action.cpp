@@ -9,6 +9,7 @@
 #include "clang/Sema/ParsedAttr.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace clang;
 
@@ -86,9 +87,18 @@ const char *reason_to_refuse(const CompilerInstance &compiler) {
     return nullptr;
 }
 
+// Without variables this tracking finds nothing, yet takes several percent of the compile.
+void skip_variable_tracking() {
+    llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup("experimental-debug-variable-locations");
+    if (option && option->getNumOccurrences() == 0)
+        option->addOccurrence(0, option->ArgStr, "false");
+}
+
 void require_line_tables(CodeGenOptions &options) {
-    if (options.getDebugInfo() < llvm::codegenoptions::DebugLineTablesOnly)
+    if (options.getDebugInfo() < llvm::codegenoptions::DebugLineTablesOnly) {
         options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+        skip_variable_tracking();
+    }
     options.DebugColumnInfo = true;
     options.SplitDwarfInlining = true; // a run's folder keeps the binary, and not its .dwo files
 }
