@@ -31,6 +31,23 @@ const char *profile_file_name(const Profile *profile, uint32_t file) {
     return file == NO_INDEX ? OUTSIDE_NAME : path_shown(profile->files[file].path);
 }
 
+const char *profile_command(const Profile *profile) {
+    uint64_t *cpu_ns = xcalloc(profile->run_count, sizeof *cpu_ns);
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        cpu_ns[process->run] = add_u64(cpu_ns[process->run], add_u64(process->user_ns, process->system_ns));
+    }
+    const Process *best = NULL;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        if (!best ||
+            (process->run == best->run ? process->start_ns < best->start_ns : cpu_ns[process->run] > cpu_ns[best->run]))
+            best = process;
+    }
+    free(cpu_ns);
+    return best ? best->command : NULL;
+}
+
 bool profile_has_time(const Profile *profile) {
     return profile_measured(profile, COLUMN_OWN_NS);
 }

@@ -16,6 +16,9 @@ const char *profile_line_text(const Profile *profile, uint32_t file, uint32_t li
 Place profile_node_place(const Profile *profile, uint32_t node);
 /* A file's path for people: relative if it is below the current folder. OUTSIDE_NAME for NO_INDEX. */
 const char *profile_file_name(const Profile *profile, uint32_t file);
+/* The command that stands for the profile: that of the first process of the run with most CPU time, so that the
+ * probes of a configure script do not. Null if there is no process. */
+const char *profile_command(const Profile *profile);
 /* Whether the CPU times were measured. */
 bool profile_has_time(const Profile *profile);
 

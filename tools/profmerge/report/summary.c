@@ -49,14 +49,14 @@ static void print_command(Sheet *sheet) {
     const Profile *profile = sheet->view->profile;
     if (!profile->process_count)
         return;
-    const Process *first = &profile->processes[0];
-    char *safe = text_safe(first->command), *command = text_shorten(safe, WIDEST_COMMAND);
+    const char *main_command = profile_command(profile);
+    char *safe = text_safe(main_command), *command = text_shorten(safe, WIDEST_COMMAND);
     buffer_add_text(&sheet->text, command);
     free(command);
     free(safe);
-    for (size_t i = 1; i < profile->process_count; i++) {
+    for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
-        if (process->run != process[-1].run && strcmp(process->command, first->command) != 0) {
+        if ((i == 0 || process->run != process[-1].run) && strcmp(process->command, main_command) != 0) {
             buffer_add_text(&sheet->text, " (and other commands)");
             break;
         }

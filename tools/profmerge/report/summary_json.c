@@ -146,7 +146,7 @@ cJSON *summary_json(const View *view) {
     const Profile *profile = view->profile;
     Totals totals = totals_of(profile);
     cJSON *root = view_new_json(view, "lineprof-summary");
-    json_add_text(root, "command", profile->process_count ? profile->processes[0].command : NULL);
+    json_add_text(root, "command", profile_command(profile));
     add_times(root, totals.wall_ns, totals.user_ns, totals.system_ns);
     json_add_bool(root, "wall_is_lower_bound", totals.wall_is_least);
     json_add_double(root, "cores_used", totals.cores_used);

@@ -13,6 +13,7 @@
 enum {
     FEWEST_SAMPLES = 3,
     MANY_ALLOCS = 5000,
+    MANY_PASSES = 100,
     MANY_RESIZES = 200,
     MANY_SYSTEM_CALLS = 1000,
     MANY_RESIZED_BYTES = 1 << 20,
@@ -186,7 +187,8 @@ static bool finds_copying(Search *search, const Suspect *suspect) {
 static bool finds_allocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
     const Cost *cost = &suspect->line->self;
     uint64_t allocator_ns = add_u64(suspect->kind_ns[CALL_ALLOCATE], suspect->kind_ns[CALL_FREE]);
-    bool sampled = cost->allocs >= MANY_ALLOCS / 5 && sampled_matters(search, suspect, allocator_ns);
+    bool sampled = cost->allocs >= MANY_ALLOCS / 5 && suspect->line->values[COLUMN_COUNT] >= MANY_PASSES &&
+                   sampled_matters(search, suspect, allocator_ns);
     if (!sampled && (cost->allocs < MANY_ALLOCS || !estimate_matters(search, (double)cost->allocs * NS_PER_ALLOC)))
         return false;
     uint64_t freed = subtract_u64(cost->allocs, cost->live_blocks);

@@ -1,5 +1,6 @@
 /* The Callgrind profile format, version 1, as Valgrind's manual specifies it. */
 #include "base/text.h"
+#include "profile/query.h"
 #include "report/exports/call_table.h"
 #include "report/exports/names.h"
 #include "report/header.h"
@@ -48,7 +49,7 @@ static void write_header(const Writer *writer) {
     FILE *out = writer->out;
     (void)fputs("# callgrind format\nversion: 1\ncreator: lineprof " LINEPROF_VERSION "\n", out);
     if (profile->process_count > 0)
-        write_text(out, "cmd: ", profile->processes[0].command);
+        write_text(out, "cmd: ", profile_command(profile));
     Header header = header_of(profile);
     write_text(out, "desc: Profile: ", header.overview);
     for (size_t i = 0; i < header.note_count; i++)

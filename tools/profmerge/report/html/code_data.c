@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "profile/columns.h"
+#include "profile/query.h"
 #include "report/analysis/regions.h"
 #include "report/header.h"
 #include "report/html/packed.h"
@@ -82,21 +83,12 @@ static void add_nodes(cJSON *object, const Profile *profile) {
     packed_finish(&table, object, "nodes");
 }
 
-/* That of the process that started first. */
-static const char *first_command(const Profile *profile) {
-    const Process *first = NULL;
-    for (size_t i = 0; i < profile->process_count; i++)
-        if (!first || profile->processes[i].start_ns < first->start_ns)
-            first = &profile->processes[i];
-    return first && first->command ? first->command : "";
-}
-
 void html_add_build(cJSON *object, const HtmlInput *input) {
     const Profile *profile = input->profile;
     Header header = header_of(profile);
     json_add_text(object, "overview", header.overview);
     header_free(&header);
-    json_add_text(object, "command", first_command(profile));
+    json_add_text(object, "command", profile->process_count ? profile_command(profile) : "");
     cJSON *measured = json_add_array(object, "measured");
     for (Column column = 0; column < COLUMN_LIMIT; column++)
         if (profile_measured(profile, column))
