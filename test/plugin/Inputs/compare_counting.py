@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+import re
 import shutil
 import subprocess
 import sys
@@ -58,6 +59,14 @@ def check_csmith(clang, seed):
                for level in dict.fromkeys(levels))
 
 
+def setjmp_lines(duktape):
+    """Plain counting takes the second return of setjmp for a run of its line."""
+    for name, part in re.findall(r'(?ms)^#line 1 "(.*?)"\n(.*?)(?=^#line |\Z)', duktape):
+        for number, line in enumerate(part.split("\n"), 1):
+            if "if (DUK_SETJMP(" in line:
+                yield str(Path(name).resolve()), number
+
+
 def check_workload(clang, name):
     libraries = Path("libraries").resolve()
     workloads.copy_libraries(libraries)
@@ -67,7 +76,11 @@ def check_workload(clang, name):
         text = text.replace(old, new)
     (libraries / "duktape.c").write_text(text)
     command = workloads.compile_command(name, (clang[0], clang[0] + "++"), libraries) + clang[1:]
-    return compare(name, counts([*command, *PLAIN]), counts(command), True)
+    wanted, got = counts([*command, *PLAIN]), counts(command)
+    for place in setjmp_lines(text) if name == "interp" else []:
+        wanted[1].pop(place, None)
+        got[1].pop(place, None)
+    return compare(name, wanted, got, True)
 
 
 def main():

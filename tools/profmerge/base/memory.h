@@ -31,7 +31,7 @@ __attribute__((returns_nonnull)) void *xcopy(const void *items, size_t count, si
 #define ARRAY_PUSH(items, count) ((items) = array_grow((items), (count), sizeof *(items)), &(items)[(count)++])
 
 static inline void *array_grow(void *items, size_t count, size_t size) {
-    if ((count & (count - 1)) == 0)
+    if ((count & (count - 1)) == 0 || !items)
         items = xreallocarray(items, count ? 2 * count : 1, size);
     memset((char *)items + (count * size), 0, size);
     return items;

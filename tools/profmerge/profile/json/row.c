@@ -102,6 +102,8 @@ static bool read_field(RowReader *reader, const Field *field, const cJSON *json,
     case FIELD_U64:
         return json_to_u64(json, value);
     case FIELD_U32:
+        return read_u32(json, 0, UINT32_MAX + UINT64_C(1), value);
+    case FIELD_LINE_OR_0:
     case FIELD_LINE:
         return read_u32(json, field->kind == FIELD_LINE, UINT32_MAX, value);
     case FIELD_I32:

@@ -25,10 +25,13 @@ static const Field file_fields[] = {
 const Schema file_schema = SCHEMA(SourceFile, file_fields);
 
 static const Field function_fields[] = {
-    FIELD(Function, name, FIELD_TEXT, REQUIRED),     FIELD(Function, file, FIELD_FILE, REQUIRED),
-    FIELD(Function, line, FIELD_U32, REQUIRED),      FIELD(Function, column, FIELD_U32, OPTIONAL),
-    FIELD(Function, tag, FIELD_HASH, OPTIONAL),      FIELD(Function, first_line, FIELD_U32, REQUIRED),
-    FIELD(Function, last_line, FIELD_U32, REQUIRED),
+    FIELD(Function, name, FIELD_TEXT, REQUIRED),
+    FIELD(Function, file, FIELD_FILE, REQUIRED),
+    FIELD(Function, line, FIELD_LINE_OR_0, REQUIRED),
+    FIELD(Function, column, FIELD_U32, OPTIONAL),
+    FIELD(Function, tag, FIELD_HASH, OPTIONAL),
+    FIELD(Function, first_line, FIELD_LINE_OR_0, REQUIRED),
+    FIELD(Function, last_line, FIELD_LINE_OR_0, REQUIRED),
 };
 const Schema function_schema = SCHEMA(Function, function_fields);
 
@@ -42,7 +45,7 @@ const Schema piece_schema = SCHEMA(Piece, piece_fields);
 static const Field loop_fields[] = {
     FIELD(Loop, function, FIELD_FUNCTION, REQUIRED), FIELD(Loop, file, FIELD_FILE, REQUIRED),
     FIELD(Loop, line, FIELD_LINE, REQUIRED),         FIELD(Loop, column, FIELD_U32, OPTIONAL),
-    FIELD(Loop, part, FIELD_U32, OPTIONAL),          FIELD(Loop, last_line, FIELD_U32, REQUIRED),
+    FIELD(Loop, part, FIELD_U32, OPTIONAL),          FIELD(Loop, last_line, FIELD_LINE_OR_0, REQUIRED),
     FIELD(Loop, entries, FIELD_U64, REQUIRED),       FIELD(Loop, passes, FIELD_U64, REQUIRED),
 };
 const Schema loop_schema = SCHEMA(Loop, loop_fields);
@@ -67,7 +70,7 @@ static const Field node_fields[] = {
     FIELD(Node, parent, FIELD_NODE, OPTIONAL),
     FIELD(Node, function, FIELD_FUNCTION, OPTIONAL),
     FIELD(Node, file, FIELD_FILE, OPTIONAL),
-    FIELD(Node, line, FIELD_U32, OPTIONAL),
+    FIELD(Node, line, FIELD_LINE_OR_0, OPTIONAL),
     FIELD(Node, library, FIELD_TEXT, OPTIONAL),
     COST(own_ns),
     COST(library_ns),
@@ -111,7 +114,7 @@ const Schema run_schema = SCHEMA(Run, run_fields);
 
 static const Field line_heap_fields[] = {
     NAMED("file", LineHeap, place.file, FIELD_FILE, OPTIONAL),
-    NAMED("line", LineHeap, place.line, FIELD_U32, OPTIONAL),
+    NAMED("line", LineHeap, place.line, FIELD_LINE_OR_0, OPTIONAL),
     FIGURE(LineHeap, live_bytes),
     FIGURE(LineHeap, live_blocks),
     FIELD(LineHeap, timeline, FIELD_TIMELINE, OPTIONAL),
@@ -152,7 +155,7 @@ static const Field process_fields[] = {
     FIGURE(Process, live_bytes),
     FIGURE(Process, heap_peak),
     NAMED("heap_peak_file", Process, heap_peak_place.file, FIELD_FILE, OPTIONAL),
-    NAMED("heap_peak_line", Process, heap_peak_place.line, FIELD_U32, OPTIONAL),
+    NAMED("heap_peak_line", Process, heap_peak_place.line, FIELD_LINE_OR_0, OPTIONAL),
     FIELD(Process, heap, FIELD_TIMELINE, OPTIONAL),
     LIST(Process, line_heaps, line_heap_count, line_heap_schema),
     OBJECT(Process, rss, gauge_schema),

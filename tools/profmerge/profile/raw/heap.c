@@ -39,7 +39,7 @@ static LineSum *line_of_site(LineSums *sums, Site site) {
 
 static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t site) {
     RecentSite *recent = &sums->recent[site % COUNT_OF(sums->recent)];
-    if (recent->site != site) {
+    if (recent->site != site || !sums->lines) {
         const LineSum *line = line_of_site(sums, process_file_site(paths->file, site));
         *recent = (RecentSite){site, (uint32_t)(line - sums->lines), paths_library_callee(paths, site)};
     }
