@@ -7,7 +7,7 @@
 #include "image.h"
 #include "lineprof/abi.h"
 
-enum { FS_ADDRESS_SPACE = 257 };
+enum { FS_ADDRESS_SPACE = 257, CACHE_LINE_BYTES = 64 };
 
 void study_threads(Unit *unit) {
     static const char *const switchers[] = {"swapcontext", "setcontext", "makecontext", "jump_fcontext"};
@@ -93,8 +93,18 @@ static LLVMValueRef gather_allocas(LLVMValueRef function) {
     return first;
 }
 
+/* The lookup pushes most small functions over the end of a cache line, which costs more than its instructions do. */
+static void start_on_cache_line(LLVMValueRef function) {
+    const char *section = LLVMGetSection(function);
+    if (!(section && *section) && !has_attribute(function, "optsize") && !has_attribute(function, "cold") &&
+        LLVMGetAlignment(function) < CACHE_LINE_BYTES)
+        LLVMSetAlignment(function, CACHE_LINE_BYTES);
+}
+
 LLVMValueRef slab_before(Lowering *lowering, LLVMValueRef instruction) {
     if (!lowering->slab) {
+        if (lowering->optimizing)
+            start_on_cache_line(lowering->function);
         LLVMValueRef start = gather_allocas(lowering->function);
         lowering->slab = emit_lookup(lowering->unit, lowering->changes_threads ? instruction : start);
     } else if (lowering->changes_threads) {
