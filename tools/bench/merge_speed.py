@@ -75,6 +75,7 @@ def measure(command: list[str], scratch: Path) -> Reading:
 
 def best_of(commands: dict[str, list[str]], rounds: int, scratch: Path) -> dict[str, Reading]:
     subprocess.run([CLANG[0], "-O2", Path(__file__).with_name("measure.c"), "-o", scratch / "measure"], check=True)
+    os.sync()  # or writing the inputs back to disk would compete with the commands
     readings = [{name: measure(command, scratch) for name, command in commands.items()} for _ in range(rounds)]
     return {name: min((each[name] for each in readings), key=lambda reading: reading.wall) for name in commands}
 
@@ -84,7 +85,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build")
     parser.add_argument("--runs", type=int, default=1000, help="profiles to merge; profmerge also gets ten times that")
     parser.add_argument("--distinct", type=int, default=20, help="real runs, of which the profiles are copies")
-    parser.add_argument("--rounds", type=int, default=5, help="interleaved; the fastest counts")
+    parser.add_argument("--rounds", type=int, default=9, help="interleaved; the fastest counts")
     args = parser.parse_args()
     build = args.build.resolve()
     ours, theirs, larger = (f"profmerge, {args.runs:,} runs", f"llvm-profdata, {args.runs:,} runs",
