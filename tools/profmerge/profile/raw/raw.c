@@ -62,15 +62,15 @@ static bool read_watchers(Loader *loader) {
     return true;
 }
 
-static ReadAhead *begin_reading(Loader *loader) {
+static ReadAhead *begin_reading(Loader *loader, Preparation prepare) {
     const ProcessFilter *filter = loader->filter.run ? &loader->filter : NULL;
-    return read_ahead_begin(loader->inputs->processes, loader->inputs->process_count, filter, &loader->builds);
+    return read_ahead_begin(loader->inputs->processes, loader->inputs->process_count, filter, &loader->builds, prepare);
 }
 
 /* A bad file is left for the second reading to report. */
 static void choose_newest(Loader *loader) {
     loader->newest = newest_new();
-    ReadAhead *reader = begin_reading(loader);
+    ReadAhead *reader = begin_reading(loader, NULL);
     for (size_t i = 0; i < loader->inputs->process_count; i++) {
         progress_step();
         const ProcessFile *file = read_ahead_next(reader, NULL);
@@ -106,7 +106,7 @@ static bool add_process(Loader *loader, const ProcessFile *file) {
 }
 
 static bool add_processes(Loader *loader) {
-    ReadAhead *reader = begin_reading(loader);
+    ReadAhead *reader = begin_reading(loader, counts_evaluate);
     bool ok = true;
     for (size_t i = 0; ok && i < loader->inputs->process_count; i++) {
         progress_step();
@@ -122,7 +122,7 @@ static bool add_processes(Loader *loader) {
 static void claim_bystanders(Loader *loader) {
     size_t count = 0;
     ReadAhead *reader =
-        read_ahead_begin(loader->inputs->bystanders, loader->inputs->bystander_count, NULL, &loader->builds);
+        read_ahead_begin(loader->inputs->bystanders, loader->inputs->bystander_count, NULL, &loader->builds, NULL);
     for (size_t i = 0; i < loader->inputs->bystander_count; i++) {
         const ProcessFile *file = read_ahead_next(reader, NULL);
         if (!file)

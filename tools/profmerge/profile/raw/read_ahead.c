@@ -1,7 +1,5 @@
 #include "profile/raw/read_ahead.h"
 
-#include "profile/raw/counts.h"
-
 #include <pthread.h>
 
 /* Nothing is read ahead of a large file, so at most one such is in memory. */
@@ -18,6 +16,7 @@ struct ReadAhead {
     size_t count;
     const ProcessFilter *filter;
     Builds *builds;
+    Preparation prepare;
     Slot slots[SLOTS];
     size_t given;
 
@@ -36,8 +35,8 @@ static bool is_large(const Slot *slot) {
 static Slot *read_file(ReadAhead *reader, size_t index) {
     Slot *slot = &reader->slots[reader->has_thread ? index % SLOTS : 0];
     slot->is_good = process_file_read(&slot->file, reader->paths[index], reader->filter, reader->builds, &slot->error);
-    if (slot->is_good)
-        counts_evaluate(&slot->file);
+    if (slot->is_good && reader->prepare)
+        reader->prepare(&slot->file);
     return slot;
 }
 
@@ -60,12 +59,14 @@ static void *read_files(void *context) {
     return NULL;
 }
 
-ReadAhead *read_ahead_begin(char *const *paths, size_t count, const ProcessFilter *filter, Builds *builds) {
+ReadAhead *read_ahead_begin(char *const *paths, size_t count, const ProcessFilter *filter, Builds *builds,
+                            Preparation prepare) {
     ReadAhead *reader = xmalloc(sizeof *reader);
     *reader = (ReadAhead){.paths = paths,
                           .count = count,
                           .filter = filter,
                           .builds = builds,
+                          .prepare = prepare,
                           .has_thread = count >= FEWEST_FOR_A_THREAD,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER};
