@@ -297,7 +297,8 @@ static OUT_OF_LINE void *allocate_the_general_way(size_t first, size_t second, s
 void *heap_allocate(size_t first, size_t second, size_t third, size_t size, AllocateFunction real) {
     HeapThread *books = quick;
     Path path;
-    if (UNLIKELY(!books || size >= SHADOW_LARGE || !known_path(&books->record->stack, &books->memo, &path)))
+    if (UNLIKELY(!books || !wiped_page.records_heap || size >= SHADOW_LARGE ||
+                 !known_path(&books->record->stack, &books->memo, &path)))
         return allocate_the_general_way(first, second, third, size, real);
     uint32_t context = path.context;
     const Account *known = known_account(books, context);
