@@ -16,6 +16,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Assertions state what a trick rests on. A wrong figure is worse than a stop, so every build type keeps them.
+add_compile_options(-UNDEBUG)
 add_compile_options(-Wall -Wextra $<$<BOOL:${LINEPROF_WERROR}>:-Werror>)
 add_compile_definitions(_GNU_SOURCE LINEPROF_VERSION="${PROJECT_VERSION}")
 include_directories(include)

@@ -1,8 +1,8 @@
 /* profmerge: finds the command, parses its arguments, and runs it. */
 #include "base/output.h"
-#include "commands/arguments.h"
-#include "commands/help.h"
-#include "commands/table.h"
+#include "commands/cli/arguments.h"
+#include "commands/cli/help.h"
+#include "commands/cli/registry.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Fuzzes the reader of DWARF line tables, which come with a run's folder in its binaries. */
-#include "profile/raw/line_rows.h"
+#include "profile/symbols/line_rows.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 #include "lineprof/raw.h"
 #include "base/cursor.h"
 #include "profile/raw/builds.h"
-#include "profile/raw/raw.h"
-#include "profile/watch_file.h"
+#include "profile/import/import.h"
+#include "profile/raw/watch_file.h"
 #include "round_trip.h"
 
 #include <unistd.h>

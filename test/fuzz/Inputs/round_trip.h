@@ -3,8 +3,8 @@
 #define FUZZ_ROUND_TRIP_H
 
 #include "base/buffer.h"
-#include "profile/builder.h"
-#include "profile/json_profile.h"
+#include "profile/build/builder.h"
+#include "profile/json/json_profile.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 
 #include "base/progress.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

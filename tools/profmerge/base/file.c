@@ -1,8 +1,8 @@
 /* Reading whole files, and paths. */
 #include "base/file.h"
 
-#include "base/text.h"
-#include "base/units.h"
+#include "base/text/figure.h"
+#include "base/text/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

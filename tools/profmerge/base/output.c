@@ -2,7 +2,7 @@
 #include "base/output.h"
 
 #include "base/file.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

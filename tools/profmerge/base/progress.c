@@ -2,8 +2,8 @@
 #include "base/progress.h"
 
 #include "base/clock.h"
-#include "base/color.h"
 #include "base/number.h"
+#include "base/text/color.h"
 
 #include <stdio.h>
 #include <unistd.h>

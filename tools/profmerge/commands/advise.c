@@ -1,7 +1,7 @@
 /* profmerge advise */
-#include "report/advise.h"
 #include "commands/view.h"
 #include "profile/columns.h"
+#include "report/advice/print.h"
 
 static bool write_advice(const ReportContext *context, void *data, Error *error) {
     /* With counts alone no rule can fire, and "no advice" would mislead. */

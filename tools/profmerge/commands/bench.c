@@ -2,10 +2,10 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/progress.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "commands/comparing.h"
-#include "profile/builder.h"
-#include "profile/exclude.h"
+#include "profile/build/builder.h"
+#include "profile/narrow/exclude.h"
 #include "profile/query.h"
 #include "watch/timed_run.h"
 

@@ -1,9 +1,9 @@
 /* profmerge clean: removes the files that runs wrote, and no others. */
 #include "base/file.h"
-#include "base/text.h"
-#include "base/units.h"
+#include "base/text/figure.h"
+#include "base/text/text.h"
 #include "commands/shared.h"
-#include "profile/raw/raw.h"
+#include "profile/import/import.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -26,7 +26,7 @@ Request comparing_request(const Arguments *args, bool timed) {
     Values limits = args_values(args, "fail-above");
     Error error;
     for (size_t i = 0; i < limits.count; i++)
-        if (!gates_add(&request.gates, limits.items[i], timing_quantities, timed ? TIMING_KINDS : 0, &error))
+        if (!gates_add(&request.gates, limits.items[i], timing_figures, timed ? TIMING_KINDS : 0, &error))
             usage_error(args, "%s", error.message);
     return request;
 }
@@ -46,9 +46,9 @@ static bool check_gates(Gates *gates, Findings findings, Error *error) {
                 return false;
             continue;
         }
-        gate_judge(gate, timing_change(findings.timings, (TimingKind)gate->quantity));
+        gate_judge(gate, timing_change(findings.timings, (TimingKind)gate->other));
         if (gate->exceeded && findings.diff)
-            gate_blame_by_unit(gate, findings.diff->comparison);
+            gate_blame_nearest(gate, findings.diff->comparison);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 /* `profmerge diff OLD NEW` */
 #include "commands/comparing.h"
-#include "profile/builder.h"
+#include "profile/build/builder.h"
 
 static int run(const Arguments *args) {
     if (args->operand_count != SIDES)

@@ -1,6 +1,6 @@
 /* profmerge export: writes a profile in another tool's format. */
-#include "report/export.h"
-#include "commands/arguments.h"
+#include "report/exports/export.h"
+#include "commands/cli/arguments.h"
 #include "commands/shared.h"
 #include "profile/columns.h"
 #include "report/header.h"

@@ -2,7 +2,7 @@
 #include "report/html/html.h"
 #include "base/output.h"
 #include "commands/shared.h"
-#include "profile/builder.h"
+#include "profile/build/builder.h"
 
 #include <unistd.h>
 

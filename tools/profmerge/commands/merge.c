@@ -1,6 +1,6 @@
 /* profmerge merge: writes the inputs as one JSON profile. */
 #include "commands/shared.h"
-#include "profile/json_profile.h"
+#include "profile/json/json_profile.h"
 #include "report/header.h"
 
 static bool write_profile(const ReportContext *context, void *data, Error *error) {

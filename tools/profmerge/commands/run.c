@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "commands/watching.h"
 #include "lineprof/raw.h"
-#include "profile/load.h"
+#include "profile/load/load.h"
 #include "watch/child.h"
 
 #include <fcntl.h>

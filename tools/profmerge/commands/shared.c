@@ -2,10 +2,10 @@
 #include "commands/shared.h"
 
 #include "base/output.h"
-#include "profile/builder.h"
+#include "profile/build/builder.h"
 #include "profile/columns.h"
-#include "profile/exclude.h"
-#include "profile/subtract.h"
+#include "profile/narrow/exclude.h"
+#include "profile/narrow/subtract.h"
 
 #include <string.h>
 #include <sys/stat.h>

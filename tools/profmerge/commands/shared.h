@@ -2,8 +2,8 @@
 #ifndef PROFMERGE_COMMANDS_SHARED_H
 #define PROFMERGE_COMMANDS_SHARED_H
 
-#include "commands/command.h"
-#include "profile/load.h"
+#include "commands/cli/command.h"
+#include "profile/load/load.h"
 #include "profile/source.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* profmerge summary */
-#include "report/summary.h"
+#include "report/summary/summary.h"
 #include "commands/view.h"
 
 static bool write_summary(const ReportContext *context, void *data, Error *error) {

@@ -1,8 +1,8 @@
 /* profmerge watch: watches a process that is running already. */
-#include "base/units.h"
+#include "base/text/figure.h"
 #include "commands/watching.h"
 #include "lineprof/raw.h"
-#include "profile/load.h"
+#include "profile/load/load.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -3,12 +3,12 @@
 
 #include "base/clock.h"
 #include "base/output.h"
-#include "base/units.h"
+#include "base/text/figure.h"
 #include "commands/shared.h"
-#include "profile/builder.h"
-#include "profile/json_profile.h"
-#include "profile/watch_join.h"
-#include "report/run_summary.h"
+#include "profile/build/builder.h"
+#include "profile/import/watch_join.h"
+#include "profile/json/json_profile.h"
+#include "report/summary/after_run.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -27,7 +27,7 @@ static uint64_t interval_of(const Arguments *args) {
         return 0;
     char *text = xformat("%s%s", given, given[strspn(given, "0123456789.")] ? "" : "ms");
     uint64_t interval_ns = 0;
-    bool valid = parse_value(UNIT_NANOSECONDS, text, &interval_ns);
+    bool valid = parse_value(QUANTITY_TIME, text, &interval_ns);
     free(text);
     if (!valid || interval_ns < MILLISECOND_NS || interval_ns > LONGEST_INTERVAL)
         usage_error(args, "--interval takes a time from 1ms to 60min, and a bare number is in ms; '%s' is not one",

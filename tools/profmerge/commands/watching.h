@@ -2,7 +2,7 @@
 #ifndef PROFMERGE_COMMANDS_WATCHING_H
 #define PROFMERGE_COMMANDS_WATCHING_H
 
-#include "commands/command.h"
+#include "commands/cli/command.h"
 #include "watch/watcher.h"
 
 extern const Option watching_options[];

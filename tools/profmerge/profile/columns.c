@@ -8,22 +8,22 @@
 
 static const struct {
     const char *name, *heading, *description;
-    Unit unit;
+    Quantity quantity;
     bool adds_up;
 } columns[COLUMN_LIMIT] = {
-    [COLUMN_COUNT] = {"count", "count", "Times executed", UNIT_COUNT, true},
-    [COLUMN_OWN_NS] = {"own_ns", "own", "CPU time in own code", UNIT_NANOSECONDS, true},
-    [COLUMN_LIBRARY_NS] = {"library_ns", "library", "CPU time in library code", UNIT_NANOSECONDS, true},
-    [COLUMN_SYSTEM_NS] = {"system_ns", "system", "CPU time in the kernel", UNIT_NANOSECONDS, true},
-    [COLUMN_WAIT_NS] = {"wait_ns", "wait", "Time blocked", UNIT_NANOSECONDS, true},
-    [COLUMN_TOTAL_NS] = {"total_ns", "total", "Time with callees", UNIT_NANOSECONDS, false},
-    [COLUMN_ALLOCS] = {"allocs", "allocs", "Heap blocks allocated", UNIT_COUNT, true},
-    [COLUMN_ALLOC_BYTES] = {"alloc_bytes", "bytes", "Heap bytes allocated", UNIT_BYTES, true},
-    [COLUMN_TOTAL_ALLOC_BYTES] = {"total_alloc_bytes", "total bytes", "Heap bytes allocated with callees", UNIT_BYTES,
-                                  false},
-    [COLUMN_PEAK_BYTES] = {"peak_bytes", "peak", "Most heap bytes live at once", UNIT_BYTES, false},
-    [COLUMN_LIVE_BYTES] = {"live_bytes", "live", "Heap bytes live at the end", UNIT_BYTES, true},
-    [COLUMN_COPY_BYTES] = {"copy_bytes", "copied", "Bytes copied", UNIT_BYTES, true},
+    [COLUMN_COUNT] = {"count", "count", "Times executed", QUANTITY_COUNT, true},
+    [COLUMN_OWN_NS] = {"own_ns", "own", "CPU time in own code", QUANTITY_TIME, true},
+    [COLUMN_LIBRARY_NS] = {"library_ns", "library", "CPU time in library code", QUANTITY_TIME, true},
+    [COLUMN_SYSTEM_NS] = {"system_ns", "system", "CPU time in the kernel", QUANTITY_TIME, true},
+    [COLUMN_WAIT_NS] = {"wait_ns", "wait", "Time blocked", QUANTITY_TIME, true},
+    [COLUMN_TOTAL_NS] = {"total_ns", "total", "Time with callees", QUANTITY_TIME, false},
+    [COLUMN_ALLOCS] = {"allocs", "allocs", "Heap blocks allocated", QUANTITY_COUNT, true},
+    [COLUMN_ALLOC_BYTES] = {"alloc_bytes", "bytes", "Heap bytes allocated", QUANTITY_BYTES, true},
+    [COLUMN_TOTAL_ALLOC_BYTES] = {"total_alloc_bytes", "total bytes", "Heap bytes allocated with callees",
+                                  QUANTITY_BYTES, false},
+    [COLUMN_PEAK_BYTES] = {"peak_bytes", "peak", "Most heap bytes live at once", QUANTITY_BYTES, false},
+    [COLUMN_LIVE_BYTES] = {"live_bytes", "live", "Heap bytes live at the end", QUANTITY_BYTES, true},
+    [COLUMN_COPY_BYTES] = {"copy_bytes", "copied", "Bytes copied", QUANTITY_BYTES, true},
 };
 
 const char *column_name(Column column) {
@@ -38,8 +38,8 @@ const char *column_description(Column column) {
     return columns[column].description;
 }
 
-Unit column_unit(Column column) {
-    return columns[column].unit;
+Quantity column_quantity(Column column) {
+    return columns[column].quantity;
 }
 
 bool column_adds_up(Column column) {
@@ -66,7 +66,7 @@ static const char *how_to_measure(const Profile *profile, Column column) {
         return "run the program under 'profmerge run'";
     if (!profile_measured(profile, COLUMN_COUNT))
         return "compile the program with -fplugin=lineprof.so";
-    if (column_unit(column) != UNIT_NANOSECONDS)
+    if (column_quantity(column) != QUANTITY_TIME)
         return "compile with the plugin's mode=full, which is the default";
     if (profile->sampling)
         return "the run was too short to sample, so give the program more work";

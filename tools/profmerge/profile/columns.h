@@ -3,7 +3,7 @@
 #define PROFMERGE_PROFILE_COLUMNS_H
 
 #include "base/error.h"
-#include "base/units.h"
+#include "base/text/figure.h"
 #include "profile/model.h"
 
 #define COLUMN_BIT(column) (1U << (column))
@@ -19,7 +19,7 @@ const char *column_name(Column column);
 const char *column_heading(Column column);
 /* A few words: "Heap bytes allocated". */
 const char *column_description(Column column);
-Unit column_unit(Column column);
+Quantity column_quantity(Column column);
 /* Whether the lines' values, with what is outside the project, sum to the profile's total. */
 bool column_adds_up(Column column);
 

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "profile/query.h"
 
 #include <lineprof/source_text.h>

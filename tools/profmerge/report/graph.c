@@ -1,10 +1,10 @@
 /* Writes a call graph. */
 #include "report/graph.h"
 
-#include "base/demangle.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "base/text.h"
+#include "base/text/demangle.h"
+#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/header.h"
 
@@ -20,12 +20,12 @@ enum { WIDEST_NAME = 60, WIDEST_TOOLTIP = 1000 };
 
 static const struct {
     const char *name, *description;
-    Unit unit;
+    Quantity quantity;
 } metrics[] = {
-    [METRIC_TIME] = {"time", "CPU time", UNIT_NANOSECONDS},
-    [METRIC_BYTES] = {"bytes", "Heap bytes allocated", UNIT_BYTES},
-    [METRIC_WAIT] = {"wait", "Time blocked", UNIT_NANOSECONDS},
-    [METRIC_CALLS] = {"calls", "Calls", UNIT_COUNT},
+    [METRIC_TIME] = {"time", "CPU time", QUANTITY_TIME},
+    [METRIC_BYTES] = {"bytes", "Heap bytes allocated", QUANTITY_BYTES},
+    [METRIC_WAIT] = {"wait", "Time blocked", QUANTITY_TIME},
+    [METRIC_CALLS] = {"calls", "Calls", QUANTITY_COUNT},
 };
 
 /* Inside a DOT string a backslash starts an escape, and an ampersand an HTML entity. */
@@ -94,7 +94,7 @@ static void print_caption(const View *view, const CallGraph *graph) {
     Header header = header_of(view->profile);
     (void)fprintf(view->out, "  graph [fontname=Helvetica, labelloc=t, label=\"%s", metrics[graph->metric].description);
     if (graph->metric != METRIC_CALLS)
-        (void)fprintf(view->out, ": %s", format_value(metrics[graph->metric].unit, graph->whole, view->exact).text);
+        (void)fprintf(view->out, ": %s", format_value(metrics[graph->metric].quantity, graph->whole, view->exact).text);
     (void)fputs("\\n", view->out);
     print_escaped(view->out, header.overview, WIDEST_TOOLTIP);
     if (graph->pruned_nodes)

@@ -2,8 +2,8 @@
 #include "report/header.h"
 
 #include "base/buffer.h"
-#include "base/color.h"
-#include "base/text.h"
+#include "base/text/color.h"
+#include "base/text/text.h"
 #include "profile/columns.h"
 #include "profile/query.h"
 

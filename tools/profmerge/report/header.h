@@ -3,7 +3,7 @@
 #ifndef PROFMERGE_REPORT_HEADER_H
 #define PROFMERGE_REPORT_HEADER_H
 
-#include "base/json.h"
+#include "base/text/json.h"
 #include "profile/model.h"
 
 typedef struct {

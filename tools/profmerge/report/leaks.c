@@ -51,8 +51,8 @@ static void print_list(const View *view, const Holding *held, size_t count, size
     table_column(&table, "line", ALIGN_LEFT);
     table_column(&table, "source", ALIGN_LEFT);
     for (size_t i = 0; i < count && i < limit; i++) {
-        view_figure_cell(view, &table, UNIT_BYTES, released ? held[i].grown_bytes : held[i].live_bytes);
-        view_figure_cell(view, &table, UNIT_COUNT, held[i].live_blocks);
+        view_figure_cell(view, &table, QUANTITY_BYTES, released ? held[i].grown_bytes : held[i].live_bytes);
+        view_figure_cell(view, &table, QUANTITY_COUNT, held[i].live_blocks);
         if (held[i].kind != HOLDING_LIBRARY && held[i].timeline) {
             char *bars = sparkline_of_process(held[i].timeline, held[i].process, HELD_SPARK_WIDTH);
             table_format(&table, "|%s|", bars);

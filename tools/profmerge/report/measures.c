@@ -7,7 +7,7 @@
 
 static const struct Extra {
     const char *name, *heading;
-    Column like; /* it has this column's unit, and is measured when that is */
+    Column like; /* it has this column's quantity, and is measured when that is */
 } extras[] = {
     [MEASURE_CPU_NS - COLUMN_LIMIT] = {"cpu_ns", "self CPU", COLUMN_OWN_NS},
     [MEASURE_TOTAL_CPU_NS - COLUMN_LIMIT] = {"total_cpu_ns", "total CPU", COLUMN_OWN_NS},
@@ -28,8 +28,8 @@ const char *measure_heading(unsigned measure) {
     return measure < COLUMN_LIMIT ? column_heading(measure) : extras[measure - COLUMN_LIMIT].heading;
 }
 
-Unit measure_unit(unsigned measure) {
-    return column_unit(column_like(measure));
+Quantity measure_quantity(unsigned measure) {
+    return column_quantity(column_like(measure));
 }
 
 bool measure_applies(unsigned measure, Grouping grouping) {

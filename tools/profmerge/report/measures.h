@@ -7,7 +7,7 @@
 
 const char *measure_name(unsigned measure);
 const char *measure_heading(unsigned measure);
-Unit measure_unit(unsigned measure);
+Quantity measure_quantity(unsigned measure);
 
 /* Whether regions of this kind have the measure: only loops have passes. */
 bool measure_applies(unsigned measure, Grouping grouping);

@@ -2,8 +2,8 @@
  * the JSON has them all. */
 #include "report/top.h"
 
-#include "base/demangle.h"
 #include "base/number.h"
+#include "base/text/demangle.h"
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
@@ -62,7 +62,8 @@ static double time_a_call(const Ranking *ranking, const Region *region) {
 static const unsigned *usual_fields(const TopOptions *options) {
     if (options->by != BY_LINE)
         return options->by == BY_LOOP ? loop_fields : options->by == BY_FUNCTION ? function_fields : file_fields;
-    return measure_unit(options->sort) == UNIT_BYTES || options->sort == COLUMN_ALLOCS ? memory_fields : time_fields;
+    return measure_quantity(options->sort) == QUANTITY_BYTES || options->sort == COLUMN_ALLOCS ? memory_fields
+                                                                                               : time_fields;
 }
 
 /* The sorted column, then the others. */
@@ -95,11 +96,11 @@ static void add_field(const Ranking *ranking, Table *table, const Region *region
         else if (value < 10)
             table_format(table, view->exact ? "%.2f" : "%.2f ns", value);
         else
-            view_figure_cell(view, table, UNIT_NANOSECONDS, (uint64_t)fmin(value, 1e19));
+            view_figure_cell(view, table, QUANTITY_TIME, (uint64_t)fmin(value, 1e19));
         return;
     }
     uint64_t value = measure_known(view->profile, field) ? region->values[field] : 0;
-    view_figure_cell(view, table, measure_unit(field), value);
+    view_figure_cell(view, table, measure_quantity(field), value);
     if (has_share(ranking, field)) {
         double share = share_of(value, measure_whole(view->profile, field));
         table_cell(table, value ? format_share(share).text : "");
@@ -167,7 +168,7 @@ void top_print(const View *view, const TopOptions *options) {
     uint64_t outside = outside_value(view->profile, options->sort);
     if (outside)
         (void)fprintf(view->out, "%s: %s, %s\n", OUTSIDE_NAME,
-                      format_value(measure_unit(options->sort), outside, view->exact).text,
+                      format_value(measure_quantity(options->sort), outside, view->exact).text,
                       format_share(share_of(outside, measure_whole(view->profile, options->sort))).text);
     free(ranking.regions.items);
 }

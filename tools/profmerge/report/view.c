@@ -1,9 +1,9 @@
 /* The ways in which reports name a place. */
 #include "report/view.h"
 
-#include "base/demangle.h"
-#include "base/text.h"
-#include "profile/builder.h"
+#include "base/text/demangle.h"
+#include "base/text/text.h"
+#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
 #include "report/header.h"
@@ -113,8 +113,8 @@ void view_source_cell(const View *view, Table *table, Place place) {
     free(text);
 }
 
-void view_figure_cell(const View *view, Table *table, Unit unit, uint64_t value) {
-    table_cell(table, value ? format_value(unit, value, view->exact).text : "");
+void view_figure_cell(const View *view, Table *table, Quantity quantity, uint64_t value) {
+    table_cell(table, value ? format_value(quantity, value, view->exact).text : "");
 }
 
 void view_add_frame(const View *view, cJSON *object, Place place, uint32_t function) {

@@ -2,9 +2,9 @@
 #ifndef PROFMERGE_REPORT_VIEW_H
 #define PROFMERGE_REPORT_VIEW_H
 
-#include "base/json.h"
-#include "base/table.h"
-#include "base/units.h"
+#include "base/text/figure.h"
+#include "base/text/json.h"
+#include "base/text/table.h"
 #include "profile/source.h"
 
 /* It owns nothing. The functions that build JSON use neither `out` nor `exact`. */
@@ -31,7 +31,7 @@ void view_source_cell(const View *view, Table *table, Place place);
 /* Adds a cell with a path, cut at its start if it is long. */
 void view_location_cell(Table *table, const char *location);
 /* Adds a cell with a figure, or an empty one for 0. */
-void view_figure_cell(const View *view, Table *table, Unit unit, uint64_t value);
+void view_figure_cell(const View *view, Table *table, Quantity quantity, uint64_t value);
 
 /* Adds "file", "line", "function" and "source", each null where it is not known. */
 void view_add_place(const View *view, cJSON *object, Place place);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/watch_file.h"
+#include "profile/raw/watch_file.h"
 
 enum { FIRST_STEP_NS = 1000000 };
 

@@ -3,9 +3,9 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/shell.h"
-#include "base/text.h"
-#include "base/units.h"
+#include "base/text/figure.h"
+#include "base/text/shell.h"
+#include "base/text/text.h"
 
 #include <dirent.h>
 #include <fcntl.h>

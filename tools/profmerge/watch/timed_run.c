@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "base/text.h"
-#include "base/units.h"
+#include "base/text/figure.h"
+#include "base/text/text.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #define PROFMERGE_WATCH_WAIT_TREE_H
 
 #include "base/map.h"
-#include "profile/watch_file.h"
+#include "profile/raw/watch_file.h"
 
 /* The leaf of time that is charged to nothing: the program was paused or stopped. */
 #define NO_LEAF 0U

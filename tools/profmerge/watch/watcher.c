@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
-#include "base/shell.h"
+#include "base/text/shell.h"
 #include "watch/gpu.h"
 #include "watch/pace.h"
 #include "watch/subject.h"

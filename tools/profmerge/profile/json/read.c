@@ -1,10 +1,10 @@
 /* Reads and validates a JSON profile. It first finds the top-level members, in whatever order they
  * stand, and then has cJSON parse one row at a time. */
-#include "profile/json_profile.h"
+#include "profile/json/json_profile.h"
 
-#include "base/json_scan.h"
-#include "base/text.h"
-#include "profile/builder.h"
+#include "base/text/json_scan.h"
+#include "base/text/text.h"
+#include "profile/build/builder.h"
 #include "profile/columns.h"
 #include "profile/json/row.h"
 

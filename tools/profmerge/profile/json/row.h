@@ -2,7 +2,7 @@
 #ifndef PROFMERGE_PROFILE_JSON_ROW_H
 #define PROFMERGE_PROFILE_JSON_ROW_H
 
-#include "base/json.h"
+#include "base/text/json.h"
 #include "profile/json/schema.h"
 
 /* Start with `profile` and `error` set, and the rest zero. */

@@ -1,10 +1,10 @@
 /* Writes a JSON profile. cJSON builds and prints one row at a time, each on a line of its own, so
  * memory does not grow with the profile. */
-#include "profile/json_profile.h"
+#include "profile/json/json_profile.h"
 
 #include "base/buffer.h"
-#include "base/json.h"
 #include "base/number.h"
+#include "base/text/json.h"
 #include "profile/columns.h"
 #include "profile/json/schema.h"
 

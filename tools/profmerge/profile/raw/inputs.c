@@ -2,10 +2,10 @@
 #include "profile/raw/inputs.h"
 
 #include "base/file.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "lineprof/description.h"
 #include "lineprof/raw.h"
-#include "profile/watch_file.h"
+#include "profile/raw/watch_file.h"
 
 #include <dirent.h>
 #include <errno.h>

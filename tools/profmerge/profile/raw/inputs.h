@@ -3,7 +3,7 @@
 #define PROFMERGE_PROFILE_RAW_INPUTS_H
 
 #include "base/map.h"
-#include "profile/raw/raw.h"
+#include "profile/import/import.h"
 
 typedef struct {
     char *path;

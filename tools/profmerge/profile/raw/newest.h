@@ -4,7 +4,7 @@
 #define PROFMERGE_PROFILE_RAW_NEWEST_H
 
 #include "profile/raw/process_file.h"
-#include "profile/watch_file.h"
+#include "profile/raw/watch_file.h"
 
 typedef struct Newest Newest;
 

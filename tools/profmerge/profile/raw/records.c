@@ -2,7 +2,7 @@
 #include "profile/raw/records.h"
 
 #include "base/number.h"
-#include "base/units.h"
+#include "base/text/figure.h"
 #include "profile/raw/bounds.h"
 
 #include <errno.h>

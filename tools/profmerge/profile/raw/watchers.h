@@ -3,7 +3,7 @@
 #define PROFMERGE_PROFILE_RAW_WATCHERS_H
 
 #include "base/map.h"
-#include "profile/watch_join.h"
+#include "profile/import/watch_join.h"
 
 typedef struct {
     WatchFile *file;

@@ -3,10 +3,10 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/builder.h"
+#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
-#include "report/analysis/library_call.h"
+#include "report/advice/library_call.h"
 #include "report/analysis/paths.h"
 #include "report/analysis/totals.h"
 #include "report/analysis/trend.h"

@@ -2,7 +2,7 @@
 #include "report/analysis/paths.h"
 
 #include "base/memory.h"
-#include "profile/builder.h"
+#include "profile/build/builder.h"
 #include "profile/query.h"
 
 void paths_walk(const Profile *profile, void (*visit)(uint32_t node, bool entering, void *data), void *data) {

@@ -2,7 +2,7 @@
 #include "report/annotate/listing.h"
 
 #include "base/number.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "profile/columns.h"
 
 /* Share columns stand before the first CPU time and before the total. */
@@ -58,7 +58,7 @@ static void add_figure(const Listing *listing, const Line *row, Column column, T
         table_color(table, COLOR_CYAN);
         return;
     }
-    table_cell(table, format_value(column_unit(column), value, listing->options->exact).text);
+    table_cell(table, format_value(column_quantity(column), value, listing->options->exact).text);
     uint64_t whole = COLUMN_BIT(column) & CPU_COLUMNS ? values_cpu_ns(totals) : totals[column];
     if (column != COLUMN_TOTAL_NS && column != COLUMN_TOTAL_ALLOC_BYTES)
         table_color(table, color_of_heat(share_of(value, whole)));

@@ -2,7 +2,7 @@
 #include "report/annotate/listing.h"
 
 #include "base/number.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "profile/columns.h"
 #include "profile/query.h"
 #include "report/header.h"

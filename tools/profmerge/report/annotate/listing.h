@@ -2,7 +2,7 @@
 #ifndef PROFMERGE_REPORT_ANNOTATE_LISTING_H
 #define PROFMERGE_REPORT_ANNOTATE_LISTING_H
 
-#include "base/table.h"
+#include "base/text/table.h"
 #include "report/annotate/annotate.h"
 
 /* Lines `first` to `last`, both included. */

@@ -1,11 +1,11 @@
 /* The top of the listing: the totals, the hottest lines, and those that allocate most. */
 #include "report/annotate/listing.h"
 
-#include "base/demangle.h"
 #include "base/map.h"
 #include "base/number.h"
-#include "base/text.h"
-#include "profile/builder.h"
+#include "base/text/demangle.h"
+#include "base/text/text.h"
+#include "profile/build/builder.h"
 #include "profile/columns.h"
 #include "profile/query.h"
 
@@ -17,7 +17,7 @@ enum { ALLOCATING_ROWS = 5, PATH_WIDTH = 40, NAME_WIDTH = 32, SOURCE_WIDTH = 100
 static void add_part(const Listing *listing, Buffer *list, Column column, uint64_t value, const char *words) {
     if (value > 0 && profile_measured(listing->profile, column))
         buffer_format(list, "%s%s %s", list->size ? ", " : "",
-                      format_value(column_unit(column), value, listing->options->exact).text, words);
+                      format_value(column_quantity(column), value, listing->options->exact).text, words);
 }
 
 static void add_time_parts(const Listing *listing, Buffer *list, const Cost *cost) {

@@ -2,9 +2,9 @@
  * them is wanted, the warm lines with enough around them to read. */
 #include "report/annotate/listing.h"
 
-#include "base/demangle.h"
-#include "base/glob.h"
 #include "base/number.h"
+#include "base/text/demangle.h"
+#include "base/text/glob.h"
 #include "profile/columns.h"
 
 /* A line is warm if it has this share of some column, among the chosen lines, or if it and its

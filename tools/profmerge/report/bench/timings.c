@@ -2,12 +2,12 @@
 #include "report/bench/timings.h"
 
 #include "report/bench/statistics.h"
-#include "report/diff/cells.h"
+#include "report/diff/print/cells.h"
 
 #define SIGNIFICANCE 0.05
 
-const Quantity timing_quantities[TIMING_KINDS] = {
-    {"wall_ns", UNIT_NANOSECONDS}, {"cpu_ns", UNIT_NANOSECONDS}, {"peak_rss_bytes", UNIT_BYTES}};
+const OtherFigure timing_figures[TIMING_KINDS] = {
+    {"wall_ns", QUANTITY_TIME}, {"cpu_ns", QUANTITY_TIME}, {"peak_rss_bytes", QUANTITY_BYTES}};
 
 static Sample sample_of(const Timings *timings, Side side, TimingKind kind) {
     return (Sample){timings->sides[side].values[kind], timings->runs};
@@ -77,11 +77,11 @@ static void print_commands(const Timings *timings, Page *page) {
     page_end_table(page);
 }
 
-static void add_median_cells(Page *page, Sample sample, Unit unit, bool exact) {
+static void add_median_cells(Page *page, Sample sample, Quantity quantity, bool exact) {
     Median median = median_of(sample);
-    page_cell(page, COLOR_NONE, format_amount(unit, median.median, exact).text);
-    char *interval =
-        xformat("%s to %s", format_value(unit, median.low, exact).text, format_value(unit, median.high, exact).text);
+    page_cell(page, COLOR_NONE, format_amount(quantity, median.median, exact).text);
+    char *interval = xformat("%s to %s", format_value(quantity, median.low, exact).text,
+                             format_value(quantity, median.high, exact).text);
     page_cell(page, COLOR_DIM, interval);
     free(interval);
 }
@@ -90,7 +90,7 @@ static void add_timing_row(Page *page, const Timings *timings, TimingKind kind, 
     static const char *const labels[TIMING_KINDS] = {"wall time", "CPU time", "peak resident memory"};
     page_cell(page, COLOR_NONE, labels[kind]);
     for (Side side = OLD; side < SIDES; side++)
-        add_median_cells(page, sample_of(timings, side, kind), timing_quantities[kind].unit, exact);
+        add_median_cells(page, sample_of(timings, side, kind), timing_figures[kind].quantity, exact);
     Change change = timing_change(timings, kind);
     page_cell(page, color_of_change(change), format_growth(change).text);
     char *verdict = xformat("%s (p = %.2g)", verdict_of(timings, kind), test_of(timings, kind).p);
@@ -127,7 +127,7 @@ static void add_contender(const Timings *timings, Side side, cJSON *object) {
     json_add_bool(object, "instrumented", contender->instrumented);
     json_add_bool(object, "counts_vary", contender->counts_vary);
     for (TimingKind kind = 0; kind < TIMING_KINDS; kind++) {
-        cJSON *figure = json_add_object(object, timing_quantities[kind].name);
+        cJSON *figure = json_add_object(object, timing_figures[kind].name);
         Median median = median_of(sample_of(timings, side, kind));
         json_add_double(figure, "median", (double)median.median);
         json_add_u64(figure, "low", median.low);
@@ -146,7 +146,7 @@ void timings_add_json(const Timings *timings, cJSON *object) {
         add_contender(timings, side, json_add_object(object, side_name(side)));
     cJSON *tests = json_add_object(object, "tests");
     for (TimingKind kind = 0; kind < TIMING_KINDS; kind++) {
-        cJSON *item = json_add_object(tests, timing_quantities[kind].name);
+        cJSON *item = json_add_object(tests, timing_figures[kind].name);
         RankTest test = test_of(timings, kind);
         change_add_json(timing_change(timings, kind), item);
         json_add_double(item, "u", test.u);

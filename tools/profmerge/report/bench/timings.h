@@ -2,12 +2,12 @@
 #ifndef PROFMERGE_REPORT_BENCH_TIMINGS_H
 #define PROFMERGE_REPORT_BENCH_TIMINGS_H
 
-#include "report/diff/report.h"
+#include "report/diff/print/report.h"
 
 typedef enum { TIMING_WALL_NS, TIMING_CPU_NS, TIMING_PEAK_RSS, TIMING_KINDS } TimingKind;
 
 /* Their names in gates and in JSON. */
-extern const Quantity timing_quantities[TIMING_KINDS];
+extern const OtherFigure timing_figures[TIMING_KINDS];
 
 /* With fewer, not even a perfect split of the runs is significant. */
 enum { FEWEST_TELLING_RUNS = 4 };

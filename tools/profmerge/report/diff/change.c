@@ -75,7 +75,7 @@ static Change change_among(const Comparison *comparison, const Figures figures[S
         difference_of(comparison, values[OLD], values[NEW], comparison->per_run && column != COLUMN_PEAK_BYTES);
     if (change.changed && column == COLUMN_WAIT_NS)
         change.changed = wait_changed(comparison, figures, tests);
-    else if (change.changed && column_unit(column) == UNIT_NANOSECONDS)
+    else if (change.changed && column_quantity(column) == QUANTITY_TIME)
         change.changed = beyond_sampling_error(comparison, values, comparison->sample_ns, tests);
     return change;
 }

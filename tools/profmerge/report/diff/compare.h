@@ -3,7 +3,7 @@
 #define PROFMERGE_REPORT_DIFF_COMPARE_H
 
 #include "base/error.h"
-#include "report/diff/match.h"
+#include "report/diff/matching/match.h"
 
 /* What some code cost on one side, summed over that side's runs. */
 typedef struct {

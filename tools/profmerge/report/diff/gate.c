@@ -2,7 +2,7 @@
 #include "report/diff/gate.h"
 
 #include "base/buffer.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "profile/columns.h"
 
 #include <string.h>
@@ -11,16 +11,16 @@ enum { BLAMED_LINES = 5 };
 
 #define MILLION 1000000.0L
 
-static bool find_name(Gate *gate, const char *name, const Quantity *others, size_t other_count, Error *error) {
+static bool find_name(Gate *gate, const char *name, const OtherFigure *others, size_t other_count, Error *error) {
     if (column_find(name, &gate->column, NULL)) {
         gate->name = column_name(gate->column);
-        gate->unit = column_unit(gate->column);
+        gate->quantity = column_quantity(gate->column);
         return true;
     }
     Buffer known = {0};
     for (size_t i = 0; i < other_count; i++) {
         if (strcmp(name, others[i].name) == 0)
-            *gate = (Gate){gate->text, others[i].name, others[i].unit, .column = COLUMN_LIMIT, .quantity = i};
+            *gate = (Gate){gate->text, others[i].name, others[i].quantity, .column = COLUMN_LIMIT, .other = i};
         buffer_format(&known, "%s, ", others[i].name);
     }
     for (Column column = 0; column < COLUMN_LIMIT; column++)
@@ -33,17 +33,17 @@ static bool find_name(Gate *gate, const char *name, const Quantity *others, size
 
 static bool parse_limit(Gate *gate, const char *limit, Error *error) {
     static const char *const examples[] = {
-        [UNIT_COUNT] = "1000 or 5M", [UNIT_BYTES] = "1000 or 4MiB", [UNIT_NANOSECONDS] = "20ms or 1.5s"};
+        [QUANTITY_COUNT] = "1000 or 5M", [QUANTITY_BYTES] = "1000 or 4MiB", [QUANTITY_TIME] = "20ms or 1.5s"};
     gate->relative = text_ends_with(limit, "%");
     /* A percentage read as that many millions is its number of millionths. */
     char *number = gate->relative ? xformat("%.*sM", (int)strlen(limit) - 1, limit) : xstrdup(limit);
-    bool valid = parse_value(gate->relative ? UNIT_COUNT : gate->unit, number, &gate->limit);
+    bool valid = parse_value(gate->relative ? QUANTITY_COUNT : gate->quantity, number, &gate->limit);
     free(number);
     return valid || fail(error, "--fail-above %s: '%s' is not a limit for %s; write one such as 2%%, %s", gate->text,
-                         limit, gate->name, examples[gate->unit]);
+                         limit, gate->name, examples[gate->quantity]);
 }
 
-bool gates_add(Gates *gates, const char *text, const Quantity *others, size_t other_count, Error *error) {
+bool gates_add(Gates *gates, const char *text, const OtherFigure *others, size_t other_count, Error *error) {
     const char *equals = strchr(text, '=');
     if (!equals)
         return fail(error, "--fail-above %s: expected COLUMN=LIMIT, such as count=2%% or alloc_bytes=4MiB", text);
@@ -94,11 +94,11 @@ static void gate_blame(Gate *gate, const Comparison *comparison, Column column) 
     }
 }
 
-void gate_blame_by_unit(Gate *gate, const Comparison *comparison) {
+void gate_blame_nearest(Gate *gate, const Comparison *comparison) {
     static const Column times[] = {COLUMN_OWN_NS, COLUMN_LIBRARY_NS, COLUMN_SYSTEM_NS};
-    Column column = gate->unit == UNIT_BYTES ? COLUMN_PEAK_BYTES : COLUMN_COUNT;
+    Column column = gate->quantity == QUANTITY_BYTES ? COLUMN_PEAK_BYTES : COLUMN_COUNT;
     long double most = 0;
-    for (size_t i = 0; gate->unit == UNIT_NANOSECONDS && i < COUNT_OF(times); i++) {
+    for (size_t i = 0; gate->quantity == QUANTITY_TIME && i < COUNT_OF(times); i++) {
         Change change = total_change(comparison, times[i]);
         if (change.changed && change.difference > most) {
             most = change.difference;

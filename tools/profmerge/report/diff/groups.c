@@ -2,7 +2,7 @@
 #include "report/diff/groups.h"
 
 #include "base/number.h"
-#include "profile/builder.h"
+#include "profile/build/builder.h"
 #include "profile/columns.h"
 #include "profile/query.h"
 

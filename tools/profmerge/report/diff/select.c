@@ -1,6 +1,6 @@
 /* Narrows a comparison to the functions and files that the user names. */
-#include "base/demangle.h"
-#include "base/glob.h"
+#include "base/text/demangle.h"
+#include "base/text/glob.h"
 #include "report/diff/groups.h"
 
 static bool select_function(Comparison *comparison, const char *pattern, Error *error) {

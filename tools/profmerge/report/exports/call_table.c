@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "base/number.h"
-#include "profile/builder.h"
+#include "profile/build/builder.h"
 
 typedef struct {
     const Profile *profile;

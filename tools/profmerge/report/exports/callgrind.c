@@ -1,5 +1,5 @@
 /* The Callgrind profile format, version 1, as Valgrind's manual specifies it. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/exports/call_table.h"
 #include "report/exports/names.h"

@@ -1,8 +1,8 @@
 /* Folded stacks, the input of flame graph tools: frames joined by semicolons, a space and a number. */
 #include "base/map.h"
 #include "base/number.h"
-#include "base/text.h"
-#include "profile/builder.h"
+#include "base/text/text.h"
+#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/exports/metrics.h"
 #include "report/exports/names.h"

@@ -1,6 +1,6 @@
 /* The lcov tracefile, as geninfo(1) describes it: counts of lines and calls of functions. */
 #include "profile/columns.h"
-#include "report/export.h"
+#include "report/exports/export.h"
 #include "report/exports/names.h"
 
 #include <inttypes.h>

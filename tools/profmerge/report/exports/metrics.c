@@ -7,15 +7,15 @@
 
 #include <string.h>
 
-static const Metric cpu_metric = {"cpu_ns", "CPU time", UNIT_NANOSECONDS, CPU_COLUMNS};
+static const Metric cpu_metric = {"cpu_ns", "CPU time", QUANTITY_TIME, CPU_COLUMNS};
 
 /* A viewer works out totals from the paths, so a total_ column is exported as its self part. */
 static Metric metric_of_column(Column column) {
     if (column == COLUMN_TOTAL_NS)
-        return (Metric){"total_ns", "CPU and wait time", UNIT_NANOSECONDS, CPU_COLUMNS | COLUMN_BIT(COLUMN_WAIT_NS)};
+        return (Metric){"total_ns", "CPU and wait time", QUANTITY_TIME, CPU_COLUMNS | COLUMN_BIT(COLUMN_WAIT_NS)};
     if (column == COLUMN_TOTAL_ALLOC_BYTES)
         column = COLUMN_ALLOC_BYTES;
-    return (Metric){column_name(column), column_description(column), column_unit(column), COLUMN_BIT(column)};
+    return (Metric){column_name(column), column_description(column), column_quantity(column), COLUMN_BIT(column)};
 }
 
 static void add_metric(Metrics *metrics, Metric metric) {

@@ -2,13 +2,13 @@
 #ifndef PROFMERGE_REPORT_EXPORTS_METRICS_H
 #define PROFMERGE_REPORT_EXPORTS_METRICS_H
 
-#include "base/units.h"
-#include "report/export.h"
+#include "base/text/figure.h"
+#include "report/exports/export.h"
 
 /* One column, or the sum of a few. */
 typedef struct {
     const char *name, *description;
-    Unit unit;
+    Quantity quantity;
     uint32_t columns; /* a bit each */
 } Metric;
 

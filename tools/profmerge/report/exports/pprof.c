@@ -6,8 +6,8 @@
 #include "base/leb128.h"
 #include "base/map.h"
 #include "base/number.h"
-#include "base/text.h"
-#include "profile/builder.h"
+#include "base/text/text.h"
+#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/exports/metrics.h"
@@ -185,11 +185,11 @@ static void write_pathless(Writer *writer) {
 
 static void write_sample_types(Writer *writer) {
     static const char *const units[] = {
-        [UNIT_COUNT] = "count", [UNIT_BYTES] = "bytes", [UNIT_NANOSECONDS] = "nanoseconds"};
+        [QUANTITY_COUNT] = "count", [QUANTITY_BYTES] = "bytes", [QUANTITY_TIME] = "nanoseconds"};
     for (size_t i = 0; i < writer->metrics.count; i++) {
         Buffer message = {0};
         put_number(&message, VALUE_TYPE_TYPE, string_id(writer, writer->metrics.items[i].name));
-        put_number(&message, VALUE_TYPE_UNIT, string_id(writer, units[writer->metrics.items[i].unit]));
+        put_number(&message, VALUE_TYPE_UNIT, string_id(writer, units[writer->metrics.items[i].quantity]));
         put_part(&writer->pending, PROFILE_SAMPLE_TYPE, &message);
     }
     put_number(&writer->pending, PROFILE_DEFAULT_SAMPLE_TYPE, string_id(writer, writer->metrics.items[0].name));

@@ -1,13 +1,13 @@
 /* The JSON that Scalene's viewer reads. It holds an object for every line of source, so it is
  * written an object at a time. */
 #include "base/file.h"
-#include "base/json.h"
 #include "base/number.h"
+#include "base/text/json.h"
 #include "profile/columns.h"
 #include "profile/query.h"
 #include "report/analysis/leak_search.h"
 #include "report/analysis/totals.h"
-#include "report/export.h"
+#include "report/exports/export.h"
 #include "report/exports/names.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef PROFMERGE_REPORT_HTML_DATA_H
 #define PROFMERGE_REPORT_HTML_DATA_H
 
-#include "base/json.h"
+#include "base/text/json.h"
 #include "report/html/html.h"
 
 /* What both kinds of page hold of a profile: totals, source, functions and calling paths. */

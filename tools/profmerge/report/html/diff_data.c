@@ -4,7 +4,7 @@
 #include "profile/columns.h"
 #include "profile/query.h"
 #include "report/diff/compare.h"
-#include "report/diff/listing.h"
+#include "report/diff/side_by_side.h"
 #include "report/html/packed.h"
 
 static const char *const side_names[SIDES] = {"old", "new"};
@@ -117,7 +117,7 @@ static void add_file_pair(cJSON *pairs, const Comparison *comparison, uint32_t o
     cJSON *pair = json_add_object(pairs, NULL);
     for (Side side = OLD; side < SIDES; side++)
         json_add_i64(pair, side_names[side], page_index(files[side]));
-    Listing listing = align_file(comparison, old_file, new_file);
+    SideBySide listing = align_file(comparison, old_file, new_file);
     Packed table = packed_begin("old new status partner_file partner_line", false);
     for (size_t i = 0; i < listing.count; i++)
         pack_aligned_row(&table, comparison, files, listing.entries[i].line);

@@ -2,7 +2,7 @@
 #include "report/html/data.h"
 
 #include "base/memory.h"
-#include "report/analysis/advice.h"
+#include "report/advice/advice.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/html/packed.h"

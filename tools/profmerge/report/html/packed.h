@@ -10,7 +10,7 @@
 #define PROFMERGE_REPORT_HTML_PACKED_H
 
 #include "base/buffer.h"
-#include "base/json.h"
+#include "base/text/json.h"
 #include "profile/model.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef PROFMERGE_REPORT_DIFF_MATCHING_CODE_H
 #define PROFMERGE_REPORT_DIFF_MATCHING_CODE_H
 
-#include "report/diff/match.h"
+#include "report/diff/matching/match.h"
 
 typedef enum { ROLE_PLAIN, ROLE_LOOP, ROLE_FUNCTION_NAME } Role;
 

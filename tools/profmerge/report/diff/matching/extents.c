@@ -1,9 +1,9 @@
 /* Files and functions are paired by a series of keys, from the strongest evidence to the weakest. */
 #include "report/diff/matching/extents.h"
 
-#include "base/demangle.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text/demangle.h"
 #include "report/diff/matching/keys.h"
 
 #include <string.h>

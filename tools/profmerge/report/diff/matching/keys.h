@@ -2,7 +2,7 @@
 #ifndef PROFMERGE_REPORT_DIFF_MATCHING_KEYS_H
 #define PROFMERGE_REPORT_DIFF_MATCHING_KEYS_H
 
-#include "report/diff/match.h"
+#include "report/diff/matching/match.h"
 
 typedef struct {
     uint64_t *keys[SIDES];

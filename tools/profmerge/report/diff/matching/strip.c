@@ -1,7 +1,7 @@
 /* A lexer that knows just enough to tell comments from literals. */
 #include "report/diff/matching/strip.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <ctype.h>
 #include <lineprof/source_text.h>

@@ -1,0 +1,121 @@
+/* profmerge help, and the text of --help. */
+#include "commands/cli/help.h"
+
+#include "commands/cli/arguments.h"
+#include "commands/cli/registry.h"
+
+#include <string.h>
+
+enum { HELP_WIDTH = 80, OPTION_HELP_COLUMN = 28 };
+
+/* Prints words from `column` on, wrapping to `indent`. A newline in the text starts a paragraph. */
+static void print_wrapped(const char *text, int column, int indent, FILE *out) {
+    for (bool line_empty = true; *text;) {
+        int size = (int)strcspn(text, " \n");
+        if (!line_empty && column + 1 + size > HELP_WIDTH) {
+            column = fprintf(out, "\n%*s", indent, "") - 1;
+            line_empty = true;
+        }
+        column += fprintf(out, "%s%.*s", line_empty ? "" : " ", size, text);
+        text += size;
+        line_empty = *text == '\n';
+        if (line_empty)
+            column = fprintf(out, "\n\n%*s", indent, "") - 2;
+        text += strspn(text, " \n");
+    }
+    (void)fputc('\n', out);
+}
+
+static void print_paragraph(const char *text, FILE *out) {
+    (void)fputc('\n', out);
+    print_wrapped(text, 0, 0, out);
+}
+
+void help_print_overview(FILE *out) {
+    (void)fputs("Usage: profmerge COMMAND [OPTION...] [INPUT...]\n"
+                "       profmerge --version\n\n"
+                "Compile with clang -fplugin=lineprof.so, run the program, then use a command:\n\n",
+                out);
+    const Command *command = NULL;
+    for (size_t i = 0; (command = command_at(i)); i++) {
+        int column = fprintf(out, "  %-10s", command->name);
+        print_wrapped(command->summary, column, column, out);
+    }
+    print_paragraph(INPUT_HELP, out);
+    print_paragraph("'profmerge COMMAND --help' lists a command's options. The exit status is 0 when done, 1 if a "
+                    "limit of diff or bench was exceeded, and 2 for bad usage or input.",
+                    out);
+}
+
+char *help_of_option(const Option *option) {
+    if (!option->choices)
+        return xstrdup(option->help);
+    char *choices = choices_joined(option->choices, ", ");
+    char *help = xformat("%s. One of: %s", option->help, choices);
+    free(choices);
+    return help;
+}
+
+static void print_option(const Option *option, FILE *out) {
+    int column = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
+    column += fprintf(out, "--%s%s%s", option->name, option->value ? " " : "", option->value ? option->value : "");
+    if (column + 2 > OPTION_HELP_COLUMN)
+        column = fprintf(out, "\n") - 1;
+    (void)fprintf(out, "%*s", OPTION_HELP_COLUMN - column, "");
+    char *help = help_of_option(option);
+    print_wrapped(help, OPTION_HELP_COLUMN, OPTION_HELP_COLUMN, out);
+    free(help);
+}
+
+static void print_examples(const char *examples, FILE *out) {
+    (void)fputs("\nExamples:\n", out);
+    while (*examples) {
+        int size = (int)strcspn(examples, "\n");
+        (void)fprintf(out, "  %.*s\n", size, examples);
+        examples += size + (examples[size] == '\n');
+    }
+}
+
+void help_print_command(const Command *command, FILE *out) {
+    (void)fprintf(out, "Usage: profmerge %s [OPTION...] %s\n\n%s.\n", command->name, command->operands,
+                  command->summary);
+    if (command->description)
+        print_paragraph(command->description, out);
+    if (strstr(command->operands, "INPUT"))
+        print_paragraph(INPUT_HELP, out);
+    (void)fputs("\nOptions:\n", out);
+    OptionList options = command_options(command);
+    for (size_t i = 0; i < options.count; i++)
+        print_option(&options.items[i], out);
+    free(options.items);
+    if (command->examples)
+        print_examples(command->examples, out);
+}
+
+static int run(const Arguments *args) {
+    if (args->operand_count > 1)
+        usage_error(args, "name one command at most");
+    if (args_flag(args, "man"))
+        manual_print(stdout);
+    else if (args_flag(args, "completion"))
+        (args_choice(args, "completion") == 0 ? completion_print_bash : completion_print_zsh)(stdout);
+    else if (args->operand_count == 1)
+        help_print_command(command_named(args->operands[0]), stdout);
+    else
+        help_print_overview(stdout);
+    return STATUS_DONE;
+}
+
+static const Option options[] = {
+    {.name = "man", .help = "Write the man page, as roff"},
+    {.name = "completion", .value = "SHELL", .choices = "bash|zsh", .help = "Write a shell's completion script"},
+    {0},
+};
+
+const Command help_command = {
+    .name = "help",
+    .operands = "[COMMAND]",
+    .summary = "Show help, the man page or a completion script",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,85 @@
+/* The list of commands, and the options that they share. */
+#include "commands/cli/registry.h"
+
+#include "base/text/text.h"
+
+#include <string.h>
+
+static const Command *const commands[] = {
+    &annotate_command, &summary_command, &top_command,    &advise_command, &leaks_command,
+    &graph_command,    &html_command,    &diff_command,   &bench_command,  &run_command,
+    &watch_command,    &merge_command,   &export_command, &clean_command,  &help_command,
+};
+
+static const struct {
+    unsigned group;
+    Option option;
+} shared_options[] = {
+    {SHARED_OUTPUT,
+     {.name = "output", .letter = 'o', .value = "FILE", .help = "Write to FILE, replacing it whole or not at all"}},
+    {SHARED_EXACT, {.name = "exact", .help = "Print every digit, in bytes and nanoseconds"}},
+    {SHARED_EXCLUDE,
+     {.name = "exclude", .value = "GLOB", .help = "Treat the matching files as library code (repeatable)"}},
+    {SHARED_SINCE, {.name = "since", .value = "SNAPSHOT", .help = "Subtract an earlier 'merge' of the same run"}},
+    {SHARED_SOURCE,
+     {.name = "source-map",
+      .value = "OLD=NEW",
+      .help = "Look under NEW for source that was compiled under OLD (repeatable)"}},
+    {SHARED_LOAD,
+     {.name = "debug-file", .value = "FILE", .help = "Take a stripped binary's line tables from FILE (repeatable)"}},
+    {SHARED_LOAD, {.name = "skip-bad", .help = "Name inputs that cannot be read, and go on"}},
+};
+
+const Command *command_at(size_t index) {
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
+}
+
+/* It starts the name, or one character is wrong, missing, extra, or swapped with the next. */
+bool is_near_miss(const char *typed, const char *name) {
+    if (strlen(typed) >= 3 && text_starts_with(name, typed))
+        return true;
+    for (; *typed && *typed == *name; typed++)
+        name++;
+    if ((*typed && strcmp(typed + 1, name) == 0) || (*name && strcmp(typed, name + 1) == 0))
+        return true;
+    return *typed && *name &&
+           (strcmp(typed + 1, name + 1) == 0 ||
+            (typed[0] == name[1] && typed[1] == name[0] && strcmp(typed + 2, name + 2) == 0));
+}
+
+const Command *command_named(const char *name) {
+    if (name[0] == '-')
+        die("'%s' is not a command, and options go after the command; 'profmerge --help' lists the commands", name);
+    const Command *command = NULL;
+    for (size_t i = 0; (command = command_at(i)); i++)
+        if (strcmp(command->name, name) == 0)
+            return command;
+    for (size_t i = 0; (command = command_at(i)); i++)
+        if (is_near_miss(name, command->name))
+            die("unknown command '%s'; did you mean '%s'?", name, command->name);
+    die("unknown command '%s'; 'profmerge --help' lists the commands", name);
+}
+
+/* A command may define a shared option itself, to word its help differently. */
+static void add_unless_defined(OptionList *list, Option option) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].name, option.name) == 0)
+            return;
+    *ARRAY_PUSH(list->items, list->count) = option;
+}
+
+OptionList command_options(const Command *command) {
+    OptionList list = {0};
+    for (const Option *option = command->options; option && option->name; option++)
+        add_unless_defined(&list, *option);
+    if (command->formats)
+        add_unless_defined(&list, (Option){.name = "format",
+                                           .value = "FORMAT",
+                                           .choices = command->formats,
+                                           .help = "The form of the output (default: the first)"});
+    for (size_t i = 0; i < COUNT_OF(shared_options); i++)
+        if (command->shared & shared_options[i].group)
+            add_unless_defined(&list, shared_options[i].option);
+    add_unless_defined(&list, (Option){.name = "help", .letter = 'h', .help = "Show this help"});
+    return list;
+}

@@ -1,0 +1,193 @@
+/* The part of the builder that adds runs and processes. */
+#include "profile/build/builder.h"
+
+#include "base/number.h"
+#include "base/text/text.h"
+#include "profile/build/index.h"
+#include "profile/build/timeline_budget.h"
+#include "profile/query.h"
+
+#include <string.h>
+
+static char *copy_text(const char *text) {
+    return text_copy_utf8(text ? text : "");
+}
+
+/* Replaces borrowed points with a copy of them. */
+static void own_points(Timeline *timeline) {
+    timeline->points = timeline->point_count ? xcopy(timeline->points, timeline->point_count, sizeof(Point)) : NULL;
+}
+
+void run_free(Run *run) {
+    for (size_t i = 0; i < run->gpu_count; i++) {
+        free(run->gpus[i].name);
+        free(run->gpus[i].memory.timeline.points);
+        free(run->gpus[i].utilization.timeline.points);
+    }
+    free(run->id);
+    free(run->origin);
+    free(run->rss_sum.timeline.points);
+    free(run->gpus);
+    free(run->files);
+}
+
+void process_free(Process *process) {
+    for (size_t i = 0; i < process->line_heap_count; i++)
+        free(process->line_heaps[i].timeline.points);
+    free(process->id);
+    free(process->host);
+    free(process->program);
+    free(process->command);
+    free(process->heap.points);
+    free(process->line_heaps);
+    free(process->rss.timeline.points);
+    free(process->stops);
+}
+
+static void delay_gauge(Gauge *gauge, uint64_t delay_ns) {
+    for (size_t i = 0; i < gauge->timeline.point_count; i++)
+        gauge->timeline.points[i].time_ns = add_u64(gauge->timeline.points[i].time_ns, delay_ns);
+}
+
+/* Timelines are counted from the run's start, so they move with it. */
+static void start_earlier(Run *run, uint64_t start_ns) {
+    uint64_t delay_ns = run->start_ns - start_ns;
+    delay_gauge(&run->rss_sum, delay_ns);
+    for (size_t i = 0; i < run->gpu_count; i++) {
+        delay_gauge(&run->gpus[i].memory, delay_ns);
+        delay_gauge(&run->gpus[i].utilization, delay_ns);
+    }
+    run->start_ns = start_ns;
+}
+
+/* By length of record. The rest only makes the choice independent of order. */
+static int compare_gauges(const Gauge *a, const Gauge *b) {
+    uint64_t left[] = {a->n, a->peak, a->mean, a->begin, a->end, a->timeline.point_count};
+    uint64_t right[] = {b->n, b->peak, b->mean, b->begin, b->end, b->timeline.point_count};
+    int order = 0;
+    for (size_t i = 0; i < COUNT_OF(left) && order == 0; i++)
+        order = compare_u64(left[i], right[i]);
+    for (size_t i = 0; i < a->timeline.point_count && order == 0; i++) {
+        order = compare_u64(a->timeline.points[i].value, b->timeline.points[i].value);
+        order = order ? order : compare_u64(a->timeline.points[i].time_ns, b->timeline.points[i].time_ns);
+    }
+    return order;
+}
+
+static void keep_longer_gauge(Gauge *kept, Gauge other, uint64_t delay_ns) {
+    own_points(&other.timeline);
+    delay_gauge(&other, delay_ns);
+    if (compare_gauges(&other, kept) > 0) {
+        free(kept->timeline.points);
+        *kept = other;
+    } else {
+        free(other.timeline.points);
+    }
+}
+
+static void add_gpu(Run *run, const Gpu *gpu, uint64_t delay_ns) {
+    char *name = copy_text(gpu->name);
+    size_t at = 0;
+    while (at < run->gpu_count && (run->gpus[at].index != gpu->index || strcmp(run->gpus[at].name, name) != 0))
+        at++;
+    if (at == run->gpu_count)
+        *ARRAY_PUSH(run->gpus, run->gpu_count) = (Gpu){.name = name, .index = gpu->index};
+    else
+        free(name);
+    keep_longer_gauge(&run->gpus[at].memory, gpu->memory, delay_ns);
+    keep_longer_gauge(&run->gpus[at].utilization, gpu->utilization, delay_ns);
+}
+
+static void add_files(Run *run, const uint32_t *files, size_t count) {
+    if (count == 0)
+        return;
+    size_t all = run->file_count + count;
+    run->files = xreallocarray(run->files, all, sizeof *files);
+    memcpy(run->files + run->file_count, files, count * sizeof *files);
+    array_sort(run->files, all, sizeof *files, compare_u32_at);
+    run->file_count = 1;
+    for (size_t i = 1; i < all; i++)
+        if (run->files[i] != run->files[run->file_count - 1])
+            run->files[run->file_count++] = run->files[i];
+}
+
+uint32_t profile_add_run(Profile *profile, const Run *run) {
+    Run empty = {.id = copy_text(run->id), .start_ns = run->start_ns};
+    uint32_t at = index_intern(profile, TABLE_RUNS, &empty);
+    if (at == profile->run_count)
+        *ARRAY_PUSH(profile->runs, profile->run_count) = empty;
+    else
+        free(empty.id);
+    Run *kept = &profile->runs[at];
+    if (!kept->origin && run->origin)
+        kept->origin = xstrdup(run->origin);
+    if (run->start_ns < kept->start_ns)
+        start_earlier(kept, run->start_ns);
+    uint64_t delay_ns = run->start_ns - kept->start_ns;
+    kept->watched |= run->watched;
+    kept->rss_peak = max_u64(kept->rss_peak, run->rss_peak);
+    keep_longer_gauge(&kept->rss_sum, run->rss_sum, delay_ns);
+    for (size_t i = 0; i < run->gpu_count; i++)
+        add_gpu(kept, &run->gpus[i], delay_ns);
+    add_files(kept, run->files, run->file_count);
+    return at;
+}
+
+uint32_t profile_add_process(Profile *profile, const Process *process) {
+    Process copy = *process;
+    copy.id = copy_text(process->id);
+    copy.host = copy_text(process->host);
+    copy.program = copy_text(process->program);
+    copy.command = copy_text(process->command);
+    own_points(&copy.heap);
+    own_points(&copy.rss.timeline);
+    copy.line_heaps = xcopy(process->line_heaps, process->line_heap_count, sizeof *copy.line_heaps);
+    for (size_t i = 0; i < copy.line_heap_count; i++)
+        own_points(&copy.line_heaps[i].timeline);
+    copy.stops = xcopy(process->stops, process->stop_count, sizeof *copy.stops);
+    *ARRAY_PUSH(profile->processes, profile->process_count) = copy;
+    if (profile->process_count % MAX_TIMELINE_PROCESSES == 0)
+        profile_trim_timelines(profile);
+    return (uint32_t)profile->process_count - 1;
+}
+
+void profile_remove_processes(Profile *profile, const bool *remove) {
+    index_drop(profile);
+    uint32_t *runs = unset_indexes(profile->run_count);
+    size_t processes_left = 0, runs_left = 0;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        if (remove[i]) {
+            process_free(&profile->processes[i]);
+        } else {
+            runs[profile->processes[i].run] = 0;
+            profile->processes[processes_left++] = profile->processes[i];
+        }
+    }
+    for (size_t i = 0; i < profile->run_count; i++) {
+        if (runs[i] == NO_INDEX) {
+            run_free(&profile->runs[i]);
+        } else {
+            runs[i] = (uint32_t)runs_left;
+            profile->runs[runs_left++] = profile->runs[i];
+        }
+    }
+    profile->process_count = processes_left;
+    profile->run_count = runs_left;
+    for (size_t i = 0; i < processes_left; i++)
+        profile->processes[i].run = runs[profile->processes[i].run];
+    free(runs);
+}
+
+uint32_t profile_find_process(Profile *profile, const char *id) {
+    Process wanted = {.id = copy_text(id)};
+    uint32_t at = index_find(profile, TABLE_PROCESSES, &wanted);
+    free(wanted.id);
+    return at;
+}
+
+uint32_t profile_find_run(Profile *profile, const char *id) {
+    Run wanted = {.id = copy_text(id)};
+    uint32_t at = index_find(profile, TABLE_RUNS, &wanted);
+    free(wanted.id);
+    return at;
+}

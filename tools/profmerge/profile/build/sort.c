@@ -1,0 +1,237 @@
+/* Puts a profile's tables into the one order that does not depend on how they were filled. */
+#include "profile/build/sort.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "profile/build/builder.h"
+#include "profile/build/index.h"
+#include "profile/build/renumber.h"
+
+#include <string.h>
+
+typedef int Compare(const void *, const void *);
+
+/* In a comparison of `a` and `b`: returns unless they agree in the field. */
+#define ORDER_BY(field)                             \
+    do {                                            \
+        if (a->field != b->field)                   \
+            return compare_u64(a->field, b->field); \
+    } while (0)
+
+static int compare_files(const void *left, const void *right) {
+    const SourceFile *a = left, *b = right;
+    int order = strcmp(a->path, b->path);
+    return order ? order : compare_u64(a->version, b->version);
+}
+
+static int compare_functions(const void *left, const void *right) {
+    const Function *a = left, *b = right;
+    ORDER_BY(file);
+    ORDER_BY(line);
+    ORDER_BY(column);
+    return compare_u64(a->tag, b->tag);
+}
+
+static int compare_pieces(const void *left, const void *right) {
+    const Piece *a = left, *b = right;
+    ORDER_BY(file);
+    ORDER_BY(line);
+    ORDER_BY(column);
+    ORDER_BY(part);
+    return compare_u64(a->function, b->function);
+}
+
+static int compare_loops(const void *left, const void *right) {
+    const Loop *a = left, *b = right;
+    ORDER_BY(file);
+    ORDER_BY(line);
+    ORDER_BY(column);
+    ORDER_BY(part);
+    return compare_u64(a->function, b->function);
+}
+
+static int compare_calls(const void *left, const void *right) {
+    const Call *a = left, *b = right;
+    ORDER_BY(file);
+    ORDER_BY(line);
+    ORDER_BY(caller);
+    return compare_u64(a->callee, b->callee);
+}
+
+static int compare_facts(const void *left, const void *right) {
+    const LineFact *a = left, *b = right;
+    ORDER_BY(file);
+    ORDER_BY(line);
+    return compare_u64(a->function, b->function);
+}
+
+/* Brings siblings together, with library leaves last. */
+static int compare_nodes(const void *left, const void *right) {
+    const Node *a = left, *b = right;
+    ORDER_BY(parent);
+    ORDER_BY(file);
+    ORDER_BY(line);
+    ORDER_BY(function);
+    return strcmp(a->library ? a->library : "", b->library ? b->library : "");
+}
+
+static int compare_runs(const void *left, const void *right) {
+    const Run *a = left, *b = right;
+    ORDER_BY(start_ns);
+    return strcmp(a->id, b->id);
+}
+
+static int compare_gpus(const void *left, const void *right) {
+    const Gpu *a = left, *b = right;
+    ORDER_BY(index);
+    return strcmp(a->name, b->name);
+}
+
+static int compare_processes(const void *left, const void *right) {
+    const Process *a = left, *b = right;
+    ORDER_BY(run);
+    ORDER_BY(start_ns);
+    return strcmp(a->id, b->id);
+}
+
+static int compare_line_heaps(const void *left, const void *right) {
+    const LineHeap *a = left, *b = right;
+    ORDER_BY(place.file);
+    return compare_u64(a->place.line, b->place.line);
+}
+
+static int compare_stops(const void *left, const void *right) {
+    const ThreadStop *a = left, *b = right;
+    ORDER_BY(tid);
+    return compare_u64(a->node, b->node);
+}
+
+static int compare_warnings(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+typedef struct {
+    char *rows;
+    size_t count, size;
+    Compare *compare;
+} Rows;
+
+#define ROWS(rows, count, compare)                         \
+    (Rows) {                                               \
+        (char *)(rows), (count), sizeof *(rows), (compare) \
+    }
+
+static int compare_by_index(const void *a, const void *b, void *data) {
+    const Rows *table = data;
+    return table->compare(table->rows + (*(const uint32_t *)a * table->size),
+                          table->rows + (*(const uint32_t *)b * table->size));
+}
+
+/* The rows' indexes in sorted order. The caller frees them. */
+static uint32_t *sorted_order(Rows table) {
+    uint32_t *order = xcalloc(table.count, sizeof *order);
+    for (uint32_t i = 0; i < table.count; i++)
+        order[i] = i;
+    qsort_r(order, table.count, sizeof *order, compare_by_index, &table);
+    return order;
+}
+
+static void move_rows(Rows table, const uint32_t *to) {
+    char *before = xcopy(table.rows, table.count, table.size);
+    for (size_t i = 0; i < table.count; i++)
+        memcpy(table.rows + (to[i] * table.size), before + (i * table.size), table.size);
+    free(before);
+}
+
+/* Sorts a table that others refer to, and returns each row's new index. */
+static uint32_t *sort_and_renumber(Rows table) {
+    uint32_t *order = sorted_order(table);
+    uint32_t *to = xcalloc(table.count, sizeof *to);
+    for (uint32_t i = 0; i < table.count; i++)
+        to[order[i]] = i;
+    move_rows(table, to);
+    free(order);
+    return to;
+}
+
+/* A child's place in preorder is its parent's, plus one, plus the sizes of its earlier siblings.
+ * Parents precede their children, so taking children by parent places each parent first. */
+static uint32_t *preorder(Rows table, const Node *nodes) {
+    uint32_t *sizes = xcalloc(table.count, sizeof *sizes);
+    for (size_t i = table.count - 1; i > ROOT_NODE; i--)
+        sizes[nodes[i].parent] += ++sizes[i];
+    uint32_t *order = sorted_order(table);
+    uint32_t *to = xcalloc(table.count, sizeof *to);
+    uint32_t next = 0;
+    for (size_t i = 0; order[i] != ROOT_NODE; i++) { /* the root, with no parent, sorts last */
+        uint32_t parent = nodes[order[i]].parent;
+        if (i == 0 || parent != nodes[order[i - 1]].parent)
+            next = to[parent] + 1;
+        to[order[i]] = next;
+        next += sizes[order[i]];
+    }
+    free(sizes);
+    free(order);
+    return to;
+}
+
+static void sort_nodes(Profile *profile, Renumbering *to) {
+    Node *nodes = profile->nodes;
+    nodes[ROOT_NODE].parent = NO_INDEX;
+    for (size_t i = 0; i < profile->node_count; i++) {
+        nodes[i].function = renumbered(to->functions, nodes[i].function);
+        nodes[i].file = renumbered(to->files, nodes[i].file);
+    }
+    Rows table = ROWS(nodes, profile->node_count, compare_nodes);
+    to->nodes = preorder(table, nodes);
+    for (size_t i = 0; i < profile->node_count; i++)
+        nodes[i].parent = renumbered(to->nodes, nodes[i].parent);
+    move_rows(table, to->nodes);
+}
+
+static void sort_figures(Profile *profile, const Renumbering *to) {
+    for (size_t i = 0; i < profile->piece_count; i++)
+        profile->pieces[i] = renumber_piece(to, profile->pieces[i]);
+    for (size_t i = 0; i < profile->loop_count; i++)
+        profile->loops[i] = renumber_loop(to, profile->loops[i]);
+    for (size_t i = 0; i < profile->call_count; i++)
+        profile->calls[i] = renumber_call(to, profile->calls[i]);
+    for (size_t i = 0; i < profile->fact_count; i++)
+        profile->facts[i] = renumber_fact(to, profile->facts[i]);
+    array_sort(profile->pieces, profile->piece_count, sizeof(Piece), compare_pieces);
+    array_sort(profile->loops, profile->loop_count, sizeof(Loop), compare_loops);
+    array_sort(profile->calls, profile->call_count, sizeof(Call), compare_calls);
+    array_sort(profile->facts, profile->fact_count, sizeof(LineFact), compare_facts);
+}
+
+static void sort_runs(Profile *profile, Renumbering *to) {
+    to->runs = sort_and_renumber(ROWS(profile->runs, profile->run_count, compare_runs));
+    for (size_t i = 0; i < profile->run_count; i++) {
+        Run *run = &profile->runs[i];
+        for (size_t j = 0; j < run->file_count; j++)
+            run->files[j] = to->files[run->files[j]];
+        array_sort(run->files, run->file_count, sizeof *run->files, compare_u32_at);
+        array_sort(run->gpus, run->gpu_count, sizeof(Gpu), compare_gpus);
+    }
+    for (size_t i = 0; i < profile->process_count; i++) {
+        Process *process = &profile->processes[i];
+        renumber_process(to, process);
+        array_sort(process->line_heaps, process->line_heap_count, sizeof(LineHeap), compare_line_heaps);
+        array_sort(process->stops, process->stop_count, sizeof(ThreadStop), compare_stops);
+    }
+    array_sort(profile->processes, profile->process_count, sizeof(Process), compare_processes);
+}
+
+void profile_sort(Profile *profile) {
+    index_drop(profile);
+    Renumbering to = {0};
+    to.files = sort_and_renumber(ROWS(profile->files, profile->file_count, compare_files));
+    for (size_t i = 0; i < profile->function_count; i++)
+        profile->functions[i].file = to.files[profile->functions[i].file];
+    to.functions = sort_and_renumber(ROWS(profile->functions, profile->function_count, compare_functions));
+    sort_figures(profile, &to);
+    sort_nodes(profile, &to);
+    sort_runs(profile, &to);
+    array_sort((void *)profile->warnings, profile->warning_count, sizeof(char *), compare_warnings);
+    renumbering_free(&to);
+}

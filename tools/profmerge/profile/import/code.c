@@ -1,0 +1,131 @@
+/* Files, functions and symbols of a build. */
+#include "profile/import/code.h"
+
+#include "base/text/demangle.h"
+#include "lineprof/description.h"
+#include "profile/build/builder.h"
+
+#include <string.h>
+
+static uint32_t enter_file(Profile *profile, char *path, const SourceText *source) {
+    if (source->text)
+        return profile_add_source(profile, path, source->version, source->partial, source->text, source->size);
+    SourceFile file = {.path = path, .version = source->version, .partial = source->partial};
+    file.line_count = (uint32_t)source->line_count;
+    file.fingerprints = source->fingerprints;
+    return profile_add_file(profile, &file);
+}
+
+static uint32_t enter_function(Profile *profile, const CodeUnit *unit, const UnitFunction *described) {
+    Function function = {
+        .name = demangle_generic(unit->description.strings[described->symbol]),
+        .file = unit->files[described->file],
+        .line = described->line,
+        .column = described->column,
+        .tag = described->tag,
+        .first_line = described->first_line,
+        .last_line = described->last_line,
+        .has_calls = described->flags & LINEPROF_FUNCTION_COUNTED,
+    };
+    uint32_t index = profile_add_function(profile, &function);
+    free(function.name);
+    return index;
+}
+
+/* Of two definitions the first holds, as it does for the linker. */
+static void define_symbol(Map *symbols, const char *symbol, uint32_t function) {
+    bool added = false;
+    uint64_t *value = map_put_text(symbols, symbol, &added);
+    if (added)
+        *value = function;
+}
+
+/* Where a complete-object constructor or destructor (C1, D1) would equal the base-object one (C2,
+ * D2), Clang compiles the latter and makes the former an alias. */
+static uint32_t find_base_variant(const Map *symbols, const char *symbol) {
+    const uint64_t *found = NULL;
+    for (const char *digit = strchr(symbol, '1'); digit && !found; digit = strchr(digit + 1, '1')) {
+        if (digit == symbol || (digit[-1] != 'C' && digit[-1] != 'D'))
+            continue;
+        char *variant = xstrdup(symbol);
+        variant[digit - symbol] = '2';
+        found = map_find_text(symbols, variant);
+        free(variant);
+    }
+    return found && is_constructor_or_destructor(symbol) ? (uint32_t)*found : NO_INDEX;
+}
+
+static uint32_t find_symbol(const Map *symbols, const char *symbol) {
+    const uint64_t *found = map_find_text(symbols, symbol);
+    return found ? (uint32_t)*found : find_base_variant(symbols, symbol);
+}
+
+static void enter_unit(CodeUnit *unit, Profile *profile) {
+    const Description *described = &unit->description;
+    unit->entered = true;
+    unit->names = xcalloc(described->string_count, sizeof *unit->names);
+    unit->files = xcalloc(described->file_count, sizeof *unit->files);
+    for (size_t i = 0; i < described->file_count; i++)
+        unit->files[i] = enter_file(profile, described->strings[described->files[i].path], unit->sources[i]);
+
+    Map symbols = {0};
+    unit->functions = xcalloc(described->function_count, sizeof *unit->functions);
+    for (size_t i = 0; i < described->function_count; i++) {
+        unit->functions[i] = enter_function(profile, unit, &described->functions[i]);
+        define_symbol(&symbols, described->strings[described->functions[i].symbol], unit->functions[i]);
+    }
+    unit->defined = xcalloc(described->string_count, sizeof *unit->defined);
+    for (size_t i = 0; i < described->string_count; i++)
+        unit->defined[i] = *described->strings[i] ? find_symbol(&symbols, described->strings[i]) : NO_INDEX;
+    map_free(&symbols);
+}
+
+static void export_symbols(Build *build, const CodeUnit *unit) {
+    for (size_t i = 0; i < unit->description.function_count; i++) {
+        const UnitFunction *function = &unit->description.functions[i];
+        if (!(function->flags & LINEPROF_FUNCTION_LOCAL))
+            define_symbol(&build->symbols, unit->description.strings[function->symbol], unit->functions[i]);
+    }
+}
+
+void build_enter(Build *build, Profile *profile) {
+    if (build->entered)
+        return;
+    build->entered = true;
+    Map files = {0};
+    for (size_t i = 0; i < build->unit_count; i++) {
+        CodeUnit *unit = build->units[i];
+        if (!unit->entered)
+            enter_unit(unit, profile);
+        export_symbols(build, unit);
+        for (size_t file = 0; file < unit->description.file_count; file++) {
+            bool added = false;
+            map_put(&files, &unit->files[file], sizeof *unit->files, &added);
+            if (added)
+                *ARRAY_PUSH(build->files, build->file_count) = unit->files[file];
+        }
+    }
+    map_free(&files);
+}
+
+Frame unit_frame(const CodeUnit *unit, UnitLine at) {
+    return (Frame){unit->functions[at.function], unit->files[at.file], at.line};
+}
+
+const char *unit_name(CodeUnit *unit, uint32_t string) {
+    if (!unit->names[string])
+        unit->names[string] = demangle_generic(unit->description.strings[string]);
+    return unit->names[string];
+}
+
+uint32_t resolve_callee(const ProcessFile *file, const RawUnit *caller, uint32_t string) {
+    uint32_t function = caller->unit->defined[string];
+    const char *symbol = caller->unit->description.strings[string];
+    if (function != NO_INDEX || !*symbol)
+        return function;
+    function = find_symbol(&caller->build->symbols, symbol);
+    for (size_t i = 0; i < file->image_count && function == NO_INDEX; i++)
+        if (file->images[i].build != caller->build)
+            function = find_symbol(&file->images[i].build->symbols, symbol);
+    return function;
+}

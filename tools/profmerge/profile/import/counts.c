@@ -1,0 +1,167 @@
+/* Sums each unit's slabs for its equations, and at the end hands the values to the profile. */
+#include "profile/import/counts.h"
+
+#include "base/number.h"
+#include "lineprof/description.h"
+#include "profile/build/builder.h"
+#include "profile/import/code.h"
+
+#include <string.h>
+
+static void sum_counters(const ProcessFile *file, const RawUnit *unit, uint64_t *counters) {
+    size_t count = unit->record->counter_count;
+    if (file->header.flags & LINEPROF_RAW_PAUSED) {
+        if (unit->pause)
+            memcpy(counters, unit->pause->counters, count * sizeof *counters);
+        return;
+    }
+    for (size_t number = unit->last_slab; number > 0; number = file->slabs[number - 1].previous) {
+        const uint64_t *slab = file->slabs[number - 1].counters;
+        for (size_t i = 0; i < count; i++)
+            counters[i] += slab[i];
+    }
+    for (size_t i = 0; unit->pause && i < count; i++)
+        counters[i] -= unit->pause->counters[count + i];
+}
+
+static bool has_run(const RawUnit *unit) {
+    return unit->last_slab || unit->pause;
+}
+
+void counts_evaluate(ProcessFile *file) {
+    for (size_t i = 0; i < file->unit_count; i++) {
+        RawUnit *raw = &file->units[i];
+        if (!has_run(raw))
+            continue;
+        sum_counters(file, raw, evaluator_begin(&raw->unit->evaluator, &raw->unit->description));
+        raw->values = evaluator_finish(&raw->unit->evaluator, &raw->unit->description);
+    }
+}
+
+static void add_call(Profile *profile, const CodeUnit *unit, const UnitCall *call, uint32_t callee, uint64_t count) {
+    Frame at = unit_frame(unit, call->at);
+    profile_add_call(profile, &(Call){at.function, at.file, at.line, callee, count});
+}
+
+static bool is_indirect(const CodeUnit *unit, const UnitCall *call) {
+    return !*unit->description.strings[call->callee];
+}
+
+/* Whether the call goes to the same place in every process. */
+static bool is_settled(const CodeUnit *unit, const UnitCall *call) {
+    return unit->defined[call->callee] != NO_INDEX || is_indirect(unit, call);
+}
+
+static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *caller, Profile *profile) {
+    const CodeUnit *unit = caller->unit;
+    for (size_t i = 0; i < unit->open_call_count; i++) {
+        const UnitCall *call = &unit->open_calls[i];
+        uint64_t count = values_get(&caller->values, call->count);
+        uint32_t callee = count > 0 ? resolve_callee(file, caller, call->callee) : NO_INDEX;
+        if (callee != NO_INDEX)
+            add_call(profile, unit, call, callee, count);
+    }
+}
+
+static void find_open_calls(CodeUnit *unit) {
+    for (size_t i = 0; i < unit->description.call_count; i++)
+        if (!is_settled(unit, &unit->description.calls[i]))
+            *ARRAY_PUSH(unit->open_calls, unit->open_call_count) = unit->description.calls[i];
+}
+
+static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profile) {
+    CodeUnit *unit = raw->unit;
+    if (!unit->sums) {
+        unit->sums = xcalloc(description_value_count(&unit->description), sizeof *unit->sums);
+        find_open_calls(unit);
+    }
+    Values values = raw->values;
+    for (size_t i = 0; i < values.count; i++)
+        unit->sums[values.numbers[i]] = add_u64(unit->sums[values.numbers[i]], values.amounts[i]);
+    values_copy(&unit->latest, &values);
+    add_calls_to_other_units(file, raw, profile);
+}
+
+void counts_add_process(const ProcessFile *file, Profile *profile) {
+    for (size_t i = 0; i < file->unit_count; i++)
+        if (has_run(&file->units[i]))
+            add_unit(file, &file->units[i], profile);
+}
+
+LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
+    LineCounts counts = {.unit = unit};
+    for (size_t i = 0; unit && i < unit->description.piece_count; i++) {
+        const UnitPiece *piece = &unit->description.pieces[i];
+        if (piece->at.line == line.line && unit->files[piece->at.file] == line.file)
+            *ARRAY_PUSH(counts.values, counts.value_count) = piece->count;
+    }
+    return counts;
+}
+
+bool counts_never_ran(const LineCounts *line) {
+    for (size_t i = 0; i < line->value_count; i++)
+        if (!line->unit->sums || values_get(&line->unit->latest, line->values[i]) > 0)
+            return false;
+    return line->value_count > 0;
+}
+
+static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {
+    return unit->sums ? unit->sums[value] : 0;
+}
+
+static void finish_functions(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.function_count; i++) {
+        const UnitFunction *described = &unit->description.functions[i];
+        Function *function = &profile->functions[unit->functions[i]];
+        if (described->flags & LINEPROF_FUNCTION_COUNTED)
+            function->calls = add_u64(function->calls, sum_of(unit, described->calls));
+    }
+}
+
+static void finish_pieces(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.piece_count; i++) {
+        const UnitPiece *piece = &unit->description.pieces[i];
+        Frame at = unit_frame(unit, piece->at);
+        uint64_t count = sum_of(unit, piece->count);
+        profile_add_piece(profile, &(Piece){at.function, at.file, at.line, piece->column, piece->part, count});
+    }
+}
+
+static void finish_loops(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.loop_count; i++) {
+        const UnitLoop *loop = &unit->description.loops[i];
+        Frame at = unit_frame(unit, loop->at);
+        profile_add_loop(profile, &(Loop){at.function, at.file, at.line, loop->column, loop->part, loop->last_line,
+                                          sum_of(unit, loop->entries), sum_of(unit, loop->passes)});
+    }
+}
+
+static void finish_calls(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.call_count; i++) {
+        const UnitCall *call = &unit->description.calls[i];
+        if (sum_of(unit, call->count) > 0 && is_settled(unit, call))
+            add_call(profile, unit, call, unit->defined[call->callee], sum_of(unit, call->count));
+    }
+}
+
+static void finish_copies(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.copy_count; i++) {
+        Frame at = unit_frame(unit, unit->description.copies[i].at);
+        uint64_t bytes = sum_of(unit, unit->description.copies[i].bytes);
+        if (bytes > 0)
+            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .copy_bytes = bytes});
+    }
+}
+
+void counts_finish(const Builds *builds, Profile *profile) {
+    for (size_t i = 0; i < builds->unit_count; i++) {
+        const CodeUnit *unit = builds->units[i];
+        if (!unit->entered)
+            continue;
+        finish_functions(unit, profile);
+        finish_pieces(unit, profile);
+        finish_loops(unit, profile);
+        finish_calls(unit, profile);
+        finish_copies(unit, profile);
+    }
+}

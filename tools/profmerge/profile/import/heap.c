@@ -1,0 +1,170 @@
+/* Tallies become costs, peaks and timelines. */
+#include "profile/import/heap.h"
+
+#include "base/number.h"
+#include "profile/build/builder.h"
+
+typedef struct lineprof_raw_tally Tally;
+
+/* What a line held, over all its contexts. */
+typedef struct {
+    Frame frame; /* of the context that peaked highest: lambdas can share a line */
+    uint64_t peak_bytes, live_bytes, live_blocks;
+    bool has_timeline;
+} LineSum;
+
+/* Many contexts end at the same few sites. */
+typedef struct {
+    uint32_t site, line;
+    const char *library;
+} RecentSite;
+
+typedef struct {
+    RecentSite recent[256];
+    LineSum *lines;
+    size_t count;
+    Map by_place;
+} LineSums;
+
+static LineSum *line_of_site(LineSums *sums, Site site) {
+    Frame frame = site_frame(site, 0);
+    bool added = false;
+    uint64_t *index = map_put(&sums->by_place, &(Place){frame.file, frame.line}, sizeof(Place), &added);
+    if (added) {
+        *index = sums->count;
+        ARRAY_PUSH(sums->lines, sums->count)->frame = frame;
+    }
+    return &sums->lines[*index];
+}
+
+static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t site) {
+    RecentSite *recent = &sums->recent[site % COUNT_OF(sums->recent)];
+    if (recent->site != site || !sums->lines) {
+        const LineSum *line = line_of_site(sums, process_file_site(paths->file, site));
+        *recent = (RecentSite){site, (uint32_t)(line - sums->lines), paths_library_callee(paths, site)};
+    }
+    return recent;
+}
+
+/* One tally for each context. The caller frees them. */
+static Tally *sum_threads(const ProcessFile *file) {
+    Tally *sums = xcalloc(file->context_count, sizeof *sums);
+    for (size_t i = 0; i < file->tally_count; i++) {
+        const Tally *tally = file->tallies[i];
+        Tally *sum = &sums[tally->context];
+        sum->allocs = add_u64(sum->allocs, tally->allocs);
+        sum->alloc_bytes = add_u64(sum->alloc_bytes, tally->alloc_bytes);
+        sum->frees = add_u64(sum->frees, tally->frees);
+        sum->freed_bytes = add_u64(sum->freed_bytes, tally->freed_bytes);
+        sum->reallocs = add_u64(sum->reallocs, tally->reallocs);
+        sum->realloc_bytes = add_u64(sum->realloc_bytes, tally->realloc_bytes);
+        sum->line_peak = max_u64(sum->line_peak, tally->line_peak);
+    }
+    return sums;
+}
+
+static void add_context(Paths *paths, uint32_t context, const Tally *tally, LineSums *sums, Process *process) {
+    Cost cost = {
+        .allocs = tally->allocs,
+        .alloc_bytes = tally->alloc_bytes,
+        .live_bytes = subtract_u64(tally->alloc_bytes, tally->freed_bytes),
+        .live_blocks = subtract_u64(tally->allocs, tally->frees),
+        .reallocs = min_u64(tally->reallocs, tally->allocs),
+        .realloc_bytes = min_u64(tally->realloc_bytes, tally->alloc_bytes),
+    };
+    uint32_t site = paths->file->contexts[context].site;
+    const RecentSite *known = context != 0 ? study_site(paths, sums, site) : NULL;
+    paths_charge(paths, paths_context(paths, context), known ? known->library : NULL, &cost);
+    process->allocs = add_u64(process->allocs, cost.allocs);
+    process->alloc_bytes = add_u64(process->alloc_bytes, cost.alloc_bytes);
+    process->live_bytes = add_u64(process->live_bytes, cost.live_bytes);
+    if (!known)
+        return;
+    LineSum *line = &sums->lines[known->line];
+    line->live_bytes = add_u64(line->live_bytes, cost.live_bytes);
+    line->live_blocks = add_u64(line->live_blocks, cost.live_blocks);
+    if (tally->line_peak > line->peak_bytes) {
+        line->peak_bytes = tally->line_peak;
+        line->frame = site_frame(process_file_site(paths->file, site), 0);
+    }
+}
+
+static void add_line_peaks(const LineSums *sums, Profile *profile) {
+    for (size_t i = 0; i < sums->count; i++) {
+        Frame at = sums->lines[i].frame;
+        uint64_t peak = max_u64(sums->lines[i].peak_bytes, sums->lines[i].live_bytes);
+        if (peak > 0)
+            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .peak_bytes = peak});
+    }
+}
+
+static void find_heap_peak(const ProcessFile *file, Process *process) {
+    uint32_t context = 0;
+    for (size_t i = 0; i < file->thread_count; i++) {
+        if (file->threads[i]->heap_peak > process->heap_peak) {
+            process->heap_peak = file->threads[i]->heap_peak;
+            context = file->threads[i]->heap_peak_context;
+        }
+    }
+    process->heap_peak = max_u64(process->heap_peak, process->live_bytes);
+    if (context > 0 && context < file->context_count) {
+        Frame frame = site_frame(process_file_site(file, file->contexts[context].site), 0);
+        process->heap_peak_place = (Place){frame.file, frame.line};
+    }
+}
+
+/* The recorded points, and then what was live at the end. */
+static Timeline read_timeline(const struct lineprof_raw_timeline *raw, Point end) {
+    Timeline timeline = {.points = xcalloc(raw->count + 1, sizeof(Point))};
+    for (size_t i = 0; i < raw->count; i++) {
+        Point point = {raw->points[i].time_ns, raw->points[i].bytes};
+        bool later = timeline.point_count == 0 || point.time_ns > timeline.points[timeline.point_count - 1].time_ns;
+        if (later && point.time_ns < end.time_ns)
+            timeline.points[timeline.point_count++] = point;
+    }
+    timeline.points[timeline.point_count++] = end;
+    return timeline;
+}
+
+static void add_timelines(const ProcessFile *file, LineSums *sums, Process *process) {
+    for (size_t i = 0; i < file->timeline_count; i++) {
+        const struct lineprof_raw_timeline *raw = file->timelines[i];
+        if (raw->site == 0) {
+            free(process->heap.points);
+            process->heap = read_timeline(raw, (Point){process->wall_ns, process->live_bytes});
+            continue;
+        }
+        LineSum *line = line_of_site(sums, process_file_site(file, raw->site));
+        if (line->has_timeline)
+            continue;
+        line->has_timeline = true;
+        *ARRAY_PUSH(process->line_heaps, process->line_heap_count) = (LineHeap){
+            .place = {line->frame.file, line->frame.line},
+            .live_bytes = line->live_bytes,
+            .live_blocks = line->live_blocks,
+            .timeline = read_timeline(raw, (Point){process->wall_ns, line->live_bytes}),
+        };
+    }
+}
+
+void heap_add_process(Paths *paths, Process *process) {
+    const ProcessFile *file = paths->file;
+    LineSums sums = {0};
+    Tally *tallies = sum_threads(file);
+    for (uint32_t context = 0; context < file->context_count; context++)
+        if (tallies[context].allocs > 0)
+            add_context(paths, context, &tallies[context], &sums, process);
+    add_line_peaks(&sums, paths->profile);
+    find_heap_peak(file, process);
+    add_timelines(file, &sums, process);
+    free(tallies);
+    free(sums.lines);
+    map_free(&sums.by_place);
+}
+
+void heap_release(Process *process) {
+    for (size_t i = 0; i < process->line_heap_count; i++)
+        free(process->line_heaps[i].timeline.points);
+    free(process->line_heaps);
+    free(process->heap.points);
+}

@@ -1,0 +1,12 @@
+/* One process's heap figures. */
+#ifndef PROFMERGE_PROFILE_IMPORT_HEAP_H
+#define PROFMERGE_PROFILE_IMPORT_HEAP_H
+
+#include "profile/import/paths.h"
+
+/* Charges the allocations to their paths and the peaks to their lines, and fills the heap fields of
+ * `process`, whose wall_ns must be set. Release those with heap_release. */
+void heap_add_process(Paths *paths, Process *process);
+void heap_release(Process *process);
+
+#endif

@@ -1,0 +1,241 @@
+/* Joins the symbol table, DWARF and the build's description of a module. */
+#include "profile/import/locator.h"
+
+#include "base/file.h"
+#include "profile/build/builder.h"
+#include "profile/import/counts.h"
+#include "profile/import/project_map.h"
+#include "profile/symbols/binary.h"
+
+#include <string.h>
+
+/* What an address may be. One with a borrowed line has another for when that line never ran. */
+typedef struct Guess {
+    Location location;
+    LineCounts counts;
+    struct Guess *otherwise;
+} Guess;
+
+struct Module {
+    Profile *profile;
+    Location everywhere; /* the answer for all addresses, if this has a library */
+    char *path, *fallback;
+    Binary binary;
+    Symbols symbols;
+    DebugInfo *debug_info; /* null, as is the next, for a library that is not instrumented */
+    ProjectMap *project;
+    Guess **guesses;
+    size_t guess_count;
+    Map guess_by_address;
+};
+
+struct Locator {
+    const char *const *debug_files;
+    size_t debug_file_count;
+    Profile *profile;
+    Module **modules;
+    size_t module_count;
+    Map module_by_key;
+};
+
+Locator *locator_new(const char *const *debug_files, size_t debug_file_count, Profile *profile, Error *error) {
+    for (size_t i = 0; i < debug_file_count; i++) {
+        Elf *elf = binary_open(debug_files[i], error);
+        if (!elf)
+            return NULL;
+        elf_end(elf);
+    }
+    Locator locator = {.debug_files = debug_files, .debug_file_count = debug_file_count, .profile = profile};
+    return xcopy(&locator, 1, sizeof locator);
+}
+
+static void guess_free(Guess *guess) {
+    if (guess->otherwise)
+        guess_free(guess->otherwise);
+    free(guess->location.frames);
+    free(guess->location.library);
+    free(guess->counts.values);
+    free(guess);
+}
+
+static void module_free(Module *module) {
+    for (size_t i = 0; i < module->guess_count; i++)
+        guess_free(module->guesses[i]);
+    free(module->guesses);
+    map_free(&module->guess_by_address);
+    project_map_free(module->project);
+    debug_info_close(module->debug_info);
+    symbols_free(&module->symbols);
+    binary_close(&module->binary);
+    free(module->everywhere.library);
+    free(module->fallback);
+    free(module->path);
+    free(module);
+}
+
+void locator_free(Locator *locator) {
+    if (!locator)
+        return;
+    for (size_t i = 0; i < locator->module_count; i++)
+        module_free(locator->modules[i]);
+    free(locator->modules);
+    map_free(&locator->module_by_key);
+    free(locator);
+}
+
+static char *unplaced_name(const Module *module) {
+    return xformat("(unknown line in %s)", path_base(module->path));
+}
+
+static void warn_of_missing_lines(const Module *module, const BinaryQuery *query) {
+    const char *cause = "the run's folder lacks its binary, which has since been rebuilt, moved or deleted";
+    if (module->binary.lines)
+        cause = "its debug information cannot be read";
+    else if (module->binary.first)
+        cause = "it is stripped, and no debug file of this build was found";
+    char *id = build_id_text(query->identity->build_id, query->identity->build_id_size);
+    profile_add_warning(module->profile,
+                        "time spent in %s is on no line: %s; pass the unstripped binary or its debug file%s%s%s with "
+                        "--debug-file",
+                        module->path, cause, *id ? " (build id " : "", id, *id ? ")" : "");
+    free(id);
+}
+
+static void open_module(Module *module, const BinaryQuery *query, const Build *build) {
+    module->binary = binary_find(query);
+    module->symbols = symbols_read(module->binary.symbols);
+    if (!build)
+        return;
+    module->debug_info = module->binary.lines ? debug_info_open(module->binary.lines) : NULL;
+    if (module->debug_info) {
+        module->project = project_map_new(build, module->profile);
+    } else {
+        module->everywhere = (Location){.unplaced = true, .library = unplaced_name(module)};
+        warn_of_missing_lines(module, query);
+    }
+}
+
+static Module *new_module(const Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record) {
+    const RawImage *image = record->image ? &file->images[record->image - 1] : NULL;
+    Module *module = xcalloc(1, sizeof *module);
+    module->profile = locator->profile;
+    module->path = xstrdup(image ? image->record->path : record->path);
+    module->fallback = xformat("(%s)", path_base(module->path));
+    if (record->is_runtime && !image) {
+        module->everywhere.library = xstrdup("(lineprof)");
+        return module;
+    }
+    char *kept_path = image ? build_file_path(file->path, image->record->binary_key, LINEPROF_BINARY_SUFFIX) : NULL;
+    BinaryQuery query = {
+        .path = module->path,
+        .identity = image ? &image->record->binary : &record->binary,
+        .kept_path = kept_path,
+        .is_image = image != NULL,
+        .blobs_hash = image ? image->build->hash : 0,
+        .debug_files = locator->debug_files,
+        .debug_file_count = locator->debug_file_count,
+    };
+    open_module(module, &query, image ? image->build : NULL);
+    free(kept_path);
+    return module;
+}
+
+static void make_key(const ProcessFile *file, const struct lineprof_raw_module *record, Buffer *key) {
+    if (record->image) {
+        const struct lineprof_raw_image *image = file->images[record->image - 1].record;
+        const uint64_t keys[] = {image->description_key, image->binary_key, image->binary.size};
+        buffer_add(key, keys, sizeof keys);
+    }
+    buffer_add(key, record->binary.build_id, record->binary.build_id_size);
+    buffer_add_text(key, path_base(record->path));
+}
+
+/* A module whose lines were not found holds for one folder alone, since another may have its binary. */
+Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record) {
+    Buffer key = {0};
+    make_key(file, record, &key);
+    size_t size_without_folder = key.size;
+    buffer_format(&key, "%c%s%c%.*s", 0, record->path, 0, (int)(path_base(file->path) - file->path), file->path);
+    uint64_t *index = map_find(&locator->module_by_key, key.data, size_without_folder);
+    index = index ? index : map_find(&locator->module_by_key, key.data, key.size);
+    if (!index) {
+        Module *module = new_module(locator, file, record);
+        size_t key_size = module->everywhere.unplaced ? key.size : size_without_folder;
+        index = map_put(&locator->module_by_key, key.data, key_size, NULL);
+        *index = locator->module_count;
+        *ARRAY_PUSH(locator->modules, locator->module_count) = module;
+    }
+    buffer_free(&key);
+    return locator->modules[*index];
+}
+
+/* Line tables give an inlined function no scope, so its header is named too: "sort (stl_algo.h)". */
+static char *library_name(const SourceFrame *source, bool inlined) {
+    if (!source->function)
+        return NULL;
+    char *name = function_name_of(source->function);
+    if (!inlined || !source->file || strstr(name, "::"))
+        return name;
+    char *with_file = xformat("%s (%s)", name, path_base(source->file));
+    free(name);
+    return with_file;
+}
+
+/* Keeps the chain's project lines. Library code is named by what the innermost of them called. */
+static void follow_chain(const Module *module, const SourceChain *chain, Location *location) {
+    size_t innermost = chain->count;
+    for (size_t i = chain->count; i-- > 0;) {
+        Frame frame;
+        bool is_machine_function = i == chain->count - 1;
+        if (project_map_find(module->project, &chain->frames[i], location->symbol, &frame) ||
+            (is_machine_function && project_map_find_symbol(module->project, location->symbol, &frame))) {
+            *ARRAY_PUSH(location->frames, location->frame_count) = frame;
+            innermost = i;
+        }
+    }
+    location->own = innermost == 0;
+    if (!location->own)
+        location->library = library_name(&chain->frames[innermost - 1], innermost < chain->count);
+}
+
+/* Code without a line mostly prepares the line after it, so that is the first guess. */
+static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrowing) {
+    Symbol symbol = symbols_find(&module->symbols, address);
+    SourceChain chain = {0};
+    if (module->debug_info)
+        chain = debug_info_chain(module->debug_info, address, symbol, borrowing);
+    bool borrowed = chain.unnumbered && borrowing != BORROW_NONE;
+    Borrowing next = borrowing == BORROW_NEXT ? BORROW_PREVIOUS : BORROW_NONE;
+    if (borrowed && chain.count == 0)
+        return new_guess(module, address, next);
+
+    Guess *guess = xcalloc(1, sizeof *guess);
+    Location *location = &guess->location;
+    *location = (Location){.symbol = symbol.name, .fallback = module->fallback};
+    if (chain.count > 0)
+        follow_chain(module, &chain, location);
+    else if (symbol.name)
+        location->library = function_name_of(symbol.name);
+    if (borrowed && location->own) {
+        const CodeUnit *unit = project_map_unit(module->project, symbol.name);
+        guess->counts = counts_of_line(unit, location->frames[location->frame_count - 1]);
+        guess->otherwise = new_guess(module, address, next);
+    }
+    free(chain.frames);
+    return guess;
+}
+
+const Location *module_locate(Module *module, uint64_t address) {
+    if (module->everywhere.library)
+        return &module->everywhere;
+    bool added = false;
+    uint64_t *index = map_put(&module->guess_by_address, &address, sizeof address, &added);
+    if (added) {
+        *index = module->guess_count;
+        *ARRAY_PUSH(module->guesses, module->guess_count) = new_guess(module, address, BORROW_NEXT);
+    }
+    const Guess *guess = module->guesses[*index];
+    while (guess->otherwise && counts_never_ran(&guess->counts))
+        guess = guess->otherwise;
+    return &guess->location;
+}

@@ -1,0 +1,34 @@
+/* From an address in a program or library to the project lines and the library function there.
+ * Each file is opened once and each address is looked up once, however many processes share them. */
+#ifndef PROFMERGE_PROFILE_IMPORT_LOCATOR_H
+#define PROFMERGE_PROFILE_IMPORT_LOCATOR_H
+
+#include "profile/raw/process_file.h"
+
+typedef struct {
+    Frame *frames; /* the project lines inlined here, outermost first */
+    size_t frame_count;
+    bool own;             /* the instruction is that of the last of them, and not library code */
+    bool unplaced;        /* it may be project code, but nothing tells the line: no line may be charged */
+    const char *symbol;   /* of the machine function; null if it has none */
+    char *library;        /* the library function's name; null if own or not known */
+    const char *fallback; /* a name for when nothing better is found */
+} Location;
+
+typedef struct Locator Locator;
+typedef struct Module Module;
+
+/* Null if a debug file cannot be read. The arguments must outlive the result, which owns every
+ * Module and Location. What is missing becomes a warning of the profile. */
+Locator *locator_new(const char *const *debug_files, size_t debug_file_count, Profile *profile, Error *error);
+/* Accepts null. */
+void locator_free(Locator *locator);
+
+/* The file's builds must have been entered into the profile. */
+Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record);
+
+/* `address` is one of the file, without the load bias. Add the process's counts first: they
+ * tell which line an instruction that has none cannot belong to. */
+const Location *module_locate(Module *module, uint64_t address);
+
+#endif

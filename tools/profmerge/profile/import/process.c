@@ -1,0 +1,194 @@
+/* The process's own record, its run, and where its threads stopped. */
+#include "profile/import/process.h"
+
+#include "base/clock.h"
+#include "base/number.h"
+#include "base/text/shell.h"
+#include "profile/build/builder.h"
+#include "profile/columns.h"
+#include "profile/import/code.h"
+#include "profile/import/counts.h"
+#include "profile/import/heap.h"
+#include "profile/import/samples.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static uint32_t add_run(const ProcessFile *file, bool watched, Profile *profile) {
+    Run run = {.id = (char *)file->header.run, .start_ns = file->header.start_ns, .watched = watched};
+    run.origin = (char *)file->path;
+    uint32_t index = profile_add_run(profile, &run);
+    for (size_t i = 0; i < file->image_count; i++) {
+        run.files = file->images[i].build->files;
+        run.file_count = file->images[i].build->file_count;
+        profile_add_run(profile, &run);
+    }
+    return index;
+}
+
+static char *quoted_command(const struct lineprof_raw_command *record) {
+    Buffer command = {0};
+    const char *text = record->text;
+    for (uint32_t i = 0; i < record->argument_count; i++) {
+        text += strlen(text) + 1;
+        shell_add_word(&command, text);
+    }
+    return buffer_take(&command);
+}
+
+/* A process that has not recorded its end lived at least as long as anything in its file shows. */
+static void estimate_times(const ProcessFile *file, Process *process) {
+    uint64_t user_ns = 0;
+    uint64_t system_ns = 0;
+    for (size_t i = 0; i < file->sample_count; i++) {
+        user_ns = add_u64(user_ns, file->samples[i]->user_ns);
+        system_ns = add_u64(system_ns, file->samples[i]->system_ns);
+    }
+    process->user_ns = max_u64(process->user_ns, user_ns);
+    process->system_ns = max_u64(process->system_ns, system_ns);
+    for (size_t i = 0; i < file->timeline_count; i++)
+        for (size_t point = 0; point < file->timelines[i]->count; point++)
+            process->wall_ns = max_u64(process->wall_ns, add_u64(file->timelines[i]->points[point].time_ns, 1));
+    if (file->running)
+        process->wall_ns = max_u64(process->wall_ns, subtract_u64(clock_ns(CLOCK_REALTIME), process->start_ns));
+}
+
+static void set_ending(const ProcessFile *file, Process *process) {
+    if (file->header.ending == LINEPROF_RAW_NOT_ENDED) {
+        process->ending = file->running ? END_RUNNING : END_UNKNOWN;
+        process->ended_early = true;
+        estimate_times(file, process);
+        return;
+    }
+    process->ending = file->header.ending == LINEPROF_RAW_EXITED ? END_EXIT : END_EXEC;
+    process->status = process->ending == END_EXIT ? file->header.status : 0;
+    process->ended_early = file->header.flags & LINEPROF_RAW_CUT_OFF;
+}
+
+static char *process_id(const struct lineprof_raw_header *header) {
+    return xformat("%s-%" PRIu32 "-%016" PRIx64, header->host, header->pid, header->nonce);
+}
+
+static Process describe(const ProcessFile *file) {
+    const struct lineprof_raw_header *header = &file->header;
+    Process process = {
+        .id = process_id(header),
+        .host = (char *)header->host,
+        .program = (char *)file->command->text,
+        .command = quoted_command(file->command),
+        .pid = header->pid,
+        .parent_pid = header->parent_pid,
+        .rank = header->rank < 0 ? -1 : header->rank,
+        .instrumented = true,
+        .start_ns = header->start_ns,
+        .wall_ns = header->wall_ns,
+        .user_ns = header->user_ns,
+        .system_ns = header->system_ns,
+        .cores = header->cores,
+        .threads = header->threads,
+        .sampled = header->flags & LINEPROF_RAW_TIME,
+        .heap_measured = header->flags & LINEPROF_RAW_HEAP,
+        .heap_peak_place = {.file = NO_INDEX},
+    };
+    set_ending(file, &process);
+    return process;
+}
+
+static uint32_t node_of_stack(Paths *paths, const struct lineprof_stack *stack) {
+    uint32_t sites[LINEPROF_MAX_DEPTH];
+    uint64_t depth = min_u64(lineprof_word_depth(stack->current), LINEPROF_MAX_DEPTH);
+    if (depth == 0)
+        return ROOT_NODE;
+    for (size_t i = 1; i <= depth; i++)
+        sites[i - 1] = lineprof_word_site((i < depth ? stack->outer[i] : stack->current) & ~LINEPROF_WORD_SEEN);
+    uint32_t node = paths_stack(paths, sites, depth);
+    const char *library = paths_library_callee(paths, sites[depth - 1]);
+    return library ? profile_add_library_node(paths->profile, node, library) : node;
+}
+
+static void add_stops(Paths *paths, Process *process) {
+    for (size_t i = 0; i < paths->file->thread_count; i++) {
+        const struct lineprof_raw_thread *thread = paths->file->threads[i];
+        if (thread->tid == 0)
+            continue;
+        uint32_t node = node_of_stack(paths, &thread->stack);
+        *ARRAY_PUSH(process->stops, process->stop_count) = (ThreadStop){thread->tid, node};
+    }
+}
+
+/* Whether any of its code was compiled with mode=full. */
+static bool is_full(const ProcessFile *file) {
+    for (size_t i = 0; i < file->unit_count; i++)
+        if (file->units[i].record->flags & LINEPROF_UNIT_FULL)
+            return true;
+    return false;
+}
+
+static void note_measured(const ProcessFile *file, bool watched, Profile *profile) {
+    profile->measured |= COLUMN_BIT(COLUMN_COUNT);
+    if (is_full(file))
+        profile->measured |= COLUMN_BIT(COLUMN_COPY_BYTES) | (watched ? COLUMN_BIT(COLUMN_WAIT_NS) : 0);
+    if (file->header.flags & LINEPROF_RAW_HEAP)
+        profile->measured |= HEAP_COLUMNS;
+    if (file->header.flags & LINEPROF_RAW_TIME) {
+        profile->measured |= CPU_COLUMNS;
+        profile->sampling = true;
+    }
+}
+
+static void note_losses(uint32_t losses, Profile *profile) {
+    for (uint32_t loss = 1; loss != 0 && loss <= losses; loss <<= 1) {
+        const char *text = lineprof_raw_loss_text(loss);
+        if (losses & loss)
+            profile_add_warning(profile, "%s", text ? text : "a newer runtime dropped something; use its profmerge");
+    }
+}
+
+static void ignore_wait(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns) {
+    (void)context, (void)sites, (void)depth, (void)pc, (void)wait_ns;
+}
+
+static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, Process *process) {
+    const ProcessFile *file = paths->file;
+    counts_add_process(file, paths->profile);
+    Sampler sampler = sampler_new(paths, locator);
+    WaitSink sink = is_full(file) ? sampler_add_wait : ignore_wait;
+    bool watched = watchers_join(watchers, file->header.nonce, file->header.run, process, sink, &sampler);
+    sampler_add_samples(&sampler, process);
+    sampler_free(&sampler);
+    heap_add_process(paths, process);
+    if (process->ended_early && is_full(file))
+        add_stops(paths, process);
+    process->run = add_run(file, watched, paths->profile);
+    note_measured(file, watched, paths->profile);
+    note_losses(file->header.losses, paths->profile);
+}
+
+uint32_t process_find(const ProcessFile *file, Profile *profile) {
+    char *id = process_id(&file->header);
+    uint32_t index = profile_find_process(profile, id);
+    free(id);
+    return index;
+}
+
+uint64_t process_claim(const ProcessFile *file, Watchers *watchers) {
+    Process process = describe(file);
+    watchers_join(watchers, file->header.nonce, file->header.run, &process, ignore_wait, NULL);
+    free(process.command);
+    free(process.id);
+    return add_u64(process.user_ns, process.system_ns);
+}
+
+void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, StepCache *steps, Profile *profile) {
+    for (size_t i = 0; i < file->image_count; i++)
+        build_enter(file->images[i].build, profile);
+    Process process = describe(file);
+    Paths paths = paths_new(file, profile, steps);
+    add_figures(&paths, locator, watchers, &process);
+    profile_add_process(profile, &process);
+    paths_free(&paths);
+    heap_release(&process);
+    free(process.stops);
+    free(process.command);
+    free(process.id);
+}

@@ -1,0 +1,19 @@
+/* Adds all that one process recorded to the profile. */
+#ifndef PROFMERGE_PROFILE_IMPORT_PROCESS_H
+#define PROFMERGE_PROFILE_IMPORT_PROCESS_H
+
+#include "profile/import/locator.h"
+#include "profile/import/paths.h"
+#include "profile/raw/watchers.h"
+
+/* The process's index in the profile, or NO_INDEX. */
+uint32_t process_find(const ProcessFile *file, Profile *profile);
+
+/* The profile must not have it yet. The counts of its pieces stay in its units until counts_finish. */
+void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, StepCache *steps, Profile *profile);
+
+/* For one that is not being added: keeps a watcher from adding it as a process of its own. Gives its
+ * CPU time. */
+uint64_t process_claim(const ProcessFile *file, Watchers *watchers);
+
+#endif

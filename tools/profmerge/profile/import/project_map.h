@@ -1,0 +1,28 @@
+/* Tells which of a binary's source lines are project lines, and of which function. */
+#ifndef PROFMERGE_PROFILE_IMPORT_PROJECT_MAP_H
+#define PROFMERGE_PROFILE_IMPORT_PROJECT_MAP_H
+
+#include "profile/raw/builds.h"
+#include "profile/symbols/debug_info.h"
+
+typedef struct ProjectMap ProjectMap;
+
+/* The build must have been entered into the profile, and both must outlive the result. */
+ProjectMap *project_map_new(const Build *build, const Profile *profile);
+/* Accepts null. */
+void project_map_free(ProjectMap *map);
+
+/* False for library code. `symbol`, which may be null, is that of the machine function. A frame
+ * without a line gets the line with its function's name. */
+bool project_map_find(const ProjectMap *map, const SourceFrame *source, const char *symbol, Frame *frame);
+
+/* Whether the symbol is that of a project function. If so, gives the line with its name. */
+bool project_map_find_symbol(const ProjectMap *map, const char *symbol, Frame *frame);
+
+/* The unit that defines a project function's symbol, or null. */
+const CodeUnit *project_map_unit(const ProjectMap *map, const char *symbol);
+
+/* The function's name as a report shows it, for a symbol or a bare name. The caller frees it. */
+char *function_name_of(const char *symbol);
+
+#endif

@@ -1,0 +1,155 @@
+/* A sample is a shadow stack and a program counter. The stack has the calls in progress, and the
+ * program counter has the lines inlined where the thread stood. The path is one after the other,
+ * less what both tell. */
+#include "profile/import/samples.h"
+
+#include "base/number.h"
+#include "base/text/text.h"
+#include "lineprof/description.h"
+#include "profile/build/builder.h"
+
+#include <string.h>
+
+/* The most sites that can be on the stack for one machine function. It takes link-time inlining of
+ * calls within calls for there to be more than one. */
+#define MAX_INLINED_SITES 32
+
+/* A stack's innermost sites, innermost first. */
+typedef struct {
+    uint32_t sites[MAX_INLINED_SITES];
+    size_t count;
+} StackTop;
+
+Sampler sampler_new(Paths *paths, Locator *locator) {
+    return (Sampler){paths, locator, xcalloc(paths->file->module_count, sizeof(Module *))};
+}
+
+void sampler_free(Sampler *sampler) {
+    free(sampler->modules);
+}
+
+static const Location *locate(Sampler *sampler, uint32_t module, uint64_t pc) {
+    static const Location nowhere = {.fallback = "(code in no file)"};
+    if (module == 0)
+        return &nowhere;
+    const ProcessFile *file = sampler->paths->file;
+    const struct lineprof_raw_module *record = file->modules[module - 1];
+    if (!sampler->modules[module - 1])
+        sampler->modules[module - 1] = locator_module(sampler->locator, file, record);
+    return module_locate(sampler->modules[module - 1], pc - record->bias);
+}
+
+/* Whether the call went to the machine function that the program counter is in. */
+static bool has_arrived(Site site, const Location *location) {
+    const char *callee = site.owner->unit->description.strings[site.site->callee];
+    return (site.site->flags & LINEPROF_SITE_RECURSIVE) || (location->symbol && strcmp(callee, location->symbol) == 0);
+}
+
+/* Whether the innermost `count` sites are all calls of the location's own machine function: the outer
+ * ones were inlined, and so are the start of its frames; the innermost may be one that the thread is
+ * about to make or has just left. */
+static bool are_own_sites(const ProcessFile *file, const StackTop *top, size_t count, const Location *location) {
+    size_t matched = 0;
+    for (size_t i = count; i-- > 0;) {
+        Site site = process_file_site(file, top->sites[i]);
+        if (!site.owner || matched == location->frame_count || (i == count - 1 && has_arrived(site, location)))
+            return false;
+        if (i == 0)
+            return site_frame(site, site.site->frame_count - 1).function == location->frames[matched].function;
+        for (uint32_t depth = site.site->frame_count; depth-- > 0; matched++) {
+            Frame frame = site_frame(site, depth);
+            if (matched == location->frame_count || memcmp(&frame, &location->frames[matched], sizeof frame) != 0)
+                return false;
+        }
+    }
+    return true;
+}
+
+static size_t count_own_sites(const ProcessFile *file, const StackTop *top, const Location *location) {
+    size_t count = min_u64(top->count, location->frame_count);
+    while (count > 0 && !are_own_sites(file, top, count, location))
+        count--;
+    return count;
+}
+
+/* `node` is the path that led to the location's machine function, and `top_site` its last call. */
+static void charge(Sampler *sampler, uint32_t node, uint32_t top_site, const Location *location, const Cost *cost) {
+    for (size_t i = 0; i < location->frame_count; i++) {
+        Frame frame = location->frames[i];
+        node = profile_add_node(sampler->paths->profile, node, frame.function, frame.file, frame.line);
+    }
+    const char *library = location->library;
+    if (!library && !location->own)
+        library = paths_library_callee(sampler->paths, top_site);
+    if (!library && !location->own)
+        library = location->fallback;
+    paths_charge(sampler->paths, node, library, cost);
+}
+
+static StackTop top_of_sample(const ProcessFile *file, const struct lineprof_raw_sample *sample, size_t wanted) {
+    StackTop top;
+    top.sites[0] = sample->site;
+    top.count = sample->site != 0;
+    wanted = min_u64(wanted, MAX_INLINED_SITES);
+    for (uint32_t at = sample->context; at != 0 && top.count < wanted; at = file->contexts[at].parent)
+        top.sites[top.count++] = file->contexts[at].site;
+    return top;
+}
+
+static uint32_t path_to_function(Paths *paths, const struct lineprof_raw_sample *sample, const Location *location) {
+    if (location->unplaced)
+        return ROOT_NODE;
+    StackTop top = top_of_sample(paths->file, sample, location->frame_count);
+    size_t own_sites = count_own_sites(paths->file, &top, location);
+    if (own_sites == 0)
+        return paths_extend(paths, paths_context(paths, sample->context), sample->site);
+    uint32_t context = sample->context;
+    for (; own_sites > 1; own_sites--)
+        context = paths->file->contexts[context].parent;
+    return paths_context(paths, context);
+}
+
+static bool is_inside_mpi(const Paths *paths, uint32_t top_site, const Location *location) {
+    const char *callee = location->frame_count == 0 ? paths_library_callee(paths, top_site) : NULL;
+    return callee && !location->unplaced && (text_starts_with(callee, "MPI_") || text_starts_with(callee, "PMPI_"));
+}
+
+void sampler_add_samples(Sampler *sampler, Process *process) {
+    const ProcessFile *file = sampler->paths->file;
+    for (size_t i = 0; i < file->sample_count; i++) {
+        const struct lineprof_raw_sample *sample = file->samples[i];
+        if (sample->count == 0)
+            continue;
+        const Location *location = locate(sampler, sample->module, sample->pc);
+        Cost cost = {.system_ns = sample->system_ns, .samples = sample->count};
+        if (location->own)
+            cost.own_ns = sample->user_ns;
+        else
+            cost.library_ns = sample->user_ns;
+        charge(sampler, path_to_function(sampler->paths, sample, location), sample->site, location, &cost);
+        process->samples = add_u64(process->samples, sample->count);
+        if (is_inside_mpi(sampler->paths, sample->site, location))
+            process->mpi_ns = add_u64(process->mpi_ns, add_u64(sample->user_ns, sample->system_ns));
+    }
+}
+
+/* The latest that covers the address, or 0. */
+static uint32_t module_at(const ProcessFile *file, uint64_t pc) {
+    size_t number = file->module_count;
+    while (number > 0 && (pc < file->modules[number - 1]->start || pc >= file->modules[number - 1]->end))
+        number--;
+    return (uint32_t)number;
+}
+
+void sampler_add_wait(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns) {
+    static const Location inside_the_call = {0};
+    Sampler *sampler = context;
+    const ProcessFile *file = sampler->paths->file;
+    uint32_t module = pc ? module_at(file, pc) : 0;
+    const Location *location = module ? locate(sampler, module, pc) : &inside_the_call;
+    StackTop top = {.count = min_u64(depth, MAX_INLINED_SITES)};
+    for (size_t i = 0; i < top.count; i++)
+        top.sites[i] = sites[depth - 1 - i];
+    size_t kept = location->unplaced ? 0 : depth - count_own_sites(file, &top, location);
+    charge(sampler, paths_stack(sampler->paths, sites, kept), top.sites[0], location, &(Cost){.wait_ns = wait_ns});
+}

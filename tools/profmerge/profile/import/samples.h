@@ -1,0 +1,23 @@
+/* Charges one process's sampled CPU time and its wait time to calling paths. */
+#ifndef PROFMERGE_PROFILE_IMPORT_SAMPLES_H
+#define PROFMERGE_PROFILE_IMPORT_SAMPLES_H
+
+#include "profile/import/locator.h"
+#include "profile/import/paths.h"
+
+typedef struct {
+    Paths *paths;
+    Locator *locator;
+    Module **modules; /* for each of the process's; null until it is needed */
+} Sampler;
+
+Sampler sampler_new(Paths *paths, Locator *locator);
+void sampler_free(Sampler *sampler);
+
+/* Also fills the process's `samples` and `mpi_ns`. */
+void sampler_add_samples(Sampler *sampler, Process *process);
+
+/* A WaitSink, whose context is a Sampler. */
+void sampler_add_wait(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns);
+
+#endif

@@ -1,0 +1,157 @@
+/* Matches a watcher's processes with raw files, and adds the rest of what it saw to a profile. */
+#include "profile/import/watch_join.h"
+
+#include "base/number.h"
+#include "lineprof/abi.h"
+#include "profile/build/builder.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+/* How far the watcher's idea of a process's life may be from the process's own. */
+#define SLACK_NS UINT64_C(50000000)
+
+/* A process can end before the watcher has found its raw file. Then its id and its time tell. */
+static bool is_unnamed_match(const WatchedProcess *watched, const Process *process) {
+    const Process *seen = &watched->seen;
+    if (watched->has_raw_file || watched->joined || seen->pid != process->pid)
+        return false;
+    if (add_u64(process->start_ns, SLACK_NS) < seen->start_ns ||
+        process->start_ns > add_u64(add_u64(seen->start_ns, seen->wall_ns), SLACK_NS))
+        return false;
+    bool ends_alike = (seen->ending == END_EXEC) == (process->ending == END_EXEC);
+    return strcmp(seen->program, process->program) == 0 || (ends_alike && seen->ending != END_EXEC);
+}
+
+static WatchedProcess *find_watched(const WatchFile *file, uint64_t nonce, const Process *process) {
+    WatchedProcess *unnamed = NULL;
+    for (size_t i = 0; i < file->process_count; i++) {
+        WatchedProcess *watched = file->processes[i];
+        if (watched->has_raw_file && watched->nonce == nonce)
+            return watched;
+        if (is_unnamed_match(watched, process))
+            unnamed = watched;
+    }
+    return unnamed && strcmp(file->host, process->host) == 0 ? unnamed : NULL;
+}
+
+/* Of the points before the new start, the last is kept, at time 0. */
+static void move_origin(Timeline *timeline, uint64_t old_start_ns, uint64_t new_start_ns) {
+    size_t kept = 0;
+    for (size_t i = 0; i < timeline->point_count; i++) {
+        Point point = timeline->points[i];
+        point.time_ns = subtract_u64(add_u64(point.time_ns, old_start_ns), new_start_ns);
+        if (kept > 0 && timeline->points[kept - 1].time_ns == point.time_ns)
+            kept--;
+        timeline->points[kept++] = point;
+    }
+    timeline->point_count = kept;
+}
+
+static void join_memory(Process *seen, Process *process) {
+    uint64_t peak = max_u64(process->rss.peak, seen->rss.peak);
+    if (seen->rss.n >= process->rss.n) { /* of two watchers, the longer record is kept */
+        move_origin(&seen->rss.timeline, seen->start_ns, process->start_ns);
+        seen->start_ns = process->start_ns;
+        process->rss = seen->rss;
+    }
+    process->rss.peak = peak;
+}
+
+/* A process that was killed could not record its end, and its times are from some time before. */
+static void join_ending(const Process *seen, Process *process) {
+    if (process->ending != END_EXIT && process->ending != END_EXEC) {
+        process->wall_ns =
+            max_u64(process->wall_ns, subtract_u64(add_u64(seen->start_ns, seen->wall_ns), process->start_ns));
+        process->user_ns = max_u64(process->user_ns, seen->user_ns);
+        process->system_ns = max_u64(process->system_ns, seen->system_ns);
+    }
+    bool seen_end = seen->ending == END_EXIT || seen->ending == END_SIGNAL || seen->ending == END_EXEC;
+    if (seen_end && process->ending != END_EXEC) {
+        process->ending = seen->ending;
+        process->status = seen->status;
+        process->ended_early |= seen->ending == END_SIGNAL;
+    }
+}
+
+static void pass_waits(const WatchedProcess *watched, WaitSink sink, void *context) {
+    uint32_t sites[LINEPROF_MAX_DEPTH];
+    for (size_t i = 0; i < watched->wait_count; i++) {
+        const WaitNode *leaf = &watched->waits[i];
+        if (leaf->wait_ns == 0)
+            continue;
+        size_t first = COUNT_OF(sites);
+        for (size_t number = i + 1; number > 0; number = watched->waits[number - 1].parent)
+            if (watched->waits[number - 1].site)
+                sites[--first] = watched->waits[number - 1].site;
+        sink(context, sites + first, COUNT_OF(sites) - first, leaf->pc, leaf->wait_ns);
+    }
+}
+
+bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitSink sink, void *context) {
+    WatchedProcess *watched = find_watched(file, nonce, process);
+    if (!watched)
+        return false;
+    watched->joined = true;
+    join_ending(&watched->seen, process);
+    join_memory(&watched->seen, process);
+    pass_waits(watched, sink, context);
+    return true;
+}
+
+/* False if that cannot be known here. */
+static bool is_gone(const WatchFile *file, uint32_t pid) {
+    char host[HOST_NAME_MAX + 1] = {0};
+    bool here = gethostname(host, sizeof host - 1) == 0 && strcmp(host, file->host) == 0;
+    return here && pid > 0 && kill((pid_t)pid, 0) != 0 && errno == ESRCH;
+}
+
+static void add_unclaimed(const WatchFile *file, const Process *seen, uint32_t run, Profile *profile) {
+    if (profile_find_process(profile, seen->id) != NO_INDEX)
+        return;
+    Process process = *seen;
+    process.run = run;
+    process.host = file->host;
+    process.rank = -1;
+    process.heap_peak_place.file = NO_INDEX;
+    if (process.ending == END_RUNNING && is_gone(file, process.pid))
+        process.ending = END_UNKNOWN;
+    profile_add_process(profile, &process);
+}
+
+static void warn_of_unseen_time(const WatchFile *file, uint32_t run, Profile *profile) {
+    uint64_t unseen_ns = file->cpu_ns;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        if (process->run == run)
+            unseen_ns = subtract_u64(unseen_ns, add_u64(process->user_ns, process->system_ns));
+    }
+    if (unseen_ns > file->cpu_ns / 10 + 2 * SLACK_NS)
+        profile_add_warning(profile, "the CPU time is too low: it lacks what short-lived processes spent after the "
+                                     "watcher last read them");
+}
+
+static void add_warnings(const WatchFile *file, Profile *profile) {
+    if (file->flags & WATCH_ATTACHED)
+        profile_add_warning(profile, "the watcher was attached to a running process: wait time and readings of "
+                                     "memory cover only the time that it watched");
+    if (!(file->flags & WATCH_FINISHED) && is_gone(file, file->watcher_pid))
+        profile_add_warning(profile, "the watcher was killed: later wait time and resident memory are missing");
+    if (file->flags & WATCH_LOST_PROCESSES)
+        profile_add_warning(profile, "the watcher's table of processes filled, so it dropped the shortest-lived");
+    if (file->flags & WATCH_LOST_PATHS)
+        profile_add_warning(profile, "the watcher's table of calling paths filled, so totals lack some wait time");
+}
+
+void watch_join_finish(const WatchFile *file, Profile *profile) {
+    uint32_t run = profile_add_run(profile, &file->run);
+    for (size_t i = 0; i < file->process_count; i++)
+        if (!file->processes[i]->joined)
+            add_unclaimed(file, &file->processes[i]->seen, run, profile);
+    if (file->cpu_ns > 0)
+        warn_of_unseen_time(file, run, profile);
+    add_warnings(file, profile);
+}

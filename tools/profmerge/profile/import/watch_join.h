@@ -1,0 +1,22 @@
+/* Joins what a watcher saw to what the processes recorded themselves. Offer each raw process to
+ * every watcher's file of its folder, then finish each file whose run is kept. */
+#ifndef PROFMERGE_PROFILE_IMPORT_WATCH_JOIN_H
+#define PROFMERGE_PROFILE_IMPORT_WATCH_JOIN_H
+
+#include "profile/raw/watch_file.h"
+
+/* Takes the time that threads were blocked with one stack, outermost site first. The sites were
+ * read from a running process and may be out of range. `pc` is 0 if the thread was inside the top
+ * call, or else an address at which it may have been blocked outside that call. */
+typedef void (*WaitSink)(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns);
+
+/* Call it with a process that was filled from its raw file, before adding that to the profile. If
+ * the watcher saw it, this corrects its ending and times, sets its resident memory, and passes its
+ * waits to the sink. The points of process->rss are then the file's: do not free them.
+ * True if the process ran under this watcher, so that wait_ns is measured. */
+bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitSink sink, void *context);
+
+/* Adds the run with its gauges, the processes that no raw file claimed, and the warnings. */
+void watch_join_finish(const WatchFile *file, Profile *profile);
+
+#endif

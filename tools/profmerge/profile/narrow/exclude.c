@@ -1,0 +1,327 @@
+/* Copies a profile without the excluded files, moving their costs up the calling paths. */
+#include "profile/narrow/exclude.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text/glob.h"
+#include "profile/build/builder.h"
+#include "profile/query.h"
+#include "profile/timeline.h"
+
+/* A remaining line that now pays for some of an excluded line's allocations. */
+typedef struct {
+    Place from; /* in the old profile */
+    Place to;   /* in the new one */
+    uint64_t live_bytes, live_blocks;
+} Heir;
+
+typedef struct {
+    const Profile *old;
+    Profile *kept;
+    bool *excluded;  /* for each old file */
+    uint32_t *files; /* from old indexes to new; NO_INDEX until needed */
+    uint32_t *functions;
+    uint32_t *nodes; /* the innermost remaining line of each old path */
+    Heir *heirs;     /* sorted, one for each pair of lines */
+    size_t heir_count;
+} Exclusion;
+
+static const Place nowhere = {NO_INDEX, 0};
+
+static bool is_excluded(const Exclusion *e, uint32_t file) {
+    return file != NO_INDEX && e->excluded[file];
+}
+
+static uint32_t keep_file(Exclusion *e, uint32_t file) {
+    if (file == NO_INDEX)
+        return NO_INDEX;
+    if (e->files[file] == NO_INDEX)
+        e->files[file] = profile_add_file(e->kept, &e->old->files[file]);
+    return e->files[file];
+}
+
+/* A function of an excluded file stays if it has lines elsewhere, as a parser has in its grammar. */
+static uint32_t keep_function(Exclusion *e, uint32_t index) {
+    if (index == NO_INDEX)
+        return NO_INDEX;
+    if (e->functions[index] == NO_INDEX) {
+        Function function = e->old->functions[index];
+        function.file = keep_file(e, function.file);
+        e->functions[index] = profile_add_function(e->kept, &function);
+    }
+    return e->functions[index];
+}
+
+/* Gives a row its new indexes. False if the row is to be dropped. */
+static bool keep_row(Exclusion *e, uint32_t *function, uint32_t *file) {
+    if (is_excluded(e, *file))
+        return false;
+    *function = keep_function(e, *function);
+    *file = keep_file(e, *file);
+    return true;
+}
+
+static void copy_counts(Exclusion *e) {
+    const Profile *old = e->old;
+    for (uint32_t i = 0; i < old->file_count; i++)
+        if (!is_excluded(e, i))
+            keep_file(e, i);
+    for (uint32_t i = 0; i < old->function_count; i++)
+        if (!is_excluded(e, old->functions[i].file))
+            keep_function(e, i);
+    for (size_t i = 0; i < old->piece_count; i++) {
+        Piece piece = old->pieces[i];
+        if (keep_row(e, &piece.function, &piece.file))
+            profile_add_piece(e->kept, &piece);
+    }
+    for (size_t i = 0; i < old->loop_count; i++) {
+        Loop loop = old->loops[i];
+        if (keep_row(e, &loop.function, &loop.file))
+            profile_add_loop(e->kept, &loop);
+    }
+    for (size_t i = 0; i < old->fact_count; i++) {
+        LineFact fact = old->facts[i];
+        if (keep_row(e, &fact.function, &fact.file))
+            profile_add_fact(e->kept, &fact);
+    }
+    for (size_t i = 0; i < old->call_count; i++) {
+        Call call = old->calls[i];
+        if (call.callee != NO_INDEX && is_excluded(e, old->functions[call.callee].file))
+            continue;
+        call.callee = keep_function(e, call.callee);
+        if (keep_row(e, &call.caller, &call.file))
+            profile_add_call(e->kept, &call);
+    }
+}
+
+/* Charges an old node's cost to a library leaf of the line that remains. */
+static void charge_library(Exclusion *e, uint32_t index) {
+    const Node *node = &e->old->nodes[index];
+    if (cost_is_zero(&node->self))
+        return;
+    Cost cost = node->self;
+    cost.library_ns = add_u64(cost.library_ns, cost.own_ns);
+    cost.own_ns = 0;
+    uint32_t leaf = e->nodes[index];
+    if (node->library || node->function != NO_INDEX)
+        leaf = profile_add_library_node(e->kept, leaf,
+                                        node->library ? node->library : e->old->functions[node->function].name);
+    cost_add(&e->kept->nodes[leaf].self, &cost);
+
+    Place from = profile_node_place(e->old, index);
+    if (is_excluded(e, from.file) && (cost.allocs || cost.live_bytes)) {
+        const Node *heir = &e->kept->nodes[e->nodes[index]];
+        *ARRAY_PUSH(e->heirs, e->heir_count) =
+            (Heir){from, {heir->file, heir->line}, cost.live_bytes, cost.live_blocks};
+    }
+}
+
+static void copy_nodes(Exclusion *e) {
+    e->nodes[ROOT_NODE] = ROOT_NODE;
+    e->kept->nodes[ROOT_NODE].self = e->old->nodes[ROOT_NODE].self;
+    for (uint32_t i = 1; i < e->old->node_count; i++) {
+        Node node = e->old->nodes[i];
+        e->nodes[i] = e->nodes[node.parent];
+        if (node.library || !keep_row(e, &node.function, &node.file)) {
+            charge_library(e, i);
+            continue;
+        }
+        e->nodes[i] = profile_add_node(e->kept, e->nodes[i], node.function, node.file, node.line);
+        cost_add(&e->kept->nodes[e->nodes[i]].self, &node.self);
+    }
+}
+
+static int compare_heirs(const void *left, const void *right) {
+    const Heir *a = left, *b = right;
+    int order = place_compare(a->from, b->from);
+    return order ? order : place_compare(a->to, b->to);
+}
+
+static void group_heirs(Exclusion *e) {
+    array_sort(e->heirs, e->heir_count, sizeof(Heir), compare_heirs);
+    size_t count = 0;
+    for (size_t i = 0; i < e->heir_count; i++) {
+        if (count && compare_heirs(&e->heirs[count - 1], &e->heirs[i]) == 0) {
+            e->heirs[count - 1].live_bytes = add_u64(e->heirs[count - 1].live_bytes, e->heirs[i].live_bytes);
+            e->heirs[count - 1].live_blocks = add_u64(e->heirs[count - 1].live_blocks, e->heirs[i].live_blocks);
+        } else {
+            e->heirs[count++] = e->heirs[i];
+        }
+    }
+    e->heir_count = count;
+}
+
+/* The heirs of an excluded line, or null. */
+static const Heir *heirs_of(const Exclusion *e, Place place, size_t *count) {
+    const Heir *first = NULL;
+    *count = 0;
+    for (size_t i = 0; i < e->heir_count; i++)
+        if (place_compare(e->heirs[i].from, place) == 0 && (*count)++ == 0)
+            first = &e->heirs[i];
+    return first;
+}
+
+/* An excluded line gives way to its only heir; among several, the right one is not known. */
+static Place keep_place(Exclusion *e, Place place) {
+    if (!is_excluded(e, place.file))
+        return (Place){keep_file(e, place.file), place.line};
+    size_t count = 0;
+    const Heir *heirs = heirs_of(e, place, &count);
+    return count == 1 ? heirs->to : nowhere;
+}
+
+static void add_line_heap(Process *process, Place place, const LineHeap *part, double share) {
+    if (place.file == NO_INDEX)
+        return;
+    LineHeap *heap = NULL;
+    for (size_t i = 0; i < process->line_heap_count; i++)
+        if (place_compare(process->line_heaps[i].place, place) == 0)
+            heap = &process->line_heaps[i];
+    if (!heap)
+        heap = ARRAY_PUSH(process->line_heaps, process->line_heap_count);
+    heap->place = place;
+    heap->live_bytes = add_u64(heap->live_bytes, (uint64_t)((long double)part->live_bytes * share));
+    heap->live_blocks = add_u64(heap->live_blocks, (uint64_t)((long double)part->live_blocks * share));
+    timeline_add(&heap->timeline, &part->timeline, share);
+}
+
+static int compare_live_bytes(const void *a, const void *b) {
+    return compare_u64(((const Heir *)b)->live_bytes, ((const Heir *)a)->live_bytes);
+}
+
+/* Gives a level timeline to each heir whose live bytes fit into what came in the first tenth of the
+ * run, and sets those bytes to 0. Returns their sum. */
+static uint64_t settle_early_heirs(Process *process, const LineHeap *heap, Heir *heirs, size_t count) {
+    uint64_t early_ns = process->wall_ns / 10, settled = 0;
+    uint64_t room = subtract_u64(timeline_at(&heap->timeline, early_ns), timeline_at(&heap->timeline, 0));
+    array_sort(heirs, count, sizeof *heirs, compare_live_bytes);
+    for (size_t i = 0; i < count; i++) {
+        /* A timeline lags behind a line that grows, by a few percent. */
+        if (!heirs[i].live_bytes || heirs[i].live_bytes / 10 * 9 >= subtract_u64(room, settled))
+            continue;
+        Point level = {early_ns, heirs[i].live_bytes};
+        add_line_heap(
+            process, heirs[i].to,
+            &(LineHeap){.live_bytes = level.value, .live_blocks = heirs[i].live_blocks, .timeline = {&level, 1}}, 1);
+        settled += level.value;
+        heirs[i].live_bytes = 0;
+    }
+    return settled;
+}
+
+/* A timeline belongs to a line and to no calling path, so several heirs can only share it out. */
+static void share_line_heap(Exclusion *e, Process *process, const LineHeap *heap) {
+    size_t count = 0;
+    const Heir *found = heirs_of(e, heap->place, &count);
+    if (!count || !heap->live_bytes)
+        return;
+    Heir *heirs = xcopy(found, count, sizeof *heirs);
+    uint64_t settled = settle_early_heirs(process, heap, heirs, count), bytes = 0;
+    LineHeap rest = *heap;
+    rest.live_bytes = subtract_u64(heap->live_bytes, settled);
+    rest.timeline.points = xcopy(heap->timeline.points, heap->timeline.point_count, sizeof(Point));
+    for (size_t i = 0; i < rest.timeline.point_count; i++)
+        rest.timeline.points[i].value = subtract_u64(rest.timeline.points[i].value, settled);
+    for (size_t i = 0; i < count; i++)
+        bytes = add_u64(bytes, heirs[i].live_bytes);
+    for (size_t i = 0; i < count; i++)
+        if (heirs[i].live_bytes)
+            add_line_heap(process, heirs[i].to, &rest, share_of(heirs[i].live_bytes, bytes));
+    free(rest.timeline.points);
+    free(heirs);
+    profile_add_warning(e->kept, "several lines allocate through one excluded line and share its timeline, so their "
+                                 "timelines and leak rates are estimates");
+}
+
+static void copy_process(Exclusion *e, const Process *old) {
+    Process process = *old;
+    process.heap_peak_place = keep_place(e, old->heap_peak_place);
+    process.stops = xcopy(old->stops, old->stop_count, sizeof *old->stops);
+    for (size_t i = 0; i < process.stop_count; i++)
+        process.stops[i].node = e->nodes[process.stops[i].node];
+    process.line_heaps = NULL;
+    process.line_heap_count = 0;
+    for (size_t i = 0; i < old->line_heap_count; i++) {
+        const LineHeap *heap = &old->line_heaps[i];
+        Place place = keep_place(e, heap->place);
+        if (place.file != NO_INDEX)
+            add_line_heap(&process, place, heap, 1);
+        else
+            share_line_heap(e, &process, heap);
+    }
+    profile_add_process(e->kept, &process);
+    for (size_t i = 0; i < process.line_heap_count; i++)
+        free(process.line_heaps[i].timeline.points);
+    free(process.line_heaps);
+    free(process.stops);
+}
+
+/* Runs keep their indexes, as they are added in order. */
+static void copy_runs(Exclusion *e) {
+    for (size_t i = 0; i < e->old->run_count; i++) {
+        const Run *old = &e->old->runs[i];
+        Run run = *old;
+        run.files = xcalloc(old->file_count, sizeof *run.files);
+        run.file_count = 0;
+        for (size_t j = 0; j < old->file_count; j++)
+            if (e->files[old->files[j]] != NO_INDEX)
+                run.files[run.file_count++] = e->files[old->files[j]];
+        profile_add_run(e->kept, &run);
+        free(run.files);
+    }
+    for (size_t i = 0; i < e->old->process_count; i++)
+        copy_process(e, &e->old->processes[i]);
+}
+
+static void copy_properties(Exclusion *e) {
+    Profile *kept = e->kept;
+    kept->measured = e->old->measured;
+    kept->sampling = e->old->sampling;
+    kept->is_window = e->old->is_window;
+    kept->older_runs = e->old->older_runs;
+    for (size_t i = 0; i < e->old->warning_count; i++)
+        profile_add_warning(kept, "%s", e->old->warnings[i]);
+
+    bool moved_to_line = false;
+    for (size_t i = 0; i < e->heir_count; i++)
+        moved_to_line |= e->heirs[i].to.file != NO_INDEX;
+    if (moved_to_line && profile_measured(kept, COLUMN_PEAK_BYTES)) {
+        kept->measured &= ~(1U << COLUMN_PEAK_BYTES);
+        profile_add_warning(kept, "lines have no peak_bytes, as those of excluded code cannot be moved to its callers; "
+                                  "to keep them, compile with -fplugin-arg-lineprof-exclude=GLOB");
+    }
+}
+
+void profile_exclude(Profile *profile, const char *const *globs, size_t glob_count) {
+    bool *excluded = xcalloc(profile->file_count, sizeof *excluded);
+    for (size_t i = 0; i < glob_count; i++) {
+        bool matched = false;
+        for (size_t file = 0; file < profile->file_count; file++)
+            if (glob_matches(globs[i], profile->files[file].path))
+                matched = excluded[file] = true;
+        if (!matched)
+            profile_add_warning(profile, "--exclude %s matches no file", globs[i]);
+    }
+    Exclusion e = {.old = profile,
+                   .kept = profile_new(),
+                   .excluded = excluded,
+                   .files = unset_indexes(profile->file_count),
+                   .functions = unset_indexes(profile->function_count),
+                   .nodes = unset_indexes(profile->node_count)};
+    copy_counts(&e);
+    copy_nodes(&e);
+    group_heirs(&e);
+    copy_runs(&e);
+    copy_properties(&e);
+
+    Profile old = *profile;
+    *profile = *e.kept;
+    *e.kept = old;
+    profile_free(e.kept);
+    profile_finish(profile);
+    free(e.excluded);
+    free(e.files);
+    free(e.functions);
+    free(e.nodes);
+    free(e.heirs);
+}

@@ -1,0 +1,273 @@
+/* Takes a snapshot from a later profile of the same processes, in place. The builder finds the
+ * matching rows: adding a row with no figures gives its index. */
+#include "profile/narrow/subtract.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "profile/build/builder.h"
+#include "profile/build/renumber.h"
+#include "profile/query.h"
+#include "profile/timeline.h"
+
+typedef struct {
+    Profile *profile;
+    const Profile *snapshot;
+    Renumbering to; /* from the snapshot's indexes to the profile's */
+} Subtraction;
+
+static void take(uint64_t *figure, uint64_t earlier) {
+    *figure = subtract_u64(*figure, earlier);
+}
+
+static bool is_later(const Process *a, const Process *b) {
+    if (b->ending == END_RUNNING && (a->ending != END_RUNNING || a->wall_ns > b->wall_ns))
+        return true;
+    return a->allocs > b->allocs || a->samples > b->samples;
+}
+
+static bool check_snapshot(Profile *profile, const Profile *snapshot, const char *name, Error *error) {
+    for (size_t i = 0; i < snapshot->process_count; i++) {
+        const Process *then = &snapshot->processes[i];
+        uint32_t index = profile_find_process(profile, then->id);
+        if (index == NO_INDEX)
+            return fail(error,
+                        "%s: the snapshot is of another run: its process %u (%s) is not among the inputs; take one "
+                        "while the program runs, with `profmerge merge -o SNAPSHOT`",
+                        name, then->pid, then->program);
+        if (is_later(then, &profile->processes[index]))
+            return fail(error, "%s: the snapshot is later than the inputs; give --since the earlier of the two", name);
+    }
+    return true;
+}
+
+static void subtract_functions(Subtraction *s) {
+    for (size_t i = 0; i < s->snapshot->file_count; i++)
+        s->to.files[i] = profile_add_file(s->profile, &s->snapshot->files[i]);
+    for (size_t i = 0; i < s->snapshot->function_count; i++) {
+        Function key = s->snapshot->functions[i];
+        key.file = renumbered(s->to.files, key.file);
+        key.calls = 0;
+        s->to.functions[i] = profile_add_function(s->profile, &key);
+        take(&s->profile->functions[s->to.functions[i]].calls, s->snapshot->functions[i].calls);
+    }
+}
+
+static void subtract_counts(const Subtraction *s) {
+    Profile *profile = s->profile;
+    for (size_t i = 0; i < s->snapshot->piece_count; i++) {
+        const Piece *then = &s->snapshot->pieces[i];
+        Piece key = renumber_piece(&s->to, *then);
+        key.count = 0;
+        uint32_t index = profile_add_piece(profile, &key);
+        take(&profile->pieces[index].count, then->count);
+    }
+    for (size_t i = 0; i < s->snapshot->loop_count; i++) {
+        const Loop *then = &s->snapshot->loops[i];
+        Loop key = renumber_loop(&s->to, *then);
+        key.entries = key.passes = 0;
+        uint32_t index = profile_add_loop(profile, &key);
+        take(&profile->loops[index].entries, then->entries);
+        take(&profile->loops[index].passes, then->passes);
+    }
+    for (size_t i = 0; i < s->snapshot->call_count; i++) {
+        const Call *then = &s->snapshot->calls[i];
+        Call key = renumber_call(&s->to, *then);
+        key.count = 0;
+        uint32_t index = profile_add_call(profile, &key);
+        take(&profile->calls[index].count, then->count);
+    }
+    for (size_t i = 0; i < s->snapshot->fact_count; i++) {
+        const LineFact *then = &s->snapshot->facts[i];
+        LineFact key = renumber_fact(&s->to, *then);
+        key.copy_bytes = 0;
+        uint32_t index = profile_add_fact(profile, &key);
+        take(&profile->facts[index].copy_bytes, then->copy_bytes);
+    }
+    for (size_t i = 0; i < profile->fact_count; i++)
+        profile->facts[i].peak_bytes = 0;
+    profile->measured &= ~(1U << COLUMN_PEAK_BYTES);
+}
+
+static void subtract_cost(Cost *cost, const Cost *then) {
+    take(&cost->own_ns, then->own_ns);
+    take(&cost->library_ns, then->library_ns);
+    take(&cost->system_ns, then->system_ns);
+    take(&cost->wait_ns, then->wait_ns);
+    take(&cost->samples, then->samples);
+    take(&cost->allocs, then->allocs);
+    take(&cost->alloc_bytes, then->alloc_bytes);
+    take(&cost->live_bytes, then->live_bytes);
+    take(&cost->live_blocks, then->live_blocks);
+    take(&cost->reallocs, then->reallocs);
+    take(&cost->realloc_bytes, then->realloc_bytes);
+}
+
+/* What the paths to one line have given back since the snapshot. */
+typedef struct {
+    uint64_t bytes, blocks;
+} Shrinkage;
+
+/* `lines` has an entry for each of the profile's rows, and a last one for what has no row. */
+static Shrinkage *shrinkage_of(const Profile *profile, Shrinkage *lines, uint32_t node) {
+    Place place = profile_node_place(profile, node);
+    const Line *line = place.file == NO_INDEX ? NULL : profile_line(profile, place.file, place.line);
+    return &lines[line ? (size_t)(line - profile->lines) : profile->line_count];
+}
+
+static void cancel(uint64_t *growth, uint64_t *shrinkage) {
+    uint64_t common = min_u64(*growth, *shrinkage);
+    *growth -= common;
+    *shrinkage -= common;
+}
+
+/* A line grew only by what is left once its paths that shrank are set against those that grew. */
+static void subtract_nodes(const Subtraction *s) {
+    Profile *profile = s->profile;
+    Shrinkage *lines = xcalloc(profile->line_count + 1, sizeof *lines);
+    uint32_t *nodes = xcalloc(s->snapshot->node_count, sizeof *nodes);
+    for (size_t i = 0; i < s->snapshot->node_count; i++) {
+        const Node *then = &s->snapshot->nodes[i];
+        if (then->library)
+            nodes[i] = profile_add_library_node(profile, nodes[then->parent], then->library);
+        else if (i != ROOT_NODE)
+            nodes[i] = profile_add_node(profile, nodes[then->parent], renumbered(s->to.functions, then->function),
+                                        renumbered(s->to.files, then->file), then->line);
+        Cost *cost = &profile->nodes[nodes[i]].self;
+        Shrinkage *line = shrinkage_of(profile, lines, nodes[i]);
+        line->bytes = add_u64(line->bytes, subtract_u64(then->self.live_bytes, cost->live_bytes));
+        line->blocks = add_u64(line->blocks, subtract_u64(then->self.live_blocks, cost->live_blocks));
+        subtract_cost(cost, &then->self);
+    }
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        Shrinkage *line = shrinkage_of(profile, lines, i);
+        cancel(&profile->nodes[i].self.live_bytes, &line->bytes);
+        cancel(&profile->nodes[i].self.live_blocks, &line->blocks);
+    }
+    free(nodes);
+    free(lines);
+}
+
+/* A peak is the window's only if it is higher than before. */
+static uint64_t peak_in_window(uint64_t peak, uint64_t earlier) {
+    return peak > earlier ? peak : 0;
+}
+
+static void subtract_gauge(Gauge *gauge, const Gauge *then, uint64_t cut_ns) {
+    gauge->peak = peak_in_window(gauge->peak, then->peak);
+    if (!gauge->n)
+        return;
+    if (!then->n) {
+        timeline_cut(&gauge->timeline, cut_ns, timeline_at(&gauge->timeline, cut_ns));
+        return;
+    }
+    long double sum = (long double)gauge->mean * gauge->n - (long double)then->mean * then->n;
+    take(&gauge->n, then->n);
+    gauge->mean = gauge->n && sum > 0 && sum / gauge->n < UINT64_MAX ? (uint64_t)(sum / gauge->n) : 0;
+    gauge->begin = then->end;
+    timeline_cut(&gauge->timeline, cut_ns, then->end);
+}
+
+static void subtract_line_heap(const Subtraction *s, LineHeap *heap, const Process *then) {
+    uint64_t start = timeline_at(&heap->timeline, then->wall_ns);
+    for (size_t i = 0; i < then->line_heap_count; i++) {
+        const LineHeap *earlier = &then->line_heaps[i];
+        if (renumbered(s->to.files, earlier->place.file) == heap->place.file && earlier->place.line == heap->place.line)
+            start = earlier->live_bytes;
+    }
+    timeline_cut(&heap->timeline, then->wall_ns, start);
+}
+
+static void subtract_process(const Subtraction *s, Process *process, const Process *then) {
+    process->start_ns = add_u64(process->start_ns, then->wall_ns);
+    take(&process->wall_ns, then->wall_ns);
+    take(&process->user_ns, then->user_ns);
+    take(&process->system_ns, then->system_ns);
+    take(&process->mpi_ns, then->mpi_ns);
+    take(&process->samples, then->samples);
+    take(&process->allocs, then->allocs);
+    take(&process->alloc_bytes, then->alloc_bytes);
+    if (process->heap.point_count || then->live_bytes)
+        timeline_cut(&process->heap, then->wall_ns, then->live_bytes);
+    for (size_t i = 0; i < process->line_heap_count; i++)
+        subtract_line_heap(s, &process->line_heaps[i], then);
+    process->heap_peak = peak_in_window(process->heap_peak, then->heap_peak);
+    subtract_gauge(&process->rss, &then->rss, then->wall_ns);
+}
+
+static void subtract_run(const Subtraction *s, uint32_t earlier_index, Run *run) {
+    const Run *then = &s->snapshot->runs[earlier_index];
+    uint64_t taken_ns = run->start_ns;
+    for (size_t i = 0; i < s->snapshot->process_count; i++) {
+        const Process *process = &s->snapshot->processes[i];
+        if (process->run == earlier_index)
+            taken_ns = max_u64(taken_ns, add_u64(process->start_ns, process->wall_ns));
+    }
+    uint64_t cut_ns = taken_ns - run->start_ns;
+    run->start_ns = taken_ns;
+    run->rss_peak = peak_in_window(run->rss_peak, then->rss_peak);
+    subtract_gauge(&run->rss_sum, &then->rss_sum, cut_ns);
+    for (size_t i = 0; i < run->gpu_count && i < then->gpu_count; i++) {
+        subtract_gauge(&run->gpus[i].memory, &then->gpus[i].memory, cut_ns);
+        subtract_gauge(&run->gpus[i].utilization, &then->gpus[i].utilization, cut_ns);
+    }
+}
+
+/* The largest known peak is the window's only if no process had more before. */
+static void forget_outdone_peaks(Profile *profile, const Profile *snapshot) {
+    uint64_t heap_before = 0, rss_before = 0;
+    for (size_t i = 0; i < snapshot->process_count; i++) {
+        if (snapshot->processes[i].ending != END_RUNNING)
+            continue;
+        heap_before = max_u64(heap_before, snapshot->processes[i].heap_peak);
+        rss_before = max_u64(rss_before, snapshot->processes[i].rss.peak);
+    }
+    for (size_t i = 0; i < profile->process_count; i++) {
+        Process *process = &profile->processes[i];
+        process->heap_peak = peak_in_window(process->heap_peak, heap_before);
+        if (!process->heap_peak)
+            process->heap_peak_place = (Place){NO_INDEX, 0};
+        process->rss.peak = peak_in_window(process->rss.peak, rss_before);
+    }
+}
+
+static void subtract_processes(const Subtraction *s) {
+    Profile *profile = s->profile;
+    bool *over = xcalloc(profile->process_count, sizeof *over);
+    for (size_t i = 0; i < s->snapshot->process_count; i++) {
+        const Process *then = &s->snapshot->processes[i];
+        uint32_t index = profile_find_process(profile, then->id);
+        subtract_process(s, &profile->processes[index], then);
+        over[index] = then->ending != END_RUNNING;
+    }
+    for (uint32_t i = 0; i < s->snapshot->run_count; i++) {
+        uint32_t index = profile_find_run(profile, s->snapshot->runs[i].id);
+        if (index != NO_INDEX)
+            subtract_run(s, i, &profile->runs[index]);
+    }
+    if (profile->run_count > s->snapshot->run_count)
+        profile_add_warning(profile, "some runs are not in the snapshot, and count whole");
+    forget_outdone_peaks(profile, s->snapshot);
+    profile_remove_processes(profile, over);
+    free(over);
+}
+
+bool profile_subtract(Profile *profile, const Profile *snapshot, const char *name, Error *error) {
+    if (!check_snapshot(profile, snapshot, name, error))
+        return false;
+    Subtraction s = {
+        .profile = profile,
+        .snapshot = snapshot,
+        .to = {.files = unset_indexes(snapshot->file_count), .functions = unset_indexes(snapshot->function_count)}};
+    subtract_functions(&s);
+    subtract_counts(&s);
+    subtract_nodes(&s);
+    subtract_processes(&s);
+    profile_add_warning(profile,
+                        "figures cover the time since %s: a line's live bytes are its growth, and only peaks "
+                        "set in that time are shown",
+                        name);
+    profile->is_window = true;
+    profile_finish(profile);
+    renumbering_free(&s.to);
+    return true;
+}

@@ -1,0 +1,72 @@
+/* What a watcher saw, and the file in the run's folder that holds it. docs/watcher.md gives the
+ * layout. The watcher fills a WatchFile and writes it again and again; a loader reads one, and
+ * joins it to the processes of the raw files (see watch_join.h). */
+#ifndef PROFMERGE_PROFILE_RAW_WATCH_FILE_H
+#define PROFMERGE_PROFILE_RAW_WATCH_FILE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "profile/model.h"
+
+#define WATCH_MAGIC "\177LPWAT\r\n"
+#define WATCH_MAGIC_SIZE 8
+#define WATCH_VERSION 1
+#define WATCH_SUFFIX ".lpwatch"
+
+enum {
+    WATCH_POINT_LIMIT = 256,   /* of a timeline */
+    WATCH_WAIT_LIMIT = 1 << 18 /* WaitNodes of all processes together */
+};
+
+typedef enum {
+    WATCH_FINISHED = 1,       /* the watcher wrote this as it stopped */
+    WATCH_ATTACHED = 2,       /* it did not start the program */
+    WATCH_LOST_PROCESSES = 4, /* the table of processes filled */
+    WATCH_LOST_PATHS = 8,     /* the table of waits filled */
+} WatchFlag;
+
+/* A shadow stack, as a node of a tree: its parent's stack, then one site. Nodes are numbered from 1,
+ * 0 is the empty stack, and a parent precedes its children. A node without a site stands for its
+ * parent's stack at a program counter, which is 0 if it is not known. */
+typedef struct {
+    uint32_t parent, site;
+    uint64_t pc;
+    uint64_t wait_ns;
+} WaitNode;
+
+typedef struct {
+    /* Of these the watcher knows: id, program, command, pid, parent_pid, start_ns, the three times,
+     * cores, threads, ending, status and rss. */
+    Process seen;
+    bool has_raw_file; /* it was seen to have one, which has this nonce */
+    uint64_t nonce;
+    WaitNode *waits;
+    size_t wait_count;
+    bool joined; /* not stored: a raw file has claimed it */
+} WatchedProcess;
+
+/* It owns all that it points to. */
+typedef struct {
+    uint32_t flags; /* WatchFlag */
+    char *host;
+    uint32_t watcher_pid;
+    Run run;         /* without files */
+    uint64_t cpu_ns; /* by the kernel, of the processes that had ended and were waited for; else 0 */
+    WatchedProcess **processes;
+    size_t process_count;
+} WatchFile;
+
+/* Replaces the contents of `out` with the file's bytes. */
+void watch_file_encode(const WatchFile *file, Buffer *out);
+/* Validates untrusted bytes; `name` is for messages. Both return null on failure. */
+WatchFile *watch_file_decode(const char *name, const void *bytes, size_t size, Error *error);
+WatchFile *watch_file_read(const char *path, Error *error);
+
+/* The file takes the process over. */
+void watch_file_add_process(WatchFile *file, WatchedProcess *process);
+
+/* Both accept null. */
+void watch_file_free(WatchFile *file);
+void watched_process_free(WatchedProcess *process);
+
+#endif

@@ -1,0 +1,54 @@
+/* Finds the known kinds of waste in a profile. */
+#ifndef PROFMERGE_REPORT_ADVICE_ADVICE_H
+#define PROFMERGE_REPORT_ADVICE_ADVICE_H
+
+#include "profile/model.h"
+
+typedef enum {
+    RULE_ALLOCATION,
+    RULE_REALLOCATION,
+    RULE_COPYING,
+    RULE_SYSTEM_CALLS,
+    RULE_LOCK,
+    RULE_IO,
+    RULE_LEAK,
+    RULE_LIMIT
+} Rule;
+
+typedef struct {
+    const char *name;  /* in JSON: "allocation_in_loop" */
+    const char *title; /* "Allocation in a hot loop" */
+    const char *fix;   /* a sentence */
+} RuleText;
+
+const RuleText *rule_text(Rule rule);
+
+/* The sentences are not yet safe for any format. */
+typedef struct {
+    Rule rule;
+    Place place;
+    uint32_t node; /* the calling path with most of the cost, or NO_INDEX */
+    char *evidence;
+    char *gain;                   /* the most that a fix could gain, in words */
+    uint64_t gain_ns, gain_bytes; /* the same as a figure; 0 where it was not measured */
+} Finding;
+
+/* A line on which the program stood idle. Workers that wait for work are not among them. */
+typedef struct {
+    Place place;
+    uint64_t wait_ns;
+} IdleLine;
+
+typedef struct {
+    Finding *findings; /* by the time to be gained, and then the leaks */
+    size_t finding_count;
+    size_t omitted; /* findings past the limit */
+    IdleLine *idle; /* the longest first */
+    size_t idle_count;
+} Advice;
+
+/* At most `limit` findings. Release with advice_free. */
+Advice advice_of(const Profile *profile, size_t limit);
+void advice_free(Advice *advice);
+
+#endif

@@ -1,0 +1,29 @@
+/* What a library function does, told from its name. */
+#ifndef PROFMERGE_REPORT_ADVICE_LIBRARY_CALL_H
+#define PROFMERGE_REPORT_ADVICE_LIBRARY_CALL_H
+
+#include <stdbool.h>
+
+typedef enum {
+    CALL_OTHER,
+    CALL_ALLOCATE,
+    CALL_FREE,
+    CALL_COPY,
+    CALL_MEMORY, /* it works on memory in some other way, so its system time is page faults */
+    CALL_LOCK,
+    CALL_INPUT,
+    CALL_OUTPUT,
+    CALL_SLEEP,
+    CALL_JOIN, /* it waits for other threads or processes to finish */
+    CALL_PARK, /* it waits to be woken by another thread */
+    CALL_POLL, /* it waits for a client, an event or a signal */
+    CALL_LIMIT
+} CallKind;
+
+/* The name is demangled, and may be one of glibc's inner names. Null gives CALL_OTHER. */
+CallKind call_kind(const char *name);
+
+/* Whether the blocks that such a call leaves live are the library's own, which no caller could free. */
+bool call_keeps_blocks(const char *name);
+
+#endif

@@ -1,0 +1,127 @@
+/* Prints what advice.c found, and after it the hottest and the idlest lines. */
+#include "report/advice/print.h"
+
+#include "base/number.h"
+#include "base/text/text.h"
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/advice/advice.h"
+#include "report/analysis/regions.h"
+#include "report/analysis/totals.h"
+#include "report/header.h"
+#include "report/summary/summary.h"
+
+enum { LISTED_LINES = 3, INDENT = 3 };
+
+/* What could not be looked for, or null. */
+static const char *blind_spot(const Profile *profile) {
+    if (!profile_measured(profile, COLUMN_WAIT_NS) && !profile_has_time(profile))
+        return "not checked: most system calls, which need samples, and waits, which need 'profmerge run'";
+    if (!profile_measured(profile, COLUMN_WAIT_NS))
+        return "not checked: waits on locks and I/O, which need 'profmerge run'";
+    return profile_has_time(profile) ? NULL : "not checked: most system calls, which need samples";
+}
+
+static void print_field(const View *view, const char *label, const char *text) {
+    (void)fprintf(view->out, "%*s%-10s", INDENT, "", label);
+    text_print(view->out, text);
+    (void)fputc('\n', view->out);
+}
+
+static void print_finding(const View *view, const Finding *finding, size_t number) {
+    char *heading = xformat("%zu. %s", number, rule_text(finding->rule)->title);
+    view_heading(view, heading);
+    free(heading);
+    view_print_path(view, finding->place, finding->node, INDENT);
+    print_field(view, "Evidence", finding->evidence);
+    print_field(view, "Gain", finding->gain);
+    print_field(view, "Try", rule_text(finding->rule)->fix);
+}
+
+/* The share of a line's time in which it was blocked. */
+static double idle_share(const Profile *profile, const IdleLine *idle) {
+    const Line *line = profile_line(profile, idle->place.file, idle->place.line);
+    return share_of(idle->wait_ns, cost_value(&line->self, COLUMN_TOTAL_NS));
+}
+
+static void print_idle(const View *view, const Advice *advice) {
+    Table table = {.indent = 2};
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "", ALIGN_LEFT);
+    table_column(&table, "", ALIGN_LEFT);
+    for (size_t i = 0; i < advice->idle_count && i < LISTED_LINES; i++) {
+        view_figure_cell(view, &table, QUANTITY_TIME, advice->idle[i].wait_ns);
+        table_format(&table, "%s idle", format_share(idle_share(view->profile, &advice->idle[i])).text);
+        view_place_cell(view, &table, advice->idle[i].place);
+        view_source_cell(view, &table, advice->idle[i].place);
+    }
+    if (advice->idle_count)
+        view_heading(view, "Idlest lines, by time blocked");
+    table_print(&table, view->out);
+    table_free(&table);
+}
+
+void advise_print(const View *view, size_t limit) {
+    Advice advice = advice_of(view->profile, limit);
+    header_print(view->profile, view->out);
+    if (blind_spot(view->profile))
+        header_print_note(blind_spot(view->profile), view->out);
+    if (!advice.finding_count)
+        (void)fputs("\nNo advice: this program shows none of the known patterns of waste.\n", view->out);
+    for (size_t i = 0; i < advice.finding_count; i++)
+        print_finding(view, &advice.findings[i], i + 1);
+    if (advice.omitted)
+        (void)fprintf(view->out, "\n... and %zu more; -n shows them\n", advice.omitted);
+    if (profile_has_time(view->profile))
+        summary_print_hottest(view, LISTED_LINES);
+    print_idle(view, &advice);
+    advice_free(&advice);
+}
+
+static void add_finding(const View *view, cJSON *object, const Finding *finding) {
+    const RuleText *rule = rule_text(finding->rule);
+    json_add_text(object, "rule", rule->name);
+    json_add_text(object, "title", rule->title);
+    view_add_place(view, object, finding->place);
+    json_add_text(object, "evidence", finding->evidence);
+    json_add_text(object, "gain", finding->gain);
+    view_add_known(object, "gain_ns", finding->gain_ns, finding->gain_ns);
+    view_add_known(object, "gain_bytes", finding->gain_bytes, finding->gain_bytes);
+    json_add_text(object, "fix", rule->fix);
+    view_add_path(view, object, "path", finding->node);
+}
+
+static void add_hottest(const View *view, cJSON *array) {
+    Regions lines = regions_of(view->profile, BY_LINE);
+    regions_rank(&lines, MEASURE_CPU_NS);
+    for (size_t i = 0; i < lines.count && i < LISTED_LINES; i++) {
+        const Region *line = &lines.items[i];
+        cJSON *object = json_add_object(array, NULL);
+        view_add_place(view, object, (Place){line->file, line->line});
+        json_add_u64(object, "cpu_ns", line->values[MEASURE_CPU_NS]);
+        json_add_double(object, "cpu_share",
+                        share_of(line->values[MEASURE_CPU_NS], values_cpu_ns(view->profile->totals)));
+    }
+    free(lines.items);
+}
+
+cJSON *advise_json(const View *view, size_t limit) {
+    Advice advice = advice_of(view->profile, limit);
+    cJSON *root = view_new_json(view, "lineprof-advice");
+    cJSON *findings = json_add_array(root, "advice");
+    for (size_t i = 0; i < advice.finding_count; i++)
+        add_finding(view, json_add_object(findings, NULL), &advice.findings[i]);
+    json_add_u64(root, "omitted", advice.omitted);
+    json_add_text(root, "not_checked", blind_spot(view->profile));
+    add_hottest(view, json_add_array(root, "hottest"));
+    cJSON *idlest = json_add_array(root, "idlest");
+    for (size_t i = 0; i < advice.idle_count && i < LISTED_LINES; i++) {
+        cJSON *object = json_add_object(idlest, NULL);
+        view_add_place(view, object, advice.idle[i].place);
+        json_add_u64(object, "wait_ns", advice.idle[i].wait_ns);
+        json_add_double(object, "idle_share", idle_share(view->profile, &advice.idle[i]));
+    }
+    advice_free(&advice);
+    return root;
+}

@@ -1,0 +1,24 @@
+/* What advice.c shares with the files that hold its rules. */
+#ifndef PROFMERGE_REPORT_ADVICE_RULES_H
+#define PROFMERGE_REPORT_ADVICE_RULES_H
+
+#include "report/advice/advice.h"
+#include "report/analysis/paths.h"
+#include "report/analysis/totals.h"
+
+typedef struct {
+    const Profile *profile;
+    Totals totals;
+    LineNodes nodes;
+    Advice *advice;
+} Search;
+
+/* Appends a finding, which takes over `evidence`. The caller sets its gain, and may set its node. */
+Finding *add_finding(Search *search, Rule rule, Place place, char *evidence);
+
+/* Allocation, reallocation, copying and system calls. */
+void apply_cpu_rules(Search *search);
+/* Locks and I/O. It also lists the idle lines. */
+void apply_wait_rules(Search *search);
+
+#endif

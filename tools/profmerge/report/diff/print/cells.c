@@ -1,0 +1,98 @@
+/* Figures and their differences as text. */
+#include "report/diff/print/cells.h"
+
+#include "profile/columns.h"
+
+#include <math.h>
+
+enum { FIGURE_CELLS = 3 };
+
+Figure format_amount(Quantity quantity, long double amount, bool exact) {
+    bool fraction_matters = amount != floorl(amount) && (exact || (quantity != QUANTITY_TIME && amount < 100));
+    if (!fraction_matters)
+        return format_value(quantity, (uint64_t)roundl(amount), exact);
+    Figure figure;
+    snprintf(figure.text, sizeof figure.text, amount < 0.01L ? "%.1Lg%s" : "%.2Lf%s", amount,
+             quantity == QUANTITY_BYTES && !exact ? " B" : "");
+    return figure;
+}
+
+Figure format_difference(Quantity quantity, Change change, bool exact) {
+    Figure figure = {"no change"};
+    if (change.changed)
+        snprintf(figure.text, sizeof figure.text, "%c%.38s", change.difference < 0 ? '-' : '+',
+                 format_amount(quantity, fabsl(change.difference), exact).text);
+    return figure;
+}
+
+Figure format_growth(Change change) {
+    Figure figure = {""};
+    if (change.changed && change.value[OLD] > 0) {
+        double percent = (double)(100 * change.difference / change.value[OLD]);
+        int decimals = fabs(percent) >= 100 ? 0 : 1;
+        while (fabs(percent) < pow(10, -decimals) && decimals < 20)
+            decimals++;
+        snprintf(figure.text, sizeof figure.text, "%+.*f%%", decimals, percent);
+    }
+    return figure;
+}
+
+Color color_of_change(Change change) {
+    if (!change.changed)
+        return COLOR_DIM;
+    return change.difference > 0 ? COLOR_RED : COLOR_GREEN;
+}
+
+void add_change_columns(Page *page) {
+    page_column(page, "old", ALIGN_RIGHT);
+    page_column(page, "new", ALIGN_RIGHT);
+    page_column(page, "difference", ALIGN_RIGHT);
+    page_column(page, "", ALIGN_RIGHT);
+}
+
+void add_change_cells(Page *page, Quantity quantity, Change change, bool exact) {
+    for (Side side = OLD; side < SIDES; side++)
+        page_cell(page, COLOR_NONE, format_amount(quantity, change.value[side], exact).text);
+    page_cell(page, color_of_change(change), format_difference(quantity, change, exact).text);
+    page_cell(page, color_of_change(change), format_growth(change).text);
+}
+
+static bool is_other_column(Column column, Column shown) {
+    return column != shown && (column_adds_up(column) || column == COLUMN_PEAK_BYTES);
+}
+
+void add_figure_columns(Page *page, Column shown) {
+    page_column(page, "old", ALIGN_RIGHT);
+    page_column(page, "new", ALIGN_RIGHT);
+    page_column(page, "difference", ALIGN_RIGHT);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (is_other_column(column, shown))
+            page_column(page, column_name(column), ALIGN_RIGHT);
+}
+
+static void add_difference_cell(Page *page, Change change, Column column, bool exact, bool quiet) {
+    page_cell(page, color_of_change(change),
+              change.changed || !quiet ? format_difference(column_quantity(column), change, exact).text : "");
+}
+
+void add_figure_cells(Page *page, const DiffReport *report, const DiffRow *row, Column shown, bool quiet) {
+    bool exact = report->options.exact;
+    Change change = row_change(report->comparison, row->figures, shown);
+    for (Side side = OLD; side < SIDES; side++) {
+        bool absent = row->status == (side == OLD ? LINE_ADDED : LINE_REMOVED) && change.value[side] == 0;
+        page_cell(page, COLOR_NONE,
+                  absent ? "-" : format_amount(column_quantity(shown), change.value[side], exact).text);
+    }
+    add_difference_cell(page, change, shown, exact, quiet);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (is_other_column(column, shown))
+            add_difference_cell(page, row_change(report->comparison, row->figures, column), column, exact, true);
+}
+
+void add_empty_figure_cells(Page *page, Column shown) {
+    for (int i = 0; i < FIGURE_CELLS; i++)
+        page_cell(page, COLOR_NONE, "");
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (is_other_column(column, shown))
+            page_cell(page, COLOR_NONE, "");
+}

@@ -1,0 +1,28 @@
+/* The cells that the tables of a comparison have in common. */
+#ifndef PROFMERGE_REPORT_DIFF_PRINT_CELLS_H
+#define PROFMERGE_REPORT_DIFF_PRINT_CELLS_H
+
+#include "report/diff/print/report.h"
+
+/* As format_value, but a figure per run may have a fraction. */
+Figure format_amount(Quantity quantity, long double amount, bool exact);
+/* "+1.50 KiB", "-3", or "no change". */
+Figure format_difference(Quantity quantity, Change change, bool exact);
+/* "+8.3%"; empty if there is no change, or nothing to take a share of. */
+Figure format_growth(Change change);
+Color color_of_change(Change change);
+
+/* Four columns: old, new, difference, and that as a share of the old. */
+void add_change_columns(Page *page);
+void add_change_cells(Page *page, Quantity quantity, Change change, bool exact);
+
+/* The columns of a row: old, new and difference in `shown`, then the differences in the others, where there are any.
+ * A side that lacks the row has "-". With `quiet`, no change is an empty cell. */
+void add_figure_columns(Page *page, Column shown);
+void add_figure_cells(Page *page, const DiffReport *report, const DiffRow *row, Column shown, bool quiet);
+void add_empty_figure_cells(Page *page, Column shown);
+
+/* Every file that passes the filter, whole, those that changed most first. */
+void print_listings(const DiffReport *report, Page *page);
+
+#endif

@@ -1,0 +1,122 @@
+/* A comparison and its gates as JSON. docs/comparing.md lists the fields. */
+#include "profile/columns.h"
+#include "report/diff/print/report.h"
+#include "report/header.h"
+
+#include <math.h>
+
+/* Whole numbers keep all of their digits. */
+static void add_amount(cJSON *object, const char *key, long double amount) {
+    if (amount != floorl(amount) || amount < (long double)INT64_MIN)
+        json_add_double(object, key, (double)amount);
+    else if (amount < 0)
+        json_add_i64(object, key, (int64_t)amount);
+    else
+        json_add_u64(object, key, (uint64_t)amount);
+}
+
+void change_add_json(Change change, cJSON *object) {
+    add_amount(object, "old", change.value[OLD]);
+    add_amount(object, "new", change.value[NEW]);
+    add_amount(object, "difference", change.difference);
+    json_add_bool(object, "changed", change.changed);
+}
+
+void notes_add_json(const Notes *notes, cJSON *object) {
+    cJSON *sentences = json_add_array(object, "notes");
+    for (size_t i = 0; i < notes->count; i++)
+        json_add_text(sentences, NULL, notes->sentences[i]);
+}
+
+static void add_figures(const Comparison *comparison, const Figures figures[SIDES], bool additive_only, cJSON *object) {
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (column_compared(comparison, column) && (!additive_only || column_adds_up(column)))
+            change_add_json(row_change(comparison, figures, column), json_add_object(object, column_name(column)));
+}
+
+static void add_side_of_row(const DiffReport *report, const DiffRow *row, Side side, DiffUnit unit, cJSON *parent) {
+    const Profile *profile = report->comparison->profile[side];
+    Place place = row->place[side];
+    if (place.file == NO_INDEX) {
+        json_add_null(parent, side_name(side));
+        return;
+    }
+    cJSON *object = json_add_object(parent, side_name(side));
+    json_add_text(object, "file", profile->files[place.file].path);
+    if (unit == DIFF_BY_FILE)
+        return;
+    json_add_u64(object, "line", place.line);
+    uint32_t function = row->function[side];
+    json_add_text(object, "function", function == NO_INDEX ? NULL : profile->functions[function].name);
+    json_add_text(object, "source", sources_line(report->views[side].sources, place.file, place.line));
+}
+
+/* Each row is turned into text at once, a line each: as a tree, a whole listing would take ten times the memory. */
+static void add_rows(const DiffReport *report, DiffTable table, DiffUnit unit, cJSON *array) {
+    for (const DiffRow *row = table.rows; row < table.rows + table.count; row++) {
+        cJSON *object = json_new_object();
+        json_add_text(object, "status", row_is_outside(row) ? "outside" : line_status_name(row->status));
+        add_side_of_row(report, row, OLD, unit, object);
+        add_side_of_row(report, row, NEW, unit, object);
+        add_figures(report->comparison, row->figures, false, json_add_object(object, "figures"));
+        char *text = cJSON_PrintUnformatted(object);
+        char *line = text ? xformat("\n%s", text) : NULL;
+        if (!line || !cJSON_AddItemToArray(array, cJSON_CreateRaw(line)))
+            die("out of memory while building JSON");
+        free(line);
+        cJSON_free(text);
+        cJSON_Delete(object);
+    }
+}
+
+static void add_overview(const DiffReport *report, const char *const inputs[SIDES], cJSON *object) {
+    const Comparison *comparison = report->comparison;
+    for (Side side = OLD; side < SIDES; side++) {
+        cJSON *input = json_add_object(object, side_name(side));
+        json_add_text(input, "input", inputs[side]);
+        header_add_json(comparison->profile[side], input);
+    }
+    json_add_bool(object, "per_run", comparison->per_run);
+    Notes notes = comparison_notes(comparison);
+    notes_add_json(&notes, object);
+    notes_free(&notes);
+
+    cJSON *lacking = json_add_array(object, "not_compared");
+    uint32_t measured = comparison->profile[OLD]->measured | comparison->profile[NEW]->measured;
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (measured & ~comparison->compared & COLUMN_BIT(column))
+            json_add_text(lacking, NULL, column_name(column));
+    cJSON *counts = json_add_object(object, "line_counts");
+    for (LineStatus status = LINE_SAME; status < LINE_NO_CODE; status++)
+        json_add_u64(counts, line_status_name(status), report->status_counts[status]);
+}
+
+void diff_add_json(const DiffReport *report, const char *const inputs[SIDES], cJSON *object) {
+    const Comparison *comparison = report->comparison;
+    add_overview(report, inputs, object);
+    cJSON *totals = json_add_object(object, "totals");
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        if (column_compared(comparison, column))
+            change_add_json(total_change(comparison, column), json_add_object(totals, column_name(column)));
+    json_add_text(object, "by", diff_unit_name(report->options.unit));
+    json_add_text(object, "sort", column_name(report->column));
+    json_add_u64(object, "changed_rows", report->changed_count);
+    add_rows(report, report->rows, report->options.unit, json_add_array(object, "rows"));
+    add_figures(comparison, report->rest, true, json_add_object(object, "rest"));
+    if (report->options.annotate)
+        add_rows(report, comparison->lines, DIFF_BY_LINE, json_add_array(object, "lines"));
+}
+
+void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object) {
+    cJSON *array = json_add_array(object, "gates");
+    for (const Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
+        cJSON *item = json_add_object(array, NULL);
+        json_add_text(item, "limit", gate->text);
+        json_add_text(item, "column", gate->name);
+        change_add_json(gate->change, item);
+        json_add_bool(item, "exceeded", gate->exceeded);
+        cJSON *blame = json_add_array(item, "blame");
+        if (gate->blame.count > 0)
+            add_rows(report, gate->blame, DIFF_BY_LINE, blame);
+    }
+}

@@ -1,0 +1,122 @@
+/* Chooses the rows of a report. */
+#include "report/diff/print/report.h"
+
+#include "base/number.h"
+#include "profile/columns.h"
+
+#include <math.h>
+
+static long double size_of_change(const DiffReport *report, size_t row) {
+    Change change = row_change(report->comparison, report->rows.rows[row].figures, report->column);
+    return change.changed ? fabsl(change.difference) : 0;
+}
+
+static bool row_grew(const DiffReport *report, size_t row) {
+    Change change = row_change(report->comparison, report->rows.rows[row].figures, report->column);
+    return change.changed && change.difference > 0;
+}
+
+/* The rows are those that grew, then those that shrank, each by size. This keeps the worst one and the largest of both
+ * kinds, so that many small losses cannot hide a large gain. */
+static void keep_largest(DiffReport *report, size_t limit) {
+    DiffTable *table = &report->rows;
+    size_t grown = 0;
+    while (grown < table->count && row_grew(report, grown))
+        grown++;
+    size_t kept_grown = grown > 0, kept_others = 0;
+    while (kept_grown + kept_others < limit) {
+        size_t other = grown + kept_others;
+        if (kept_grown < grown &&
+            (other == table->count || size_of_change(report, kept_grown) >= size_of_change(report, other)))
+            kept_grown++;
+        else
+            kept_others++;
+    }
+    for (size_t i = 0; i < kept_others; i++)
+        table->rows[kept_grown + i] = table->rows[grown + i];
+    table->count = limit;
+}
+
+/* No change if no row grew. */
+static Change largest_growth(const DiffReport *report, Column column) {
+    Change largest = {0};
+    for (size_t i = 0; column_adds_up(column) && i < report->rows.count; i++) {
+        Change change = row_change(report->comparison, report->rows.rows[i].figures, column);
+        if (change.changed && change.difference > largest.difference)
+            largest = change;
+    }
+    return largest;
+}
+
+/* Ranking by counts must not hide a line that got slower, or allocates more, while its count stayed. */
+static void limit_rows(DiffReport *report) {
+    for (Column column = 0; column < COLUMN_LIMIT && report->options.sort == COLUMN_LIMIT; column++)
+        report->overlooked[column] = largest_growth(report, column);
+    keep_largest(report, report->options.row_limit);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        report->overlooked[column].changed &=
+            report->overlooked[column].difference > largest_growth(report, column).difference;
+}
+
+static void choose_rows(DiffReport *report) {
+    const Comparison *comparison = report->comparison;
+    const DiffOptions *options = &report->options;
+    DiffTable all = comparison->lines;
+    if (options->unit != DIFF_BY_LINE)
+        all = options->unit == DIFF_BY_FUNCTION ? compare_functions(comparison) : compare_files(comparison);
+    report->column = options->sort != COLUMN_LIMIT ? options->sort : leading_column(comparison, all);
+    report->rows = changed_rows(comparison, all, options->sort);
+    report->changed_count = report->rows.count;
+    if (options->row_limit > 0 && report->rows.count > options->row_limit)
+        limit_rows(report);
+    if (options->unit != DIFF_BY_LINE)
+        free(all.rows);
+}
+
+static Figures rest_of(const DiffReport *report, Side side) {
+    Figures rest = {0};
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        if (!column_adds_up(column))
+            continue;
+        rest.values[column] = report->comparison->totals[side].values[column];
+        for (size_t i = 0; i < report->rows.count; i++)
+            rest.values[column] = subtract_u64(rest.values[column], report->rows.rows[i].figures[side].values[column]);
+    }
+    return rest;
+}
+
+bool diff_report_init(DiffReport *report, const Comparison *comparison, const DiffOptions *options,
+                      Sources *const sources[SIDES], Error *error) {
+    *report = (DiffReport){.comparison = comparison, .options = *options};
+    if (options->sort != COLUMN_LIMIT && !comparison_require(comparison, options->sort, error))
+        return fail(error, "--sort %s: %s", column_name(options->sort), error->message);
+    choose_rows(report);
+    for (Side side = OLD; side < SIDES; side++) {
+        report->views[side] = (View){.profile = comparison->profile[side], .sources = sources[side]};
+        report->rest[side] = rest_of(report, side);
+    }
+    for (size_t i = 0; i < comparison->lines.count; i++)
+        if (!row_is_outside(&comparison->lines.rows[i]))
+            report->status_counts[comparison->lines.rows[i].status]++;
+    return true;
+}
+
+void diff_report_free(DiffReport *report) {
+    free(report->rows.rows);
+    *report = (DiffReport){0};
+}
+
+const char *diff_unit_name(DiffUnit unit) {
+    static const char *const names[] = {
+        [DIFF_BY_LINE] = "line", [DIFF_BY_FUNCTION] = "function", [DIFF_BY_FILE] = "file"};
+    return names[unit];
+}
+
+const char *line_status_name(LineStatus status) {
+    static const char *const names[LINE_NO_CODE + 1] = {[LINE_SAME] = "same",
+                                                        [LINE_EDITED] = "edited",
+                                                        [LINE_ADDED] = "added",
+                                                        [LINE_REMOVED] = "removed",
+                                                        [LINE_NO_CODE] = "no code"};
+    return names[status];
+}

@@ -1,0 +1,50 @@
+/* What `diff` reports of a comparison, and its three formats. */
+#ifndef PROFMERGE_REPORT_DIFF_PRINT_REPORT_H
+#define PROFMERGE_REPORT_DIFF_PRINT_REPORT_H
+
+#include "report/diff/gate.h"
+#include "report/diff/print/page.h"
+#include "report/view.h"
+
+typedef struct {
+    DiffUnit unit;
+    Column sort;      /* COLUMN_LIMIT for all changes, ranked by the leading column */
+    size_t row_limit; /* 0 for none */
+    bool annotate;
+    bool exact;
+} DiffOptions;
+
+typedef struct {
+    const Comparison *comparison;
+    DiffOptions options;
+    View views[SIDES];
+    Column column;                      /* the one whose old and new figures are shown */
+    DiffTable rows;                     /* those that changed most, worst first */
+    size_t changed_count;               /* those and the ones that the limit cut */
+    Change overlooked[COLUMN_LIMIT];    /* a column's largest growth, if the limit cut the row that has it */
+    Figures rest[SIDES];                /* in the columns that add up, the totals less the rows */
+    size_t status_counts[LINE_NO_CODE]; /* of the lines that have figures */
+} DiffReport;
+
+/* Borrows all that it is given. Fails if the column to sort by is not on both sides. */
+bool diff_report_init(DiffReport *report, const Comparison *comparison, const DiffOptions *options,
+                      Sources *const sources[SIDES], Error *error);
+void diff_report_free(DiffReport *report);
+
+const char *diff_unit_name(DiffUnit unit);
+const char *line_status_name(LineStatus status);
+
+/* The notes, the totals, and the rows or the listing. */
+void diff_print(const DiffReport *report, Page *page);
+/* The verdict of each gate, and the lines to blame. `report` may be null if no gate has any. */
+void gates_print(const Gates *gates, const DiffReport *report, bool exact, Page *page);
+/* One sentence on a gate that was exceeded. The caller frees it. */
+char *gate_failure_text(const Gate *gate, const DiffReport *report, bool exact);
+
+/* The same as members of a JSON object. `inputs` names the two sides. */
+void diff_add_json(const DiffReport *report, const char *const inputs[SIDES], cJSON *object);
+void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object);
+void notes_add_json(const Notes *notes, cJSON *object);
+void change_add_json(Change change, cJSON *object);
+
+#endif

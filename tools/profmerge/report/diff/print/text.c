@@ -1,0 +1,187 @@
+/* A comparison and its gates, as text or Markdown. */
+#include "base/buffer.h"
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/diff/print/cells.h"
+#include "report/header.h"
+
+static void print_notes(const DiffReport *report, Page *page) {
+    Header old = header_of(report->comparison->profile[OLD]), new = header_of(report->comparison->profile[NEW]);
+    page_block(page);
+    page_line(page, "Old: %s. New: %s.", old.overview, new.overview);
+    header_free(&old);
+    header_free(&new);
+
+    Notes notes = comparison_notes(report->comparison);
+    for (size_t i = 0; i < notes.count; i++)
+        page_line(page, "%s", notes.sentences[i]);
+    notes_free(&notes);
+
+    const size_t *counts = report->status_counts;
+    if (counts[LINE_EDITED] + counts[LINE_ADDED] + counts[LINE_REMOVED] > 0)
+        page_line(page, "Lines with figures: %zu the same, %zu edited, %zu added, %zu removed.", counts[LINE_SAME],
+                  counts[LINE_EDITED], counts[LINE_ADDED], counts[LINE_REMOVED]);
+}
+
+static void print_totals(const DiffReport *report, Page *page) {
+    const Comparison *comparison = report->comparison;
+    page_heading(page, COLOR_BOLD, comparison_is_narrowed(comparison) ? "Totals of the selected code" : "Totals", "");
+    page_column(page, "", ALIGN_LEFT);
+    add_change_columns(page);
+    bool has_noise = false;
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        Change change = total_change(comparison, column);
+        bool repeats = column == COLUMN_TOTAL_ALLOC_BYTES && !comparison_is_narrowed(comparison);
+        if (column != report->column && (repeats || change.value[OLD] + change.value[NEW] == 0))
+            continue;
+        page_code(page, COLOR_NONE, column_name(column));
+        add_change_cells(page, column_quantity(column), change, report->options.exact);
+        has_noise |= !change.changed && change.difference != 0;
+    }
+    page_end_table(page);
+    if (has_noise)
+        page_line(page, "A difference in time that sampling error explains is shown as no change.");
+}
+
+/* A function's or a file's name on one side, or null. */
+static const char *name_of(const DiffReport *report, const DiffRow *row, DiffUnit unit, Side side) {
+    const Profile *profile = report->comparison->profile[side];
+    if (unit == DIFF_BY_FILE)
+        return row->place[side].file == NO_INDEX ? NULL : profile_file_name(profile, row->place[side].file);
+    return row->function[side] == NO_INDEX ? NULL : profile->functions[row->function[side]].name;
+}
+
+/* A line whose old text is known and whose new text is not has the old one if the two are the same. */
+static const char *source_of(const DiffReport *report, const DiffRow *row) {
+    Side side = shown_side(row);
+    const char *text = view_source(&report->views[side], row->place[side]);
+    return *text || row->status != LINE_SAME ? text : view_source(&report->views[OLD], row->place[OLD]);
+}
+
+static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *row, DiffUnit unit) {
+    Side side = shown_side(row);
+    page_cell(page, COLOR_YELLOW, row->status == LINE_SAME ? "" : line_status_name(row->status));
+    if (row_is_outside(row)) {
+        page_cell(page, COLOR_NONE, OUTSIDE_NAME);
+        page_cell(page, COLOR_NONE, "");
+    } else if (unit == DIFF_BY_FILE) {
+        page_code(page, COLOR_NONE, name_of(report, row, unit, side));
+        page_cell(page, COLOR_NONE, "");
+    } else {
+        char *place = view_place(&report->views[side], row->place[side]);
+        page_code(page, COLOR_CYAN, place);
+        page_code(page, COLOR_NONE, unit == DIFF_BY_LINE ? source_of(report, row) : name_of(report, row, unit, side));
+        free(place);
+    }
+}
+
+static void start_rows(Page *page, const DiffReport *report, DiffTable table, DiffUnit unit, Column column) {
+    add_figure_columns(page, column);
+    page_column(page, "", ALIGN_LEFT);
+    page_column(page, unit == DIFF_BY_FILE ? "file" : "line", ALIGN_LEFT);
+    page_column(page, unit == DIFF_BY_LINE ? "source" : "function", ALIGN_LEFT);
+    for (size_t i = 0; i < table.count; i++) {
+        add_figure_cells(page, report, &table.rows[i], column, false);
+        add_name_cells(page, report, &table.rows[i], unit);
+    }
+}
+
+/* With this row, the differences sum to that of the totals. */
+static void add_rest_row(Page *page, const DiffReport *report) {
+    DiffRow rest = {.figures = {report->rest[OLD], report->rest[NEW]}};
+    if (!column_adds_up(report->column) ||
+        (!row_changed(report->comparison, &rest) &&
+         row_change(report->comparison, rest.figures, report->column).difference == 0))
+        return;
+    add_figure_cells(page, report, &rest, report->column, false);
+    page_cell(page, COLOR_NONE, "");
+    page_cell(page, COLOR_DIM, "(all others)");
+    page_cell(page, COLOR_NONE, "");
+}
+
+static void print_what_was_cut(const DiffReport *report, Page *page) {
+    size_t hidden = report->changed_count - report->rows.count;
+    if (hidden == 0)
+        return;
+    page_line(page, "%zu more %s%s changed; -n 0 shows all.", hidden, diff_unit_name(report->options.unit),
+              plural(hidden));
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        Change change = report->overlooked[column];
+        if (!change.changed)
+            continue;
+        page_line(page, "One of them grew most in %s (%s); --sort %s shows it.", column_name(column),
+                  format_difference(column_quantity(column), change, report->options.exact).text, column_name(column));
+    }
+}
+
+static void print_rows(const DiffReport *report, Page *page) {
+    const char *unit = diff_unit_name(report->options.unit), *column = column_name(report->column);
+    if (report->rows.count == 0) {
+        bool sorted = report->options.sort != COLUMN_LIMIT;
+        page_block(page);
+        page_line(page, "No %s changed%s%s.", unit, sorted ? " in " : "", sorted ? column : "");
+        return;
+    }
+    char *heading = xformat("Changes by %s, ranked by", unit);
+    page_heading(page, COLOR_BOLD, heading, column);
+    free(heading);
+    start_rows(page, report, report->rows, report->options.unit, report->column);
+    add_rest_row(page, report);
+    page_end_table(page);
+    print_what_was_cut(report, page);
+}
+
+void diff_print(const DiffReport *report, Page *page) {
+    print_notes(report, page);
+    print_totals(report, page);
+    print_rows(report, page);
+    if (report->options.annotate)
+        print_listings(report, page);
+}
+
+static char *growth_text(const Gate *gate, bool exact) {
+    Figure share = format_growth(gate->change);
+    return xformat("%s went from %s to %s (%s%s%s)", gate->name,
+                   format_amount(gate->quantity, gate->change.value[OLD], exact).text,
+                   format_amount(gate->quantity, gate->change.value[NEW], exact).text,
+                   format_difference(gate->quantity, gate->change, exact).text, *share.text ? ", " : "", share.text);
+}
+
+char *gate_failure_text(const Gate *gate, const DiffReport *report, bool exact) {
+    Buffer text = {0};
+    char *growth = growth_text(gate, exact);
+    buffer_format(&text, "the limit %s was exceeded: %s", gate->text, growth);
+    free(growth);
+    if (gate->blame.count > 0) {
+        char *place = view_place(&report->views[NEW], gate->blame.rows[0].place[NEW]);
+        buffer_format(&text, "; most to blame: %s", place);
+        free(place);
+    }
+    return buffer_take(&text);
+}
+
+void gates_print(const Gates *gates, const DiffReport *report, bool exact, Page *page) {
+    if (gates->count == 0)
+        return;
+    page_heading(page, COLOR_BOLD, "Gates", "");
+    page_column(page, "limit", ALIGN_LEFT);
+    add_change_columns(page);
+    page_column(page, "result", ALIGN_LEFT);
+    for (const Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
+        page_code(page, COLOR_NONE, gate->text);
+        add_change_cells(page, gate->quantity, gate->change, exact);
+        page_cell(page, gate->exceeded ? COLOR_BOLD_RED : COLOR_GREEN, gate->exceeded ? "EXCEEDED" : "passed");
+    }
+    page_end_table(page);
+    for (const Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
+        if (gate->blame.count == 0)
+            continue;
+        char *heading = gate->blame_column == gate->column
+                            ? xstrdup("Most to blame for")
+                            : xformat("Most to blame, by %s, for", column_name(gate->blame_column));
+        page_heading(page, COLOR_BOLD_RED, heading, gate->text);
+        free(heading);
+        start_rows(page, report, gate->blame, DIFF_BY_LINE, gate->blame_column);
+        page_end_table(page);
+    }
+}

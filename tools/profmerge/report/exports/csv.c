@@ -1,0 +1,61 @@
+/* The CSV export (RFC 4180, with LF line ends): one row a line. What was not measured is an empty cell. */
+#include "report/exports/export.h"
+
+#include "base/text/text.h"
+#include "profile/columns.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A spreadsheet would take a cell that starts so as a formula. */
+static bool looks_like_formula(const char *text) {
+    char first = text[strspn(text, " ")];
+    return first && strchr("=+-@\t\r\n", first);
+}
+
+/* Such a path is relative, so "./" before it disarms it and still names the same file. Semicolons
+ * and tabs are quoted too, since some spreadsheets split at them. */
+static char *path_cell(const char *path) {
+    bool quoted = strpbrk(path, ",;\"\t\r\n") != NULL;
+    Buffer cell = {0};
+    buffer_add_text(&cell, quoted ? "\"" : "");
+    buffer_add_text(&cell, looks_like_formula(path) ? "./" : "");
+    for (const char *at = path; *at; at++)
+        buffer_add(&cell, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
+    buffer_add_text(&cell, quoted ? "\"" : "");
+    return buffer_take(&cell);
+}
+
+static void write_row(const Profile *profile, const char *path, const Line *row, FILE *out) {
+    (void)fprintf(out, "%s,%" PRIu32, path, row->line);
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        (void)fputc(',', out);
+        if (column == COLUMN_COUNT ? row->has_count : profile_measured(profile, column))
+            (void)fputs(format_count(row->values[column], true).text, out);
+    }
+    (void)fputc('\n', out);
+}
+
+static bool write_csv(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
+    (void)options;
+    if (!column_require(profile, COLUMN_COUNT, error))
+        return false;
+    (void)fputs("file,line", out);
+    for (Column column = 0; column < COLUMN_LIMIT; column++)
+        (void)fprintf(out, ",%s", column_name(column));
+    (void)fputc('\n', out);
+    bool terminal = isatty(fileno(out));
+    for (size_t i = 0; i < profile->file_count; i++) {
+        const SourceFile *file = &profile->files[i];
+        char *path = terminal ? text_safe(file->path) : xstrdup(file->path);
+        char *cell = path_cell(path);
+        for (uint32_t row = 0; row < file->row_count; row++)
+            write_row(profile, cell, &profile->lines[file->first_row + row], out);
+        free(cell);
+        free(path);
+    }
+    return true;
+}
+
+const ExportFormat csv_format = {.name = "csv", .write = write_csv};

@@ -1,0 +1,174 @@
+/* The summary as JSON. A figure that was not measured is null. */
+#include "report/summary/summary.h"
+
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/analysis/ranks.h"
+#include "report/analysis/totals.h"
+
+static void add_gauge(cJSON *parent, const char *key, const Gauge *gauge, uint64_t peak) {
+    static const Gauge unread = {0};
+    gauge = gauge ? gauge : &unread;
+    if (!gauge->n && !peak) {
+        json_add_null(parent, key);
+        return;
+    }
+    cJSON *object = json_add_object(parent, key);
+    view_add_known(object, "peak", peak || !gauge->mean, peak);
+    view_add_known(object, "mean", gauge->n, gauge->mean);
+    json_add_u64(object, "n", gauge->n);
+    view_add_known(object, "begin", gauge->n, gauge->begin);
+    view_add_known(object, "end", gauge->n, gauge->end);
+    view_add_timeline(object, "timeline", &gauge->timeline);
+}
+
+static void add_times(cJSON *object, uint64_t wall_ns, uint64_t user_ns, uint64_t system_ns) {
+    bool has_cpu = user_ns || system_ns;
+    view_add_known(object, "wall_ns", wall_ns, wall_ns);
+    view_add_known(object, "cpu_ns", has_cpu, user_ns + system_ns);
+    view_add_known(object, "user_ns", has_cpu, user_ns);
+    view_add_known(object, "system_ns", has_cpu, system_ns);
+}
+
+static void add_peak(const View *view, cJSON *heap, const Process *process) {
+    view_add_known(heap, "peak_bytes", process->heap_peak || (!process->alloc_bytes && !process->live_bytes),
+                   process->heap_peak);
+    if (process->heap_peak_place.file == NO_INDEX)
+        json_add_null(heap, "peak_line");
+    else
+        view_add_place(view, json_add_object(heap, "peak_line"), process->heap_peak_place);
+    view_add_timeline(heap, "timeline", &process->heap);
+    cJSON *lines = json_add_array(heap, "lines");
+    for (size_t i = 0; i < process->line_heap_count; i++) {
+        const LineHeap *line = &process->line_heaps[i];
+        cJSON *object = json_add_object(lines, NULL);
+        view_add_place(view, object, line->place);
+        json_add_u64(object, "live_bytes", line->live_bytes);
+        view_add_timeline(object, "timeline", &line->timeline);
+    }
+}
+
+static cJSON *add_heap(cJSON *parent, uint64_t allocs, uint64_t alloc_bytes, uint64_t live_bytes) {
+    cJSON *heap = json_add_object(parent, "heap");
+    json_add_u64(heap, "allocs", allocs);
+    json_add_u64(heap, "alloc_bytes", alloc_bytes);
+    json_add_u64(heap, "live_bytes", live_bytes);
+    return heap;
+}
+
+static void add_ending(cJSON *object, const Process *process) {
+    char *text = process_ending_text(process);
+    json_add_text(object, "ending", process_ending_name(process));
+    json_add_text(object, "ending_text", text);
+    view_add_known(object, "exit_status", process->ending == END_EXIT && process->status >= 0, process->status);
+    view_add_known(object, "signal", process->ending == END_SIGNAL, process->status);
+    json_add_bool(object, "ended_early", process->ended_early);
+    free(text);
+}
+
+static void add_process(const View *view, cJSON *object, const Process *process) {
+    json_add_text(object, "run", view->profile->runs[process->run].id);
+    json_add_text(object, "host", process->host);
+    json_add_u64(object, "pid", process->pid);
+    json_add_u64(object, "parent_pid", process->parent_pid);
+    view_add_known(object, "rank", process->rank >= 0, process->rank);
+    json_add_text(object, "program", process->program);
+    json_add_text(object, "command", process->command);
+    json_add_bool(object, "instrumented", process->instrumented);
+    add_ending(object, process);
+    json_add_u64(object, "start_ns", process->start_ns);
+    add_times(object, process->wall_ns, process->user_ns, process->system_ns);
+    view_add_known(object, "threads", process->threads, process->threads);
+    if (process->heap_measured)
+        add_peak(view, add_heap(object, process->allocs, process->alloc_bytes, process->live_bytes), process);
+    else
+        json_add_null(object, "heap");
+    add_gauge(object, "rss", &process->rss, process->rss.peak);
+    cJSON *stops = json_add_array(object, "stops");
+    for (size_t i = 0; i < process->stop_count; i++) {
+        cJSON *stop = json_add_object(stops, NULL);
+        json_add_u64(stop, "tid", process->stops[i].tid);
+        json_add_text(stop, "library_function", view->profile->nodes[process->stops[i].node].library);
+        view_add_path(view, stop, "path", process->stops[i].node);
+    }
+}
+
+static void add_ranks(const View *view, cJSON *root) {
+    Ranks ranks = ranks_of(view->profile);
+    cJSON *array = json_add_array(root, "ranks");
+    for (size_t i = 0; i < ranks.count; i++) {
+        const Rank *rank = &ranks.items[i];
+        cJSON *object = json_add_object(array, NULL);
+        json_add_u64(object, "rank", rank->rank);
+        json_add_text(object, "host", rank->first->host);
+        json_add_u64(object, "processes", rank->process_count);
+        view_add_known(object, "wall_ns", rank->wall_ns, rank->wall_ns);
+        view_add_known(object, "cpu_ns", rank->cpu_ns, rank->cpu_ns);
+        view_add_known(object, "mpi_ns", profile_has_time(view->profile), rank->mpi_ns);
+        view_add_known(object, "work_ns", rank->cpu_ns, rank->work_ns);
+        view_add_known(object, "alloc_bytes", profile_measured(view->profile, COLUMN_ALLOCS), rank->alloc_bytes);
+        view_add_known(object, "heap_peak_bytes", rank->heap_peak, rank->heap_peak);
+        view_add_known(object, "rss_peak_bytes", rank->rss_peak, rank->rss_peak);
+    }
+    json_add_double(root, "imbalance", ranks.imbalance);
+    free(ranks.items);
+}
+
+static void add_gpus(const Profile *profile, cJSON *root) {
+    cJSON *array = json_add_array(root, "gpus");
+    for (size_t i = 0; i < profile->run_count; i++) {
+        for (size_t j = 0; j < profile->runs[i].gpu_count; j++) {
+            const Gpu *gpu = &profile->runs[i].gpus[j];
+            cJSON *object = json_add_object(array, NULL);
+            json_add_text(object, "run", profile->runs[i].id);
+            json_add_u64(object, "index", gpu->index);
+            json_add_text(object, "name", gpu->name);
+            add_gauge(object, "memory", &gpu->memory, gpu->memory.peak);
+            add_gauge(object, "utilization", &gpu->utilization, gpu->utilization.peak);
+        }
+    }
+}
+
+/* The columns that add up: for the whole profile, and for what lies outside the project. */
+static void add_columns(const Profile *profile, cJSON *root) {
+    cJSON *totals = json_add_object(root, "totals"), *outside = json_add_object(root, "outside");
+    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+        if (!column_adds_up(column))
+            continue;
+        bool measured = profile_measured(profile, column);
+        view_add_known(totals, column_name(column), measured, profile->totals[column]);
+        if (column != COLUMN_COUNT && column != COLUMN_COPY_BYTES)
+            view_add_known(outside, column_name(column), measured, cost_value(&profile->outside, column));
+    }
+}
+
+cJSON *summary_json(const View *view) {
+    const Profile *profile = view->profile;
+    Totals totals = totals_of(profile);
+    cJSON *root = view_new_json(view, "lineprof-summary");
+    json_add_text(root, "command", profile_command(profile));
+    add_times(root, totals.wall_ns, totals.user_ns, totals.system_ns);
+    json_add_bool(root, "wall_is_lower_bound", totals.wall_is_least);
+    json_add_double(root, "cores_used", totals.cores_used);
+    view_add_known(root, "cores", totals.cores, totals.cores);
+    add_columns(profile, root);
+    if (totals.heap_process)
+        add_peak(view,
+                 add_heap(root, profile->totals[COLUMN_ALLOCS], profile->totals[COLUMN_ALLOC_BYTES], totals.live_bytes),
+                 totals.heap_process);
+    else
+        json_add_null(root, "heap");
+    json_add_double(root, "growth_bytes_per_s", totals.growth_rate);
+    json_add_double(root, "copy_bytes_per_s", totals.copy_rate);
+
+    const Process *largest = totals.rss_process;
+    const Gauge *sum = largest ? &profile->runs[largest->run].rss_sum : NULL;
+    add_gauge(root, "rss", largest ? &largest->rss : NULL, totals.rss_peak);
+    add_gauge(root, "rss_sum", sum, sum ? sum->peak : 0);
+    add_gpus(profile, root);
+    add_ranks(view, root);
+    cJSON *processes = json_add_array(root, "processes");
+    for (size_t i = 0; i < profile->process_count; i++)
+        add_process(view, json_add_object(processes, NULL), &profile->processes[i]);
+    return root;
+}

@@ -1,0 +1,284 @@
+/* The summary's totals, and its lists of lines. */
+#include "report/summary/summary.h"
+
+#include "base/buffer.h"
+#include "base/number.h"
+#include "base/text/text.h"
+#include "profile/build/builder.h"
+#include "profile/columns.h"
+#include "profile/query.h"
+#include "report/analysis/regions.h"
+#include "report/analysis/totals.h"
+#include "report/header.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LISTED_LINES = 5, WIDEST_COMMAND = 200 };
+
+/* Rows of a label and a sentence, which is gathered in `text`. */
+typedef struct {
+    const View *view;
+    Totals totals;
+    Buffer text;
+} Sheet;
+
+static void end_row(Sheet *sheet, const char *label) {
+    if (!sheet->text.size)
+        return;
+    (void)fprintf(sheet->view->out, "%-10s", label);
+    text_print(sheet->view->out, buffer_text(&sheet->text));
+    (void)fputc('\n', sheet->view->out);
+    buffer_clear(&sheet->text);
+}
+
+static void add_figure(Sheet *sheet, const char *before, Quantity quantity, uint64_t value, const char *after) {
+    const char *bare_unit = !sheet->view->exact          ? ""
+                            : quantity == QUANTITY_BYTES ? " B"
+                            : quantity == QUANTITY_TIME  ? " ns"
+                                                         : "";
+    buffer_format(&sheet->text, "%s%s%s%s", before, format_value(quantity, value, sheet->view->exact).text, bare_unit,
+                  after);
+}
+
+static void add_rate(Sheet *sheet, const char *before, double rate) {
+    add_figure(sheet, before, QUANTITY_BYTES, (uint64_t)fmin(fabs(rate), 1e19), "/s");
+}
+
+static void print_command(Sheet *sheet) {
+    const Profile *profile = sheet->view->profile;
+    if (!profile->process_count)
+        return;
+    const char *main_command = profile_command(profile);
+    char *safe = text_safe(main_command), *command = text_shorten(safe, WIDEST_COMMAND);
+    buffer_add_text(&sheet->text, command);
+    free(command);
+    free(safe);
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        if ((i == 0 || process->run != process[-1].run) && strcmp(process->command, main_command) != 0) {
+            buffer_add_text(&sheet->text, " (and other commands)");
+            break;
+        }
+    }
+    end_row(sheet, "Command");
+}
+
+static bool end_alike(const Process *a, const Process *b) {
+    return a->ending == b->ending && a->status == b->status &&
+           (a->ending != END_UNKNOWN || a->instrumented == b->instrumented);
+}
+
+/* "exited with status 0", or for several processes "3 exited with status 0, 1 killed by ...". */
+static void print_endings(Sheet *sheet) {
+    const Profile *profile = sheet->view->profile;
+    struct {
+        const Process *process;
+        size_t count;
+    } *kinds = NULL;
+    size_t kind_count = 0;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        size_t at = 0;
+        while (at < kind_count && !end_alike(kinds[at].process, process))
+            at++;
+        if (at == kind_count)
+            ARRAY_PUSH(kinds, kind_count)->process = process;
+        kinds[at].count++;
+    }
+    for (size_t i = 0; i < kind_count; i++) {
+        char *ending = process_ending_text(kinds[i].process);
+        if (profile->process_count > 1)
+            buffer_format(&sheet->text, "%s%zu ", i ? ", " : "", kinds[i].count);
+        buffer_add_text(&sheet->text, ending);
+        free(ending);
+    }
+    free(kinds);
+    end_row(sheet, "Status");
+}
+
+static void print_time(Sheet *sheet) {
+    const Totals *totals = &sheet->totals;
+    if (totals->wall_ns)
+        add_figure(sheet, "", QUANTITY_TIME, totals->wall_ns, " wall");
+    if (totals->cpu_ns) {
+        add_figure(sheet, totals->wall_ns ? ", " : "", QUANTITY_TIME, totals->cpu_ns, " CPU");
+        add_figure(sheet, " (", QUANTITY_TIME, totals->user_ns, " user");
+        add_figure(sheet, ", ", QUANTITY_TIME, totals->system_ns, " system)");
+    }
+    if (!isnan(totals->cores_used)) {
+        buffer_format(&sheet->text, ", %.2f cores used", totals->cores_used);
+        if (totals->cores)
+            buffer_format(&sheet->text, " of %u", totals->cores);
+    }
+    if (totals->wall_is_least && sheet->text.size)
+        buffer_add_text(&sheet->text, "; counted to the last sign of life");
+    end_row(sheet, "Time");
+}
+
+static void print_samples(Sheet *sheet) {
+    const Profile *profile = sheet->view->profile;
+    uint64_t cpu_ns = values_cpu_ns(profile->totals);
+    if (profile_has_time(profile)) {
+        buffer_format(&sheet->text, "%s own code, %s library code, %s kernel",
+                      format_share(share_of(profile->totals[COLUMN_OWN_NS], cpu_ns)).text,
+                      format_share(share_of(profile->totals[COLUMN_LIBRARY_NS], cpu_ns)).text,
+                      format_share(share_of(profile->totals[COLUMN_SYSTEM_NS], cpu_ns)).text);
+        if (cost_cpu_ns(&profile->outside))
+            buffer_format(&sheet->text, "; %s %s", format_share(share_of(cost_cpu_ns(&profile->outside), cpu_ns)).text,
+                          OUTSIDE_NAME);
+    }
+    end_row(sheet, "Sampled");
+    if (profile->totals[COLUMN_WAIT_NS])
+        add_figure(sheet, "", QUANTITY_TIME, profile->totals[COLUMN_WAIT_NS], " blocked, over all threads");
+    end_row(sheet, "Waiting");
+}
+
+static void print_peak(Sheet *sheet) {
+    if (!sheet->totals.heap_peak)
+        return;
+    const Process *process = sheet->totals.heap_process;
+    add_figure(sheet, "", QUANTITY_BYTES, sheet->totals.heap_peak, "");
+    if (sheet->view->profile->process_count > 1)
+        buffer_format(&sheet->text, " in process %u", process->pid);
+    if (process->heap_peak_place.file != NO_INDEX) {
+        char *place = view_place(sheet->view, process->heap_peak_place);
+        char *safe = text_safe(view_source(sheet->view, process->heap_peak_place)), *source = text_shorten(safe, 80);
+        buffer_format(&sheet->text, ", set by %s%s%s", place, *source ? "  " : "", source);
+        free(source);
+        free(safe);
+        free(place);
+    }
+    end_row(sheet, "Heap peak");
+}
+
+static void print_heap(Sheet *sheet) {
+    const Profile *profile = sheet->view->profile;
+    const Totals *totals = &sheet->totals;
+    if (!totals->has_heap)
+        return;
+    add_figure(sheet, "", QUANTITY_BYTES, profile->totals[COLUMN_ALLOC_BYTES], " in ");
+    add_figure(sheet, "", QUANTITY_COUNT, profile->totals[COLUMN_ALLOCS], " allocation");
+    buffer_add_text(&sheet->text, plural(profile->totals[COLUMN_ALLOCS]));
+    if (profile->outside.alloc_bytes)
+        add_figure(sheet, ", ", QUANTITY_BYTES, profile->outside.alloc_bytes, " of it " OUTSIDE_NAME);
+    add_figure(sheet, "; ", QUANTITY_BYTES, totals->live_bytes, " still live");
+    end_row(sheet, "Heap");
+    print_peak(sheet);
+    if (!isnan(totals->growth_rate))
+        add_rate(sheet, totals->growth_rate < 0 ? "-" : "", totals->growth_rate);
+    end_row(sheet, "Growth");
+}
+
+static void print_copies(Sheet *sheet) {
+    const Profile *profile = sheet->view->profile;
+    if (!profile_measured(profile, COLUMN_COPY_BYTES))
+        return;
+    add_figure(sheet, "", QUANTITY_BYTES, profile->totals[COLUMN_COPY_BYTES], "");
+    if (!isnan(sheet->totals.copy_rate))
+        add_rate(sheet, ", ", sheet->totals.copy_rate);
+    end_row(sheet, "Copied");
+}
+
+static void add_memory_gauge(Sheet *sheet, const Gauge *gauge, uint64_t peak) {
+    if (peak)
+        add_figure(sheet, "peak ", QUANTITY_BYTES, peak, gauge && gauge->n ? ", " : "");
+    if (!gauge || !gauge->n)
+        return;
+    add_figure(sheet, "mean ", QUANTITY_BYTES, gauge->mean, "");
+    add_figure(sheet, ", first ", QUANTITY_BYTES, gauge->begin, "");
+    add_figure(sheet, ", last ", QUANTITY_BYTES, gauge->end, "");
+    add_figure(sheet, " (", QUANTITY_COUNT, gauge->n, gauge->n == 1 ? " reading)" : " readings)");
+}
+
+static void print_gpu(Sheet *sheet, const Gpu *gpu) {
+    char *label = xformat("GPU %u", gpu->index);
+    buffer_format(&sheet->text, "%s: memory ", gpu->name);
+    add_memory_gauge(sheet, &gpu->memory, gpu->memory.peak);
+    if (!gpu->memory.n)
+        buffer_add_text(&sheet->text, "not read");
+    end_row(sheet, label);
+    free(label);
+    if (!gpu->utilization.n)
+        return;
+    buffer_add_text(&sheet->text, "utilization ");
+    if (gpu->utilization.peak)
+        add_figure(sheet, "peak ", QUANTITY_COUNT, gpu->utilization.peak, "%, ");
+    add_figure(sheet, "mean ", QUANTITY_COUNT, gpu->utilization.mean, "%");
+    end_row(sheet, "");
+}
+
+void summary_print_totals(const View *view) {
+    Sheet sheet = {.view = view, .totals = totals_of(view->profile)};
+    print_command(&sheet);
+    print_endings(&sheet);
+    print_time(&sheet);
+    print_samples(&sheet);
+    print_heap(&sheet);
+    print_copies(&sheet);
+    add_memory_gauge(&sheet, sheet.totals.rss_process ? &sheet.totals.rss_process->rss : NULL, sheet.totals.rss_peak);
+    end_row(&sheet, "Resident");
+    const Run *run = sheet.totals.gpu_run;
+    for (size_t i = 0; run && i < run->gpu_count; i++)
+        print_gpu(&sheet, &run->gpus[i]);
+    buffer_free(&sheet.text);
+}
+
+static void print_lines(const View *view, const char *heading, unsigned measure, Quantity quantity, uint64_t whole,
+                        size_t limit) {
+    Regions lines = regions_of(view->profile, BY_LINE);
+    regions_rank(&lines, measure);
+    Table table = {.indent = 2};
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "", ALIGN_LEFT);
+    table_column(&table, "", ALIGN_LEFT);
+    for (size_t i = 0; i < lines.count && i < limit; i++) {
+        const Region *line = &lines.items[i];
+        double share = share_of(line->values[measure], whole);
+        view_figure_cell(view, &table, quantity, line->values[measure]);
+        table_cell(&table, format_share(share).text);
+        table_color(&table, color_of_heat(share));
+        view_place_cell(view, &table, (Place){line->file, line->line});
+        view_source_cell(view, &table, (Place){line->file, line->line});
+    }
+    if (lines.count)
+        view_heading(view, heading);
+    table_print(&table, view->out);
+    table_free(&table);
+    free(lines.items);
+}
+
+void summary_print_hottest(const View *view, size_t limit) {
+    const Profile *profile = view->profile;
+    if (profile_has_time(profile))
+        print_lines(view, "Hottest lines, by CPU time", MEASURE_CPU_NS, QUANTITY_TIME, values_cpu_ns(profile->totals),
+                    limit);
+    else
+        print_lines(view, "Hottest lines, by count", COLUMN_COUNT, QUANTITY_COUNT, profile->totals[COLUMN_COUNT],
+                    limit);
+}
+
+void summary_print_holders(const View *view, size_t limit) {
+    print_lines(view,
+                view->profile->is_window ? "Lines whose live bytes grew the most" : "Lines that hold the most memory",
+                COLUMN_LIVE_BYTES, QUANTITY_BYTES, view->profile->totals[COLUMN_LIVE_BYTES], limit);
+}
+
+void summary_print(const View *view) {
+    header_print(view->profile, view->out);
+    (void)fputc('\n', view->out);
+    summary_print_totals(view);
+    summary_print_timelines(view);
+    summary_print_ranks(view);
+    summary_print_processes(view);
+    summary_print_hottest(view, LISTED_LINES);
+    bool cut_short = false;
+    for (size_t i = 0; i < view->profile->process_count; i++)
+        cut_short |= view->profile->processes[i].instrumented && view->profile->processes[i].ending != END_EXIT &&
+                     view->profile->processes[i].ending != END_EXEC;
+    if (cut_short) {
+        summary_print_holders(view, LISTED_LINES);
+        summary_print_stops(view);
+    }
+}

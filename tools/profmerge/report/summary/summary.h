@@ -1,0 +1,21 @@
+/* The summary: how the processes ended, and what time and memory they took. */
+#ifndef PROFMERGE_REPORT_SUMMARY_SUMMARY_H
+#define PROFMERGE_REPORT_SUMMARY_SUMMARY_H
+
+#include "report/view.h"
+
+void summary_print(const View *view);
+/* Release with cJSON_Delete. */
+cJSON *summary_json(const View *view);
+
+/* The parts of summary_print. All but the first begin with a blank line and a heading, and print
+ * nothing if they have nothing to say. */
+void summary_print_totals(const View *view);    /* command, ending, time, heap, resident memory, GPUs */
+void summary_print_timelines(const View *view); /* sparklines of the largest process and its lines */
+void summary_print_processes(const View *view); /* if there are several */
+void summary_print_ranks(const View *view);
+void summary_print_hottest(const View *view, size_t limit);
+void summary_print_holders(const View *view, size_t limit); /* the lines with the most live bytes */
+void summary_print_stops(const View *view);                 /* where each thread was */
+
+#endif
