@@ -1,11 +1,12 @@
 /* profmerge advise */
 #include "commands/view.h"
-#include "profile/columns.h"
+#include "profile/query.h"
 #include "report/advice/print.h"
 
 static bool write_advice(const ReportContext *context, void *data, Error *error) {
     /* With counts alone no rule can fire, and "no advice" would mislead. */
-    if (!profile_measured(context->profile, COLUMN_OWN_NS) && !column_require(context->profile, COLUMN_ALLOCS, error))
+    if (!profile_measured(context->profile, MEASURE_OWN_NS) &&
+        !profile_require(context->profile, MEASURE_ALLOCS, error))
         return false;
     View view = view_of(context);
     if (context->json)

@@ -1,25 +1,24 @@
 /* profmerge annotate: the source with its figures. */
 #include "report/annotate/annotate.h"
 #include "commands/shared.h"
-#include "profile/columns.h"
 
 #include <string.h>
 
 enum { DEFAULT_ROWS = 10, DEFAULT_CONTEXT = 3, MAX_CONTEXT = 1000000 };
 
-/* A bit for each column in a list such as "count,allocs". */
-static uint32_t parse_columns(const char *list) {
-    uint32_t columns = 0;
+/* The columns in a list such as "count,allocs". */
+static MeasureSet parse_columns(const char *list) {
+    MeasureSet columns = 0;
     while (*list) {
         size_t size = strcspn(list, ",");
         char *name = xstrndup(list, size);
-        Column column = COLUMN_COUNT;
+        Measure column = MEASURE_COUNT;
         Error error;
         bool known = column_find(name, &column, &error);
         free(name);
         if (!known)
             die("--columns: %s", error.message);
-        columns |= COLUMN_BIT(column);
+        columns |= MEASURE_BIT(column);
         list += size + (list[size] == ',');
     }
     return columns;
@@ -43,7 +42,7 @@ static int run(const Arguments *args) {
         .rows = args_number(args, "rows", DEFAULT_ROWS, 0, UINT32_MAX),
         .context = (uint32_t)args_number(args, "context", DEFAULT_CONTEXT, 0, MAX_CONTEXT),
     };
-    options.has_sort = args_column(args, "sort", &options.sort);
+    options.sort = args_column(args, "sort");
     return run_report(args, write_listing, &options);
 }
 

@@ -23,7 +23,7 @@ typedef struct {
 static const char *option_needing_profiles(const Request *request) {
     static const char *const names[] = {"function", "file", "sort", "annotate"};
     for (size_t i = 0; i < request->gates.count; i++)
-        if (request->gates.items[i].column != COLUMN_LIMIT)
+        if (request->gates.items[i].column != NO_MEASURE)
             return "fail-above";
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (args_flag(request->args, names[i]))
@@ -86,7 +86,7 @@ static bool has_even_share(const Profile *one, const Profile *all) {
         return false;
     for (size_t i = 0; i < all->line_count; i++) {
         const Line *line = profile_line(one, all->lines[i].file, all->lines[i].line);
-        if ((line ? line->values[COLUMN_COUNT] : 0) * all->run_count != all->lines[i].values[COLUMN_COUNT])
+        if ((line ? line->values[MEASURE_COUNT] : 0) * all->run_count != all->lines[i].values[MEASURE_COUNT])
             return false;
     }
     return true;
@@ -107,8 +107,8 @@ static bool look_for_variation(const Bench *bench, Side side, const Profile *all
         Values excluded = args_values(bench->request.args, "exclude");
         profile_exclude(one, excluded.items, excluded.count);
         contender->counts_vary |= !has_even_share(one, all);
-        contender->least_count = min_u64(contender->least_count, one->totals[COLUMN_COUNT]);
-        contender->most_count = max_u64(contender->most_count, one->totals[COLUMN_COUNT]);
+        contender->least_count = min_u64(contender->least_count, one->totals[MEASURE_COUNT]);
+        contender->most_count = max_u64(contender->most_count, one->totals[MEASURE_COUNT]);
         profile_free(one);
     }
     return true;
@@ -136,7 +136,7 @@ static void check_usage(const Arguments *args, const Bench *bench) {
             usage_error(args, "the %s command is empty", side_name(side));
     const Gates *gates = &bench->request.gates;
     for (size_t i = 0; i < gates->count; i++)
-        if (gates->items[i].column == COLUMN_LIMIT && bench->timings.runs < FEWEST_TELLING_RUNS)
+        if (gates->items[i].column == NO_MEASURE && bench->timings.runs < FEWEST_TELLING_RUNS)
             usage_error(args, "--fail-above %s could never fail with so few runs; pass --runs %d or more",
                         gates->items[i].text, FEWEST_TELLING_RUNS);
 }

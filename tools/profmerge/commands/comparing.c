@@ -15,14 +15,13 @@ Request comparing_request(const Arguments *args, bool timed) {
     Values functions = args_values(args, "function"), files = args_values(args, "file");
     Request request = {
         .args = args,
-        .options = {.unit = (DiffUnit)args_choice(args, "by"),
-                    .sort = COLUMN_LIMIT,
+        .options = {.by = args_grouping(args),
+                    .sort = args_column(args, "sort"),
                     .row_limit = args_number(args, "rows", format_is(args, "json") ? 0 : DEFAULT_ROWS, 0, UINT32_MAX),
                     .annotate = args_flag(args, "annotate"),
                     .exact = args_flag(args, "exact")},
         .filter = {functions.items, files.items, functions.count, files.count},
     };
-    args_column(args, "sort", &request.options.sort);
     Values limits = args_values(args, "fail-above");
     Error error;
     for (size_t i = 0; i < limits.count; i++)
@@ -39,7 +38,7 @@ typedef struct {
 
 static bool check_gates(Gates *gates, Findings findings, Error *error) {
     for (Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
-        if (gate->column != COLUMN_LIMIT) {
+        if (gate->column != NO_MEASURE) {
             if (!findings.diff)
                 return fail(error, "--fail-above %s: there are no profiles to compare", gate->text);
             if (!gate_check(gate, findings.diff->comparison, error))

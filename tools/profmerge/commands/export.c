@@ -2,7 +2,7 @@
 #include "report/exports/export.h"
 #include "commands/cli/arguments.h"
 #include "commands/shared.h"
-#include "profile/columns.h"
+#include "profile/query.h"
 #include "report/header.h"
 
 #include <unistd.h>
@@ -16,7 +16,7 @@ static bool write_export(const ReportContext *context, void *data, Error *error)
     Export *export = data;
     if (export->format->binary && isatty(fileno(context->out)))
         return fail(error, "the %s format is binary, and not for a terminal; pass -o FILE", export->format->name);
-    if (export->options.has_metric && !column_require(context->profile, export->options.metric, error))
+    if (export->options.metric != NO_MEASURE && !profile_require(context->profile, export->options.metric, error))
         return false;
     header_print_notes(context->profile);
     export->options.sources = context->sources;
@@ -27,8 +27,8 @@ static int run(const Arguments *args) {
     Export export = {.format = export_format_find(args_value(args, "format", ""))};
     if (!export.format)
         die("export needs --format; choose from %s", choices_joined(EXPORT_FORMAT_NAMES, ", "));
-    export.options.has_metric = args_column(args, "metric", &export.options.metric);
-    if (export.options.has_metric && !export.format->takes_metric)
+    export.options.metric = args_column(args, "metric");
+    if (export.options.metric != NO_MEASURE && !export.format->takes_metric)
         usage_error(args, "the %s format takes no --metric", export.format->name);
     return run_report(args, write_export, &export);
 }

@@ -1,7 +1,6 @@
 /* profmerge graph */
 #include "report/graph.h"
 #include "commands/view.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/header.h"
 
@@ -9,28 +8,25 @@
 #include <strings.h>
 
 typedef struct {
+    Measure weight; /* NO_MEASURE for the default */
     double node_threshold, edge_threshold;
     const char *picture; /* Graphviz's name for the type; null for text */
 } GraphOptions;
 
 static bool write_graph(const ReportContext *context, void *data, Error *error) {
-    static const Column needs[] = {[METRIC_TIME] = COLUMN_OWN_NS,
-                                   [METRIC_BYTES] = COLUMN_ALLOC_BYTES,
-                                   [METRIC_WAIT] = COLUMN_WAIT_NS,
-                                   [METRIC_CALLS] = COLUMN_COUNT};
     const GraphOptions *options = data;
     const Profile *profile = context->profile;
-    Metric metric = args_choice(context->args, "metric");
-    if (!args_value(context->args, "metric", NULL) && !profile_has_time(profile))
-        metric = METRIC_CALLS;
-    if (!column_require(profile, needs[metric], error))
+    Measure weight = options->weight;
+    if (weight == NO_MEASURE)
+        weight = profile_has_time(profile) ? MEASURE_CPU_NS : MEASURE_CALLS;
+    if (!profile_require(profile, weight, error))
         return false;
-    if (!profile->call_count && !profile_has_time(profile) && !profile_measured(profile, COLUMN_ALLOCS))
+    if (!profile->call_count && !profile_has_time(profile) && !profile_measured(profile, MEASURE_ALLOCS))
         return fail(error, "the profile does not hold who calls whom; compile with the plugin's mode=full, which is "
                            "the default");
 
     View view = view_of(context);
-    CallGraph graph = call_graph_of(profile, metric, options->node_threshold, options->edge_threshold);
+    CallGraph graph = call_graph_of(profile, weight, options->node_threshold, options->edge_threshold);
     bool done = true;
     if (context->json) {
         view_print_json(&view, graph_json(&view, &graph));
@@ -64,9 +60,18 @@ static const char *picture_type(const char *path) {
     return NULL;
 }
 
+static Measure chosen_weight(const Arguments *args) {
+    const char *name = args_value(args, "metric", NULL);
+    Measure weight = name ? graph_weight_named(name) : NO_MEASURE;
+    if (name && weight == NO_MEASURE)
+        usage_error(args, "--metric takes time, bytes, wait, calls, %s, not '%s'", measure_names(graph_columns(), ", "),
+                    name);
+    return weight;
+}
+
 static int run(const Arguments *args) {
-    GraphOptions options = {threshold(args, "node-threshold", "0.5%"), threshold(args, "edge-threshold", "0.1%"),
-                            picture_type(args_value(args, "output", ""))};
+    GraphOptions options = {chosen_weight(args), threshold(args, "node-threshold", "0.5%"),
+                            threshold(args, "edge-threshold", "0.1%"), picture_type(args_value(args, "output", ""))};
     if (options.picture && strcmp(args_format(args), "json") == 0)
         usage_error(args, "--format json cannot go into a picture; give -o a name that ends in .json");
     return run_report(args, write_graph, &options);
@@ -75,8 +80,7 @@ static int run(const Arguments *args) {
 static const Option options[] = {
     {.name = "metric",
      .value = "METRIC",
-     .choices = "time|bytes|wait|calls",
-     .help = "What weighs the graph (default: time, or calls without samples)"},
+     .help = "What weighs the graph: time (the default), bytes, wait, calls or a column that has calling paths"},
     {.name = "node-threshold", .value = "PERCENT", .help = "Leave out functions with a smaller total (default: 0.5%)"},
     {.name = "edge-threshold", .value = "PERCENT", .help = "Leave out calls with a smaller total (default: 0.1%)"},
     {0},

@@ -1,13 +1,13 @@
 /* profmerge leaks */
 #include "report/leaks.h"
 #include "commands/view.h"
-#include "profile/columns.h"
+#include "profile/query.h"
 
 enum { DEFAULT_ROWS = 10 };
 
 static bool write_leaks(const ReportContext *context, void *data, Error *error) {
     size_t limit = *(const size_t *)data;
-    if (!column_require(context->profile, COLUMN_LIVE_BYTES, error))
+    if (!profile_require(context->profile, MEASURE_LIVE_BYTES, error))
         return false;
     View view = view_of(context);
     if (context->json)

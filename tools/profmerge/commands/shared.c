@@ -3,7 +3,6 @@
 
 #include "base/output.h"
 #include "profile/build/builder.h"
-#include "profile/columns.h"
 #include "profile/narrow/exclude.h"
 #include "profile/narrow/subtract.h"
 
@@ -55,12 +54,21 @@ const char *args_format(const Arguments *args) {
     return args_value(args, "format", first);
 }
 
-bool args_column(const Arguments *args, const char *name, Column *column) {
+Grouping args_grouping(const Arguments *args) {
+    const char *name = args_value(args, "by", grouping_name(BY_LINE));
+    Grouping by = BY_LINE;
+    while (strcmp(name, grouping_name(by)) != 0) /* the parser has checked it against the option's choices */
+        by++;
+    return by;
+}
+
+Measure args_column(const Arguments *args, const char *name) {
     const char *text = args_value(args, name, NULL);
+    Measure column = NO_MEASURE;
     Error error;
-    if (text && !column_find(text, column, &error))
+    if (text && !column_find(text, &column, &error))
         die("--%s: %s", name, error.message);
-    return text != NULL;
+    return column;
 }
 
 /* Only `merge` writes something that can stand in for its input. */

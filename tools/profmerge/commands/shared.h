@@ -5,6 +5,7 @@
 #include "commands/cli/command.h"
 #include "profile/load/load.h"
 #include "profile/source.h"
+#include "report/analysis/regions.h"
 
 #include <stdio.h>
 
@@ -16,8 +17,10 @@ LoadOptions args_load_options(const Arguments *args);
 Sources *args_sources(const Arguments *args, const Profile *profile);
 /* The value of --format, or the command's default. */
 const char *args_format(const Arguments *args);
-/* The column that an option names; an unknown one is a usage error. False if it was not given. */
-bool args_column(const Arguments *args, const char *name, Column *column);
+/* What --by names; by default BY_LINE. */
+Grouping args_grouping(const Arguments *args);
+/* The column that an option names, or NO_MEASURE if the option was not given. */
+Measure args_column(const Arguments *args, const char *name);
 
 typedef struct {
     const Arguments *args;

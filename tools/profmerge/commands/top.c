@@ -2,22 +2,21 @@
 #include "report/top.h"
 #include "commands/view.h"
 #include "profile/query.h"
-#include "report/measures.h"
+#include "report/analysis/heat.h"
 
 enum { DEFAULT_ROWS = 20 };
 
-/* Without samples, the next best sign of where time went is how often code ran. */
-static unsigned default_sort(const Profile *profile, Grouping by) {
-    if (profile_has_time(profile))
-        return MEASURE_CPU_NS;
-    return by == BY_LOOP ? MEASURE_PASSES : COLUMN_COUNT;
+/* For a loop, how often it ran is its passes. */
+static Measure default_sort(const Profile *profile, Grouping by) {
+    Measure heat = heat_measure(profile);
+    return by == BY_LOOP && heat == MEASURE_COUNT ? MEASURE_PASSES : heat;
 }
 
 static bool write_top(const ReportContext *context, void *data, Error *error) {
     TopOptions *options = data;
-    if (!args_value(context->args, "sort", NULL))
+    if (options->sort == NO_MEASURE)
         options->sort = default_sort(context->profile, options->by);
-    if (!measure_require(context->profile, options->sort, error))
+    if (!profile_require(context->profile, options->sort, error))
         return false;
     View view = view_of(context);
     if (context->json)
@@ -28,17 +27,18 @@ static bool write_top(const ReportContext *context, void *data, Error *error) {
 }
 
 static int run(const Arguments *args) {
-    TopOptions options = {.by = args_choice(args, "by"), .limit = args_rows(args, DEFAULT_ROWS)};
+    TopOptions options = {.by = args_grouping(args), .limit = args_rows(args, DEFAULT_ROWS)};
     const char *sort = args_value(args, "sort", NULL);
-    Error error;
-    if (sort && !measure_find(sort, options.by, &options.sort, &error))
-        usage_error(args, "--sort: %s", error.message);
+    options.sort = sort ? measure_named(sort, region_measures(options.by)) : NO_MEASURE;
+    if (sort && options.sort == NO_MEASURE)
+        usage_error(args, "--sort: unknown column '%s'; the columns of this table are %s", sort,
+                    measure_names(region_measures(options.by), ", "));
     return run_report(args, write_top, &options);
 }
 
 static const Option options[] = {
     {.name = "by", .value = "UNIT", .choices = "line|loop|function|file", .help = "What a row is (default: line)"},
-    {.name = "sort", .value = "COLUMN", .help = "What to rank by (default: cpu_ns, or count without samples)"},
+    {.name = "sort", .value = "COLUMN", .help = "What to rank by (default: cpu_ns, or count with under 25 samples)"},
     {.name = "rows", .letter = 'n', .value = "N", .help = "How many rows to show, or 0 for all (default: 20)"},
     {0},
 };

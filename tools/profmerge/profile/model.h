@@ -1,42 +1,19 @@
 /* The profile model: what every reader fills and every report reads. It knows no report.
  *
  * A Profile owns all that it points to. Tables refer to each other by index. The stored tables are
- * filled through builder.h; profile_finish then sorts them into one canonical order, whatever the
+ * filled through build/builder.h; profile_finish then sorts them into one canonical order, whatever the
  * order of the inputs, and works out the parts marked "derived". Reports see finished profiles. */
 #ifndef PROFMERGE_PROFILE_MODEL_H
 #define PROFMERGE_PROFILE_MODEL_H
+
+#include "profile/amounts.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define NO_INDEX UINT32_MAX
-
-/* The columns of a line, in the order of the CSV export. */
-typedef enum {
-    COLUMN_COUNT,
-    COLUMN_OWN_NS,
-    COLUMN_LIBRARY_NS,
-    COLUMN_SYSTEM_NS,
-    COLUMN_WAIT_NS,
-    COLUMN_TOTAL_NS,
-    COLUMN_ALLOCS,
-    COLUMN_ALLOC_BYTES,
-    COLUMN_TOTAL_ALLOC_BYTES,
-    COLUMN_PEAK_BYTES,
-    COLUMN_LIVE_BYTES,
-    COLUMN_COPY_BYTES,
-    COLUMN_LIMIT
-} Column;
-
-/* What was spent at the end of one calling path. Every field adds up. */
-typedef struct {
-    uint64_t own_ns, library_ns, system_ns, wait_ns;
-    uint64_t samples; /* behind the three CPU times */
-    uint64_t allocs, alloc_bytes, live_bytes;
-    uint64_t live_blocks;
-    uint64_t reallocs, realloc_bytes; /* those of allocs and alloc_bytes that resized a block */
-} Cost;
+#define ROOT_NODE 0U
 
 typedef struct {
     uint32_t file, line; /* file is NO_INDEX for "(outside the project)" or "unknown" */
@@ -61,10 +38,7 @@ typedef struct {
     uint32_t first_line, last_line;
     bool has_calls;
     uint64_t calls;
-    /* Derived. Self figures are those of its own lines; the total_ columns count recursion once.
-     * COLUMN_PEAK_BYTES is that of its largest line. */
-    uint64_t values[COLUMN_LIMIT];
-    uint64_t samples;
+    Amounts values; /* derived: merged over its lines, except that totals with callees count recursion once */
 } Function;
 
 typedef struct {
@@ -87,8 +61,7 @@ typedef struct {
 /* Figures that belong to a line and to no calling path. */
 typedef struct {
     uint32_t function, file, line;
-    uint64_t copy_bytes; /* adds up */
-    uint64_t peak_bytes; /* the maximum over processes */
+    Amounts values; /* of the measures with OWNER_LINE */
 } LineFact;
 
 /* A node of the calling-context tree. Node 0 is the root, and a parent precedes its children.
@@ -100,8 +73,9 @@ typedef struct {
     uint32_t parent;
     uint32_t function, file, line; /* NO_INDEX, NO_INDEX and 0 in the root and in a library leaf */
     char *library;                 /* a library leaf's function, demangled; else null */
-    Cost self;
-    Cost total; /* derived: self and all below */
+    /* What was spent here, and not below: the measures with OWNER_PATH, and (derived) the sums of them. fold.h gives
+     * totals with callees. */
+    Amounts values;
 } Node;
 
 typedef struct {
@@ -199,16 +173,13 @@ typedef struct {
     uint32_t file, line;
     uint32_t function; /* the one that does most on the line; NO_INDEX if none is known */
     bool has_count;
-    uint64_t values[COLUMN_LIMIT];
-    Cost self;
-    uint64_t total_samples; /* behind the CPU part of COLUMN_TOTAL_NS */
-    uint64_t total_cpu_ns;  /* COLUMN_TOTAL_NS without waiting */
+    Amounts values;
 } Line;
 
 typedef struct Profile {
-    /* A bit for each Column. A column that was not measured is shown as absent, never as zero.
-     * The CPU times are measured only if there is a sample. */
-    uint32_t measured;
+    /* A measure that was not measured is shown as absent, never as zero. The CPU times are measured only if there is a
+     * sample. */
+    MeasureSet measured;
     bool sampling; /* sampling was on, even if the run was too short for a sample */
 
     SourceFile *files;
@@ -238,17 +209,16 @@ typedef struct Profile {
     /* Derived. */
     Line *lines; /* sorted by file, then line */
     size_t line_count;
-    Cost outside; /* with no project line on the stack */
-    /* The whole profile, `outside` included. The total_ columns count everything once, and
-     * COLUMN_PEAK_BYTES is the heap's own peak in the largest process. */
-    uint64_t totals[COLUMN_LIMIT];
-    uint64_t samples;
+    Amounts outside; /* with no project line on the stack */
+    /* The whole profile, `outside` included. Totals with callees count everything once, and
+     * MEASURE_PEAK_BYTES is the heap's own peak in the largest process. */
+    Amounts totals;
 
     struct ProfileIndex *index; /* the builder's own */
 } Profile;
 
-static inline bool profile_measured(const Profile *profile, Column column) {
-    return (profile->measured >> column & 1U) != 0;
+static inline bool profile_measured(const Profile *profile, Measure measure) {
+    return set_has(profile->measured, measure);
 }
 
 #endif

@@ -22,9 +22,19 @@ const char *profile_line_text(const Profile *profile, uint32_t file, uint32_t li
     return source->text && line >= 1 && line <= source->line_count ? source->text[line - 1] : NULL;
 }
 
+uint32_t profile_line_node(const Profile *profile, uint32_t node) {
+    return profile->nodes[node].library ? profile->nodes[node].parent : node;
+}
+
 Place profile_node_place(const Profile *profile, uint32_t node) {
-    const Node *charged = &profile->nodes[profile->nodes[node].library ? profile->nodes[node].parent : node];
+    const Node *charged = &profile->nodes[profile_line_node(profile, node)];
     return (Place){charged->file, charged->line};
+}
+
+uint32_t profile_node_row(const Profile *profile, uint32_t node) {
+    Place place = profile_node_place(profile, node);
+    const Line *line = profile_line(profile, place.file, place.line);
+    return line ? (uint32_t)(line - profile->lines) : NO_INDEX;
 }
 
 const char *profile_file_name(const Profile *profile, uint32_t file) {
@@ -49,7 +59,26 @@ const char *profile_command(const Profile *profile) {
 }
 
 bool profile_has_time(const Profile *profile) {
-    return profile_measured(profile, COLUMN_OWN_NS);
+    return profile_measured(profile, MEASURE_OWN_NS);
+}
+
+static const char *how_to_measure(const Profile *profile, Origin origin) {
+    if (origin == ORIGIN_WATCHER)
+        return "run the program under 'profmerge run'";
+    if (!(profile->measured & measures_from(ORIGIN_COUNTERS)))
+        return "compile the program with -fplugin=lineprof.so";
+    if (origin != ORIGIN_SAMPLER)
+        return "compile with the plugin's mode=full, which is the default";
+    if (profile->sampling)
+        return "the run was too short to sample, so give the program more work";
+    return "compile with the plugin's mode=full, which is the default, and run without LINEPROF_TIME=0";
+}
+
+bool profile_require(const Profile *profile, Measure measure, Error *error) {
+    const MeasureRow *row = &measures[measure];
+    Origin origin = row->parts ? measures[set_next(row->parts, 0)].origin : row->origin;
+    return profile_measured(profile, measure) ||
+           fail(error, "%s was not measured in this profile; %s", row->name, how_to_measure(profile, origin));
 }
 
 int place_compare(Place a, Place b) {

@@ -12,8 +12,12 @@
 const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line);
 /* The text of a line as compiled, or null if the profile does not hold it. See also source.h. */
 const char *profile_line_text(const Profile *profile, uint32_t file, uint32_t line);
+/* The node itself, or for a library leaf the node of the line that called it. */
+uint32_t profile_line_node(const Profile *profile, uint32_t node);
 /* The line that a node's own cost is charged to: its own, or its parent's for a library leaf. */
 Place profile_node_place(const Profile *profile, uint32_t node);
+/* The index of that line in Profile.lines, or NO_INDEX. */
+uint32_t profile_node_row(const Profile *profile, uint32_t node);
 /* A file's path for people: relative if it is below the current folder. OUTSIDE_NAME for NO_INDEX. */
 const char *profile_file_name(const Profile *profile, uint32_t file);
 /* The command that stands for the profile: that of the first process of the run with most CPU time, so that the
@@ -21,6 +25,8 @@ const char *profile_file_name(const Profile *profile, uint32_t file);
 const char *profile_command(const Profile *profile);
 /* Whether the CPU times were measured. */
 bool profile_has_time(const Profile *profile);
+/* Fails, saying what to turn on, unless the measure was measured. */
+bool profile_require(const Profile *profile, Measure measure, Error *error);
 
 /* By file, then line: -1, 0 or 1. */
 int place_compare(Place a, Place b);

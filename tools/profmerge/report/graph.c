@@ -18,15 +18,20 @@
 
 enum { WIDEST_NAME = 60, WIDEST_TOOLTIP = 1000 };
 
-static const struct {
-    const char *name, *description;
-    Quantity quantity;
-} metrics[] = {
-    [METRIC_TIME] = {"time", "CPU time", QUANTITY_TIME},
-    [METRIC_BYTES] = {"bytes", "Heap bytes allocated", QUANTITY_BYTES},
-    [METRIC_WAIT] = {"wait", "Time blocked", QUANTITY_TIME},
-    [METRIC_CALLS] = {"calls", "Calls", QUANTITY_COUNT},
-};
+/* The short names that --metric takes, and that the JSON gives. */
+static const char *const short_names[MEASURE_LIMIT] = {
+    [MEASURE_CPU_NS] = "time", [MEASURE_ALLOC_BYTES] = "bytes", [MEASURE_WAIT_NS] = "wait", [MEASURE_CALLS] = "calls"};
+
+Measure graph_weight_named(const char *name) {
+    FOR_EACH_MEASURE (measure, ALL_MEASURES)
+        if (short_names[measure] && strcmp(name, short_names[measure]) == 0)
+            return measure;
+    return measure_named(name, graph_columns());
+}
+
+MeasureSet graph_columns(void) {
+    return additive_columns() & measures_owned_by(OWNER_PATH);
+}
 
 /* Inside a DOT string a backslash starts an escape, and an ampersand an HTML entity. */
 static void print_escaped(FILE *out, const char *text, size_t width) {
@@ -66,7 +71,7 @@ static void print_node(const View *view, const CallGraph *graph, const GraphNode
     (void)fputs("\\n", out);
     print_escaped(out, path_base(view->profile->files[function->file].path), WIDEST_NAME);
     (void)fprintf(out, ":%u", function->line);
-    if (graph->metric != METRIC_CALLS)
+    if (graph->weight != MEASURE_CALLS)
         (void)fprintf(out, "\\ntotal %s\\nself %s", format_share(share).text,
                       format_share(share_of(node->self, graph->whole)).text);
     if (function->has_calls) {
@@ -83,7 +88,7 @@ static void print_node(const View *view, const CallGraph *graph, const GraphNode
 static void print_edge(const View *view, const CallGraph *graph, const GraphEdge *edge) {
     double share = share_of(edge->total, graph->whole);
     (void)fprintf(view->out, "  f%u -> f%u [label=\" ", edge->caller, edge->callee);
-    if (graph->metric != METRIC_CALLS)
+    if (graph->weight != MEASURE_CALLS)
         (void)fprintf(view->out, "%s%s", format_share(share).text, edge->calls ? "\\n " : "");
     if (edge->calls)
         print_calls(view, edge->calls);
@@ -92,9 +97,11 @@ static void print_edge(const View *view, const CallGraph *graph, const GraphEdge
 
 static void print_caption(const View *view, const CallGraph *graph) {
     Header header = header_of(view->profile);
-    (void)fprintf(view->out, "  graph [fontname=Helvetica, labelloc=t, label=\"%s", metrics[graph->metric].description);
-    if (graph->metric != METRIC_CALLS)
-        (void)fprintf(view->out, ": %s", format_value(metrics[graph->metric].quantity, graph->whole, view->exact).text);
+    (void)fprintf(view->out, "  graph [fontname=Helvetica, labelloc=t, label=\"%s",
+                  measures[graph->weight].description);
+    if (graph->weight != MEASURE_CALLS)
+        (void)fprintf(view->out, ": %s",
+                      format_value(measures[graph->weight].quantity, graph->whole, view->exact).text);
     (void)fputs("\\n", view->out);
     print_escaped(view->out, header.overview, WIDEST_TOOLTIP);
     if (graph->pruned_nodes)
@@ -158,15 +165,16 @@ bool graph_print_picture(const View *view, const CallGraph *graph, const char *t
 }
 
 static void add_weight(cJSON *object, const CallGraph *graph, const char *key, const char *share_key, uint64_t value) {
-    view_add_known(object, key, graph->metric != METRIC_CALLS, value);
+    view_add_known(object, key, graph->weight != MEASURE_CALLS, value);
     json_add_double(object, share_key, graph->whole ? share_of(value, graph->whole) : NAN);
 }
 
 cJSON *graph_json(const View *view, const CallGraph *graph) {
     cJSON *root = view_new_json(view, "lineprof-graph");
-    json_add_text(root, "metric", metrics[graph->metric].name);
-    view_add_known(root, "total", graph->metric != METRIC_CALLS, graph->whole);
-    view_add_known(root, "outside", graph->metric != METRIC_CALLS, graph->outside);
+    json_add_text(root, "metric",
+                  short_names[graph->weight] ? short_names[graph->weight] : measures[graph->weight].name);
+    view_add_known(root, "total", graph->weight != MEASURE_CALLS, graph->whole);
+    view_add_known(root, "outside", graph->weight != MEASURE_CALLS, graph->outside);
     cJSON *nodes = json_add_array(root, "nodes"), *edges = json_add_array(root, "edges");
     for (size_t i = 0; i < graph->node_count; i++) {
         const GraphNode *node = &graph->nodes[i];

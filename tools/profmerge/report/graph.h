@@ -5,6 +5,11 @@
 #include "report/analysis/call_graph.h"
 #include "report/view.h"
 
+/* The columns that can weigh a graph: those that calling paths have. */
+MeasureSet graph_columns(void);
+/* One of those, or "time", "bytes", "wait" or "calls". NO_MEASURE for any other name. */
+Measure graph_weight_named(const char *name);
+
 void graph_print_dot(const View *view, const CallGraph *graph);
 /* Has Graphviz's dot draw it into view->out, which must have a descriptor. `type` is "svg" or the like. */
 bool graph_print_picture(const View *view, const CallGraph *graph, const char *type, Error *error);

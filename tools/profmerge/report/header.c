@@ -4,7 +4,6 @@
 #include "base/buffer.h"
 #include "base/text/color.h"
 #include "base/text/text.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 
 #include <inttypes.h>
@@ -36,10 +35,11 @@ static char *overview_of(const Profile *profile) {
     buffer_format(&text, "%zu run%s, %zu process%s", profile->run_count, plural(profile->run_count),
                   profile->process_count, profile->process_count == 1 ? "" : "es");
     if (profile_has_time(profile))
-        buffer_format(&text, ", %" PRIu64 " sample%s", profile->samples, plural(profile->samples));
+        buffer_format(&text, ", %" PRIu64 " sample%s", profile->totals[MEASURE_SAMPLES],
+                      plural(profile->totals[MEASURE_SAMPLES]));
     else if (profile->sampling)
         buffer_add_text(&text, ", too short to sample");
-    if (profile_has_time(profile) && profile->samples < FEW_SAMPLES)
+    if (profile_has_time(profile) && profile->totals[MEASURE_SAMPLES] < FEW_SAMPLES)
         buffer_add_text(&text, " (so times are rough)");
     return buffer_take(&text);
 }
@@ -114,13 +114,12 @@ void header_add_json(const Profile *profile, cJSON *object) {
     json_add_u64(object, "older_runs", profile->older_runs);
     json_add_bool(object, "ended_early", census.ended_early + census.running > 0);
     if (profile->sampling)
-        json_add_u64(object, "samples", profile->samples);
+        json_add_u64(object, "samples", profile->totals[MEASURE_SAMPLES]);
     else
         json_add_null(object, "samples");
     cJSON *measured = json_add_array(object, "measured");
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (profile_measured(profile, column))
-            json_add_text(measured, NULL, column_name(column));
+    FOR_EACH_MEASURE (column, all_columns() & profile->measured)
+        json_add_text(measured, NULL, measures[column].name);
     Header header = header_of(profile);
     cJSON *warnings = json_add_array(object, "warnings");
     for (size_t i = 0; i < header.note_count; i++)

@@ -7,7 +7,6 @@
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
-#include "report/measures.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,20 +14,15 @@
 /* A column of the text table is a measure, or one of these. */
 enum { FIELD_CORES = MEASURE_LIMIT, FIELD_TIME_A_CALL, FIELD_END };
 
-static const unsigned time_fields[] = {MEASURE_CPU_NS, COLUMN_OWN_NS, COLUMN_LIBRARY_NS, COLUMN_SYSTEM_NS,
-                                       COLUMN_WAIT_NS, FIELD_CORES,   COLUMN_COUNT,      FIELD_END};
-static const unsigned memory_fields[] = {COLUMN_ALLOCS,     COLUMN_ALLOC_BYTES, COLUMN_PEAK_BYTES, COLUMN_LIVE_BYTES,
-                                         COLUMN_COPY_BYTES, COLUMN_COUNT,       FIELD_END};
-static const unsigned loop_fields[] = {MEASURE_CPU_NS,  MEASURE_TOTAL_CPU_NS,     COLUMN_WAIT_NS, MEASURE_PASSES,
-                                       MEASURE_ENTRIES, COLUMN_TOTAL_ALLOC_BYTES, FIELD_END};
+static const unsigned time_fields[] = {MEASURE_CPU_NS,  MEASURE_OWN_NS, MEASURE_LIBRARY_NS, MEASURE_SYSTEM_NS,
+                                       MEASURE_WAIT_NS, FIELD_CORES,    MEASURE_COUNT,      FIELD_END};
+static const unsigned loop_fields[] = {MEASURE_CPU_NS,  MEASURE_TOTAL_CPU_NS,      MEASURE_WAIT_NS, MEASURE_PASSES,
+                                       MEASURE_ENTRIES, MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
 static const unsigned function_fields[] = {
-    MEASURE_CPU_NS,    MEASURE_TOTAL_CPU_NS, COLUMN_WAIT_NS,           MEASURE_CALLS,
-    FIELD_TIME_A_CALL, COLUMN_ALLOC_BYTES,   COLUMN_TOTAL_ALLOC_BYTES, FIELD_END};
-static const unsigned file_fields[] = {MEASURE_CPU_NS, MEASURE_TOTAL_CPU_NS, COLUMN_WAIT_NS,           COLUMN_COUNT,
-                                       COLUMN_ALLOCS,  COLUMN_ALLOC_BYTES,   COLUMN_TOTAL_ALLOC_BYTES, FIELD_END};
-
-static const char *const grouping_names[] = {
-    [BY_LINE] = "line", [BY_LOOP] = "loop", [BY_FUNCTION] = "function", [BY_FILE] = "file"};
+    MEASURE_CPU_NS,    MEASURE_TOTAL_CPU_NS, MEASURE_WAIT_NS,           MEASURE_CALLS,
+    FIELD_TIME_A_CALL, MEASURE_ALLOC_BYTES,  MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
+static const unsigned file_fields[] = {MEASURE_CPU_NS, MEASURE_TOTAL_CPU_NS, MEASURE_WAIT_NS,           MEASURE_COUNT,
+                                       MEASURE_ALLOCS, MEASURE_ALLOC_BYTES,  MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
 
 typedef struct {
     const View *view;
@@ -59,21 +53,28 @@ static double time_a_call(const Ranking *ranking, const Region *region) {
     return known ? share_of(region->values[MEASURE_TOTAL_CPU_NS], region->values[MEASURE_CALLS]) : NAN;
 }
 
-static const unsigned *usual_fields(const TopOptions *options) {
-    if (options->by != BY_LINE)
-        return options->by == BY_LOOP ? loop_fields : options->by == BY_FUNCTION ? function_fields : file_fields;
-    return measure_quantity(options->sort) == QUANTITY_BYTES || options->sort == COLUMN_ALLOCS ? memory_fields
-                                                                                               : time_fields;
-}
-
-/* The sorted column, then the others. */
+/* The sorted column, then the others. Lines that are ranked by memory show every figure of memory that is their own. */
 static void choose_fields(const TopOptions *options, unsigned fields[FIELD_END + 1]) {
+    static const unsigned *const usual[] = {
+        [BY_LINE] = time_fields, [BY_LOOP] = loop_fields, [BY_FUNCTION] = function_fields, [BY_FILE] = file_fields};
     size_t count = 0;
     fields[count++] = options->sort;
-    for (const unsigned *field = usual_fields(options); *field != FIELD_END; field++)
-        if (*field != options->sort)
-            fields[count++] = *field;
+    if (options->by == BY_LINE && measures[options->sort].topic == TOPIC_MEMORY) {
+        MeasureSet own = measures_about(TOPIC_MEMORY) & all_columns() & ~measures_with_callees();
+        FOR_EACH_MEASURE (column, own & ~MEASURE_BIT(options->sort))
+            fields[count++] = column;
+        fields[count++] = MEASURE_COUNT;
+    } else {
+        for (const unsigned *field = usual[options->by]; *field != FIELD_END; field++)
+            if (*field != options->sort)
+                fields[count++] = *field;
+    }
     fields[count] = FIELD_END;
+}
+
+/* What a share of the measure is a share of; 0 if it has no shares. */
+static uint64_t measure_whole(const Profile *profile, Measure measure) {
+    return measures[measure].merge == MERGE_SUM ? profile->totals[measure] : 0;
 }
 
 static bool has_share(const Ranking *ranking, unsigned field) {
@@ -82,7 +83,7 @@ static bool has_share(const Ranking *ranking, unsigned field) {
 }
 
 static const char *field_heading(unsigned field) {
-    return field == FIELD_CORES ? "cores" : field == FIELD_TIME_A_CALL ? "CPU/call" : measure_heading(field);
+    return field == FIELD_CORES ? "cores" : field == FIELD_TIME_A_CALL ? "CPU/call" : measures[field].heading;
 }
 
 static void add_field(const Ranking *ranking, Table *table, const Region *region, unsigned field) {
@@ -99,8 +100,8 @@ static void add_field(const Ranking *ranking, Table *table, const Region *region
             view_figure_cell(view, table, QUANTITY_TIME, (uint64_t)fmin(value, 1e19));
         return;
     }
-    uint64_t value = measure_known(view->profile, field) ? region->values[field] : 0;
-    view_figure_cell(view, table, measure_quantity(field), value);
+    uint64_t value = profile_measured(view->profile, field) ? region->values[field] : 0;
+    view_figure_cell(view, table, measures[field].quantity, value);
     if (has_share(ranking, field)) {
         double share = share_of(value, measure_whole(view->profile, field));
         table_cell(table, value ? format_share(share).text : "");
@@ -137,7 +138,7 @@ static void print_table(const Ranking *ranking) {
         if (has_share(ranking, *field))
             table_column(&table, "%", ALIGN_RIGHT);
     }
-    table_column(&table, by == BY_FUNCTION ? "line" : grouping_names[by], ALIGN_LEFT);
+    table_column(&table, by == BY_FUNCTION ? "line" : grouping_name(by), ALIGN_LEFT);
     if (by != BY_FILE)
         table_column(&table, by == BY_FUNCTION ? "function" : "source", ALIGN_LEFT);
     for (size_t i = 0; i < ranking->shown; i++) {
@@ -149,12 +150,6 @@ static void print_table(const Ranking *ranking) {
     table_free(&table);
 }
 
-static uint64_t outside_value(const Profile *profile, unsigned measure) {
-    if (measure == MEASURE_CPU_NS || measure == MEASURE_TOTAL_CPU_NS)
-        return cost_cpu_ns(&profile->outside);
-    return measure < COLUMN_LIMIT ? cost_value(&profile->outside, measure) : 0;
-}
-
 void top_print(const View *view, const TopOptions *options) {
     Ranking ranking = rank(view, options);
     header_print(view->profile, view->out);
@@ -162,18 +157,18 @@ void top_print(const View *view, const TopOptions *options) {
     if (ranking.shown)
         print_table(&ranking);
     else
-        (void)fprintf(view->out, "No %s has any %s.\n", grouping_names[options->by], measure_name(options->sort));
+        (void)fprintf(view->out, "No %s has any %s.\n", grouping_name(options->by), measures[options->sort].name);
     if (ranking.shown < ranking.regions.count)
         (void)fprintf(view->out, "... and %zu more; -n shows them\n", ranking.regions.count - ranking.shown);
-    uint64_t outside = outside_value(view->profile, options->sort);
+    uint64_t outside = view->profile->outside[options->sort];
     if (outside)
         (void)fprintf(view->out, "%s: %s, %s\n", OUTSIDE_NAME,
-                      format_value(measure_quantity(options->sort), outside, view->exact).text,
+                      format_value(measures[options->sort].quantity, outside, view->exact).text,
                       format_share(share_of(outside, measure_whole(view->profile, options->sort))).text);
     free(ranking.regions.items);
 }
 
-static void add_share(const Profile *profile, cJSON *row, const char *key, const Region *region, unsigned measure) {
+static void add_share(const Profile *profile, cJSON *row, const char *key, const Region *region, Measure measure) {
     uint64_t whole = measure_whole(profile, measure);
     json_add_double(row, key, whole ? share_of(region->values[measure], whole) : NAN);
 }
@@ -187,25 +182,24 @@ static void add_row(const Ranking *ranking, cJSON *row, const Region *region) {
         view_add_frame(ranking->view, row, (Place){region->file, region->line}, region->function);
     if (by == BY_LOOP || by == BY_FUNCTION)
         json_add_u64(row, "last_line", region->last_line);
-    for (unsigned measure = 0; measure < MEASURE_LIMIT; measure++) {
-        bool counted = measure == COLUMN_COUNT ? region->has_count : measure != MEASURE_CALLS || region->has_calls;
-        if (measure_applies(measure, by))
-            view_add_known(row, measure_name(measure), counted && measure_known(profile, measure),
-                           region->values[measure]);
+    FOR_EACH_MEASURE (measure, region_measures(by)) {
+        bool counted = measure == MEASURE_COUNT ? region->has_count : measure != MEASURE_CALLS || region->has_calls;
+        view_add_known(row, measures[measure].name, counted && profile_measured(profile, measure),
+                       region->values[measure]);
     }
     add_share(profile, row, "cpu_share", region, MEASURE_CPU_NS);
     add_share(profile, row, "total_cpu_share", region, MEASURE_TOTAL_CPU_NS);
     json_add_double(row, "cores", cores_of(ranking, region));
     if (by == BY_FUNCTION)
         json_add_double(row, "ns_per_call", time_a_call(ranking, region));
-    view_add_known(row, "samples", profile_has_time(profile), region->samples);
+    view_add_known(row, "samples", profile_has_time(profile), region->values[MEASURE_SAMPLES]);
 }
 
 cJSON *top_json(const View *view, const TopOptions *options) {
     Ranking ranking = rank(view, options);
     cJSON *root = view_new_json(view, "lineprof-top");
-    json_add_text(root, "by", grouping_names[options->by]);
-    json_add_text(root, "sort", measure_name(options->sort));
+    json_add_text(root, "by", grouping_name(options->by));
+    json_add_text(root, "sort", measures[options->sort].name);
     cJSON *rows = json_add_array(root, "rows");
     for (size_t i = 0; i < ranking.shown; i++)
         add_row(&ranking, json_add_object(rows, NULL), &ranking.regions.items[i]);

@@ -7,7 +7,7 @@
 
 typedef struct {
     Grouping by;
-    unsigned sort; /* a measure that the profile has: see measures.h */
+    Measure sort; /* one of region_measures that the profile measured */
     size_t limit;
 } TopOptions;
 

@@ -87,7 +87,7 @@ static void print_callers(const View *view, uint32_t node, unsigned indent) {
 }
 
 void view_print_path(const View *view, Place place, uint32_t node, unsigned indent) {
-    node = node == NO_INDEX ? ROOT_NODE : node_of_line(view->profile, node);
+    node = node == NO_INDEX ? ROOT_NODE : profile_line_node(view->profile, node);
     print_line(view, place, node == ROOT_NODE ? function_at(view, place) : view->profile->nodes[node].function, indent);
     if (node != ROOT_NODE)
         print_callers(view, node, indent);
@@ -134,7 +134,7 @@ void view_add_path(const View *view, cJSON *object, const char *key, uint32_t no
     cJSON *path = json_add_array(object, key);
     if (node == NO_INDEX)
         return;
-    for (node = node_of_line(view->profile, node); node != ROOT_NODE; node = nodes[node].parent)
+    for (node = profile_line_node(view->profile, node); node != ROOT_NODE; node = nodes[node].parent)
         view_add_frame(view, json_add_object(path, NULL), (Place){nodes[node].file, nodes[node].line},
                        nodes[node].function);
 }

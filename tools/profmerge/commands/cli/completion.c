@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "commands/cli/arguments.h"
 #include "commands/cli/registry.h"
-#include "profile/columns.h"
+#include "profile/measures.h"
 
 #include <string.h>
 
@@ -14,10 +14,7 @@ static char *value_words(const Option *option) {
         return choices_joined(option->choices, " ");
     if (!option->value || strcmp(option->value, "COLUMN") != 0)
         return NULL;
-    Buffer words = {0};
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        buffer_format(&words, "%s%s", column ? " " : "", column_name(column));
-    return buffer_take(&words);
+    return measure_names(all_columns(), " ");
 }
 
 static void print_bash_command(const Command *command, FILE *out) {

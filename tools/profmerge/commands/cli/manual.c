@@ -2,7 +2,7 @@
 #include "commands/cli/help.h"
 
 #include "commands/cli/registry.h"
-#include "profile/columns.h"
+#include "profile/measures.h"
 
 /* Prints text and a newline, with `line_break` for each newline within it. */
 static void print_text(const char *text, const char *line_break, FILE *out) {
@@ -81,8 +81,8 @@ static void print_introduction(FILE *out) {
 
 static void print_reference(FILE *out) {
     (void)fputs(".SH COLUMNS\n", out);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        print_entry(column_name(column), column_description(column), out);
+    FOR_EACH_MEASURE (column, all_columns())
+        print_entry(measures[column].name, measures[column].description, out);
     (void)fputs(".SH ENVIRONMENT\n", out);
     print_entry("LINEPROF_DIR", "The folder that programs write to and profmerge reads (default: lineprof.out)", out);
     print_entry("LINEPROF", "0 turns a program's recording off", out);

@@ -160,13 +160,10 @@ uint32_t profile_add_call(Profile *profile, const Call *call) {
 
 uint32_t profile_add_fact(Profile *profile, const LineFact *fact) {
     uint32_t at = index_intern(profile, TABLE_FACTS, fact);
-    if (at == profile->fact_count) {
+    if (at == profile->fact_count)
         *ARRAY_PUSH(profile->facts, profile->fact_count) = *fact;
-        return at;
-    }
-    LineFact *kept = &profile->facts[at];
-    kept->copy_bytes = add_u64(kept->copy_bytes, fact->copy_bytes);
-    kept->peak_bytes = max_u64(kept->peak_bytes, fact->peak_bytes);
+    else
+        amounts_merge(profile->facts[at].values, fact->values, ALL_MEASURES);
     return at;
 }
 
@@ -187,25 +184,6 @@ uint32_t profile_add_node(Profile *profile, uint32_t parent, uint32_t function, 
 uint32_t profile_add_library_node(Profile *profile, uint32_t parent, const char *name) {
     return intern_node(
         profile, (Node){.parent = parent, .function = NO_INDEX, .file = NO_INDEX, .library = text_copy_utf8(name)});
-}
-
-void cost_add(Cost *sum, const Cost *cost) {
-    sum->own_ns = add_u64(sum->own_ns, cost->own_ns);
-    sum->library_ns = add_u64(sum->library_ns, cost->library_ns);
-    sum->system_ns = add_u64(sum->system_ns, cost->system_ns);
-    sum->wait_ns = add_u64(sum->wait_ns, cost->wait_ns);
-    sum->samples = add_u64(sum->samples, cost->samples);
-    sum->allocs = add_u64(sum->allocs, cost->allocs);
-    sum->alloc_bytes = add_u64(sum->alloc_bytes, cost->alloc_bytes);
-    sum->live_bytes = add_u64(sum->live_bytes, cost->live_bytes);
-    sum->live_blocks = add_u64(sum->live_blocks, cost->live_blocks);
-    sum->reallocs = add_u64(sum->reallocs, cost->reallocs);
-    sum->realloc_bytes = add_u64(sum->realloc_bytes, cost->realloc_bytes);
-}
-
-bool cost_is_zero(const Cost *cost) {
-    static const Cost zero;
-    return memcmp(cost, &zero, sizeof zero) == 0;
 }
 
 void profile_add_warning(Profile *profile, const char *format, ...) {

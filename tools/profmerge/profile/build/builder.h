@@ -7,16 +7,14 @@
 
 #include "profile/model.h"
 
-#define ROOT_NODE 0U
-
 /* An empty profile with the root node. Set `measured` and `sampling` directly. */
 Profile *profile_new(void);
 /* Accepts null. */
 void profile_free(Profile *profile);
 
-/* Sorts the tables into their canonical order and works out the derived parts. The CPU columns are
- * taken out of `measured` if there is no sample, and COLUMN_TOTAL_NS is set there exactly if some
- * time is. A finished profile may be changed or added to, and then finished again. */
+/* Sorts the tables into their canonical order and works out the derived parts. It takes the CPU times out of `measured`
+ * if there is no sample, and completes it with measures_known_from. A finished profile may be changed or added to, and
+ * then finished again. */
 void profile_finish(Profile *profile);
 
 /* A file is known by its path and version. The first takes the bytes as compiled, and splits them. */
@@ -35,12 +33,10 @@ uint32_t profile_add_loop(Profile *profile, const Loop *loop);
 uint32_t profile_add_call(Profile *profile, const Call *call);
 uint32_t profile_add_fact(Profile *profile, const LineFact *fact);
 
-/* The child of `parent` for a project line, or for a library function. Charge it with
- * cost_add(&profile->nodes[index].self, &cost). A library leaf must get no children. */
+/* The child of `parent` for a project line, or for a library function. Charge it by
+ * merging into its `values`. A library leaf must get no children. */
 uint32_t profile_add_node(Profile *profile, uint32_t parent, uint32_t function, uint32_t file, uint32_t line);
 uint32_t profile_add_library_node(Profile *profile, uint32_t parent, const char *name);
-void cost_add(Cost *sum, const Cost *cost);
-bool cost_is_zero(const Cost *cost);
 
 /* Known by id. Copies `run` deeply. Where two parts of one run meet, the earliest start, the union
  * of the files and the longer record of each gauge are kept, so a run may be added many times. */

@@ -44,7 +44,7 @@ static void merge_nodes(Profile *into, const Profile *from, Renumbering *to) {
         else if (i != ROOT_NODE)
             to->nodes[i] = profile_add_node(into, to->nodes[node->parent], renumbered(to->functions, node->function),
                                             renumbered(to->files, node->file), node->line);
-        cost_add(&into->nodes[to->nodes[i]].self, &node->self);
+        amounts_merge(into->nodes[to->nodes[i]].values, node->values, ALL_MEASURES);
     }
 }
 

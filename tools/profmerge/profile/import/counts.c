@@ -149,7 +149,7 @@ static void finish_copies(const CodeUnit *unit, Profile *profile) {
         Frame at = unit_frame(unit, unit->description.copies[i].at);
         uint64_t bytes = sum_of(unit, unit->description.copies[i].bytes);
         if (bytes > 0)
-            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .copy_bytes = bytes});
+            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .values[MEASURE_COPY_BYTES] = bytes});
     }
 }
 

@@ -64,25 +64,25 @@ static Tally *sum_threads(const ProcessFile *file) {
 }
 
 static void add_context(Paths *paths, uint32_t context, const Tally *tally, LineSums *sums, Process *process) {
-    Cost cost = {
-        .allocs = tally->allocs,
-        .alloc_bytes = tally->alloc_bytes,
-        .live_bytes = subtract_u64(tally->alloc_bytes, tally->freed_bytes),
-        .live_blocks = subtract_u64(tally->allocs, tally->frees),
-        .reallocs = min_u64(tally->reallocs, tally->allocs),
-        .realloc_bytes = min_u64(tally->realloc_bytes, tally->alloc_bytes),
+    Amounts cost = {
+        [MEASURE_ALLOCS] = tally->allocs,
+        [MEASURE_ALLOC_BYTES] = tally->alloc_bytes,
+        [MEASURE_LIVE_BYTES] = subtract_u64(tally->alloc_bytes, tally->freed_bytes),
+        [MEASURE_LIVE_BLOCKS] = subtract_u64(tally->allocs, tally->frees),
+        [MEASURE_REALLOCS] = min_u64(tally->reallocs, tally->allocs),
+        [MEASURE_REALLOC_BYTES] = min_u64(tally->realloc_bytes, tally->alloc_bytes),
     };
     uint32_t site = paths->file->contexts[context].site;
     const RecentSite *known = context != 0 ? study_site(paths, sums, site) : NULL;
-    paths_charge(paths, paths_context(paths, context), known ? known->library : NULL, &cost);
-    process->allocs = add_u64(process->allocs, cost.allocs);
-    process->alloc_bytes = add_u64(process->alloc_bytes, cost.alloc_bytes);
-    process->live_bytes = add_u64(process->live_bytes, cost.live_bytes);
+    paths_charge(paths, paths_context(paths, context), known ? known->library : NULL, cost);
+    process->allocs = add_u64(process->allocs, cost[MEASURE_ALLOCS]);
+    process->alloc_bytes = add_u64(process->alloc_bytes, cost[MEASURE_ALLOC_BYTES]);
+    process->live_bytes = add_u64(process->live_bytes, cost[MEASURE_LIVE_BYTES]);
     if (!known)
         return;
     LineSum *line = &sums->lines[known->line];
-    line->live_bytes = add_u64(line->live_bytes, cost.live_bytes);
-    line->live_blocks = add_u64(line->live_blocks, cost.live_blocks);
+    line->live_bytes = add_u64(line->live_bytes, cost[MEASURE_LIVE_BYTES]);
+    line->live_blocks = add_u64(line->live_blocks, cost[MEASURE_LIVE_BLOCKS]);
     if (tally->line_peak > line->peak_bytes) {
         line->peak_bytes = tally->line_peak;
         line->frame = site_frame(process_file_site(paths->file, site), 0);
@@ -94,7 +94,7 @@ static void add_line_peaks(const LineSums *sums, Profile *profile) {
         Frame at = sums->lines[i].frame;
         uint64_t peak = max_u64(sums->lines[i].peak_bytes, sums->lines[i].live_bytes);
         if (peak > 0)
-            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .peak_bytes = peak});
+            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .values[MEASURE_PEAK_BYTES] = peak});
     }
 }
 

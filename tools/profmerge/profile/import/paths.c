@@ -96,12 +96,12 @@ const char *paths_library_callee(const Paths *paths, uint32_t site) {
     return *name ? name : NULL;
 }
 
-void paths_charge(Paths *paths, uint32_t node, const char *library, const Cost *cost) {
+void paths_charge(Paths *paths, uint32_t node, const char *library, const Amounts cost) {
     if (library) {
         Step *step = find_step(paths->steps, node, library);
         if (step->to == ROOT_NODE)
             step->to = profile_add_library_node(paths->profile, node, library);
         node = step->to;
     }
-    cost_add(&paths->profile->nodes[node].self, cost);
+    amounts_merge(paths->profile->nodes[node].values, cost, ALL_MEASURES);
 }

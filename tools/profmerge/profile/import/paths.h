@@ -33,7 +33,7 @@ const char *paths_library_callee(const Paths *paths, uint32_t site);
 
 /* Charges a node or, if `library` is not null, its leaf for that function. The name must stay
  * unchanged at its address as long as the StepCache is used. */
-void paths_charge(Paths *paths, uint32_t node, const char *library, const Cost *cost);
+void paths_charge(Paths *paths, uint32_t node, const char *library, const Amounts cost);
 
 /* One of the lines inlined at a site. 0 is the innermost. */
 Frame site_frame(Site site, uint32_t index);

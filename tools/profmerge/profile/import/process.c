@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "base/text/shell.h"
 #include "profile/build/builder.h"
-#include "profile/columns.h"
 #include "profile/import/code.h"
 #include "profile/import/counts.h"
 #include "profile/import/heap.h"
@@ -125,15 +124,14 @@ static bool is_full(const ProcessFile *file) {
 }
 
 static void note_measured(const ProcessFile *file, bool watched, Profile *profile) {
-    profile->measured |= COLUMN_BIT(COLUMN_COUNT);
-    if (is_full(file))
-        profile->measured |= COLUMN_BIT(COLUMN_COPY_BYTES) | (watched ? COLUMN_BIT(COLUMN_WAIT_NS) : 0);
-    if (file->header.flags & LINEPROF_RAW_HEAP)
-        profile->measured |= HEAP_COLUMNS;
-    if (file->header.flags & LINEPROF_RAW_TIME) {
-        profile->measured |= CPU_COLUMNS;
-        profile->sampling = true;
-    }
+    const bool at_work[ORIGIN_LIMIT] = {[ORIGIN_COUNTERS] = true,
+                                        [ORIGIN_SAMPLER] = file->header.flags & LINEPROF_RAW_TIME,
+                                        [ORIGIN_WATCHER] = is_full(file) && watched,
+                                        [ORIGIN_HEAP] = file->header.flags & LINEPROF_RAW_HEAP,
+                                        [ORIGIN_COPIES] = is_full(file)};
+    for (Origin origin = 0; origin < ORIGIN_LIMIT; origin++)
+        profile->measured |= at_work[origin] ? measures_from(origin) : 0;
+    profile->sampling |= at_work[ORIGIN_SAMPLER];
 }
 
 static void note_losses(uint32_t losses, Profile *profile) {

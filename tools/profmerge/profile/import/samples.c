@@ -73,7 +73,7 @@ static size_t count_own_sites(const ProcessFile *file, const StackTop *top, cons
 }
 
 /* `node` is the path that led to the location's machine function, and `top_site` its last call. */
-static void charge(Sampler *sampler, uint32_t node, uint32_t top_site, const Location *location, const Cost *cost) {
+static void charge(Sampler *sampler, uint32_t node, uint32_t top_site, const Location *location, const Amounts cost) {
     for (size_t i = 0; i < location->frame_count; i++) {
         Frame frame = location->frames[i];
         node = profile_add_node(sampler->paths->profile, node, frame.function, frame.file, frame.line);
@@ -121,12 +121,12 @@ void sampler_add_samples(Sampler *sampler, Process *process) {
         if (sample->count == 0)
             continue;
         const Location *location = locate(sampler, sample->module, sample->pc);
-        Cost cost = {.system_ns = sample->system_ns, .samples = sample->count};
+        Amounts cost = {[MEASURE_SYSTEM_NS] = sample->system_ns, [MEASURE_SAMPLES] = sample->count};
         if (location->own)
-            cost.own_ns = sample->user_ns;
+            cost[MEASURE_OWN_NS] = sample->user_ns;
         else
-            cost.library_ns = sample->user_ns;
-        charge(sampler, path_to_function(sampler->paths, sample, location), sample->site, location, &cost);
+            cost[MEASURE_LIBRARY_NS] = sample->user_ns;
+        charge(sampler, path_to_function(sampler->paths, sample, location), sample->site, location, cost);
         process->samples = add_u64(process->samples, sample->count);
         if (is_inside_mpi(sampler->paths, sample->site, location))
             process->mpi_ns = add_u64(process->mpi_ns, add_u64(sample->user_ns, sample->system_ns));
@@ -151,5 +151,6 @@ void sampler_add_wait(void *context, const uint32_t *sites, size_t depth, uint64
     for (size_t i = 0; i < top.count; i++)
         top.sites[i] = sites[depth - 1 - i];
     size_t kept = location->unplaced ? 0 : depth - count_own_sites(file, &top, location);
-    charge(sampler, paths_stack(sampler->paths, sites, kept), top.sites[0], location, &(Cost){.wait_ns = wait_ns});
+    charge(sampler, paths_stack(sampler->paths, sites, kept), top.sites[0], location,
+           (Amounts){[MEASURE_WAIT_NS] = wait_ns});
 }

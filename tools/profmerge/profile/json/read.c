@@ -5,7 +5,6 @@
 #include "base/text/json_scan.h"
 #include "base/text/text.h"
 #include "profile/build/builder.h"
-#include "profile/columns.h"
 #include "profile/json/row.h"
 
 #include <inttypes.h>
@@ -122,7 +121,7 @@ static bool read_node(Reader *reader, cJSON *json) {
         at = profile_add_library_node(reader->profile, node.parent, node.library);
     else if (depth > 0)
         at = profile_add_node(reader->profile, node.parent, node.function, node.file, node.line);
-    reader->profile->nodes[at].self = node.self;
+    memcpy(reader->profile->nodes[at].values, node.values, sizeof node.values);
     return is_new(reader, at);
 }
 
@@ -140,10 +139,10 @@ static bool read_process(Reader *reader, cJSON *json) {
 }
 
 static bool read_measured(Reader *reader, cJSON *json) {
-    Column column = COLUMN_COUNT;
+    Measure column = MEASURE_COUNT;
     if (!cJSON_IsString(json) || !column_find(json->valuestring, &column, NULL))
         return fail(reader->error, "\"measured\" names an unknown column");
-    reader->profile->measured |= COLUMN_BIT(column);
+    reader->profile->measured |= MEASURE_BIT(column);
     return true;
 }
 

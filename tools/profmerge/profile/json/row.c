@@ -1,6 +1,7 @@
 /* Reads one row of a JSON profile into its struct. */
 #include "profile/json/row.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -166,6 +167,7 @@ static bool wrong_value(Error *error, const Field *field) {
 bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void *row) {
     if (!cJSON_IsObject(object))
         return fail(reader->error, "an object was expected");
+    assert(schema->field_count <= 64 && "`seen` has a bit for each field");
     uint64_t seen = 0;
     size_t next = 0;
     for (const cJSON *member = object->child; member; member = member->next) {

@@ -6,7 +6,6 @@
 #define NAMED(name, type, member, kind, presence) {name, kind, presence, offsetof(type, member), 0, NULL}
 #define FIELD(type, member, kind, presence) NAMED(#member, type, member, kind, presence)
 #define FIGURE(type, member) FIELD(type, member, FIELD_U64, OPTIONAL)
-#define COST(member) NAMED(#member, Node, self.member, FIELD_U64, OPTIONAL)
 #define OBJECT(type, member, schema) {#member, FIELD_OBJECT, OPTIONAL, offsetof(type, member), 0, &(schema)}
 #define LIST(type, member, count, schema) \
     {#member, FIELD_LIST, OPTIONAL, offsetof(type, member), offsetof(type, count), &(schema)}
@@ -57,34 +56,34 @@ static const Field call_fields[] = {
 };
 const Schema call_schema = SCHEMA(Call, call_fields);
 
-static const Field fact_fields[] = {
+/* These two tables also have a field for each measure that they own: see add_measure_fields. */
+enum { FACT_KEYS = 3, NODE_KEYS = 5 };
+
+static Field fact_fields[FACT_KEYS + MEASURE_LIMIT] = {
     FIELD(LineFact, function, FIELD_FUNCTION, REQUIRED),
     FIELD(LineFact, file, FIELD_FILE, REQUIRED),
     FIELD(LineFact, line, FIELD_LINE, REQUIRED),
-    FIGURE(LineFact, peak_bytes),
-    FIGURE(LineFact, copy_bytes),
 };
-const Schema fact_schema = SCHEMA(LineFact, fact_fields);
+Schema fact_schema = {fact_fields, FACT_KEYS, sizeof(LineFact)};
 
-static const Field node_fields[] = {
-    FIELD(Node, parent, FIELD_NODE, OPTIONAL),
-    FIELD(Node, function, FIELD_FUNCTION, OPTIONAL),
-    FIELD(Node, file, FIELD_FILE, OPTIONAL),
-    FIELD(Node, line, FIELD_LINE_OR_0, OPTIONAL),
+static Field node_fields[NODE_KEYS + MEASURE_LIMIT] = {
+    FIELD(Node, parent, FIELD_NODE, OPTIONAL),  FIELD(Node, function, FIELD_FUNCTION, OPTIONAL),
+    FIELD(Node, file, FIELD_FILE, OPTIONAL),    FIELD(Node, line, FIELD_LINE_OR_0, OPTIONAL),
     FIELD(Node, library, FIELD_TEXT, OPTIONAL),
-    COST(own_ns),
-    COST(library_ns),
-    COST(system_ns),
-    COST(wait_ns),
-    COST(samples),
-    COST(allocs),
-    COST(alloc_bytes),
-    COST(live_bytes),
-    COST(live_blocks),
-    COST(reallocs),
-    COST(realloc_bytes),
 };
-const Schema node_schema = SCHEMA(Node, node_fields);
+Schema node_schema = {node_fields, NODE_KEYS, sizeof(Node)};
+
+/* Each is optional, so a profile from before a measure existed reads as one that did not measure it. */
+static void add_measure_fields(Field *fields, size_t *count, Owner owner, size_t values_offset) {
+    FOR_EACH_MEASURE (measure, measures_owned_by(owner))
+        fields[(*count)++] = (Field){measures[measure].name, FIELD_U64, OPTIONAL,
+                                     .offset = values_offset + (measure * sizeof(uint64_t))};
+}
+
+__attribute__((constructor)) static void complete_schemas(void) {
+    add_measure_fields(fact_fields, &fact_schema.field_count, OWNER_LINE, offsetof(LineFact, values));
+    add_measure_fields(node_fields, &node_schema.field_count, OWNER_PATH, offsetof(Node, values));
+}
 
 static const Field gauge_fields[] = {
     FIELD(Gauge, peak, FIELD_U64, REQUIRED), FIELD(Gauge, mean, FIELD_U64, REQUIRED),

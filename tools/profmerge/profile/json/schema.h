@@ -43,8 +43,9 @@ typedef struct Schema {
 } Schema;
 
 /* A file also has "text" and "fingerprints", and a function "calls", which need code of their own. */
-extern const Schema file_schema, function_schema, piece_schema, loop_schema, call_schema, fact_schema, node_schema,
-    run_schema, process_schema;
+extern const Schema file_schema, function_schema, piece_schema, loop_schema, call_schema, run_schema, process_schema;
+/* These are completed from the table of measures before main starts. */
+extern Schema fact_schema, node_schema;
 
 enum { ENDING_LIMIT = END_UNKNOWN + 1 };
 extern const char *const ending_names[ENDING_LIMIT];

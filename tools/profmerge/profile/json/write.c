@@ -5,7 +5,6 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text/json.h"
-#include "profile/columns.h"
 #include "profile/json/schema.h"
 
 #include <pthread.h>
@@ -167,9 +166,9 @@ static cJSON *line_json(const Profile *profile, const Line *line) {
     cJSON *object = json_new_object();
     json_add_text(object, "file", profile->files[line->file].path);
     json_add_u64(object, "line", line->line);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (column == COLUMN_COUNT ? line->has_count : line->values[column] > 0)
-            json_add_u64(object, column_name(column), line->values[column]);
+    FOR_EACH_MEASURE (column, all_columns())
+        if (column == MEASURE_COUNT ? line->has_count : line->values[column] > 0)
+            json_add_u64(object, measures[column].name, line->values[column]);
     return object;
 }
 
@@ -233,11 +232,9 @@ static cJSON *head_json(const Profile *profile) {
     json_add_bool(head, "sampling", profile->sampling);
     cJSON *warnings = json_add_array(head, "warnings");
     cJSON *totals = json_add_object(head, "totals");
-    for (Column column = 0; column < COLUMN_LIMIT; column++) {
-        if (profile_measured(profile, column)) {
-            json_add_text(measured, NULL, column_name(column));
-            json_add_u64(totals, column_name(column), profile->totals[column]);
-        }
+    FOR_EACH_MEASURE (column, all_columns() & profile->measured) {
+        json_add_text(measured, NULL, measures[column].name);
+        json_add_u64(totals, measures[column].name, profile->totals[column]);
     }
     for (size_t i = 0; i < profile->warning_count; i++)
         json_add_text(warnings, NULL, profile->warnings[i]);

@@ -97,28 +97,29 @@ static void copy_counts(Exclusion *e) {
 /* Charges an old node's cost to a library leaf of the line that remains. */
 static void charge_library(Exclusion *e, uint32_t index) {
     const Node *node = &e->old->nodes[index];
-    if (cost_is_zero(&node->self))
+    if (amounts_are_zero(node->values))
         return;
-    Cost cost = node->self;
-    cost.library_ns = add_u64(cost.library_ns, cost.own_ns);
-    cost.own_ns = 0;
+    Amounts cost;
+    memcpy(cost, node->values, sizeof cost);
+    cost[MEASURE_LIBRARY_NS] = add_u64(cost[MEASURE_LIBRARY_NS], cost[MEASURE_OWN_NS]);
+    cost[MEASURE_OWN_NS] = 0;
     uint32_t leaf = e->nodes[index];
     if (node->library || node->function != NO_INDEX)
         leaf = profile_add_library_node(e->kept, leaf,
                                         node->library ? node->library : e->old->functions[node->function].name);
-    cost_add(&e->kept->nodes[leaf].self, &cost);
+    amounts_merge(e->kept->nodes[leaf].values, cost, ALL_MEASURES);
 
     Place from = profile_node_place(e->old, index);
-    if (is_excluded(e, from.file) && (cost.allocs || cost.live_bytes)) {
+    if (is_excluded(e, from.file) && (cost[MEASURE_ALLOCS] || cost[MEASURE_LIVE_BYTES])) {
         const Node *heir = &e->kept->nodes[e->nodes[index]];
         *ARRAY_PUSH(e->heirs, e->heir_count) =
-            (Heir){from, {heir->file, heir->line}, cost.live_bytes, cost.live_blocks};
+            (Heir){from, {heir->file, heir->line}, cost[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BLOCKS]};
     }
 }
 
 static void copy_nodes(Exclusion *e) {
     e->nodes[ROOT_NODE] = ROOT_NODE;
-    e->kept->nodes[ROOT_NODE].self = e->old->nodes[ROOT_NODE].self;
+    e->kept->nodes[ROOT_NODE] = e->old->nodes[ROOT_NODE];
     for (uint32_t i = 1; i < e->old->node_count; i++) {
         Node node = e->old->nodes[i];
         e->nodes[i] = e->nodes[node.parent];
@@ -127,7 +128,7 @@ static void copy_nodes(Exclusion *e) {
             continue;
         }
         e->nodes[i] = profile_add_node(e->kept, e->nodes[i], node.function, node.file, node.line);
-        cost_add(&e->kept->nodes[e->nodes[i]].self, &node.self);
+        amounts_merge(e->kept->nodes[e->nodes[i]].values, node.values, ALL_MEASURES);
     }
 }
 
@@ -285,8 +286,8 @@ static void copy_properties(Exclusion *e) {
     bool moved_to_line = false;
     for (size_t i = 0; i < e->heir_count; i++)
         moved_to_line |= e->heirs[i].to.file != NO_INDEX;
-    if (moved_to_line && profile_measured(kept, COLUMN_PEAK_BYTES)) {
-        kept->measured &= ~(1U << COLUMN_PEAK_BYTES);
+    if (moved_to_line && profile_measured(kept, MEASURE_PEAK_BYTES)) {
+        kept->measured &= ~MEASURE_BIT(MEASURE_PEAK_BYTES);
         profile_add_warning(kept, "lines have no peak_bytes, as those of excluded code cannot be moved to its callers; "
                                   "to keep them, compile with -fplugin-arg-lineprof-exclude=GLOB");
     }

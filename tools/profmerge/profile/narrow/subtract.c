@@ -79,27 +79,21 @@ static void subtract_counts(const Subtraction *s) {
     for (size_t i = 0; i < s->snapshot->fact_count; i++) {
         const LineFact *then = &s->snapshot->facts[i];
         LineFact key = renumber_fact(&s->to, *then);
-        key.copy_bytes = 0;
+        memset(key.values, 0, sizeof key.values);
         uint32_t index = profile_add_fact(profile, &key);
-        take(&profile->facts[index].copy_bytes, then->copy_bytes);
+        amounts_subtract(profile->facts[index].values, then->values);
     }
-    for (size_t i = 0; i < profile->fact_count; i++)
-        profile->facts[i].peak_bytes = 0;
-    profile->measured &= ~(1U << COLUMN_PEAK_BYTES);
 }
 
-static void subtract_cost(Cost *cost, const Cost *then) {
-    take(&cost->own_ns, then->own_ns);
-    take(&cost->library_ns, then->library_ns);
-    take(&cost->system_ns, then->system_ns);
-    take(&cost->wait_ns, then->wait_ns);
-    take(&cost->samples, then->samples);
-    take(&cost->allocs, then->allocs);
-    take(&cost->alloc_bytes, then->alloc_bytes);
-    take(&cost->live_bytes, then->live_bytes);
-    take(&cost->live_blocks, then->live_blocks);
-    take(&cost->reallocs, then->reallocs);
-    take(&cost->realloc_bytes, then->realloc_bytes);
+/* A line's maximum may have been reached before the snapshot, so the window has none. */
+static void forget_maxima(Profile *profile) {
+    FOR_EACH_MEASURE (measure, measures_owned_by(OWNER_LINE)) {
+        if (measures[measure].merge != MERGE_MAX)
+            continue;
+        profile->measured &= ~MEASURE_BIT(measure);
+        for (size_t i = 0; i < profile->fact_count; i++)
+            profile->facts[i].values[measure] = 0;
+    }
 }
 
 /* What the paths to one line have given back since the snapshot. */
@@ -109,9 +103,7 @@ typedef struct {
 
 /* `lines` has an entry for each of the profile's rows, and a last one for what has no row. */
 static Shrinkage *shrinkage_of(const Profile *profile, Shrinkage *lines, uint32_t node) {
-    Place place = profile_node_place(profile, node);
-    const Line *line = place.file == NO_INDEX ? NULL : profile_line(profile, place.file, place.line);
-    return &lines[line ? (size_t)(line - profile->lines) : profile->line_count];
+    return &lines[min_u64(profile_node_row(profile, node), profile->line_count)];
 }
 
 static void cancel(uint64_t *growth, uint64_t *shrinkage) {
@@ -132,16 +124,17 @@ static void subtract_nodes(const Subtraction *s) {
         else if (i != ROOT_NODE)
             nodes[i] = profile_add_node(profile, nodes[then->parent], renumbered(s->to.functions, then->function),
                                         renumbered(s->to.files, then->file), then->line);
-        Cost *cost = &profile->nodes[nodes[i]].self;
+        uint64_t *cost = profile->nodes[nodes[i]].values;
         Shrinkage *line = shrinkage_of(profile, lines, nodes[i]);
-        line->bytes = add_u64(line->bytes, subtract_u64(then->self.live_bytes, cost->live_bytes));
-        line->blocks = add_u64(line->blocks, subtract_u64(then->self.live_blocks, cost->live_blocks));
-        subtract_cost(cost, &then->self);
+        line->bytes = add_u64(line->bytes, subtract_u64(then->values[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BYTES]));
+        line->blocks =
+            add_u64(line->blocks, subtract_u64(then->values[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
+        amounts_subtract(cost, then->values);
     }
     for (uint32_t i = 0; i < profile->node_count; i++) {
         Shrinkage *line = shrinkage_of(profile, lines, i);
-        cancel(&profile->nodes[i].self.live_bytes, &line->bytes);
-        cancel(&profile->nodes[i].self.live_blocks, &line->blocks);
+        cancel(&profile->nodes[i].values[MEASURE_LIVE_BYTES], &line->bytes);
+        cancel(&profile->nodes[i].values[MEASURE_LIVE_BLOCKS], &line->blocks);
     }
     free(nodes);
     free(lines);
@@ -260,6 +253,7 @@ bool profile_subtract(Profile *profile, const Profile *snapshot, const char *nam
         .to = {.files = unset_indexes(snapshot->file_count), .functions = unset_indexes(snapshot->function_count)}};
     subtract_functions(&s);
     subtract_counts(&s);
+    forget_maxima(profile);
     subtract_nodes(&s);
     subtract_processes(&s);
     profile_add_warning(profile,

@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text/demangle.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"
@@ -41,24 +40,27 @@ typedef struct {
 
 static bool enters_kernel(const Node *node, CallKind kind) {
     if (kind == CALL_INPUT || kind == CALL_OUTPUT || kind == CALL_POLL)
-        return node->self.system_ns > 0;
+        return node->values[MEASURE_SYSTEM_NS] > 0;
     /* The system time of inlined C++ is page faults. */
-    return kind == CALL_OTHER && !strstr(node->library, "::") && node->self.system_ns > node->self.library_ns / 4;
+    return kind == CALL_OTHER && !strstr(node->library, "::") &&
+           node->values[MEASURE_SYSTEM_NS] > node->values[MEASURE_LIBRARY_NS] / 4;
 }
 
 static Suspect examine(const Search *search, uint32_t row) {
     const Line *line = &search->profile->lines[row];
-    Suspect suspect = {.line = line, .row = row, .called_ns = add_u64(line->self.library_ns, line->self.system_ns)};
+    Suspect suspect = {.line = line,
+                       .row = row,
+                       .called_ns = add_u64(line->values[MEASURE_LIBRARY_NS], line->values[MEASURE_SYSTEM_NS])};
     uint64_t foremost_ns = 0;
     for (uint32_t index = search->nodes.first[row]; index != NO_INDEX; index = search->nodes.next[index]) {
         const Node *node = &search->profile->nodes[index];
-        uint64_t cpu_ns = cost_cpu_ns(&node->self);
+        uint64_t cpu_ns = node->values[MEASURE_CPU_NS];
         if (!node->library || !cpu_ns)
             continue;
         CallKind kind = call_kind(node->library);
         suspect.kind_ns[kind] = add_u64(suspect.kind_ns[kind], cpu_ns);
-        if (kind == CALL_OTHER && !node->self.allocs)
-            suspect.unrelated_ns = add_u64(suspect.unrelated_ns, node->self.library_ns);
+        if (kind == CALL_OTHER && !node->values[MEASURE_ALLOCS])
+            suspect.unrelated_ns = add_u64(suspect.unrelated_ns, node->values[MEASURE_LIBRARY_NS]);
         if (!enters_kernel(node, kind))
             continue;
         suspect.kernel_ns = add_u64(suspect.kernel_ns, cpu_ns);
@@ -71,21 +73,22 @@ static Suspect examine(const Search *search, uint32_t row) {
 }
 
 static bool sampled_matters(const Search *search, const Suspect *suspect, uint64_t time_ns) {
-    return suspect->line->self.samples >= FEWEST_SAMPLES && share_of(time_ns, search->totals.cpu_ns) >= least_share;
+    return suspect->line->values[MEASURE_SAMPLES] >= FEWEST_SAMPLES &&
+           share_of(time_ns, search->totals.cpu_ns) >= least_share;
 }
 
 static bool estimate_matters(const Search *search, double estimate_ns) {
     return estimate_ns >= least_share * (double)search->totals.cpu_ns;
 }
 
-static uint32_t heaviest_path(const Search *search, const Suspect *suspect, Column column) {
+static uint32_t heaviest_path(const Search *search, const Suspect *suspect, Measure column) {
     uint32_t best = NO_INDEX;
     uint64_t most = 0;
     for (uint32_t node = search->nodes.first[suspect->row]; node != NO_INDEX; node = search->nodes.next[node]) {
-        uint64_t value = cost_value(&search->profile->nodes[node].self, column);
+        uint64_t value = amount_without_callees(search->profile->nodes[node].values, column);
         if (value > most) {
             most = value;
-            best = node_of_line(search->profile, node);
+            best = profile_line_node(search->profile, node);
         }
     }
     return best;
@@ -95,18 +98,18 @@ static void report(Search *search, const Suspect *suspect, Rule rule, char *evid
     const Profile *profile = search->profile;
     Finding *finding = add_finding(search, rule, (Place){suspect->line->file, suspect->line->line}, evidence);
     bool allocates = rule == RULE_ALLOCATION || rule == RULE_REALLOCATION;
-    finding->node = heaviest_path(search, suspect, allocates ? COLUMN_ALLOCS : COLUMN_TOTAL_NS);
+    finding->node = heaviest_path(search, suspect, allocates ? MEASURE_ALLOCS : MEASURE_TOTAL_NS);
     finding->gain_ns = gain_ns;
     if (gain_ns)
         finding->gain = xformat("At most %s, %s of the CPU time.", format_time(gain_ns, false).text,
-                                format_share(share_of(gain_ns, values_cpu_ns(profile->totals))).text);
+                                format_share(share_of(gain_ns, profile->totals[MEASURE_CPU_NS])).text);
     else
         finding->gain = xstrdup(profile->sampling ? "Too little time to be sampled." : "Not known without sampling.");
 }
 
 /* The line's time on the heap, and its share of the time spent freeing, wherever that was. */
 static uint64_t allocation_ns(const Search *search, const Suspect *suspect, uint64_t free_ns) {
-    double share = share_of(suspect->line->self.allocs, search->profile->totals[COLUMN_ALLOCS]);
+    double share = share_of(suspect->line->values[MEASURE_ALLOCS], search->profile->totals[MEASURE_ALLOCS]);
     uint64_t elsewhere_ns = subtract_u64(free_ns, suspect->kind_ns[CALL_FREE]);
     return add_u64(subtract_u64(suspect->called_ns, suspect->unrelated_ns),
                    (uint64_t)((long double)elsewhere_ns * share));
@@ -116,7 +119,7 @@ static bool grows_container(const Profile *profile, const Line *line) {
     static const char *const calls[] = {"push_back(", "emplace_back(", ".append(", "->append(", "reserve(", "resize("};
     const char *text = profile_line_text(profile, line->file, line->line);
     for (size_t i = 0; text && i < COUNT_OF(calls); i++)
-        if (strstr(text, calls[i]) && line->self.allocs > line->self.reallocs)
+        if (strstr(text, calls[i]) && line->values[MEASURE_ALLOCS] > line->values[MEASURE_REALLOCS])
             return true;
     return false;
 }
@@ -124,38 +127,39 @@ static bool grows_container(const Profile *profile, const Line *line) {
 /* A buffer that grows a little at a time is, on average, a good part of its final size. One that
  * doubles is not, and one that is allocated afresh at one size is all of it, or half with two live. */
 static bool grows_by_steps(const Profile *profile, const Line *line) {
-    const Cost *cost = &line->self;
-    if (cost->allocs < MANY_RESIZES || cost->alloc_bytes < MANY_RESIZED_BYTES)
+    const uint64_t *cost = line->values;
+    if (cost[MEASURE_ALLOCS] < MANY_RESIZES || cost[MEASURE_ALLOC_BYTES] < MANY_RESIZED_BYTES)
         return false;
-    double fullness = share_of(cost->alloc_bytes / cost->allocs, line->values[COLUMN_PEAK_BYTES]);
-    if (cost->reallocs >= MANY_RESIZES)
+    double fullness = share_of(cost[MEASURE_ALLOC_BYTES] / cost[MEASURE_ALLOCS], line->values[MEASURE_PEAK_BYTES]);
+    if (cost[MEASURE_REALLOCS] >= MANY_RESIZES)
         return fullness >= 0.25;
     bool copied = line->function != NO_INDEX &&
-                  profile->functions[line->function].values[COLUMN_COPY_BYTES] >= cost->alloc_bytes / 2;
+                  profile->functions[line->function].values[MEASURE_COPY_BYTES] >= cost[MEASURE_ALLOC_BYTES] / 2;
     return fullness >= 0.2 && fullness <= 0.3 && (copied || grows_container(profile, line));
 }
 
 static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
     const Line *line = suspect->line;
-    const Cost *cost = &line->self;
-    double estimate_ns = (double)cost->allocs * NS_PER_ALLOC;
+    const uint64_t *cost = line->values;
+    double estimate_ns = (double)cost[MEASURE_ALLOCS] * NS_PER_ALLOC;
     bool matters = sampled_matters(search, suspect, suspect->called_ns) || estimate_matters(search, estimate_ns);
-    bool resizes = cost->reallocs >= MANY_RESIZES && cost->reallocs >= cost->allocs / 2;
+    bool resizes = cost[MEASURE_REALLOCS] >= MANY_RESIZES && cost[MEASURE_REALLOCS] >= cost[MEASURE_ALLOCS] / 2;
     /* A container that allocates on only some of its insertions is moving to larger blocks. */
-    bool outgrows = grows_container(search->profile, line) && cost->allocs >= 10 &&
-                    cost->allocs < line->values[COLUMN_COUNT] && cost->alloc_bytes >= MANY_RESIZED_BYTES;
+    bool outgrows = grows_container(search->profile, line) && cost[MEASURE_ALLOCS] >= 10 &&
+                    cost[MEASURE_ALLOCS] < line->values[MEASURE_COUNT] &&
+                    cost[MEASURE_ALLOC_BYTES] >= MANY_RESIZED_BYTES;
     /* Whether a block moves is the allocator's whim, so steps are weighed as if it always did. */
     bool steps = grows_by_steps(search->profile, line) &&
-                 (matters || estimate_matters(search, (double)cost->alloc_bytes / COPIED_BYTES_PER_NS));
+                 (matters || estimate_matters(search, (double)cost[MEASURE_ALLOC_BYTES] / COPIED_BYTES_PER_NS));
     if (!steps && !(matters && (resizes || outgrows)))
         return false;
 
     Buffer evidence = {0};
     buffer_format(&evidence, "%s reallocations asked for %s in all",
-                  format_count(resizes ? cost->reallocs : cost->allocs, false).text,
-                  format_bytes(resizes ? cost->realloc_bytes : cost->alloc_bytes, false).text);
-    if (profile_measured(search->profile, COLUMN_PEAK_BYTES))
-        buffer_format(&evidence, ", to hold at most %s", format_bytes(line->values[COLUMN_PEAK_BYTES], false).text);
+                  format_count(resizes ? cost[MEASURE_REALLOCS] : cost[MEASURE_ALLOCS], false).text,
+                  format_bytes(resizes ? cost[MEASURE_REALLOC_BYTES] : cost[MEASURE_ALLOC_BYTES], false).text);
+    if (profile_measured(search->profile, MEASURE_PEAK_BYTES))
+        buffer_format(&evidence, ", to hold at most %s", format_bytes(line->values[MEASURE_PEAK_BYTES], false).text);
     buffer_add_char(&evidence, '.');
     report(search, suspect, RULE_REALLOCATION, buffer_take(&evidence),
            resizes ? suspect->called_ns : allocation_ns(search, suspect, free_ns));
@@ -164,9 +168,10 @@ static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t 
 
 static bool finds_copying(Search *search, const Suspect *suspect) {
     const Line *line = suspect->line;
-    uint64_t bytes = line->values[COLUMN_COPY_BYTES], count = line->values[COLUMN_COUNT];
+    uint64_t bytes = line->values[MEASURE_COPY_BYTES], count = line->values[MEASURE_COUNT];
     double estimate_ns = (double)bytes / COPIED_BYTES_PER_NS;
-    if (estimate_ns < (double)line->self.allocs * NS_PER_ALLOC && suspect->kind_ns[CALL_COPY] < suspect->called_ns / 2)
+    if (estimate_ns < (double)line->values[MEASURE_ALLOCS] * NS_PER_ALLOC &&
+        suspect->kind_ns[CALL_COPY] < suspect->called_ns / 2)
         return false;
 
     char *evidence = NULL;
@@ -180,40 +185,43 @@ static bool finds_copying(Search *search, const Suspect *suspect) {
         evidence = xformat("The library code that it called spent %s copying memory.",
                            format_time(suspect->kind_ns[CALL_COPY], false).text);
     if (evidence)
-        report(search, suspect, RULE_COPYING, evidence, cost_cpu_ns(&line->self));
+        report(search, suspect, RULE_COPYING, evidence, line->values[MEASURE_CPU_NS]);
     return evidence != NULL;
 }
 
 static bool finds_allocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
-    const Cost *cost = &suspect->line->self;
+    const uint64_t *cost = suspect->line->values;
     uint64_t allocator_ns = add_u64(suspect->kind_ns[CALL_ALLOCATE], suspect->kind_ns[CALL_FREE]);
-    bool sampled = cost->allocs >= MANY_ALLOCS / 5 && suspect->line->values[COLUMN_COUNT] >= MANY_PASSES &&
+    bool sampled = cost[MEASURE_ALLOCS] >= MANY_ALLOCS / 5 && suspect->line->values[MEASURE_COUNT] >= MANY_PASSES &&
                    sampled_matters(search, suspect, allocator_ns);
-    if (!sampled && (cost->allocs < MANY_ALLOCS || !estimate_matters(search, (double)cost->allocs * NS_PER_ALLOC)))
+    if (!sampled &&
+        (cost[MEASURE_ALLOCS] < MANY_ALLOCS || !estimate_matters(search, (double)cost[MEASURE_ALLOCS] * NS_PER_ALLOC)))
         return false;
-    uint64_t freed = subtract_u64(cost->allocs, cost->live_blocks);
-    char *evidence =
-        xformat("%s allocations of %s on average, %s of all; %s of them were freed again.",
-                format_count(cost->allocs, false).text, format_bytes(cost->alloc_bytes / cost->allocs, false).text,
-                format_share(share_of(cost->allocs, search->profile->totals[COLUMN_ALLOCS])).text,
-                format_share(share_of(freed, cost->allocs)).text);
+    uint64_t freed = subtract_u64(cost[MEASURE_ALLOCS], cost[MEASURE_LIVE_BLOCKS]);
+    char *evidence = xformat("%s allocations of %s on average, %s of all; %s of them were freed again.",
+                             format_count(cost[MEASURE_ALLOCS], false).text,
+                             format_bytes(cost[MEASURE_ALLOC_BYTES] / cost[MEASURE_ALLOCS], false).text,
+                             format_share(share_of(cost[MEASURE_ALLOCS], search->profile->totals[MEASURE_ALLOCS])).text,
+                             format_share(share_of(freed, cost[MEASURE_ALLOCS])).text);
     report(search, suspect, RULE_ALLOCATION, evidence, allocation_ns(search, suspect, free_ns));
     return true;
 }
 
 /* Buffered output also enters the kernel, but spends most of its time outside. */
 static bool finds_system_calls(Search *search, const Suspect *suspect) {
-    uint64_t count = suspect->line->values[COLUMN_COUNT];
+    uint64_t count = suspect->line->values[MEASURE_COUNT];
     if (count < MANY_SYSTEM_CALLS || !sampled_matters(search, suspect, suspect->kernel_ns))
         return false;
     uint64_t each_ns = suspect->kernel_ns / count;
     if (each_ns < SHORTEST_SYSTEM_CALL_NS || each_ns > LONGEST_SMALL_CALL_NS ||
         (each_ns < LONGEST_SMALL_CALL_NS / 50 && share_of(suspect->kernel_ns, suspect->called_ns) < 0.7))
         return false;
-    char *evidence = xformat(
-        "It ran %s times and spent %s each time in %s, %s of that in the kernel.", format_count(count, false).text,
-        format_time(each_ns, false).text, suspect->kernel_call,
-        format_share(share_of(min_u64(suspect->line->self.system_ns, suspect->kernel_ns), suspect->kernel_ns)).text);
+    char *evidence =
+        xformat("It ran %s times and spent %s each time in %s, %s of that in the kernel.",
+                format_count(count, false).text, format_time(each_ns, false).text, suspect->kernel_call,
+                format_share(
+                    share_of(min_u64(suspect->line->values[MEASURE_SYSTEM_NS], suspect->kernel_ns), suspect->kernel_ns))
+                    .text);
     report(search, suspect, RULE_SYSTEM_CALLS, evidence, suspect->called_ns);
     return true;
 }
@@ -241,8 +249,8 @@ static bool project_defines(const Profile *profile, const char *call) {
 
 /* With too few samples, the count and the text still show plain reads and writes. */
 static bool finds_unsampled_system_calls(Search *search, const Suspect *suspect) {
-    uint64_t count = suspect->line->values[COLUMN_COUNT];
-    if (count < 10 * MANY_SYSTEM_CALLS || suspect->line->self.samples >= FEWEST_SAMPLES ||
+    uint64_t count = suspect->line->values[MEASURE_COUNT];
+    if (count < 10 * MANY_SYSTEM_CALLS || suspect->line->values[MEASURE_SAMPLES] >= FEWEST_SAMPLES ||
         search->totals.system_ns / count > LONGEST_SMALL_CALL_NS ||
         !estimate_matters(search, (double)count * NS_PER_SYSTEM_CALL))
         return false;
@@ -258,8 +266,8 @@ static uint64_t time_spent_freeing(const Profile *profile) {
     uint64_t time_ns = 0;
     for (size_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[i];
-        if (node->self.samples && call_kind(node->library) == CALL_FREE)
-            time_ns = add_u64(time_ns, cost_cpu_ns(&node->self));
+        if (node->values[MEASURE_SAMPLES] && call_kind(node->library) == CALL_FREE)
+            time_ns = add_u64(time_ns, node->values[MEASURE_CPU_NS]);
     }
     return time_ns;
 }

@@ -3,9 +3,9 @@
 
 #include "base/number.h"
 #include "base/text/text.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/advice/advice.h"
+#include "report/analysis/heat.h"
 #include "report/analysis/regions.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
@@ -15,9 +15,9 @@ enum { LISTED_LINES = 3, INDENT = 3 };
 
 /* What could not be looked for, or null. */
 static const char *blind_spot(const Profile *profile) {
-    if (!profile_measured(profile, COLUMN_WAIT_NS) && !profile_has_time(profile))
+    if (!profile_measured(profile, MEASURE_WAIT_NS) && !profile_has_time(profile))
         return "not checked: most system calls, which need samples, and waits, which need 'profmerge run'";
-    if (!profile_measured(profile, COLUMN_WAIT_NS))
+    if (!profile_measured(profile, MEASURE_WAIT_NS))
         return "not checked: waits on locks and I/O, which need 'profmerge run'";
     return profile_has_time(profile) ? NULL : "not checked: most system calls, which need samples";
 }
@@ -41,7 +41,7 @@ static void print_finding(const View *view, const Finding *finding, size_t numbe
 /* The share of a line's time in which it was blocked. */
 static double idle_share(const Profile *profile, const IdleLine *idle) {
     const Line *line = profile_line(profile, idle->place.file, idle->place.line);
-    return share_of(idle->wait_ns, cost_value(&line->self, COLUMN_TOTAL_NS));
+    return share_of(idle->wait_ns, amount_without_callees(line->values, MEASURE_TOTAL_NS));
 }
 
 static void print_idle(const View *view, const Advice *advice) {
@@ -73,7 +73,7 @@ void advise_print(const View *view, size_t limit) {
         print_finding(view, &advice.findings[i], i + 1);
     if (advice.omitted)
         (void)fprintf(view->out, "\n... and %zu more; -n shows them\n", advice.omitted);
-    if (profile_has_time(view->profile))
+    if (heat_measure(view->profile) == MEASURE_CPU_NS)
         summary_print_hottest(view, LISTED_LINES);
     print_idle(view, &advice);
     advice_free(&advice);
@@ -101,7 +101,7 @@ static void add_hottest(const View *view, cJSON *array) {
         view_add_place(view, object, (Place){line->file, line->line});
         json_add_u64(object, "cpu_ns", line->values[MEASURE_CPU_NS]);
         json_add_double(object, "cpu_share",
-                        share_of(line->values[MEASURE_CPU_NS], values_cpu_ns(view->profile->totals)));
+                        share_of(line->values[MEASURE_CPU_NS], view->profile->totals[MEASURE_CPU_NS]));
     }
     free(lines.items);
 }

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "profile/build/builder.h"
-#include "profile/columns.h"
+#include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"
 
@@ -34,14 +34,14 @@ static void survey(Waits *waits) {
             waits->on_main[i] = waits->on_main[node->parent];
         else if (node->function != NO_INDEX)
             waits->on_main[i] = strcmp(profile->functions[node->function].name, "main") == 0;
-        if (!node->self.wait_ns)
+        if (!node->values[MEASURE_WAIT_NS])
             continue;
         CallKind kind = call_kind(node->library);
-        uint32_t function = profile->nodes[node_of_line(profile, i)].function;
+        uint32_t function = profile->nodes[profile_line_node(profile, i)].function;
         if (waits->on_main[i] && (kind == CALL_JOIN || kind == CALL_PARK))
-            waits->joined_ns = add_u64(waits->joined_ns, node->self.wait_ns);
+            waits->joined_ns = add_u64(waits->joined_ns, node->values[MEASURE_WAIT_NS]);
         if (function != NO_INDEX && kind == CALL_POLL)
-            waits->parked[function] = add_u64(waits->parked[function], node->self.wait_ns);
+            waits->parked[function] = add_u64(waits->parked[function], node->values[MEASURE_WAIT_NS]);
     }
 }
 
@@ -49,15 +49,17 @@ static void sort_waits(const Waits *waits, uint32_t row, Wait by_kind[CALL_LIMIT
     const Search *search = waits->search;
     for (uint32_t index = search->nodes.first[row]; index != NO_INDEX; index = search->nodes.next[index]) {
         const Node *node = &search->profile->nodes[index];
-        CallKind kind = node->self.wait_ns || node->self.system_ns ? call_kind(node->library) : CALL_OTHER;
+        CallKind kind =
+            node->values[MEASURE_WAIT_NS] || node->values[MEASURE_SYSTEM_NS] ? call_kind(node->library) : CALL_OTHER;
         /* A contended lock is slept on, or fought for in the kernel. */
-        uint64_t time_ns = add_u64(node->self.wait_ns, kind == CALL_LOCK ? node->self.system_ns : 0);
+        uint64_t time_ns =
+            add_u64(node->values[MEASURE_WAIT_NS], kind == CALL_LOCK ? node->values[MEASURE_SYSTEM_NS] : 0);
         if (!time_ns)
             continue;
         Wait *wait = &by_kind[kind == CALL_OTHER ? CALL_INPUT : kind];
         wait->time_ns = add_u64(wait->time_ns, time_ns);
         wait->on_main_ns = add_u64(wait->on_main_ns, waits->on_main[index] ? time_ns : 0);
-        if (!wait->longest || node->self.wait_ns > wait->longest->self.wait_ns)
+        if (!wait->longest || node->values[MEASURE_WAIT_NS] > wait->longest->values[MEASURE_WAIT_NS])
             wait->longest = node;
     }
 }
@@ -88,7 +90,7 @@ static uint64_t input_holdup(const Waits *waits, const Wait *wait) {
 
 /* With no wait left, the other lines' CPU time would still have to fit on the cores. */
 static uint64_t shortest_run_ns(const Search *search, const Line *line) {
-    uint64_t cpu_ns = subtract_u64(search->totals.cpu_ns, cost_cpu_ns(&line->self));
+    uint64_t cpu_ns = subtract_u64(search->totals.cpu_ns, line->values[MEASURE_CPU_NS]);
     bool one_machine = search->totals.cores && search->totals.cores_used <= search->totals.cores;
     return one_machine ? cpu_ns / search->totals.cores : 0;
 }
@@ -97,7 +99,7 @@ static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wa
     Search *search = waits->search;
     if (!matters(search, holdup_ns))
         return 0;
-    uint64_t wall_ns = search->totals.wall_ns, count = line->values[COLUMN_COUNT];
+    uint64_t wall_ns = search->totals.wall_ns, count = line->values[MEASURE_COUNT];
     Buffer evidence = {0};
     buffer_format(&evidence, "It was blocked for %s", format_time(wait->time_ns, false).text);
     if (wait->longest->library)
@@ -109,7 +111,7 @@ static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wa
     buffer_add_char(&evidence, '.');
 
     Finding *finding = add_finding(search, rule, (Place){line->file, line->line}, buffer_take(&evidence));
-    finding->node = node_of_line(search->profile, wait->longest - search->profile->nodes);
+    finding->node = profile_line_node(search->profile, wait->longest - search->profile->nodes);
     finding->gain_ns = min_u64(holdup_ns, subtract_u64(wall_ns, shortest_run_ns(search, line)));
     finding->gain = xformat("At most %s, %s of the wall time.", format_time(finding->gain_ns, false).text,
                             format_share(share_of(finding->gain_ns, wall_ns)).text);
@@ -132,7 +134,7 @@ static void judge_line(const Waits *waits, uint32_t row) {
     /* A sleep is meant, so it is no finding; but where nothing else went on, it is worth knowing. */
     if (matters(search, min_u64(by_kind[CALL_SLEEP].on_main_ns, idle_ns(search))))
         blocked_ns += by_kind[CALL_SLEEP].on_main_ns;
-    blocked_ns = min_u64(blocked_ns, line->self.wait_ns);
+    blocked_ns = min_u64(blocked_ns, line->values[MEASURE_WAIT_NS]);
     if (blocked_ns)
         *ARRAY_PUSH(search->advice->idle, search->advice->idle_count) =
             (IdleLine){{line->file, line->line}, blocked_ns};
@@ -145,7 +147,7 @@ void apply_wait_rules(Search *search) {
                    .parked = xcalloc(profile->function_count, sizeof(uint64_t))};
     survey(&waits);
     for (uint32_t row = 0; row < profile->line_count; row++)
-        if (profile->lines[row].self.wait_ns || profile->lines[row].self.system_ns)
+        if (profile->lines[row].values[MEASURE_WAIT_NS] || profile->lines[row].values[MEASURE_SYSTEM_NS])
             judge_line(&waits, row);
     free(waits.on_main);
     free(waits.parked);

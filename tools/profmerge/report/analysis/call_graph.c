@@ -3,23 +3,13 @@
 
 #include "base/map.h"
 #include "base/number.h"
-#include "profile/columns.h"
-#include "report/analysis/paths.h"
+#include "profile/fold.h"
 
 typedef struct {
     const Profile *profile;
     CallGraph graph; /* until it is pruned, its nodes are indexed by function */
     Map edge_indexes;
-    uint32_t *node_depths, *edge_depths; /* how often each is on the path being walked */
 } Folding;
-
-static uint64_t weight(const Cost *cost, Metric metric) {
-    const uint64_t weights[] = {[METRIC_TIME] = cost_cpu_ns(cost),
-                                [METRIC_BYTES] = cost->alloc_bytes,
-                                [METRIC_WAIT] = cost->wait_ns,
-                                [METRIC_CALLS] = 0};
-    return weights[metric];
-}
 
 static size_t edge_between(Folding *folding, uint32_t caller, uint32_t callee) {
     const uint32_t key[] = {caller, callee};
@@ -32,31 +22,29 @@ static size_t edge_between(Folding *folding, uint32_t caller, uint32_t callee) {
     return *index;
 }
 
-static void pass(uint32_t *depth, bool entering, uint64_t *total, uint64_t amount) {
-    if (!entering)
-        --*depth;
-    else if ((*depth)++ == 0)
-        *total = add_u64(*total, amount);
+static void add_total(Fold *fold, uint32_t node, size_t group, Measure weight, uint64_t *total) {
+    Amounts sum = {0};
+    fold_add(fold, node, group, sum);
+    *total = add_u64(*total, sum[weight]);
 }
 
-static void visit(uint32_t index, bool entering, void *data) {
-    Folding *folding = data;
-    const Node *node = &folding->profile->nodes[index];
-    uint32_t function = folding->profile->nodes[node_of_line(folding->profile, index)].function;
-    if (function == NO_INDEX)
-        return;
-    GraphNode *vertex = &folding->graph.nodes[function];
-    if (entering)
-        vertex->self = add_u64(vertex->self, weight(&node->self, folding->graph.metric));
-    if (node->library)
-        return;
-    uint64_t total = weight(&node->total, folding->graph.metric);
-    pass(&folding->node_depths[function], entering, &vertex->total, total);
-    uint32_t caller = folding->profile->nodes[node->parent].function;
-    if (caller != NO_INDEX) {
+/* The fold's groups are the functions, and after them the edges. */
+static void add_paths(Folding *folding) {
+    const Profile *profile = folding->profile;
+    CallGraph *graph = &folding->graph;
+    Fold fold = fold_new(profile, MEASURE_BIT(graph->weight));
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        uint32_t function = profile->nodes[i].function;
+        if (function == NO_INDEX)
+            continue;
+        add_total(&fold, i, function, graph->weight, &graph->nodes[function].total);
+        uint32_t caller = profile->nodes[profile->nodes[i].parent].function;
+        if (caller == NO_INDEX)
+            continue;
         size_t edge = edge_between(folding, caller, function);
-        pass(&folding->edge_depths[edge], entering, &folding->graph.edges[edge].total, total);
+        add_total(&fold, i, profile->function_count + edge, graph->weight, &graph->edges[edge].total);
     }
+    fold_free(&fold);
 }
 
 static void add_calls(Folding *folding) {
@@ -70,14 +58,15 @@ static void add_calls(Folding *folding) {
 }
 
 static bool reaches(const CallGraph *graph, uint64_t total, double threshold) {
-    return graph->metric == METRIC_CALLS || share_of(total, graph->whole) >= threshold;
+    return graph->weight == MEASURE_CALLS || share_of(total, graph->whole) >= threshold;
 }
 
 static void prune(const Profile *profile, CallGraph *graph, double node_threshold, double edge_threshold) {
     bool *kept = xcalloc(profile->function_count, sizeof *kept);
     for (uint32_t i = 0; i < profile->function_count; i++) {
-        GraphNode node = {i, graph->nodes[i].self, graph->nodes[i].total};
-        if (!node.total && !profile->functions[i].calls && !profile->functions[i].values[COLUMN_COUNT])
+        GraphNode node = {i, amount_without_callees(profile->functions[i].values, graph->weight),
+                          graph->nodes[i].total};
+        if (!node.total && !profile->functions[i].calls && !profile->functions[i].values[MEASURE_COUNT])
             continue;
         kept[i] = reaches(graph, node.total, node_threshold);
         if (kept[i])
@@ -107,19 +96,15 @@ static int compare_edges(const void *left, const void *right) {
     return a->caller != b->caller ? compare_u64(a->caller, b->caller) : compare_u64(a->callee, b->callee);
 }
 
-CallGraph call_graph_of(const Profile *profile, Metric metric, double node_threshold, double edge_threshold) {
+CallGraph call_graph_of(const Profile *profile, Measure weight, double node_threshold, double edge_threshold) {
     Folding folding = {.profile = profile,
-                       .graph = {.metric = metric,
-                                 .whole = weight(&profile->nodes[0].total, metric),
-                                 .outside = weight(&profile->outside, metric),
-                                 .nodes = xcalloc(profile->function_count, sizeof(GraphNode))},
-                       .node_depths = xcalloc(profile->function_count, sizeof(uint32_t)),
-                       .edge_depths = xcalloc(profile->node_count, sizeof(uint32_t))};
-    paths_walk(profile, visit, &folding);
+                       .graph = {.weight = weight,
+                                 .whole = profile->totals[weight],
+                                 .outside = profile->outside[weight],
+                                 .nodes = xcalloc(profile->function_count, sizeof(GraphNode))}};
+    add_paths(&folding);
     add_calls(&folding);
     map_free(&folding.edge_indexes);
-    free(folding.node_depths);
-    free(folding.edge_depths);
 
     CallGraph graph = folding.graph;
     prune(profile, &graph, node_threshold, edge_threshold);

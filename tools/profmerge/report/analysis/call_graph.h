@@ -4,9 +4,6 @@
 
 #include "profile/model.h"
 
-/* What weighs the graph. With METRIC_CALLS nothing does, and so nothing is pruned. */
-typedef enum { METRIC_TIME, METRIC_BYTES, METRIC_WAIT, METRIC_CALLS } Metric;
-
 typedef struct {
     uint32_t function;
     uint64_t self, total; /* library code is in self; recursion counts once */
@@ -19,7 +16,7 @@ typedef struct {
 } GraphEdge;
 
 typedef struct {
-    Metric metric;
+    Measure weight; /* one that calling paths have, or MEASURE_CALLS: then nothing is weighed or pruned */
     uint64_t whole, outside;
     GraphNode *nodes; /* both with the heaviest first */
     size_t node_count;
@@ -29,7 +26,7 @@ typedef struct {
 } CallGraph;
 
 /* Keeps what ran and has at least the given share, from 0 to 1. Release with call_graph_free. */
-CallGraph call_graph_of(const Profile *profile, Metric metric, double node_threshold, double edge_threshold);
+CallGraph call_graph_of(const Profile *profile, Measure weight, double node_threshold, double edge_threshold);
 void call_graph_free(CallGraph *graph);
 
 #endif

@@ -28,10 +28,10 @@ static const uint64_t exit_ns = 1000000; /* from the last allocation to the end 
 /* Whether each thread stands where it waits for work, or on a line that it reached only once. */
 static bool has_gone_idle(const Profile *profile, const Process *process) {
     for (size_t i = 0; i < process->stop_count; i++) {
-        uint32_t node = process->stops[i].node, row = node_row(profile, node);
+        uint32_t node = process->stops[i].node, row = profile_node_row(profile, node);
         CallKind kind = call_kind(profile->nodes[node].library);
         bool waits = kind == CALL_POLL || kind == CALL_PARK || kind == CALL_INPUT || kind == CALL_JOIN;
-        if (!waits && (row == NO_INDEX || kind != CALL_SLEEP || profile->lines[row].values[COLUMN_COUNT] > 1))
+        if (!waits && (row == NO_INDEX || kind != CALL_SLEEP || profile->lines[row].values[MEASURE_COUNT] > 1))
             return false;
     }
     return process->stop_count > 0;
@@ -77,7 +77,8 @@ static Trend judge(const Profile *profile, const Process *process, const LineHea
 /* A short window of a long run holds too few points for a shape, but both its ends are exact. */
 static Trend judge_short_window(const Process *process, const LineHeap *heap, const Line *line) {
     uint64_t before = timeline_at(&heap->timeline, 0), growth = subtract_u64(heap->live_bytes, before);
-    if (!before || !growth || heap->timeline.point_count >= FEWEST_POINTS || line->self.live_blocks < MANY_BLOCKS)
+    if (!before || !growth || heap->timeline.point_count >= FEWEST_POINTS ||
+        line->values[MEASURE_LIVE_BLOCKS] < MANY_BLOCKS)
         return (Trend){0};
     return (Trend){least_likelihood, rate_of((double)growth, process->wall_ns), growth};
 }
@@ -111,7 +112,7 @@ static void add_process(const Profile *profile, const Process *process, const Li
     Trend trend = judge(profile, process, heap);
     if (trend.likelihood < least_likelihood && profile->is_window)
         trend = judge_short_window(process, heap, line);
-    bool leaks = trend.likelihood >= least_likelihood && line->self.allocs >= FEWEST_ALLOCS;
+    bool leaks = trend.likelihood >= least_likelihood && line->values[MEASURE_ALLOCS] >= FEWEST_ALLOCS;
     bool holds_most = !holding->timeline || heap->live_bytes > timeline_at(holding->timeline, UINT64_MAX);
     if (leaks ? holds_most || !holding->process_count : holds_most && !holding->process_count) {
         holding->process = process;
@@ -129,37 +130,38 @@ static bool is_kept_by_library(const Profile *profile, const LineNodes *lists, u
     uint64_t kept = 0;
     for (uint32_t index = lists->first[row]; index != NO_INDEX; index = lists->next[index]) {
         const Node *node = &profile->nodes[index];
-        if (node->self.live_bytes && node->self.live_bytes / LARGEST_KEPT_BLOCK <= node->self.live_blocks &&
+        if (node->values[MEASURE_LIVE_BYTES] &&
+            node->values[MEASURE_LIVE_BYTES] / LARGEST_KEPT_BLOCK <= node->values[MEASURE_LIVE_BLOCKS] &&
             call_keeps_blocks(node->library))
-            kept = add_u64(kept, node->self.live_bytes);
+            kept = add_u64(kept, node->values[MEASURE_LIVE_BYTES]);
     }
-    return share_of(kept, profile->lines[row].self.live_bytes) > 0.9;
+    return share_of(kept, profile->lines[row].values[MEASURE_LIVE_BYTES]) > 0.9;
 }
 
 /* A wrapper of malloc has many callers and one timeline. The one to blame for a leak allocated again
  * and again, and holds about what has grown; without a leak, it is the one that holds the most. */
-static void blame_path(const LineNodes *lists, const Cost *path_costs, uint32_t row, Holding *holding) {
+static void blame_path(const LineNodes *lists, Amounts *path_costs, uint32_t row, Holding *holding) {
     uint64_t wanted = holding->kind == HOLDING_LEAK ? holding->grown_bytes : holding->live_bytes;
     double best = 0;
     holding->node = NO_INDEX;
     for (uint32_t node = lists->first[row]; node != NO_INDEX; node = lists->next[node]) {
-        const Cost *cost = &path_costs[node];
-        double fit = share_of(min_u64(cost->live_bytes, wanted), max_u64(cost->live_bytes, wanted));
-        if (holding->kind == HOLDING_LEAK && cost->allocs >= FEWEST_ALLOCS && cost->live_bytes)
+        const uint64_t *cost = path_costs[node];
+        double fit = share_of(min_u64(cost[MEASURE_LIVE_BYTES], wanted), max_u64(cost[MEASURE_LIVE_BYTES], wanted));
+        if (holding->kind == HOLDING_LEAK && cost[MEASURE_ALLOCS] >= FEWEST_ALLOCS && cost[MEASURE_LIVE_BYTES])
             fit += 1;
         if (fit > best) {
             best = fit;
             holding->node = node;
-            holding->node_bytes = cost->live_bytes;
+            holding->node_bytes = cost[MEASURE_LIVE_BYTES];
         }
     }
 }
 
 /* For each node that is a line, its cost with that of its library leaves. The caller frees them. */
-static Cost *costs_of_paths(const Profile *profile) {
-    Cost *costs = xcalloc(profile->node_count, sizeof *costs);
+static Amounts *costs_of_paths(const Profile *profile) {
+    Amounts *costs = xcalloc(profile->node_count, sizeof *costs);
     for (uint32_t node = 0; node < profile->node_count; node++)
-        cost_add(&costs[node_of_line(profile, node)], &profile->nodes[node].self);
+        amounts_merge(costs[profile_line_node(profile, node)], profile->nodes[node].values, ALL_MEASURES);
     return costs;
 }
 
@@ -192,7 +194,7 @@ Holdings holdings_of(const Profile *profile) {
             const LineHeap *heap = &process->line_heaps[j];
             const Line *line =
                 heap->place.file == NO_INDEX ? NULL : profile_line(profile, heap->place.file, heap->place.line);
-            if (line && line->self.live_bytes)
+            if (line && line->values[MEASURE_LIVE_BYTES])
                 add_process(profile, process, heap, line, &rows[line - profile->lines]);
             else if (line)
                 add_release(process, heap, &rows[line - profile->lines]);
@@ -201,15 +203,15 @@ Holdings holdings_of(const Profile *profile) {
 
     Holdings holdings = {.items = rows};
     LineNodes lists = line_nodes_of(profile);
-    Cost *path_costs = costs_of_paths(profile);
+    Amounts *path_costs = costs_of_paths(profile);
     for (uint32_t row = 0; row < profile->line_count; row++) {
         const Line *line = &profile->lines[row];
-        if (!line->self.live_bytes && !rows[row].grown_bytes)
+        if (!line->values[MEASURE_LIVE_BYTES] && !rows[row].grown_bytes)
             continue;
         Holding holding = rows[row];
         holding.place = (Place){line->file, line->line};
-        holding.live_bytes = line->self.live_bytes;
-        holding.live_blocks = line->self.live_blocks;
+        holding.live_bytes = line->values[MEASURE_LIVE_BYTES];
+        holding.live_blocks = line->values[MEASURE_LIVE_BLOCKS];
         holding.kind = kind_of(profile, &lists, row, &holding);
         blame_path(&lists, path_costs, row, &holding);
         holdings.leak_count += holding.kind == HOLDING_LEAK;

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/columns.h"
 #include "report/analysis/totals.h"
 
 #include <math.h>
@@ -18,8 +17,8 @@ static int compare_processes(const void *left, const void *right) {
 static uint64_t time_in_mpi(const Profile *profile, const Process *process) {
     if (!process->mpi_ns)
         return 0;
-    uint64_t sampled_ns =
-        (uint64_t)fmin(share_of(process->samples, profile->samples) * (double)values_cpu_ns(profile->totals), 1e19);
+    uint64_t sampled_ns = (uint64_t)fmin(
+        share_of(process->samples, profile->totals[MEASURE_SAMPLES]) * (double)profile->totals[MEASURE_CPU_NS], 1e19);
     return subtract_u64(process_cpu_ns(process), subtract_u64(sampled_ns, process->mpi_ns));
 }
 

@@ -3,63 +3,57 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/columns.h"
-#include "report/analysis/paths.h"
+#include "profile/fold.h"
+#include "profile/query.h"
 
 #include <string.h>
 
-/* The regions that one row, or one function, belongs to. */
+/* The regions that one row belongs to. */
 typedef struct {
     uint32_t *regions;
     size_t count;
 } Members;
 
-typedef struct {
-    const Profile *profile;
-    Region *regions;
-    Members *members;
-    bool by_function; /* `members` is indexed by function, not by row */
-    uint32_t *depth;  /* how often the path being walked is inside each region */
-} Summing;
+const char *grouping_name(Grouping grouping) {
+    static const char *const names[] = {
+        [BY_LINE] = "line", [BY_LOOP] = "loop", [BY_FUNCTION] = "function", [BY_FILE] = "file"};
+    return names[grouping];
+}
+
+MeasureSet region_measures(Grouping grouping) {
+    MeasureSet foreign = (grouping == BY_LOOP ? 0 : measures_owned_by(OWNER_LOOP)) |
+                         (grouping == BY_FUNCTION ? 0 : measures_owned_by(OWNER_FUNCTION));
+    return (all_columns() | measures_in_role(ROLE_RANKING)) & ~foreign;
+}
 
 static Region line_region(const Line *line) {
-    Region region = {.file = line->file,
-                     .line = line->line,
-                     .last_line = line->line,
-                     .function = line->function,
-                     .has_count = line->has_count,
-                     .samples = line->self.samples};
+    Region region = {line->file, line->line, line->line, line->function, .has_count = line->has_count};
     memcpy(region.values, line->values, sizeof line->values);
-    region.values[MEASURE_TOTAL_CPU_NS] = line->total_cpu_ns;
     return region;
 }
 
-static Region function_region(const Profile *profile, uint32_t index) {
-    const Function *function = &profile->functions[index];
-    Region region = {.file = function->file,
-                     .line = function->line,
-                     .last_line = function->last_line,
-                     .function = index,
-                     .has_count = true,
-                     .has_calls = function->has_calls,
-                     .samples = function->samples};
+static Region function_region(const Function *function, uint32_t index) {
+    Region region = {function->file, function->line,    function->last_line,
+                     index,          .has_count = true, .has_calls = function->has_calls};
     memcpy(region.values, function->values, sizeof function->values);
-    region.values[COLUMN_TOTAL_NS] = region.values[COLUMN_TOTAL_ALLOC_BYTES] = 0;
     region.values[MEASURE_CALLS] = function->calls;
     return region;
 }
 
-static void add_row(Summing *summing, uint32_t index, size_t row) {
-    Region *region = &summing->regions[index];
-    const Line *line = &summing->profile->lines[row];
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (column_adds_up(column))
-            region->values[column] = add_u64(region->values[column], line->values[column]);
-    region->values[COLUMN_PEAK_BYTES] = max_u64(region->values[COLUMN_PEAK_BYTES], line->values[COLUMN_PEAK_BYTES]);
-    region->samples = add_u64(region->samples, line->self.samples);
-    region->has_count |= line->has_count;
-    Members *members = &summing->members[row];
-    *ARRAY_PUSH(members->regions, members->count) = index;
+/* This and a file's region still lack the figures of their lines. */
+static Region loop_region(const Loop *loop) {
+    return (Region){loop->file, loop->line, max_u64(loop->line, loop->last_line), loop->function,
+                    .values = {[MEASURE_ENTRIES] = loop->entries, [MEASURE_PASSES] = loop->passes}};
+}
+
+static Region start_region(const Profile *profile, Grouping grouping, uint32_t index) {
+    if (grouping == BY_LINE)
+        return line_region(&profile->lines[index]);
+    if (grouping == BY_FUNCTION)
+        return function_region(&profile->functions[index], index);
+    if (grouping == BY_LOOP)
+        return loop_region(&profile->loops[index]);
+    return (Region){.file = index, .line = 1, .last_line = profile->files[index].line_count, .function = NO_INDEX};
 }
 
 /* The first row of a file that is at or after a line. */
@@ -75,55 +69,31 @@ static size_t row_from(const Profile *profile, const SourceFile *file, uint32_t 
     return low;
 }
 
-static void add_span(Summing *summing, uint32_t index, uint32_t last_line) {
-    const Profile *profile = summing->profile;
-    const Region *region = &summing->regions[index];
-    const SourceFile *file = &profile->files[region->file];
-    size_t end = (size_t)file->first_row + file->row_count;
-    for (size_t row = row_from(profile, file, region->line); row < end && profile->lines[row].line <= last_line; row++)
-        add_row(summing, index, row);
-}
-
-static void start_region(Summing *summing, Grouping grouping, uint32_t index) {
-    const Profile *profile = summing->profile;
-    Region *region = &summing->regions[index];
-    if (grouping == BY_LINE) {
-        *region = line_region(&profile->lines[index]);
-    } else if (grouping == BY_FUNCTION) {
-        *region = function_region(profile, index);
-        *ARRAY_PUSH(summing->members[index].regions, summing->members[index].count) = index;
-    } else if (grouping == BY_LOOP) {
-        const Loop *loop = &profile->loops[index];
-        *region = (Region){.file = loop->file, .line = loop->line, .function = loop->function};
-        region->last_line = loop->last_line > loop->line ? loop->last_line : loop->line;
-        region->values[MEASURE_ENTRIES] = loop->entries;
-        region->values[MEASURE_PASSES] = loop->passes;
-        add_span(summing, index, region->last_line);
-    } else {
-        *region =
-            (Region){.file = index, .line = 1, .last_line = profile->files[index].line_count, .function = NO_INDEX};
-        add_span(summing, index, UINT32_MAX);
-    }
-}
-
-/* A path adds to a region's totals only where it first enters it. */
-static void add_totals(uint32_t index, bool entering, void *data) {
-    Summing *summing = data;
-    const Node *node = &summing->profile->nodes[index];
-    uint32_t key = summing->by_function ? node->function : node_row(summing->profile, index);
-    if (node->library || key == NO_INDEX)
-        return;
-    for (size_t i = 0; i < summing->members[key].count; i++) {
-        uint32_t region = summing->members[key].regions[i];
-        if (!entering) {
-            summing->depth[region]--;
-        } else if (summing->depth[region]++ == 0) {
-            uint64_t *values = summing->regions[region].values;
-            values[COLUMN_TOTAL_NS] = add_u64(values[COLUMN_TOTAL_NS], cost_value(&node->total, COLUMN_TOTAL_NS));
-            values[MEASURE_TOTAL_CPU_NS] = add_u64(values[MEASURE_TOTAL_CPU_NS], cost_cpu_ns(&node->total));
-            values[COLUMN_TOTAL_ALLOC_BYTES] = add_u64(values[COLUMN_TOTAL_ALLOC_BYTES], node->total.alloc_bytes);
+/* A #line directive can put rows past the end of a file's text, so a whole file has no last line. */
+static void add_lines(const Profile *profile, Regions regions, bool whole_files) {
+    Members *members = xcalloc(profile->line_count, sizeof *members);
+    Fold fold = fold_new(profile, measures_with_callees());
+    for (uint32_t i = 0; i < regions.count; i++) {
+        Region *region = &regions.items[i];
+        const SourceFile *file = &profile->files[region->file];
+        for (size_t row = row_from(profile, file, region->line); row < (size_t)file->first_row + file->row_count;
+             row++) {
+            if (!whole_files && profile->lines[row].line > region->last_line)
+                break;
+            amounts_merge(region->values, profile->lines[row].values, ~fold.wanted);
+            region->has_count |= profile->lines[row].has_count;
+            *ARRAY_PUSH(members[row].regions, members[row].count) = i;
         }
     }
+    for (uint32_t node = 0; node < profile->node_count; node++) {
+        uint32_t row = profile_node_row(profile, node);
+        for (size_t i = 0; row != NO_INDEX && i < members[row].count; i++)
+            fold_add(&fold, node, members[row].regions[i], regions.items[members[row].regions[i]].values);
+    }
+    fold_free(&fold);
+    for (size_t row = 0; row < profile->line_count; row++)
+        free(members[row].regions);
+    free(members);
 }
 
 Regions regions_of(const Profile *profile, Grouping grouping) {
@@ -131,36 +101,23 @@ Regions regions_of(const Profile *profile, Grouping grouping) {
                              [BY_LOOP] = profile->loop_count,
                              [BY_FUNCTION] = profile->function_count,
                              [BY_FILE] = profile->file_count};
-    size_t count = counts[grouping];
-    size_t key_count = grouping == BY_FUNCTION ? profile->function_count : profile->line_count;
-    Summing summing = {.profile = profile,
-                       .regions = xcalloc(count, sizeof(Region)),
-                       .members = xcalloc(key_count, sizeof(Members)),
-                       .by_function = grouping == BY_FUNCTION,
-                       .depth = xcalloc(count, sizeof(uint32_t))};
-    for (uint32_t i = 0; i < count; i++) {
-        start_region(&summing, grouping, i);
-        summing.regions[i].values[MEASURE_CPU_NS] = values_cpu_ns(summing.regions[i].values);
-    }
-    if (grouping != BY_LINE)
-        paths_walk(profile, add_totals, &summing);
-
-    for (size_t i = 0; i < key_count; i++)
-        free(summing.members[i].regions);
-    free(summing.members);
-    free(summing.depth);
-    return (Regions){summing.regions, count};
+    Regions regions = {xcalloc(counts[grouping], sizeof(Region)), counts[grouping]};
+    for (uint32_t i = 0; i < regions.count; i++)
+        regions.items[i] = start_region(profile, grouping, i);
+    if (grouping == BY_LOOP || grouping == BY_FILE)
+        add_lines(profile, regions, grouping == BY_FILE);
+    return regions;
 }
 
 /* Ties go by total time, then by count, then by place. */
 static int compare_regions(const void *left, const void *right, void *data) {
     const Region *a = left, *b = right;
-    unsigned measure = *(const unsigned *)data;
+    Measure measure = *(const Measure *)data;
     int order = compare_u64(b->values[measure], a->values[measure]);
     if (!order)
         order = compare_u64(b->values[MEASURE_TOTAL_CPU_NS], a->values[MEASURE_TOTAL_CPU_NS]);
     if (!order)
-        order = compare_u64(b->values[COLUMN_COUNT], a->values[COLUMN_COUNT]);
+        order = compare_u64(b->values[MEASURE_COUNT], a->values[MEASURE_COUNT]);
     if (!order)
         order = compare_u64(a->file, b->file);
     if (!order)
@@ -168,7 +125,7 @@ static int compare_regions(const void *left, const void *right, void *data) {
     return order ? order : compare_u64(b->values[MEASURE_PASSES], a->values[MEASURE_PASSES]);
 }
 
-static void keep_and_sort(Regions *regions, unsigned measure, unsigned also) {
+static void keep_and_sort(Regions *regions, Measure measure, Measure also) {
     size_t count = 0;
     for (size_t i = 0; i < regions->count; i++)
         if (regions->items[i].values[measure] || regions->items[i].values[also])
@@ -177,10 +134,10 @@ static void keep_and_sort(Regions *regions, unsigned measure, unsigned also) {
     qsort_r(regions->items, count, sizeof(Region), compare_regions, &measure);
 }
 
-void regions_rank(Regions *regions, unsigned measure) {
+void regions_rank(Regions *regions, Measure measure) {
     keep_and_sort(regions, measure, measure);
 }
 
-void regions_rank_all(Regions *regions, unsigned measure) {
-    keep_and_sort(regions, measure, COLUMN_COUNT);
+void regions_rank_all(Regions *regions, Measure measure) {
+    keep_and_sort(regions, measure, MEASURE_COUNT);
 }

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/columns.h"
 #include "profile/timeline.h"
 
 #include <math.h>
@@ -60,9 +59,9 @@ static void add_times(const Profile *profile, Totals *totals) {
     free(processes);
 
     /* The clocks of a process that is running or was killed can lag behind its samples. */
-    if (values_cpu_ns(profile->totals) > add_u64(totals->user_ns, totals->system_ns)) {
-        totals->user_ns = add_u64(profile->totals[COLUMN_OWN_NS], profile->totals[COLUMN_LIBRARY_NS]);
-        totals->system_ns = profile->totals[COLUMN_SYSTEM_NS];
+    if (profile->totals[MEASURE_CPU_NS] > add_u64(totals->user_ns, totals->system_ns)) {
+        totals->user_ns = add_u64(profile->totals[MEASURE_OWN_NS], profile->totals[MEASURE_LIBRARY_NS]);
+        totals->system_ns = profile->totals[MEASURE_SYSTEM_NS];
     }
     totals->cpu_ns = add_u64(totals->user_ns, totals->system_ns);
     totals->cores_used = totals->wall_ns && totals->cpu_ns ? share_of(totals->cpu_ns, totals->wall_ns) : NAN;
@@ -101,12 +100,12 @@ static void add_resident(const Profile *profile, Totals *totals) {
 }
 
 Totals totals_of(const Profile *profile) {
-    Totals totals = {.has_heap = profile_measured(profile, COLUMN_ALLOCS), .growth_rate = NAN, .copy_rate = NAN};
+    Totals totals = {.has_heap = profile_measured(profile, MEASURE_ALLOCS), .growth_rate = NAN, .copy_rate = NAN};
     add_times(profile, &totals);
     if (totals.has_heap)
         add_heap(profile, &totals);
-    if (profile_measured(profile, COLUMN_COPY_BYTES))
-        totals.copy_rate = rate_of((double)profile->totals[COLUMN_COPY_BYTES], totals.wall_ns);
+    if (profile_measured(profile, MEASURE_COPY_BYTES))
+        totals.copy_rate = rate_of((double)profile->totals[MEASURE_COPY_BYTES], totals.wall_ns);
     add_resident(profile, &totals);
     for (size_t i = 0; i < profile->run_count; i++)
         if (profile->runs[i].gpu_count)

@@ -1,19 +1,14 @@
 /* The annotated listing: the overview, each file with something to show, then the names of the others. */
 #include "report/annotate/listing.h"
 
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/header.h"
 
-enum {
-    FEWEST_SAMPLES_TO_RANK = 25, /* with fewer, counts say more than time does */
-    COLD_FILES_NAMED = 10,
-};
+enum { COLD_FILES_NAMED = 10 };
 
-static bool check_columns(const Profile *profile, const AnnotateOptions *options, Error *error) {
-    uint32_t needed = options->columns | COLUMN_BIT(COLUMN_COUNT) | (options->has_sort ? COLUMN_BIT(options->sort) : 0);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if ((needed & COLUMN_BIT(column)) && !column_require(profile, column, error))
+static bool check_columns(const Listing *listing, Error *error) {
+    FOR_EACH_MEASURE (column, listing->options->columns | MEASURE_BIT(MEASURE_COUNT) | MEASURE_BIT(listing->heat))
+        if (!profile_require(listing->profile, column, error))
             return false;
     return true;
 }
@@ -48,10 +43,9 @@ bool annotate_print(const Profile *profile, Sources *sources, const AnnotateOpti
         .sources = sources,
         .options = options,
         .out = out,
-        .by_cpu = !options->has_sort && profile_has_time(profile) && profile->samples >= FEWEST_SAMPLES_TO_RANK,
-        .heat_column = options->has_sort ? options->sort : COLUMN_COUNT,
+        .heat = options->sort != NO_MEASURE ? options->sort : heat_measure(profile),
     };
-    bool ok = check_columns(profile, options, error) && listing_select(&listing, error);
+    bool ok = check_columns(&listing, error) && listing_select(&listing, error);
     if (ok) {
         header_print(profile, out);
         listing_print_overview(&listing);

@@ -13,11 +13,10 @@ typedef struct {
     const char *const *functions; /* names; none means every line */
     size_t function_count;
     bool all, exact;
-    bool has_sort;
-    Column sort;
-    uint32_t columns; /* a bit for each to show; 0 for the usual ones */
-    size_t rows;      /* in the table of the hottest lines */
-    uint32_t context; /* lines around each warm one */
+    Measure sort;       /* NO_MEASURE to rank by heat_measure */
+    MeasureSet columns; /* to show; none for the usual ones */
+    size_t rows;        /* in the table of the hottest lines */
+    uint32_t context;   /* lines around each warm one */
 } AnnotateOptions;
 
 /* Fails, before it prints anything, if a filter matches nothing or a chosen column was not measured. */

@@ -3,7 +3,6 @@
 
 #include "base/number.h"
 #include "base/text/text.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/header.h"
 
@@ -17,16 +16,16 @@ typedef struct {
     uint32_t file;
     const SourceFile *source;
     const Line *row, *end; /* the rows that are still to come */
-    uint32_t columns;
+    MeasureSet columns;
     Table table;
     size_t rows_since_headings;
     bool lacks_text; /* some line with figures was shown without its text */
 } FileWriter;
 
-static uint32_t columns_for(const Listing *listing) {
+static MeasureSet columns_for(const Listing *listing) {
     if (listing->options->columns)
         return listing->options->columns;
-    return (listing->profile->measured & ~COLUMN_BIT(COLUMN_TOTAL_ALLOC_BYTES)) | COLUMN_BIT(listing->heat_column);
+    return (listing->profile->measured & ~MEASURE_BIT(MEASURE_TOTAL_ALLOC_BYTES)) | MEASURE_BIT(listing->heat);
 }
 
 static void add_source_cell(FileWriter *writer, const char *text, const Line *row) {
@@ -37,11 +36,11 @@ static void add_source_cell(FileWriter *writer, const char *text, const Line *ro
         size--;
     table_format(&writer->table, "|%s%.*s", size ? " " : "", (int)size, safe);
     free(safe);
-    if (row && row->has_count && row->values[COLUMN_COUNT] == 0)
+    if (row && row->has_count && row->values[MEASURE_COUNT] == 0)
         table_color(&writer->table, COLOR_DIM);
     else if (row)
-        table_color(&writer->table, color_of_heat(share_of(listing_heat(listing, row->values),
-                                                           listing_heat(listing, listing->profile->totals))));
+        table_color(&writer->table,
+                    color_of_heat(share_of(row->values[listing->heat], listing->profile->totals[listing->heat])));
 }
 
 /* A line with neither figures nor text is left out, as are the gaps of a partial file. */
@@ -70,8 +69,8 @@ static void add_fold(FileWriter *writer, uint32_t first, uint32_t last) {
     size_t ran = 0;
     size_t never_ran = 0;
     for (; writer->row < writer->end && writer->row->line <= last; writer->row++) {
-        ran += writer->row->values[COLUMN_COUNT] > 0;
-        never_ran += writer->row->has_count && writer->row->values[COLUMN_COUNT] == 0;
+        ran += writer->row->values[MEASURE_COUNT] > 0;
+        never_ran += writer->row->has_count && writer->row->values[MEASURE_COUNT] == 0;
     }
     bool by_function = writer->listing->options->function_count > 0;
     if (first > last || (by_function && first == 1))
@@ -105,10 +104,9 @@ static void print_title(const Listing *listing, const ListedFile *listed) {
     buffer_add_text(&title, profile_file_name(profile, listed->file));
     if (has_other_version(profile, listed->file))
         buffer_format(&title, ", version %016" PRIx64, profile->files[listed->file].version);
-    if (listed->heat > 0 && (listing->by_cpu || column_adds_up(listing->heat_column)))
-        buffer_format(&title, " (%s of %s)",
-                      format_share(share_of(listed->heat, listing_heat(listing, profile->totals))).text,
-                      listing_heat_name(listing));
+    if (listed->heat > 0 && set_has(additive_columns() | MEASURE_BIT(MEASURE_CPU_NS), listing->heat))
+        buffer_format(&title, " (%s of %s)", format_share(share_of(listed->heat, profile->totals[listing->heat])).text,
+                      heat_name(listing->heat));
     listing_print_title(listing, "%s", title.data);
     buffer_free(&title);
 }

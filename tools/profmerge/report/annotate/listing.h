@@ -3,6 +3,7 @@
 #define PROFMERGE_REPORT_ANNOTATE_LISTING_H
 
 #include "base/text/table.h"
+#include "report/analysis/heat.h"
 #include "report/annotate/annotate.h"
 
 /* Lines `first` to `last`, both included. */
@@ -27,8 +28,7 @@ typedef struct {
     Sources *sources;
     const AnnotateOptions *options;
     FILE *out;
-    bool by_cpu; /* heat is CPU time; else it is the column below */
-    Column heat_column;
+    Measure heat;      /* what lines are ranked by */
     ListedFile *files; /* hottest first */
     size_t file_count;
     const Line **rows; /* those that the filters chose */
@@ -38,13 +38,10 @@ typedef struct {
 /* select.c: fills `files` and `rows`. */
 bool listing_select(Listing *listing, Error *error);
 void listing_free(Listing *listing);
-/* The heat of a line's values, or of the profile's totals. */
-uint64_t listing_heat(const Listing *listing, const uint64_t values[COLUMN_LIMIT]);
-const char *listing_heat_name(const Listing *listing);
 
-/* cells.c: a table's figures. `columns` has a bit for each Column, and a null row gives empty cells. */
-void listing_add_columns(const Listing *listing, uint32_t columns, Table *table);
-void listing_add_cells(const Listing *listing, uint32_t columns, const Line *row, Table *table);
+/* cells.c: a table's figures. A null row gives empty cells. */
+void listing_add_columns(const Listing *listing, MeasureSet columns, Table *table);
+void listing_add_cells(const Listing *listing, MeasureSet columns, const Line *row, Table *table);
 /* Prints a bold line after a blank one. */
 PRINTF_LIKE(2, 3) void listing_print_title(const Listing *listing, const char *format, ...);
 

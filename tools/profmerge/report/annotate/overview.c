@@ -5,8 +5,6 @@
 #include "base/number.h"
 #include "base/text/demangle.h"
 #include "base/text/text.h"
-#include "profile/build/builder.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 
 #include <inttypes.h>
@@ -14,26 +12,30 @@
 enum { ALLOCATING_ROWS = 5, PATH_WIDTH = 40, NAME_WIDTH = 32, SOURCE_WIDTH = 100 };
 
 /* Adds "4.00 ms own" to a list, unless the figure is zero or was not measured. */
-static void add_part(const Listing *listing, Buffer *list, Column column, uint64_t value, const char *words) {
+static void add_part(const Listing *listing, Buffer *list, Measure column, uint64_t value, const char *words) {
     if (value > 0 && profile_measured(listing->profile, column))
         buffer_format(list, "%s%s %s", list->size ? ", " : "",
-                      format_value(column_quantity(column), value, listing->options->exact).text, words);
+                      format_value(measures[column].quantity, value, listing->options->exact).text, words);
 }
 
-static void add_time_parts(const Listing *listing, Buffer *list, const Cost *cost) {
-    for (Column column = COLUMN_OWN_NS; column <= COLUMN_SYSTEM_NS; column++) {
-        uint64_t value = cost_value(cost, column);
-        add_part(listing, list, column, value, column_heading(column));
-        if (value > 0 && profile_measured(listing->profile, column))
-            buffer_format(list, " (%s)", format_share(share_of(value, values_cpu_ns(listing->profile->totals))).text);
+static void add_time_parts(const Listing *listing, Buffer *list, const Amounts values) {
+    FOR_EACH_MEASURE (part, measures[MEASURE_CPU_NS].parts & listing->profile->measured) {
+        add_part(listing, list, part, values[part], measures[part].heading);
+        if (values[part] > 0)
+            buffer_format(list, " (%s)",
+                          format_share(share_of(values[part], listing->profile->totals[MEASURE_CPU_NS])).text);
     }
 }
 
-static void add_heap_parts(const Listing *listing, Buffer *list, const Cost *cost, uint64_t peak) {
-    add_part(listing, list, COLUMN_ALLOCS, cost->allocs, cost->allocs == 1 ? "allocation" : "allocations");
-    add_part(listing, list, COLUMN_ALLOC_BYTES, cost->alloc_bytes, "allocated");
-    add_part(listing, list, COLUMN_PEAK_BYTES, peak, "at the peak");
-    add_part(listing, list, COLUMN_LIVE_BYTES, cost->live_bytes, "live at the end");
+/* Adds "3 allocations, 4 KiB allocated" and so on, for the columns of one origin. */
+static void add_phrases(const Listing *listing, Buffer *list, Origin origin, const Amounts values) {
+    FOR_EACH_MEASURE (column, measures_from(origin) & all_columns()) {
+        const MeasureRow *row = &measures[column];
+        char *words = xformat("%s%s", row->phrase ? row->phrase : row->heading,
+                              row->phrase && row->quantity == QUANTITY_COUNT ? plural(values[column]) : "");
+        add_part(listing, list, column, values[column], words);
+        free(words);
+    }
 }
 
 /* Adds a row unless the text is empty, and empties it. */
@@ -51,33 +53,31 @@ static void add_coverage(const Listing *listing, Buffer *text) {
     size_t ran = 0;
     for (size_t i = 0; i < profile->line_count; i++) {
         counted += profile->lines[i].has_count;
-        ran += profile->lines[i].values[COLUMN_COUNT] > 0;
+        ran += profile->lines[i].values[MEASURE_COUNT] > 0;
     }
     buffer_format(text, "%zu of %zu ran", ran, counted);
-    add_part(listing, text, COLUMN_COUNT, profile->totals[COLUMN_COUNT], "executions in all");
+    add_part(listing, text, MEASURE_COUNT, profile->totals[MEASURE_COUNT], "executions in all");
 }
 
 static void print_totals(const Listing *listing) {
     const Profile *profile = listing->profile;
-    const Cost *all = &profile->nodes[ROOT_NODE].total;
     Table table = {.indent = 2};
     table_column(&table, "", ALIGN_LEFT);
     table_column(&table, "", ALIGN_LEFT);
     Buffer text = {0};
     add_coverage(listing, &text);
-    add_total(&table, "lines", &text);
-    add_part(listing, &text, COLUMN_OWN_NS, cost_cpu_ns(all), "in all");
-    add_time_parts(listing, &text, all);
-    add_total(&table, "CPU time", &text);
-    add_part(listing, &text, COLUMN_WAIT_NS, all->wait_ns, "over all threads");
-    add_total(&table, "waiting", &text);
-    add_heap_parts(listing, &text, all, profile->totals[COLUMN_PEAK_BYTES]);
-    add_total(&table, "heap", &text);
-    add_part(listing, &text, COLUMN_COPY_BYTES, profile->totals[COLUMN_COPY_BYTES], "copied");
-    add_total(&table, "copying", &text);
-    add_time_parts(listing, &text, &profile->outside);
-    add_part(listing, &text, COLUMN_WAIT_NS, profile->outside.wait_ns, "waiting");
-    add_heap_parts(listing, &text, &profile->outside, 0);
+    add_total(&table, origin_heading(ORIGIN_COUNTERS), &text);
+    add_part(listing, &text, MEASURE_CPU_NS, profile->totals[MEASURE_CPU_NS], "in all");
+    add_time_parts(listing, &text, profile->totals);
+    add_total(&table, origin_heading(ORIGIN_SAMPLER), &text);
+    for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++) {
+        add_phrases(listing, &text, origin, profile->totals);
+        add_total(&table, origin_heading(origin), &text);
+    }
+    add_time_parts(listing, &text, profile->outside);
+    add_part(listing, &text, MEASURE_WAIT_NS, profile->outside[MEASURE_WAIT_NS], "waiting");
+    for (Origin origin = ORIGIN_WATCHER + 1; origin < ORIGIN_LIMIT; origin++)
+        add_phrases(listing, &text, origin, profile->outside);
     add_total(&table, OUTSIDE_NAME, &text);
     listing_print_title(listing, "Totals");
     table_print(&table, listing->out);
@@ -105,7 +105,7 @@ static LibraryUse *main_library_uses(const Profile *profile) {
         buffer_add(&key, &place, sizeof place);
         buffer_add_text(&key, node->library);
         uint64_t *sum = map_put(&sums, key.data, key.size, NULL);
-        *sum = add_u64(*sum, cost_cpu_ns(&node->self));
+        *sum = add_u64(*sum, node->values[MEASURE_CPU_NS]);
         if (*sum > uses[row - profile->lines].cpu_ns)
             uses[row - profile->lines] = (LibraryUse){node->library, *sum};
     }
@@ -124,7 +124,7 @@ static void add_name_cell(Table *table, const char *full_name) {
 
 /* Names the library function only if it has most of the line's CPU time. */
 static void add_name_cells(const Profile *profile, const Line *row, LibraryUse use, Table *table) {
-    add_name_cell(table, use.cpu_ns > cost_cpu_ns(&row->self) / 2 ? use.name : "");
+    add_name_cell(table, use.cpu_ns > row->values[MEASURE_CPU_NS] / 2 ? use.name : "");
     add_name_cell(table, row->function == NO_INDEX ? "" : profile->functions[row->function].name);
 }
 
@@ -138,10 +138,11 @@ static void add_place_cells(const Listing *listing, const Line *row, Table *tabl
     free(path);
 }
 
-static int compare_rows(const void *left, const void *right, void *listing) {
+static int compare_rows(const void *left, const void *right, void *data) {
+    const Listing *listing = data;
     const Line *a = *(const Line *const *)left, *b = *(const Line *const *)right;
-    int order = compare_u64(listing_heat(listing, b->values), listing_heat(listing, a->values));
-    order = order ? order : compare_u64(b->values[COLUMN_COUNT], a->values[COLUMN_COUNT]);
+    int order = compare_u64(b->values[listing->heat], a->values[listing->heat]);
+    order = order ? order : compare_u64(b->values[MEASURE_COUNT], a->values[MEASURE_COUNT]);
     return order ? order : (a > b) - (a < b);
 }
 
@@ -149,24 +150,24 @@ static int compare_rows(const void *left, const void *right, void *listing) {
 static const Line **ranked_rows(const Listing *listing, size_t *count) {
     const Line **rows = (const Line **)xcalloc(listing->row_count, sizeof *rows);
     for (size_t i = 0; i < listing->row_count; i++)
-        if (listing_heat(listing, listing->rows[i]->values) > 0)
+        if (listing->rows[i]->values[listing->heat] > 0)
             rows[(*count)++] = listing->rows[i];
     qsort_r((void *)rows, *count, sizeof *rows, compare_rows, (void *)listing);
     return rows;
 }
 
-static void print_ranking(const Listing *listing, const char *title, uint32_t columns, size_t limit) {
+static void print_ranking(const Listing *listing, const char *title, MeasureSet columns, size_t limit) {
     const Profile *profile = listing->profile;
     size_t count = 0;
     const Line **rows = ranked_rows(listing, &count);
-    LibraryUse *uses = listing->by_cpu ? main_library_uses(profile) : NULL;
+    LibraryUse *uses = listing->heat == MEASURE_CPU_NS ? main_library_uses(profile) : NULL;
     Table table = {.indent = 2};
     columns &= profile->measured;
     listing_add_columns(listing, columns, &table);
     table_column(&table, "mostly in", ALIGN_LEFT);
     table_may_hide(&table, 1);
     table_column(&table, "function", ALIGN_LEFT);
-    table_may_hide(&table, COLUMN_LIMIT); /* before any figure */
+    table_may_hide(&table, MEASURE_LIMIT); /* before any figure */
     table_column(&table, "where", ALIGN_LEFT);
     table_column(&table, "source", ALIGN_LEFT);
     for (size_t i = 0; i < count && i < limit; i++) {
@@ -175,7 +176,7 @@ static void print_ranking(const Listing *listing, const char *title, uint32_t co
         add_place_cells(listing, rows[i], &table);
     }
     if (count > 0 && limit > 0)
-        listing_print_title(listing, "%s, by %s", title, listing_heat_name(listing));
+        listing_print_title(listing, "%s, by %s", title, heat_name(listing->heat));
     table_print(&table, listing->out);
     table_free(&table);
     free(uses);
@@ -185,13 +186,12 @@ static void print_ranking(const Listing *listing, const char *title, uint32_t co
 void listing_print_overview(const Listing *listing) {
     const AnnotateOptions *options = listing->options;
     print_totals(listing);
-    uint32_t heat_columns = listing->by_cpu ? CPU_COLUMNS : COLUMN_BIT(listing->heat_column);
-    print_ranking(listing, "Hottest lines", COLUMN_BIT(COLUMN_COUNT) | heat_columns, options->rows);
-    if (options->has_sort)
+    MeasureSet heat_columns =
+        listing->heat == MEASURE_CPU_NS ? measures[MEASURE_CPU_NS].parts : MEASURE_BIT(listing->heat);
+    print_ranking(listing, "Hottest lines", MEASURE_BIT(MEASURE_COUNT) | heat_columns, options->rows);
+    if (options->sort != NO_MEASURE)
         return;
     Listing by_bytes = *listing;
-    by_bytes.by_cpu = false;
-    by_bytes.heat_column = COLUMN_ALLOC_BYTES;
-    print_ranking(&by_bytes, "Most allocation", HEAP_COLUMNS & ~COLUMN_BIT(COLUMN_TOTAL_ALLOC_BYTES),
-                  min_u64(options->rows, ALLOCATING_ROWS));
+    by_bytes.heat = MEASURE_ALLOC_BYTES;
+    print_ranking(&by_bytes, "Most allocation", measures_from(ORIGIN_HEAP), min_u64(options->rows, ALLOCATING_ROWS));
 }

@@ -5,27 +5,12 @@
 #include "base/number.h"
 #include "base/text/demangle.h"
 #include "base/text/glob.h"
-#include "profile/columns.h"
-
-/* A line is warm if it has this share of some column, among the chosen lines, or if it and its
- * callees have this share of all CPU time. */
-#define WARM_SHARE 0.01
-#define WARM_CALL_SHARE 0.10
 
 enum {
     SHORT_FILE = 50,     /* lines; such a file is shown whole if any line is warm */
     SHORT_FUNCTION = 30, /* likewise */
     SHORTEST_FOLD = 6,   /* hiding fewer lines would save little */
-    FEW_LINES = 20,      /* if no more lines than this have a column, all of them are warm */
 };
-
-uint64_t listing_heat(const Listing *listing, const uint64_t values[COLUMN_LIMIT]) {
-    return listing->by_cpu ? values_cpu_ns(values) : values[listing->heat_column];
-}
-
-const char *listing_heat_name(const Listing *listing) {
-    return listing->by_cpu ? "CPU time" : column_name(listing->heat_column);
-}
 
 static void add_stretch(Stretches *stretches, uint64_t first, uint64_t last) {
     if (max_u64(first, 1) <= last)
@@ -104,8 +89,8 @@ static void add_file(Listing *listing, uint32_t index, Stretches wanted) {
         if (at == wanted.count || row->line < wanted.items[at].first)
             continue;
         *ARRAY_PUSH(listing->rows, listing->row_count) = row;
-        listed->heat = add_u64(listed->heat, listing_heat(listing, row->values));
-        listed->count = add_u64(listed->count, row->values[COLUMN_COUNT]);
+        listed->heat = add_u64(listed->heat, row->values[listing->heat]);
+        listed->count = add_u64(listed->count, row->values[MEASURE_COUNT]);
     }
 }
 
@@ -126,36 +111,6 @@ static bool apply_filters(Listing *listing, Error *error) {
     return ok;
 }
 
-/* The figures by which a line can be warm: its heat, and the columns that tell of another cost. */
-enum { MEASURE_COUNT = 6 };
-
-static uint64_t measure(const Listing *listing, const Line *row, size_t which) {
-    static const Column others[MEASURE_COUNT - 1] = {COLUMN_WAIT_NS, COLUMN_ALLOCS, COLUMN_ALLOC_BYTES,
-                                                     COLUMN_LIVE_BYTES, COLUMN_COPY_BYTES};
-    if (which == 0)
-        return listing_heat(listing, row->values);
-    return listing->options->has_sort ? 0 : row->values[others[which - 1]];
-}
-
-/* The least value of a measure that makes a line warm. */
-static uint64_t warm_threshold(const Listing *listing, size_t which) {
-    uint64_t sum = 0;
-    size_t lines = 0;
-    for (size_t i = 0; i < listing->row_count; i++) {
-        uint64_t value = measure(listing, listing->rows[i], which);
-        sum = add_u64(sum, value);
-        lines += value > 0;
-    }
-    return lines <= FEW_LINES ? 1 : max_u64(1, (uint64_t)((double)sum * WARM_SHARE));
-}
-
-static bool is_warm(const Listing *listing, const Line *row, const uint64_t thresholds[MEASURE_COUNT]) {
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        if (measure(listing, row, i) >= thresholds[i])
-            return true;
-    return listing->by_cpu && share_of(row->total_cpu_ns, values_cpu_ns(listing->profile->totals)) >= WARM_CALL_SHARE;
-}
-
 /* Shows a line with its context, and with all of its function or at least that function's name. */
 static void show_line(const Listing *listing, const Line *row, Stretches *shown) {
     uint32_t context = listing->options->context;
@@ -169,13 +124,13 @@ static void show_line(const Listing *listing, const Line *row, Stretches *shown)
 }
 
 /* Narrows a file that is wanted whole to its warm parts. */
-static void fold_file(const Listing *listing, ListedFile *listed, const uint64_t thresholds[MEASURE_COUNT]) {
+static void fold_file(const Listing *listing, ListedFile *listed, const Warmth *warmth) {
     const SourceFile *file = &listing->profile->files[listed->file];
     uint32_t last = listed->shown.items[0].last;
     Stretches *shown = &listed->shown;
     shown->count = 0;
     for (uint32_t i = 0; i < file->row_count; i++)
-        if (is_warm(listing, &listing->profile->lines[file->first_row + i], thresholds))
+        if (is_warm(warmth, &listing->profile->lines[file->first_row + i]))
             show_line(listing, &listing->profile->lines[file->first_row + i], shown);
     bool stands_alone = listing->options->file_count > 0 || listing->file_count == 1;
     if (last <= SHORT_FILE && (shown->count > 0 || stands_alone))
@@ -200,11 +155,9 @@ bool listing_select(Listing *listing, Error *error) {
     array_sort(listing->files, listing->file_count, sizeof(ListedFile), compare_by_heat);
     if (listing->options->all || listing->options->function_count > 0)
         return true;
-    uint64_t thresholds[MEASURE_COUNT];
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
-        thresholds[i] = warm_threshold(listing, i);
+    Warmth warmth = warmth_among(listing->profile, listing->rows, listing->row_count, listing->options->sort);
     for (size_t i = 0; i < listing->file_count; i++)
-        fold_file(listing, &listing->files[i], thresholds);
+        fold_file(listing, &listing->files[i], &warmth);
     return true;
 }
 

@@ -2,7 +2,6 @@
 #include "report/diff/compare.h"
 
 #include "base/number.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/diff/groups.h"
 
@@ -10,37 +9,38 @@
 #include <string.h>
 
 #define DEFAULT_READING_NS 10e6
-#define FULL_COLUMNS (HEAP_COLUMNS | COLUMN_BIT(COLUMN_COPY_BYTES))
 
 static const Place nowhere = {NO_INDEX, 0};
 
 /* A run that did not measure a column would be read as zero, and lower the figure per run. */
-static uint32_t columns_of_every_run(const Profile *profile) {
-    uint32_t *measured = xcalloc(profile->run_count, sizeof *measured), columns = profile->measured;
+static MeasureSet columns_of_every_run(const Profile *profile) {
+    MeasureSet *measured = xcalloc(profile->run_count, sizeof *measured);
+    MeasureSet sampled = measures_from(ORIGIN_SAMPLER), watched = measures_from(ORIGIN_WATCHER);
+    MeasureSet hooked = measures_known_from(measures_from(ORIGIN_HEAP) | measures_from(ORIGIN_COPIES));
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
-        measured[process->run] |= (process->sampled ? CPU_COLUMNS : 0) | (process->heap_measured ? FULL_COLUMNS : 0);
+        measured[process->run] |= (process->sampled ? sampled : 0) | (process->heap_measured ? hooked : 0);
     }
-    uint32_t in_any = 0, in_all = ~0U;
+    MeasureSet in_any = 0, in_all = ALL_MEASURES;
     for (size_t run = 0; run < profile->run_count; run++) {
-        measured[run] |= profile->runs[run].watched ? COLUMN_BIT(COLUMN_WAIT_NS) : 0;
+        measured[run] |= profile->runs[run].watched ? watched : 0;
         in_any |= measured[run];
         in_all &= measured[run];
     }
     free(measured);
-    return columns & ~(in_any & ~in_all);
+    return profile->measured & all_columns() & ~(in_any & ~in_all);
 }
 
 /* The waiting in a total can be left out, but a total with CPU time cannot be set against one without. */
-static uint32_t common_columns(const Comparison *comparison) {
-    uint32_t columns = comparison->measured[OLD] & comparison->measured[NEW];
+static MeasureSet common_columns(const Comparison *comparison) {
+    MeasureSet columns = comparison->measured[OLD] & comparison->measured[NEW];
     bool has_time = profile_has_time(comparison->profile[OLD]) || profile_has_time(comparison->profile[NEW]);
-    bool has_total = columns & (has_time ? CPU_COLUMNS : COLUMN_BIT(COLUMN_WAIT_NS));
-    return has_total ? columns : columns & ~COLUMN_BIT(COLUMN_TOTAL_NS);
+    bool has_total = columns & (has_time ? measures[MEASURE_CPU_NS].parts : MEASURE_BIT(MEASURE_WAIT_NS));
+    return has_total ? columns : columns & ~MEASURE_BIT(MEASURE_TOTAL_NS);
 }
 
 static double sample_ns_of(const Profile *profile) {
-    return share_of(values_cpu_ns(profile->totals), profile->samples);
+    return share_of(profile->totals[MEASURE_CPU_NS], profile->totals[MEASURE_SAMPLES]);
 }
 
 static double reading_ns_of(const Profile *profile) {
@@ -51,18 +51,6 @@ static double reading_ns_of(const Profile *profile) {
         readings = add_u64(readings, process->rss.n);
     }
     return watched_ns ? share_of(watched_ns, readings) : DEFAULT_READING_NS;
-}
-
-static Figures total_figures(const Profile *profile) {
-    Figures figures = {.total_wait_ns = profile->totals[COLUMN_WAIT_NS]};
-    memcpy(figures.values, profile->totals, sizeof figures.values);
-    return figures;
-}
-
-static Figures line_figures(const Line *line) {
-    Figures figures = {.total_wait_ns = subtract_u64(line->values[COLUMN_TOTAL_NS], line->total_cpu_ns)};
-    memcpy(figures.values, line->values, sizeof figures.values);
-    return figures;
 }
 
 /* A removed line stays with its function, wherever that went. */
@@ -88,7 +76,7 @@ static void put_line_in_row(Comparison *comparison, Side side, const Line *line,
     comparison->row_of_line[side][line - comparison->profile[side]->lines] = (uint32_t)(row - comparison->lines.rows);
     row->place[side] = (Place){line->file, line->line};
     row->function[side] = line->function;
-    row->figures[side] = line_figures(line);
+    memcpy(row->figures[side], line->values, sizeof(Amounts));
 }
 
 static bool line_is_selected(const Comparison *comparison, Side side, const Line *line) {
@@ -135,8 +123,7 @@ void build_line_table(Comparison *comparison) {
 static size_t count_timed_rows(DiffTable table) {
     size_t count = 0;
     for (size_t i = 0; i < table.count; i++)
-        count +=
-            table.rows[i].figures[OLD].values[COLUMN_TOTAL_NS] || table.rows[i].figures[NEW].values[COLUMN_TOTAL_NS];
+        count += table.rows[i].figures[OLD][MEASURE_TOTAL_NS] || table.rows[i].figures[NEW][MEASURE_TOTAL_NS];
     return count;
 }
 
@@ -148,18 +135,19 @@ Comparison *compare_profiles(const Profile *old, const Profile *new) {
         .runs = {max_u64(old->run_count, 1), max_u64(new->run_count, 1)},
         .per_run = old->run_count != new->run_count,
         .measured = {columns_of_every_run(old), columns_of_every_run(new)},
-        .totals = {total_figures(old), total_figures(new)},
         .lines.rows = xreallocarray(NULL, old->line_count + new->line_count + 1, sizeof(DiffRow)),
         .sample_ns = fmax(sample_ns_of(old), sample_ns_of(new)),
         .reading_ns = fmax(reading_ns_of(old), reading_ns_of(new)),
     };
     comparison->compared = common_columns(comparison);
     for (Side side = OLD; side < SIDES; side++) {
+        memcpy(comparison->totals[side], comparison->profile[side]->totals, sizeof(Amounts));
         comparison->home_of_line[side] = homes_of_lines(comparison, side);
         comparison->row_of_line[side] = xcalloc(comparison->profile[side]->line_count, sizeof(uint32_t));
     }
     build_line_table(comparison);
-    comparison->timed_lines = count_timed_rows(comparison->lines);
+    size_t time_columns = (size_t)__builtin_popcountll(all_columns() & measures_about(TOPIC_TIME));
+    comparison->time_tests = time_columns * max_u64(count_timed_rows(comparison->lines), 1);
     return comparison;
 }
 
@@ -175,17 +163,17 @@ void comparison_free(Comparison *comparison) {
     free(comparison);
 }
 
-bool comparison_require(const Comparison *comparison, Column column, Error *error) {
+bool comparison_require(const Comparison *comparison, Measure column, Error *error) {
     for (Side side = OLD; side < SIDES; side++) {
-        if (!column_require(comparison->profile[side], column, error))
+        if (!profile_require(comparison->profile[side], column, error))
             return fail(error, "on the %s side, %s", side_name(side), error->message);
-        if (!(comparison->measured[side] & COLUMN_BIT(column)))
+        if (!(comparison->measured[side] & MEASURE_BIT(column)))
             return fail(error, "on the %s side, only some runs measured %s; make all runs in the same way",
-                        side_name(side), column_name(column));
+                        side_name(side), measures[column].name);
     }
     return column_compared(comparison, column) ||
            fail(error, "the two sides' %s is not made of the same times; make all runs in the same way",
-                column_name(column));
+                measures[column].name);
 }
 
 static const DiffRow *row_of_own_line(const Comparison *comparison, Side side, Place place) {

@@ -3,15 +3,8 @@
 #define PROFMERGE_REPORT_DIFF_COMPARE_H
 
 #include "base/error.h"
+#include "report/analysis/regions.h"
 #include "report/diff/matching/match.h"
-
-/* What some code cost on one side, summed over that side's runs. */
-typedef struct {
-    uint64_t values[COLUMN_LIMIT];
-    uint64_t total_wait_ns; /* the part of COLUMN_TOTAL_NS that was spent waiting */
-} Figures;
-
-typedef enum { DIFF_BY_LINE, DIFF_BY_FUNCTION, DIFF_BY_FILE } DiffUnit;
 
 /* A line, function or file, on both sides. A side that lacks it has NO_INDEX for a file and zero figures.
  * A row with no file on either side is "(outside the project)". */
@@ -19,7 +12,7 @@ typedef struct {
     LineStatus status;        /* a function or file that both sides have is LINE_SAME */
     Place place[SIDES];       /* a function's is that of its name; a file's has line 0 */
     uint32_t function[SIDES]; /* NO_INDEX in a file's row */
-    Figures figures[SIDES];
+    Amounts figures[SIDES];   /* each summed over its side's runs */
 } DiffRow;
 
 typedef struct {
@@ -31,10 +24,10 @@ typedef struct {
     const Profile *profile[SIDES];
     Matching *matching;
     size_t runs[SIDES];
-    bool per_run;             /* figures that add up over runs are divided by `runs` */
-    uint32_t measured[SIDES]; /* a bit for each Column that all of a side's runs measured */
-    uint32_t compared;        /* a bit for each Column that both sides measured */
-    Figures totals[SIDES];
+    bool per_run;               /* figures that add up over runs are divided by `runs` */
+    MeasureSet measured[SIDES]; /* the columns that all of a side's runs measured */
+    MeasureSet compared;        /* the columns that both sides measured */
+    Amounts totals[SIDES];
     /* Every line that has a figure on either side, changed or not: first in the order of the new profile's lines,
      * then those that only the old one has figures for, then what is outside the project. */
     DiffTable lines;
@@ -46,7 +39,7 @@ typedef struct {
     bool *file_selected;           /* by file_id; null if all are */
     double sample_ns;              /* the CPU time that a sample stands for */
     double reading_ns;             /* the waiting that one of the watcher's readings stands for */
-    size_t timed_lines;
+    size_t time_tests; /* how many times of rows are tested for a change: each adds to the chance of a false one */
 } Comparison;
 
 /* One column of a row, ready to show: per run, if the comparison is. */
@@ -74,16 +67,16 @@ static inline bool comparison_is_narrowed(const Comparison *comparison) {
     return comparison->function_selected || comparison->file_selected;
 }
 
-static inline bool column_compared(const Comparison *comparison, Column column) {
-    return (comparison->compared >> column & 1U) != 0;
+static inline bool column_compared(const Comparison *comparison, Measure column) {
+    return set_has(comparison->compared, column);
 }
 
 /* Fails, saying why and what to do, unless the column is compared. */
-bool comparison_require(const Comparison *comparison, Column column, Error *error);
+bool comparison_require(const Comparison *comparison, Measure column, Error *error);
 
 /* A column that is not compared gives no change. */
-Change row_change(const Comparison *comparison, const Figures figures[SIDES], Column column);
-Change total_change(const Comparison *comparison, Column column);
+Change row_change(const Comparison *comparison, const Amounts figures[SIDES], Measure column);
+Change total_change(const Comparison *comparison, Measure column);
 /* In any column but the total_ ones, which would mark every caller of a line that changed. */
 bool row_changed(const Comparison *comparison, const DiffRow *row);
 
@@ -105,11 +98,11 @@ DiffTable compare_functions(const Comparison *comparison);
 DiffTable compare_files(const Comparison *comparison);
 
 /* The column that ranks a table unless the user names one: the first that changed of count, heap figures and times. */
-Column leading_column(const Comparison *comparison, DiffTable table);
-/* Copies the rows in which `column` changed, worst first: growth by size, then shrinkage by size. For COLUMN_LIMIT
+Measure leading_column(const Comparison *comparison, DiffTable table);
+/* Copies the rows in which `column` changed, worst first: growth by size, then shrinkage by size. For NO_MEASURE
  * it copies those for which row_changed holds, ranked by the leading column and then by the others. The caller frees
  * `rows`. */
-DiffTable changed_rows(const Comparison *comparison, DiffTable table, Column column);
+DiffTable changed_rows(const Comparison *comparison, DiffTable table, Measure column);
 
 /* Sentences that a reader must see: numbers of runs, columns that one side lacks, and each profile's warnings. */
 typedef struct {

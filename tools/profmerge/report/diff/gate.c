@@ -3,7 +3,6 @@
 
 #include "base/buffer.h"
 #include "base/text/text.h"
-#include "profile/columns.h"
 
 #include <string.h>
 
@@ -13,20 +12,21 @@ enum { BLAMED_LINES = 5 };
 
 static bool find_name(Gate *gate, const char *name, const OtherFigure *others, size_t other_count, Error *error) {
     if (column_find(name, &gate->column, NULL)) {
-        gate->name = column_name(gate->column);
-        gate->quantity = column_quantity(gate->column);
+        gate->name = measures[gate->column].name;
+        gate->quantity = measures[gate->column].quantity;
         return true;
     }
     Buffer known = {0};
     for (size_t i = 0; i < other_count; i++) {
         if (strcmp(name, others[i].name) == 0)
-            *gate = (Gate){gate->text, others[i].name, others[i].quantity, .column = COLUMN_LIMIT, .other = i};
+            *gate = (Gate){gate->text, others[i].name, others[i].quantity, .column = NO_MEASURE, .other = i};
         buffer_format(&known, "%s, ", others[i].name);
     }
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        buffer_format(&known, "%s%s", column ? ", " : "", column_name(column));
+    char *columns = measure_names(all_columns(), ", ");
     if (!gate->name)
-        error_set(error, "--fail-above %s: unknown column '%s'; use one of %s", gate->text, name, buffer_text(&known));
+        error_set(error, "--fail-above %s: unknown column '%s'; use one of %s%s", gate->text, name, buffer_text(&known),
+                  columns);
+    free(columns);
     buffer_free(&known);
     return gate->name != NULL;
 }
@@ -73,7 +73,7 @@ void gate_judge(Gate *gate, Change change) {
 
 /* Growth in time can be certain for the total and yet be spread too thin to be so for any line. So this asks only
  * which lines grew most. */
-static void gate_blame(Gate *gate, const Comparison *comparison, Column column) {
+static void gate_blame(Gate *gate, const Comparison *comparison, Measure column) {
     DiffTable *blame = &gate->blame;
     long double growth[BLAMED_LINES + 1];
     *blame = (DiffTable){xcalloc(BLAMED_LINES + 1, sizeof(DiffRow)), 0};
@@ -95,14 +95,13 @@ static void gate_blame(Gate *gate, const Comparison *comparison, Column column) 
 }
 
 void gate_blame_nearest(Gate *gate, const Comparison *comparison) {
-    static const Column times[] = {COLUMN_OWN_NS, COLUMN_LIBRARY_NS, COLUMN_SYSTEM_NS};
-    Column column = gate->quantity == QUANTITY_BYTES ? COLUMN_PEAK_BYTES : COLUMN_COUNT;
+    Measure column = gate->quantity == QUANTITY_BYTES ? MEASURE_PEAK_BYTES : MEASURE_COUNT;
     long double most = 0;
-    for (size_t i = 0; gate->quantity == QUANTITY_TIME && i < COUNT_OF(times); i++) {
-        Change change = total_change(comparison, times[i]);
+    FOR_EACH_MEASURE (time, gate->quantity == QUANTITY_TIME ? measures[MEASURE_CPU_NS].parts : 0) {
+        Change change = total_change(comparison, time);
         if (change.changed && change.difference > most) {
             most = change.difference;
-            column = times[i];
+            column = time;
         }
     }
     gate_blame(gate, comparison, column);
@@ -115,7 +114,7 @@ static void blame_heap_peak(Gate *gate, const Comparison *comparison) {
     for (size_t i = 0; i < profile->process_count && gate->blame.count == 0; i++) {
         const Process *process = &profile->processes[i];
         const DiffRow *row = row_at(comparison, NEW, process->heap_peak_place);
-        if (row && process->heap_peak == profile->totals[COLUMN_PEAK_BYTES])
+        if (row && process->heap_peak == profile->totals[MEASURE_PEAK_BYTES])
             gate->blame.rows[gate->blame.count++] = *row;
     }
 }
@@ -123,11 +122,11 @@ static void blame_heap_peak(Gate *gate, const Comparison *comparison) {
 /* Rows with a new line come first, and a filter leaves at least one row. */
 static bool require_code_ran(const Comparison *comparison, Error *error) {
     for (Side side = OLD; side < SIDES; side++)
-        if (comparison->profile[side]->totals[COLUMN_COUNT] == 0)
+        if (comparison->profile[side]->totals[MEASURE_COUNT] == 0)
             return fail(error, "no project line ran on the %s side; check its build and its run", side_name(side));
     if (comparison->lines.rows[0].place[NEW].file == NO_INDEX)
         return fail(error, "the code that passes the filter is gone from the new side; name what replaced it");
-    return comparison->totals[OLD].values[COLUMN_COUNT] > 0 || comparison->totals[NEW].values[COLUMN_COUNT] > 0 ||
+    return comparison->totals[OLD][MEASURE_COUNT] > 0 || comparison->totals[NEW][MEASURE_COUNT] > 0 ||
            fail(error, "the code that passes the filter ran on neither side; name code that runs");
 }
 
@@ -137,7 +136,7 @@ bool gate_check(Gate *gate, const Comparison *comparison, Error *error) {
     gate_judge(gate, total_change(comparison, gate->column));
     if (gate->exceeded)
         gate_blame(gate, comparison, gate->column);
-    if (gate->exceeded && gate->column == COLUMN_PEAK_BYTES)
+    if (gate->exceeded && gate->column == MEASURE_PEAK_BYTES)
         blame_heap_peak(gate, comparison);
     return true;
 }

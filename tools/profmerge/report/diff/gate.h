@@ -15,8 +15,8 @@ typedef struct {
     const char *text; /* as the user typed it; borrowed */
     const char *name;
     Quantity quantity;
-    Column column; /* COLUMN_LIMIT if it names one of the other figures */
-    size_t other;  /* which one */
+    Measure column; /* NO_MEASURE if it names one of the other figures */
+    size_t other;   /* which one */
     bool relative;
     uint64_t limit; /* in the quantity, or if relative in millionths of a percent */
 
@@ -24,7 +24,7 @@ typedef struct {
     Change change;
     bool exceeded;
     DiffTable blame; /* if exceeded, the few lines that grew most */
-    Column blame_column;
+    Measure blame_column;
 } Gate;
 
 typedef struct {

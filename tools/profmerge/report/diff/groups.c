@@ -2,8 +2,7 @@
 #include "report/diff/groups.h"
 
 #include "base/number.h"
-#include "profile/build/builder.h"
-#include "profile/columns.h"
+#include "profile/fold.h"
 #include "profile/query.h"
 
 typedef enum { GROUP_BY_FUNCTION, GROUP_BY_FILE, GROUP_ALL } GroupBy;
@@ -12,7 +11,7 @@ typedef struct {
     const Comparison *comparison;
     Side side;
     GroupBy by;
-    Figures *figures; /* one for each group */
+    Amounts *figures; /* one for each group */
 } Groups;
 
 uint32_t file_id(const Comparison *comparison, Side side, uint32_t file) {
@@ -43,72 +42,43 @@ static uint32_t group_of(const Groups *groups, uint32_t function, const Line *li
     return groups->by == GROUP_BY_FILE ? comparison->home_of_line[groups->side][index] : 0;
 }
 
-static void add_self_cost(Figures *figures, const Cost *cost) {
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (column_adds_up(column))
-            figures->values[column] = add_u64(figures->values[column], cost_value(cost, column));
-}
-
-static void add_total_cost(Figures *figures, const Cost *cost) {
-    uint64_t *values = figures->values;
-    values[COLUMN_TOTAL_NS] = add_u64(values[COLUMN_TOTAL_NS], cost_value(cost, COLUMN_TOTAL_NS));
-    values[COLUMN_TOTAL_ALLOC_BYTES] = add_u64(values[COLUMN_TOTAL_ALLOC_BYTES], cost->alloc_bytes);
-    figures->total_wait_ns = add_u64(figures->total_wait_ns, cost->wait_ns);
-}
-
-/* The columns that no calling path holds. */
+/* The measures that no calling path holds. */
 static void add_lines(Groups *groups) {
     const Profile *profile = groups->comparison->profile[groups->side];
+    MeasureSet pathless = measures_owned_by(OWNER_PIECE) | measures_owned_by(OWNER_LINE);
     for (size_t i = 0; i < profile->line_count; i++) {
-        const Line *line = &profile->lines[i];
-        uint32_t group = group_of(groups, line->function, line);
-        if (group == NO_INDEX)
-            continue;
-        uint64_t *values = groups->figures[group].values;
-        values[COLUMN_COUNT] = add_u64(values[COLUMN_COUNT], line->values[COLUMN_COUNT]);
-        values[COLUMN_COPY_BYTES] = add_u64(values[COLUMN_COPY_BYTES], line->values[COLUMN_COPY_BYTES]);
-        values[COLUMN_PEAK_BYTES] = max_u64(values[COLUMN_PEAK_BYTES], line->values[COLUMN_PEAK_BYTES]);
+        uint32_t group = group_of(groups, profile->lines[i].function, &profile->lines[i]);
+        if (group != NO_INDEX)
+            amounts_merge(groups->figures[group], profile->lines[i].values, pathless);
     }
 }
 
-/* Nodes are in preorder, so a node's ancestors are the nodes of the path so far that are not yet left. A group's total
- * takes a node only if no ancestor is of the group. */
-static void add_nodes(Groups *groups, size_t group_count) {
+static void add_nodes(Groups *groups) {
     const Profile *profile = groups->comparison->profile[groups->side];
-    uint32_t *group_of_node = xcalloc(profile->node_count, sizeof *group_of_node);
-    uint32_t *on_path = xcalloc(group_count, sizeof *on_path);
-    group_of_node[ROOT_NODE] = NO_INDEX;
-    for (uint32_t i = ROOT_NODE + 1; i < profile->node_count; i++) {
-        const Node *node = &profile->nodes[i];
-        for (uint32_t left = i - 1; left != node->parent; left = profile->nodes[left].parent)
-            if (group_of_node[left] != NO_INDEX)
-                on_path[group_of_node[left]]--;
-        uint32_t group = node->library
-                             ? group_of_node[node->parent]
-                             : group_of(groups, node->function, profile_line(profile, node->file, node->line));
-        group_of_node[i] = group;
+    Fold fold = fold_new(profile, measures_with_callees());
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        const Node *node = &profile->nodes[profile_line_node(profile, i)];
+        uint32_t group = group_of(groups, node->function, profile_line(profile, node->file, node->line));
         if (group == NO_INDEX)
             continue;
-        add_self_cost(&groups->figures[group], &node->self);
-        if (on_path[group]++ == 0)
-            add_total_cost(&groups->figures[group], &node->total);
+        amounts_merge(groups->figures[group], profile->nodes[i].values, ~fold.wanted);
+        fold_add(&fold, i, group, groups->figures[group]);
     }
-    free(group_of_node);
-    free(on_path);
+    fold_free(&fold);
 }
 
 /* The caller frees the result. */
-static Figures *figures_by(const Comparison *comparison, Side side, GroupBy by, size_t group_count) {
-    Groups groups = {comparison, side, by, xcalloc(group_count, sizeof(Figures))};
+static Amounts *figures_by(const Comparison *comparison, Side side, GroupBy by, size_t group_count) {
+    Groups groups = {comparison, side, by, xcalloc(group_count, sizeof(Amounts))};
     add_lines(&groups);
-    add_nodes(&groups, group_count);
+    add_nodes(&groups);
     return groups.figures;
 }
 
-Figures selected_figures(const Comparison *comparison, Side side) {
-    Figures *figures = figures_by(comparison, side, GROUP_ALL, 1), all = *figures;
+void total_selected_code(Comparison *comparison, Side side) {
+    Amounts *figures = figures_by(comparison, side, GROUP_ALL, 1);
+    memcpy(comparison->totals[side], *figures, sizeof(Amounts));
     free(figures);
-    return all;
 }
 
 static DiffRow empty_row(void) {
@@ -117,10 +87,8 @@ static DiffRow empty_row(void) {
 
 DiffRow outside_row(const Comparison *comparison) {
     DiffRow row = empty_row();
-    for (Side side = OLD; side < SIDES; side++) {
-        add_self_cost(&row.figures[side], &comparison->profile[side]->outside);
-        add_total_cost(&row.figures[side], &comparison->profile[side]->outside);
-    }
+    for (Side side = OLD; side < SIDES; side++)
+        memcpy(row.figures[side], comparison->profile[side]->outside, sizeof(Amounts));
     return row;
 }
 
@@ -142,9 +110,9 @@ static DiffTable compare_groups(const Comparison *comparison, GroupBy by, size_t
         table.rows[id] = empty_row();
     for (Side side = OLD; side < SIDES; side++) {
         name_rows(comparison, side, by, table.rows);
-        Figures *figures = figures_by(comparison, side, by, ids);
+        Amounts *figures = figures_by(comparison, side, by, ids);
         for (size_t id = 0; id < ids; id++)
-            table.rows[id].figures[side] = figures[id];
+            memcpy(table.rows[id].figures[side], figures[id], sizeof(Amounts));
         free(figures);
     }
     for (size_t id = 0; id < ids; id++) {

@@ -11,8 +11,8 @@ uint32_t function_id(const Comparison *comparison, Side side, uint32_t function)
 /* Whether the code that a function has on one of the profile's `lines` passes the filter. */
 bool code_is_selected(const Comparison *comparison, Side side, uint32_t function, uint32_t line);
 
-/* All that passes the filter. Its peak is that of its largest line. */
-Figures selected_figures(const Comparison *comparison, Side side);
+/* Sets a side's totals to those of the code that passes the filter. Its peak is that of its largest line. */
+void total_selected_code(Comparison *comparison, Side side);
 DiffRow outside_row(const Comparison *comparison);
 
 /* Fills `lines` and `row_of_line` with what passes the filter. */

@@ -46,7 +46,7 @@ bool comparison_select(Comparison *comparison, const Filter *filter, Error *erro
 
     build_line_table(comparison);
     for (Side side = OLD; side < SIDES; side++)
-        comparison->totals[side] = selected_figures(comparison, side);
+        total_selected_code(comparison, side);
     return comparison->lines.count > 0 ||
            fail(error, "no line of either profile passes the filter; check --function and --file");
 }

@@ -3,7 +3,9 @@
 
 #include "base/map.h"
 #include "base/number.h"
-#include "profile/build/builder.h"
+#include "profile/fold.h"
+#include "profile/query.h"
+#include "report/exports/figures.h"
 
 typedef struct {
     const Profile *profile;
@@ -35,42 +37,30 @@ static CallKey key_of(const Node *node, uint32_t callee) {
 
 static void add_own_costs(Table *table) {
     const Profile *profile = table->profile;
-    for (size_t i = 0; i < profile->node_count; i++) {
-        const Node *node = &profile->nodes[i];
-        Amounts amounts = amounts_of_cost(&node->self);
-        CallKey key = key_of(node->library ? &profile->nodes[node->parent] : node, NO_INDEX);
-        if (!amounts_are_zero(&amounts))
-            amounts_add(&row_at(table, key)->amounts, &amounts);
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        CallKey key = key_of(&profile->nodes[profile_line_node(profile, i)], NO_INDEX);
+        if (!amounts_are_zero(profile->nodes[i].values))
+            amounts_merge(row_at(table, key)->amounts, profile->nodes[i].values, ALL_MEASURES);
     }
     size_t count = 0;
-    PathlessCost *costs = pathless_costs(profile, &count);
-    for (size_t i = 0; i < count; i++) {
-        Amounts amounts = {0};
-        amounts.of[costs[i].column] = costs[i].value;
-        amounts_add(&row_at(table, (CallKey){costs[i].function, costs[i].file, costs[i].line, NO_INDEX})->amounts,
-                    &amounts);
-    }
+    LineFact *costs = pathless_costs(profile, &count);
+    for (size_t i = 0; i < count; i++)
+        amounts_merge(row_at(table, (CallKey){costs[i].function, costs[i].file, costs[i].line, NO_INDEX})->amounts,
+                      costs[i].values, ALL_MEASURES);
     free(costs);
 }
 
-static bool reenters(const Profile *profile, const Node *node) {
-    for (uint32_t above = node->parent; above != ROOT_NODE; above = profile->nodes[above].parent)
-        if (profile->nodes[above].function == node->function)
-            return true;
-    return false;
-}
-
+/* The fold's groups are the functions, so a call that enters a function again adds nothing to its row. */
 static void add_call_costs(Table *table) {
     const Profile *profile = table->profile;
-    for (size_t i = 0; i < profile->node_count; i++) {
+    Fold fold = fold_new(profile, additive_columns() & measures_owned_by(OWNER_PATH));
+    for (uint32_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[i];
-        Amounts amounts = amounts_of_cost(&node->total);
-        if (node->function == NO_INDEX || amounts_are_zero(&amounts))
-            continue;
-        CallRow *row = row_at(table, key_of(&profile->nodes[node->parent], node->function));
-        if (!reenters(profile, node))
-            amounts_add(&row->amounts, &amounts);
+        if (node->function != NO_INDEX && fold.has_cost[i])
+            fold_add(&fold, i, node->function,
+                     row_at(table, key_of(&profile->nodes[node->parent], node->function))->amounts);
     }
+    fold_free(&fold);
 }
 
 static void add_call_counts(Table *table) {
@@ -122,7 +112,7 @@ static void complete_call_counts(Table *table, Incoming *incoming) {
 
 /* Viewers take a function's inclusive cost from the calls into it. Counts and copies have no paths,
  * so a function's own are shared among those calls, or it would be shown with none. */
-static void share_pathless_column(Table *table, const Incoming *incoming, Column column) {
+static void share_pathless_column(Table *table, const Incoming *incoming, Measure column) {
     struct {
         uint64_t calls, amount;
     } *shared = xcalloc(table->profile->function_count, sizeof *shared);
@@ -134,7 +124,7 @@ static void share_pathless_column(Table *table, const Incoming *incoming, Column
         shared[callee].calls = add_u64(shared[callee].calls, row->calls);
         long double part = (long double)shared[callee].calls / (long double)incoming[callee].counted;
         uint64_t amount = (uint64_t)(part * (long double)table->profile->functions[callee].values[column]);
-        row->amounts.of[column] = amount - shared[callee].amount;
+        row->amounts[column] = amount - shared[callee].amount;
         shared[callee].amount = amount;
     }
     free(shared);
@@ -167,8 +157,8 @@ CallRow *call_table_of(const Profile *profile, size_t *count) {
     add_call_costs(&table);
     add_call_counts(&table);
     complete_call_counts(&table, incoming);
-    share_pathless_column(&table, incoming, COLUMN_COUNT);
-    share_pathless_column(&table, incoming, COLUMN_COPY_BYTES);
+    FOR_EACH_MEASURE (column, pathless_columns())
+        share_pathless_column(&table, incoming, column);
     drop_calls_of_roots(&table, incoming);
     free(incoming);
     map_free(&table.index);

@@ -3,7 +3,7 @@
 #ifndef PROFMERGE_REPORT_EXPORTS_CALL_TABLE_H
 #define PROFMERGE_REPORT_EXPORTS_CALL_TABLE_H
 
-#include "report/exports/metrics.h"
+#include "profile/model.h"
 
 typedef struct {
     uint32_t function, file, line; /* NO_INDEX, NO_INDEX and 0 outside the project */

@@ -2,6 +2,7 @@
 #include "base/text/text.h"
 #include "profile/query.h"
 #include "report/exports/call_table.h"
+#include "report/exports/figures.h"
 #include "report/exports/names.h"
 #include "report/header.h"
 
@@ -9,7 +10,7 @@
 
 typedef struct {
     const Profile *profile;
-    Metrics metrics;
+    ExportedMeasures exported;
     Names names;
     bool *file_named, *function_named; /* by number */
     FILE *out;
@@ -31,9 +32,9 @@ static void write_function(const Writer *writer, const char *key, uint32_t funct
     write_name(writer, key, function, writer->function_named, names_function(&writer->names, function));
 }
 
-static void write_values(const Writer *writer, const uint64_t values[COLUMN_LIMIT]) {
-    for (size_t i = 0; i < writer->metrics.count; i++)
-        (void)fprintf(writer->out, " %" PRIu64, metric_value(&writer->metrics.items[i], values));
+static void write_values(const Writer *writer, const Amounts values) {
+    for (size_t i = 0; i < writer->exported.count; i++)
+        (void)fprintf(writer->out, " %" PRIu64, amount_without_callees(values, writer->exported.items[i]));
     (void)fputc('\n', writer->out);
 }
 
@@ -43,9 +44,14 @@ static void write_text(FILE *out, const char *key, const char *text) {
     (void)fputc('\n', out);
 }
 
+/* The viewer adds the callees itself, so an event never holds them. */
+static const char *event_description(Measure measure) {
+    return measure == MEASURE_TOTAL_NS ? "CPU and wait time" : measures[measure].description;
+}
+
 static void write_header(const Writer *writer) {
     const Profile *profile = writer->profile;
-    const Metrics *metrics = &writer->metrics;
+    const ExportedMeasures *events = &writer->exported;
     FILE *out = writer->out;
     (void)fputs("# callgrind format\nversion: 1\ncreator: lineprof " LINEPROF_VERSION "\n", out);
     if (profile->process_count > 0)
@@ -56,11 +62,11 @@ static void write_header(const Writer *writer) {
         write_text(out, "desc: Note: ", header.notes[i]);
     header_free(&header);
     (void)fputs("positions: line\n", out);
-    for (size_t i = 0; i < metrics->count; i++)
-        (void)fprintf(out, "event: %s : %s\n", metrics->items[i].name, metrics->items[i].description);
+    for (size_t i = 0; i < events->count; i++)
+        (void)fprintf(out, "event: %s : %s\n", measures[events->items[i]].name, event_description(events->items[i]));
     (void)fputs("events:", out);
-    for (size_t i = 0; i < metrics->count; i++)
-        (void)fprintf(out, " %s", metrics->items[i].name);
+    for (size_t i = 0; i < events->count; i++)
+        (void)fprintf(out, " %s", measures[events->items[i]].name);
     (void)fputs("\nsummary:", out);
     write_values(writer, profile->totals);
 }
@@ -74,7 +80,7 @@ static void write_row(const Writer *writer, const CallRow *row) {
         (void)fprintf(writer->out, "calls=%" PRIu64 " %" PRIu32 "\n", row->calls, callee->line);
     }
     (void)fprintf(writer->out, "%" PRIu32, row->key.line);
-    write_values(writer, row->amounts.of);
+    write_values(writer, row->amounts);
 }
 
 static void write_body(const Writer *writer) {
@@ -100,7 +106,7 @@ static void write_body(const Writer *writer) {
 
 static bool write_callgrind(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
     Writer writer = {.profile = profile, .out = out};
-    if (!metrics_of(profile, options, &writer.metrics, error))
+    if (!choose_measures(profile, options, &writer.exported, error))
         return false;
     warn_of_changed_sources(profile, options->sources);
     writer.names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);

@@ -2,7 +2,7 @@
 #include "report/exports/export.h"
 
 #include "base/text/text.h"
-#include "profile/columns.h"
+#include "profile/query.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -29,9 +29,9 @@ static char *path_cell(const char *path) {
 
 static void write_row(const Profile *profile, const char *path, const Line *row, FILE *out) {
     (void)fprintf(out, "%s,%" PRIu32, path, row->line);
-    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+    FOR_EACH_MEASURE (column, all_columns()) {
         (void)fputc(',', out);
-        if (column == COLUMN_COUNT ? row->has_count : profile_measured(profile, column))
+        if (column == MEASURE_COUNT ? row->has_count : profile_measured(profile, column))
             (void)fputs(format_count(row->values[column], true).text, out);
     }
     (void)fputc('\n', out);
@@ -39,11 +39,11 @@ static void write_row(const Profile *profile, const char *path, const Line *row,
 
 static bool write_csv(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
     (void)options;
-    if (!column_require(profile, COLUMN_COUNT, error))
+    if (!profile_require(profile, MEASURE_COUNT, error))
         return false;
     (void)fputs("file,line", out);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        (void)fprintf(out, ",%s", column_name(column));
+    FOR_EACH_MEASURE (column, all_columns())
+        (void)fprintf(out, ",%s", measures[column].name);
     (void)fputc('\n', out);
     bool terminal = isatty(fileno(out));
     for (size_t i = 0; i < profile->file_count; i++) {

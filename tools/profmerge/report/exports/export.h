@@ -8,8 +8,7 @@
 #include <stdio.h>
 
 typedef struct {
-    bool has_metric; /* --metric was given; the column is then known to be measured */
-    Column metric;
+    Measure metric; /* the column of --metric, which is known to be measured; else NO_MEASURE */
     Sources *sources;
 } ExportOptions;
 

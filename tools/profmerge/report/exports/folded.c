@@ -2,9 +2,9 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/text/text.h"
-#include "profile/build/builder.h"
+#include "profile/fold.h"
 #include "profile/query.h"
-#include "report/exports/metrics.h"
+#include "report/exports/figures.h"
 #include "report/exports/names.h"
 
 #include <inttypes.h>
@@ -52,26 +52,29 @@ static void charge(Frames *frames, uint32_t frame, uint64_t value) {
     frames->items[frame].value = add_u64(frames->items[frame].value, value);
 }
 
-static void add_paths(Frames *frames, const Profile *profile, const Names *names, const Metric *metric) {
+static void add_paths(Frames *frames, const Profile *profile, const Names *names, Measure measure) {
     uint32_t *frame_of_node = xcalloc(profile->node_count, sizeof *frame_of_node);
+    Fold fold = fold_new(profile, MEASURE_BIT(measure));
     for (size_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[i];
-        if (i != ROOT_NODE && metric_value(metric, amounts_of_cost(&node->total).of) == 0)
+        if (i != ROOT_NODE && fold.totals[measure][i] == 0)
             continue;
         bool at_bottom = i == ROOT_NODE || (node->parent == ROOT_NODE && !node->library);
         frame_of_node[i] = frame_of(frames, at_bottom ? NO_INDEX : frame_of_node[node->parent],
                                     node->library ? node->library : names_function(names, node->function));
-        charge(frames, frame_of_node[i], metric_value(metric, amounts_of_cost(&node->self).of));
+        charge(frames, frame_of_node[i], node->values[measure]);
     }
+    fold_free(&fold);
     free(frame_of_node);
 }
 
-static void add_pathless(Frames *frames, const Profile *profile, const Names *names, const Metric *metric) {
+static void add_pathless(Frames *frames, const Profile *profile, const Names *names, Measure measure) {
     size_t count = 0;
-    PathlessCost *costs = pathless_costs(profile, &count);
+    LineFact *costs = pathless_costs(profile, &count);
     for (size_t i = 0; i < count; i++)
-        if (metric->columns >> costs[i].column & 1U)
-            charge(frames, frame_of(frames, NO_INDEX, names_function(names, costs[i].function)), costs[i].value);
+        if (costs[i].values[measure] > 0)
+            charge(frames, frame_of(frames, NO_INDEX, names_function(names, costs[i].function)),
+                   costs[i].values[measure]);
     free(costs);
 }
 
@@ -87,20 +90,21 @@ static void write_stack(const Frames *frames, uint32_t top, FILE *out) {
 }
 
 static bool write_folded(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
-    Metrics metrics;
-    if (!metrics_of(profile, options, &metrics, error))
+    ExportedMeasures exported;
+    if (!choose_measures(profile, options, &exported, error))
         return false;
-    const Metric *metric = &metrics.items[0];
+    Measure measure = exported.items[0];
     /* The format has no place for the metric's name. */
-    if (!options->has_metric && !profile_has_time(profile))
-        print_note("the profile has no CPU time, so the stacks show %s; --metric picks another column", metric->name);
-    if (metric_value(metric, profile->totals) == 0)
-        print_note("%s is 0 throughout, so there are no stacks", metric->name);
+    if (options->metric == NO_MEASURE && !profile_has_time(profile))
+        print_note("the profile has no CPU time, so the stacks show %s; --metric picks another column",
+                   measures[measure].name);
+    if (profile->totals[measure] == 0)
+        print_note("%s is 0 throughout, so there are no stacks", measures[measure].name);
 
     Names names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);
     Frames frames = {0};
-    add_paths(&frames, profile, &names, metric);
-    add_pathless(&frames, profile, &names, metric);
+    add_paths(&frames, profile, &names, measure);
+    add_pathless(&frames, profile, &names, measure);
     for (uint32_t i = 0; i < frames.count; i++)
         if (frames.items[i].value > 0)
             write_stack(&frames, i, out);

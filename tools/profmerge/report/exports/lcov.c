@@ -1,5 +1,5 @@
 /* The lcov tracefile, as geninfo(1) describes it: counts of lines and calls of functions. */
-#include "profile/columns.h"
+#include "profile/query.h"
 #include "report/exports/export.h"
 #include "report/exports/names.h"
 
@@ -35,9 +35,9 @@ static void write_lines(const Profile *profile, const SourceFile *file, FILE *ou
         const Line *row = &profile->lines[file->first_row + i];
         if (!row->has_count)
             continue;
-        (void)fprintf(out, "DA:%" PRIu32 ",%" PRIu64 "\n", row->line, row->values[COLUMN_COUNT]);
+        (void)fprintf(out, "DA:%" PRIu32 ",%" PRIu64 "\n", row->line, row->values[MEASURE_COUNT]);
         found++;
-        hit += row->values[COLUMN_COUNT] > 0;
+        hit += row->values[MEASURE_COUNT] > 0;
     }
     (void)fprintf(out, "LF:%zu\nLH:%zu\n", found, hit);
 }
@@ -50,7 +50,7 @@ static bool has_counted_line(const Profile *profile, const SourceFile *file) {
 }
 
 static bool write_lcov(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
-    if (!column_require(profile, COLUMN_COUNT, error))
+    if (!profile_require(profile, MEASURE_COUNT, error))
         return false;
     warn_of_changed_sources(profile, options->sources);
     Names names = names_of(profile, options->sources, NAMES_DISTINCT_IN_FILE);

@@ -10,7 +10,7 @@
 #include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/analysis/totals.h"
-#include "report/exports/metrics.h"
+#include "report/exports/figures.h"
 #include "report/exports/names.h"
 #include "report/header.h"
 
@@ -42,7 +42,7 @@ enum { WIRE_VARINT = 0, WIRE_BYTES = 2, ONLY_MAPPING = 1, CHUNK_SIZE = 1 << 16 }
 
 typedef struct {
     const Profile *profile;
-    Metrics metrics;
+    ExportedMeasures exported;
     Names names;
     Map strings, functions, locations; /* the number of each that has been written */
     uint64_t *location_of_node;        /* 0 until it is needed */
@@ -137,10 +137,10 @@ static uint64_t location_id(Writer *writer, uint32_t function, uint32_t file, ui
 }
 
 /* Frees the stack. `library` may be null. */
-static void write_sample(Writer *writer, Buffer *stack, const Amounts *amounts, const char *library) {
+static void write_sample(Writer *writer, Buffer *stack, const Amounts amounts, const char *library) {
     Buffer message = {0}, values = {0}, label = {0};
-    for (size_t i = 0; i < writer->metrics.count; i++)
-        buffer_add_uleb(&values, min_u64(metric_value(&writer->metrics.items[i], amounts->of), INT64_MAX));
+    for (size_t i = 0; i < writer->exported.count; i++)
+        buffer_add_uleb(&values, min_u64(amount_without_callees(amounts, writer->exported.items[i]), INT64_MAX));
     put_part(&message, SAMPLE_LOCATION_ID, stack);
     put_part(&message, SAMPLE_VALUE, &values);
     if (library) {
@@ -156,29 +156,26 @@ static void write_sample(Writer *writer, Buffer *stack, const Amounts *amounts, 
 /* A library function is a label and not a frame, so that a line's flat figure is its own column. */
 static void write_path(Writer *writer, uint32_t leaf) {
     const Node *nodes = writer->profile->nodes;
-    Amounts amounts = amounts_of_cost(&nodes[leaf].self);
-    if (amounts_are_zero(&amounts))
+    if (amounts_are_zero(nodes[leaf].values))
         return;
     Buffer stack = {0};
-    uint32_t i = nodes[leaf].library ? nodes[leaf].parent : leaf;
+    uint32_t i = profile_line_node(writer->profile, leaf);
     do {
         if (!writer->location_of_node[i])
             writer->location_of_node[i] = location_id(writer, nodes[i].function, nodes[i].file, nodes[i].line);
         buffer_add_uleb(&stack, writer->location_of_node[i]);
         i = i == ROOT_NODE ? i : nodes[i].parent;
     } while (i != ROOT_NODE);
-    write_sample(writer, &stack, &amounts, nodes[leaf].library);
+    write_sample(writer, &stack, nodes[leaf].values, nodes[leaf].library);
 }
 
 static void write_pathless(Writer *writer) {
     size_t count = 0;
-    PathlessCost *costs = pathless_costs(writer->profile, &count);
+    LineFact *costs = pathless_costs(writer->profile, &count);
     for (size_t i = 0; i < count; i++) {
         Buffer stack = {0};
-        Amounts amounts = {0};
-        amounts.of[costs[i].column] = costs[i].value;
         buffer_add_uleb(&stack, location_id(writer, costs[i].function, costs[i].file, costs[i].line));
-        write_sample(writer, &stack, &amounts, NULL);
+        write_sample(writer, &stack, costs[i].values, NULL);
     }
     free(costs);
 }
@@ -186,13 +183,14 @@ static void write_pathless(Writer *writer) {
 static void write_sample_types(Writer *writer) {
     static const char *const units[] = {
         [QUANTITY_COUNT] = "count", [QUANTITY_BYTES] = "bytes", [QUANTITY_TIME] = "nanoseconds"};
-    for (size_t i = 0; i < writer->metrics.count; i++) {
+    for (size_t i = 0; i < writer->exported.count; i++) {
         Buffer message = {0};
-        put_number(&message, VALUE_TYPE_TYPE, string_id(writer, writer->metrics.items[i].name));
-        put_number(&message, VALUE_TYPE_UNIT, string_id(writer, units[writer->metrics.items[i].quantity]));
+        put_number(&message, VALUE_TYPE_TYPE, string_id(writer, measures[writer->exported.items[i]].name));
+        put_number(&message, VALUE_TYPE_UNIT, string_id(writer, units[measures[writer->exported.items[i]].quantity]));
         put_part(&writer->pending, PROFILE_SAMPLE_TYPE, &message);
     }
-    put_number(&writer->pending, PROFILE_DEFAULT_SAMPLE_TYPE, string_id(writer, writer->metrics.items[0].name));
+    put_number(&writer->pending, PROFILE_DEFAULT_SAMPLE_TYPE,
+               string_id(writer, measures[writer->exported.items[0]].name));
 }
 
 /* The four has_ fields say that nothing is left to look up, so pprof wants no binary. The program is
@@ -227,7 +225,7 @@ static void write_description(Writer *writer) {
 static bool write_pprof(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
     enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
     Writer writer = {.profile = profile, .out = out};
-    if (!metrics_of(profile, options, &writer.metrics, error))
+    if (!choose_measures(profile, options, &writer.exported, error))
         return false;
     if (deflateInit2(&writer.zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
         Z_OK)

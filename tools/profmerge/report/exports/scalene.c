@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text/json.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/analysis/leak_search.h"
 #include "report/analysis/totals.h"
@@ -49,12 +48,8 @@ static double known_or_zero(double rate) {
 
 /* Rounded down, so that shares never add up to more than 100. */
 static double percent_of_time(const Writer *writer, uint64_t time_ns) {
-    const long double whole_ns = (long double)writer->profile->totals[COLUMN_TOTAL_NS], steps = 1 << 24;
+    const long double whole_ns = (long double)writer->profile->totals[MEASURE_TOTAL_NS], steps = 1 << 24;
     return whole_ns > 0 ? (double)(floorl(100 * steps * (long double)time_ns / whole_ns) / steps) : 0;
-}
-
-static uint64_t self_ns(const uint64_t values[COLUMN_LIMIT]) {
-    return add_u64(values_cpu_ns(values), values[COLUMN_WAIT_NS]);
 }
 
 /* Frees the value. The viewer pastes the JSON into a script element, so markup is escaped. An open
@@ -91,11 +86,12 @@ static void add_samples(cJSON *object, const char *key, const Timeline *timeline
     }
 }
 
-static void add_time(const Writer *writer, cJSON *object, const uint64_t values[COLUMN_LIMIT]) {
-    uint64_t user_ns = add_u64(values[COLUMN_OWN_NS], values[COLUMN_LIBRARY_NS]);
-    json_add_double(object, "n_cpu_percent_python", percent_of_time(writer, values[COLUMN_OWN_NS]));
-    json_add_double(object, "n_cpu_percent_c", percent_of_time(writer, values[COLUMN_LIBRARY_NS]));
-    json_add_double(object, "n_sys_percent", percent_of_time(writer, self_ns(values) - user_ns));
+static void add_time(const Writer *writer, cJSON *object, const Amounts values) {
+    uint64_t user_ns = add_u64(values[MEASURE_OWN_NS], values[MEASURE_LIBRARY_NS]);
+    json_add_double(object, "n_cpu_percent_python", percent_of_time(writer, values[MEASURE_OWN_NS]));
+    json_add_double(object, "n_cpu_percent_c", percent_of_time(writer, values[MEASURE_LIBRARY_NS]));
+    json_add_double(object, "n_sys_percent",
+                    percent_of_time(writer, amount_without_callees(values, MEASURE_TOTAL_NS) - user_ns));
     double cores_used = share_of(user_ns, writer->totals.wall_ns);
     json_add_double(object, "n_core_utilization", fmin(1, cores_used / fmax(1, writer->totals.cores)));
     json_add_array(object, "cpu_samples_list");
@@ -104,18 +100,18 @@ static void add_time(const Writer *writer, cJSON *object, const uint64_t values[
     json_add_u64(object, "n_gpu_peak_memory_mb", 0);
 }
 
-static void add_memory(const Writer *writer, cJSON *object, const uint64_t values[COLUMN_LIMIT], uint64_t executions) {
-    uint64_t bytes = values[COLUMN_ALLOC_BYTES];
-    double peak = megabytes((double)values[COLUMN_PEAK_BYTES]);
+static void add_memory(const Writer *writer, cJSON *object, const Amounts values, uint64_t executions) {
+    uint64_t bytes = values[MEASURE_ALLOC_BYTES];
+    double peak = megabytes((double)values[MEASURE_PEAK_BYTES]);
     json_add_double(object, "n_malloc_mb", megabytes((double)bytes));
-    json_add_double(object, "n_usage_fraction", share_of(bytes, writer->profile->totals[COLUMN_ALLOC_BYTES]));
-    json_add_u64(object, "n_mallocs", values[COLUMN_ALLOCS]);
+    json_add_double(object, "n_usage_fraction", share_of(bytes, writer->profile->totals[MEASURE_ALLOC_BYTES]));
+    json_add_u64(object, "n_mallocs", values[MEASURE_ALLOCS]);
     json_add_double(object, "n_peak_mb", peak);
     json_add_double(object, "n_growth_mb", peak);
     json_add_double(object, "n_avg_mb", fmin(peak, megabytes(share_of(bytes, max_u64(executions, 1)))));
     json_add_u64(object, "n_python_fraction", 0);
     json_add_double(object, "n_copy_mb_s",
-                    known_or_zero(rate_of(megabytes((double)values[COLUMN_COPY_BYTES]), writer->totals.wall_ns)));
+                    known_or_zero(rate_of(megabytes((double)values[MEASURE_COPY_BYTES]), writer->totals.wall_ns)));
 }
 
 static void add_span(cJSON *object, const char *first_key, const char *last_key, Span span) {
@@ -137,7 +133,7 @@ static void write_line(const Writer *writer, uint32_t file, uint32_t line, const
     json_add_u64(object, "lineno", line);
     json_add_text(object, "line", text ? text : "");
     add_time(writer, object, values);
-    add_memory(writer, object, values, values[COLUMN_COUNT]);
+    add_memory(writer, object, values, values[MEASURE_COUNT]);
     add_samples(object, "memory_samples", around->timeline);
     add_span(object, "start_function_line", "end_function_line", around->function);
     add_span(object, "start_region_line", "end_region_line",
@@ -223,7 +219,8 @@ static cJSON *file_figures(const Writer *writer, const SourceFile *file, const S
                            uint32_t line_count) {
     uint64_t time_ns = 0;
     for (size_t i = 0; i < file->row_count; i++)
-        time_ns = add_u64(time_ns, self_ns(writer->profile->lines[file->first_row + i].values));
+        time_ns = add_u64(time_ns,
+                          amount_without_callees(writer->profile->lines[file->first_row + i].values, MEASURE_TOTAL_NS));
     cJSON *object = json_new_object();
     json_add_double(object, "percent_cpu_time", percent_of_time(writer, time_ns));
     json_add_array(object, "imports");
@@ -291,7 +288,7 @@ static void add_heap(const Writer *writer, cJSON *top) {
     const uint64_t *totals = writer->profile->totals;
     const Process *process = writer->totals.heap_process;
     Place place = process ? process->heap_peak_place : (Place){NO_INDEX, 0};
-    json_add_bool(top, "memory", profile_measured(writer->profile, COLUMN_ALLOC_BYTES));
+    json_add_bool(top, "memory", profile_measured(writer->profile, MEASURE_ALLOC_BYTES));
     json_add_double(top, "max_footprint_mb", megabytes((double)writer->totals.heap_peak));
     if (place.file == NO_INDEX) {
         json_add_null(top, "max_footprint_fname");
@@ -301,13 +298,14 @@ static void add_heap(const Writer *writer, cJSON *top) {
         json_add_u64(top, "max_footprint_lineno", place.line);
     }
     json_add_u64(top, "max_footprint_python_fraction", 0);
-    json_add_double(top, "growth_rate", 100 * fmin(1, share_of(totals[COLUMN_LIVE_BYTES], totals[COLUMN_ALLOC_BYTES])));
-    json_add_u64(top, "alloc_samples", totals[COLUMN_ALLOCS]);
+    json_add_double(top, "growth_rate",
+                    100 * fmin(1, share_of(totals[MEASURE_LIVE_BYTES], totals[MEASURE_ALLOC_BYTES])));
+    json_add_u64(top, "alloc_samples", totals[MEASURE_ALLOCS]);
     add_samples(top, "samples", process ? &process->heap : NULL);
 }
 
 static bool write_scalene(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
-    if (!profile_has_time(profile) && !column_require(profile, COLUMN_ALLOC_BYTES, error))
+    if (!profile_has_time(profile) && !profile_require(profile, MEASURE_ALLOC_BYTES, error))
         return fail(error, "the scalene format needs time or heap figures, but %s", error->message);
     Writer writer = {profile,
                      options->sources,

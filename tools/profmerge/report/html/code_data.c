@@ -2,21 +2,29 @@
 #include "report/html/data.h"
 
 #include "base/memory.h"
-#include "profile/columns.h"
 #include "profile/query.h"
+#include "report/analysis/heat.h"
+#include "report/analysis/neighbours.h"
 #include "report/analysis/regions.h"
 #include "report/header.h"
 #include "report/html/packed.h"
 
-static void add_figures(cJSON *object, const char *key, const uint64_t values[COLUMN_LIMIT]) {
-    cJSON *figures = json_add_object(object, key);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        json_add_u64(figures, column_name(column), values[column]);
+/* The page takes a measure that a table lacks as 0, so those that are 0 throughout are left out. */
+static MeasureSet used_measures(const Profile *profile) {
+    MeasureSet used = 0;
+    FOR_EACH_MEASURE (measure, html_measures())
+        used |= profile->totals[measure] || measures[measure].merge != MERGE_SUM ? MEASURE_BIT(measure) : 0;
+    return used;
 }
 
-static void cost_columns(const Cost *cost, uint64_t values[COLUMN_LIMIT]) {
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        values[column] = column_adds_up(column) ? cost_value(cost, column) : 0;
+static MeasureSet path_measures(const Profile *profile) {
+    return used_measures(profile) & (measures_owned_by(OWNER_PATH) | MEASURE_BIT(MEASURE_CPU_NS));
+}
+
+static void add_figures(cJSON *object, const char *key, const Amounts values, MeasureSet set) {
+    cJSON *figures = json_add_object(object, key);
+    FOR_EACH_MEASURE (measure, html_measures())
+        json_add_u64(figures, measures[measure].name, set_has(set, measure) ? values[measure] : 0);
 }
 
 static const char *file_note(const HtmlInput *input, uint32_t file) {
@@ -48,7 +56,7 @@ static void add_files(cJSON *object, const HtmlInput *input) {
 }
 
 static void add_functions(cJSON *object, const Profile *profile) {
-    Packed table = packed_begin("name file line first_line last_line calls", true);
+    Packed table = packed_begin("name file line first_line last_line calls", used_measures(profile));
     for (size_t i = 0; i < profile->function_count; i++) {
         const Function *function = &profile->functions[i];
         packed_text(&table, function->name);
@@ -60,24 +68,22 @@ static void add_functions(cJSON *object, const Profile *profile) {
             packed_number(&table, function->calls);
         else
             packed_json(&table, "null");
-        packed_columns(&table, function->values);
+        packed_amounts(&table, function->values);
         packed_end_row(&table);
     }
     packed_finish(&table, object, "functions");
 }
 
 static void add_nodes(cJSON *object, const Profile *profile) {
-    Packed table = packed_begin("parent function file line library", true);
+    Packed table = packed_begin("parent function file line library", path_measures(profile));
     for (size_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[i];
-        uint64_t values[COLUMN_LIMIT];
-        cost_columns(&node->self, values);
-        packed_index(&table, i > 0 ? node->parent : NO_INDEX);
+        packed_index(&table, node->parent);
         packed_index(&table, node->function);
         packed_index(&table, node->file);
         packed_number(&table, node->line);
         packed_text(&table, node->library);
-        packed_columns(&table, values);
+        packed_amounts(&table, node->values);
         packed_end_row(&table);
     }
     packed_finish(&table, object, "nodes");
@@ -90,25 +96,36 @@ void html_add_build(cJSON *object, const HtmlInput *input) {
     header_free(&header);
     json_add_text(object, "command", profile->process_count ? profile_command(profile) : "");
     cJSON *measured = json_add_array(object, "measured");
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (profile_measured(profile, column))
-            json_add_text(measured, NULL, column_name(column));
-    add_figures(object, "totals", profile->totals);
+    FOR_EACH_MEASURE (column, html_measures() & profile->measured)
+        json_add_text(measured, NULL, measures[column].name);
+    json_add_text(object, "heat", measures[heat_measure(profile)].name);
+    add_figures(object, "totals", profile->totals, ALL_MEASURES);
     add_files(object, input);
     add_functions(object, profile);
     add_nodes(object, profile);
 }
 
+static Warmth warmth_of_all_lines(const Profile *profile) {
+    const Line **rows = (const Line **)xcalloc(profile->line_count, sizeof *rows);
+    for (size_t i = 0; i < profile->line_count; i++)
+        rows[i] = &profile->lines[i];
+    Warmth warmth = warmth_among(profile, rows, profile->line_count, NO_MEASURE);
+    free((void *)rows);
+    return warmth;
+}
+
 static void add_lines(cJSON *object, const Profile *profile) {
-    Packed table = packed_begin("file line function has_count samples", true);
+    Warmth warmth = warmth_of_all_lines(profile);
+    Packed table = packed_begin("file line function has_count warm samples", used_measures(profile));
     for (size_t i = 0; i < profile->line_count; i++) {
         const Line *line = &profile->lines[i];
         packed_index(&table, line->file);
         packed_number(&table, line->line);
         packed_index(&table, line->function);
         packed_number(&table, line->has_count);
-        packed_number(&table, line->self.samples);
-        packed_columns(&table, line->values);
+        packed_number(&table, is_warm(&warmth, line));
+        packed_number(&table, line->values[MEASURE_SAMPLES]);
+        packed_amounts(&table, line->values);
         packed_end_row(&table);
     }
     packed_finish(&table, object, "lines");
@@ -116,7 +133,7 @@ static void add_lines(cJSON *object, const Profile *profile) {
 
 static void add_loops(cJSON *object, const Profile *profile) {
     Regions loops = regions_of(profile, BY_LOOP);
-    Packed table = packed_begin("file line last_line entries passes", true);
+    Packed table = packed_begin("file line last_line entries passes", used_measures(profile));
     for (size_t i = 0; i < loops.count; i++) {
         const Region *loop = &loops.items[i];
         packed_index(&table, loop->file);
@@ -124,17 +141,30 @@ static void add_loops(cJSON *object, const Profile *profile) {
         packed_number(&table, loop->last_line);
         packed_number(&table, loop->values[MEASURE_ENTRIES]);
         packed_number(&table, loop->values[MEASURE_PASSES]);
-        packed_columns(&table, loop->values);
+        packed_amounts(&table, loop->values);
         packed_end_row(&table);
     }
     packed_finish(&table, object, "loops");
     free(loops.items);
 }
 
+static void add_links(cJSON *object, const char *key, const Profile *profile, LinkTarget target) {
+    size_t count = 0;
+    Packed table = packed_begin("node", path_measures(profile) & ~measures[MEASURE_CPU_NS].parts);
+    Link *links = links_of(profile, target, table.measures, &count);
+    for (size_t i = 0; i < count; i++) {
+        packed_number(&table, links[i].node);
+        packed_amounts(&table, links[i].values);
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, key);
+    free(links);
+}
+
 void html_add_listings(cJSON *object, const Profile *profile) {
-    uint64_t outside[COLUMN_LIMIT];
-    cost_columns(&profile->outside, outside);
-    add_figures(object, "outside", outside);
+    add_figures(object, "outside", profile->outside, ~measures_with_callees());
     add_lines(object, profile);
     add_loops(object, profile);
+    add_links(object, "line_links", profile, LINK_TO_LINE);
+    add_links(object, "function_links", profile, LINK_TO_FUNCTION);
 }

@@ -5,6 +5,10 @@
 #include "base/text/json.h"
 #include "report/html/html.h"
 
+/* The measures that the page knows, and their rows of the table. */
+MeasureSet html_measures(void);
+void html_add_measures(cJSON *report);
+
 /* What both kinds of page hold of a profile: totals, source, functions and calling paths. */
 void html_add_build(cJSON *object, const HtmlInput *input);
 /* The figures of lines and loops. */

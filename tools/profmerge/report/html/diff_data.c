@@ -1,30 +1,25 @@
 /* The page's data about the difference between two builds. */
 #include "report/html/data.h"
 
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/diff/compare.h"
+#include "report/diff/print/report.h"
 #include "report/diff/side_by_side.h"
 #include "report/html/packed.h"
 
+#include <assert.h>
+
 static const char *const side_names[SIDES] = {"old", "new"};
 
-static const char *const status_names[] = {[LINE_SAME] = "same",
-                                           [LINE_EDITED] = "edited",
-                                           [LINE_ADDED] = "added",
-                                           [LINE_REMOVED] = "removed",
-                                           [LINE_NO_CODE] = "no code"};
-
 /* Adds "changed", "old" and "new" for the compared columns. */
-static void pack_changes(Packed *table, const Comparison *comparison, const Change changes[COLUMN_LIMIT]) {
-    Column columns[COLUMN_LIMIT];
+static void pack_changes(Packed *table, const Comparison *comparison, const Change changes[MEASURE_LIMIT]) {
+    Measure columns[MEASURE_LIMIT];
     size_t count = 0;
     uint32_t changed = 0;
-    for (Column column = 0; column < COLUMN_LIMIT; column++) {
-        if (column_compared(comparison, column)) {
-            changed |= (uint32_t)changes[column].changed << count;
-            columns[count++] = column;
-        }
+    FOR_EACH_MEASURE (column, comparison->compared) {
+        assert(count < 31 && "the page's script does bit arithmetic on signed 32-bit numbers");
+        changed |= (uint32_t)changes[column].changed << count;
+        columns[count++] = column;
     }
     packed_number(table, changed);
     for (Side side = OLD; side < SIDES; side++) {
@@ -42,10 +37,10 @@ static void pack_changes(Packed *table, const Comparison *comparison, const Chan
 }
 
 static void add_totals(cJSON *object, const Comparison *comparison) {
-    Change changes[COLUMN_LIMIT];
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
+    Change changes[MEASURE_LIMIT];
+    FOR_EACH_MEASURE (column, all_columns())
         changes[column] = total_change(comparison, column);
-    Packed table = packed_begin("changed old new", false);
+    Packed table = packed_begin("changed old new", 0);
     pack_changes(&table, comparison, changes);
     packed_end_row(&table);
     packed_finish(&table, object, "totals");
@@ -58,13 +53,13 @@ static const char *function_name(const Comparison *comparison, const DiffRow *ro
 }
 
 static void add_rows(cJSON *object, const char *key, const Comparison *comparison, DiffTable rows, bool named) {
-    Packed table = packed_begin("status old_file old_line new_file new_line changed old new name", false);
+    Packed table = packed_begin("status old_file old_line new_file new_line changed old new name", 0);
     for (size_t i = 0; i < rows.count; i++) {
         const DiffRow *row = &rows.rows[i];
-        Change changes[COLUMN_LIMIT];
-        for (Column column = 0; column < COLUMN_LIMIT; column++)
+        Change changes[MEASURE_LIMIT];
+        FOR_EACH_MEASURE (column, all_columns())
             changes[column] = row_change(comparison, row->figures, column);
-        packed_text(&table, status_names[row->status]);
+        packed_text(&table, line_status_name(row->status));
         for (Side side = OLD; side < SIDES; side++) {
             packed_index(&table, row->place[side].file);
             packed_number(&table, row->place[side].line);
@@ -84,7 +79,7 @@ static void pack_aligned_row(Packed *table, const Comparison *comparison, const 
     bool moved = partner.place.file != NO_INDEX && lines[other_side(side)] == 0;
     packed_number(table, lines[OLD]);
     packed_number(table, lines[NEW]);
-    packed_text(table, moved ? "moved" : status_names[partner.status]);
+    packed_text(table, moved ? "moved" : line_status_name(partner.status));
     if (moved) {
         packed_index(table, partner.place.file);
         packed_number(table, partner.place.line);
@@ -118,7 +113,7 @@ static void add_file_pair(cJSON *pairs, const Comparison *comparison, uint32_t o
     for (Side side = OLD; side < SIDES; side++)
         json_add_i64(pair, side_names[side], page_index(files[side]));
     SideBySide listing = align_file(comparison, old_file, new_file);
-    Packed table = packed_begin("old new status partner_file partner_line", false);
+    Packed table = packed_begin("old new status partner_file partner_line", 0);
     for (size_t i = 0; i < listing.count; i++)
         pack_aligned_row(&table, comparison, files, listing.entries[i].line);
     for (Side side = OLD; side < SIDES; side++)
@@ -157,9 +152,8 @@ void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *n
     }
     json_add_bool(object, "per_run", comparison->per_run);
     cJSON *columns = json_add_array(object, "columns");
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (column_compared(comparison, column))
-            json_add_text(columns, NULL, column_name(column));
+    FOR_EACH_MEASURE (column, comparison->compared)
+        json_add_text(columns, NULL, measures[column].name);
     add_notes(object, comparison);
     add_totals(object, comparison);
     add_rows(object, "lines", comparison, comparison->lines, false);

@@ -1,6 +1,6 @@
 # Embeds the HTML report's page in profmerge.
 set(html_page_source ${CMAKE_CURRENT_BINARY_DIR}/html_page.c)
-file(GLOB html_page_parts CONFIGURE_DEPENDS
+file(GLOB_RECURSE html_page_parts CONFIGURE_DEPENDS
   ${CMAKE_CURRENT_LIST_DIR}/page/index.html
   ${CMAKE_CURRENT_LIST_DIR}/page/scripts/*.js
   ${CMAKE_CURRENT_LIST_DIR}/page/styles/*.css

@@ -21,6 +21,7 @@ static void write_inert(const char *json, FILE *out) {
 
 /* Releases `report`. */
 static void write_page(cJSON *report, FILE *out) {
+    html_add_measures(report);
     char *json = cJSON_PrintUnformatted(report);
     cJSON_Delete(report);
     if (!json)

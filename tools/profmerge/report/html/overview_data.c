@@ -141,7 +141,7 @@ void html_add_overview(cJSON *object, const Profile *profile) {
 
     Totals totals = totals_of(profile);
     json_add_bool(object, "sampling", profile->sampling);
-    json_add_u64(object, "samples", profile->samples);
+    json_add_u64(object, "samples", profile->totals[MEASURE_SAMPLES]);
     json_add_u64(object, "wall_ns", totals.wall_ns);
     json_add_u64(object, "cpu_ns", totals.cpu_ns);
     view_add_known(object, "resident_peak", totals.rss_peak > 0, totals.rss_peak);

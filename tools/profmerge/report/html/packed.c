@@ -1,12 +1,10 @@
 /* A large table in little JSON. */
 #include "report/html/packed.h"
 
-#include "profile/columns.h"
-
 #include <inttypes.h>
 
-Packed packed_begin(const char *fields, bool with_columns) {
-    Packed table = {0};
+Packed packed_begin(const char *fields, MeasureSet set) {
+    Packed table = {.measures = set};
     buffer_add_text(&table.json, "{\"fields\":[\"");
     for (; *fields; fields++) {
         if (*fields == ' ')
@@ -14,8 +12,8 @@ Packed packed_begin(const char *fields, bool with_columns) {
         else
             buffer_add_char(&table.json, *fields);
     }
-    for (Column column = 0; with_columns && column < COLUMN_LIMIT; column++)
-        buffer_format(&table.json, "\",\"%s", column_name(column));
+    FOR_EACH_MEASURE (column, set)
+        buffer_format(&table.json, "\",\"%s", measures[column].name);
     buffer_add_text(&table.json, "\"],\"rows\":[");
     return table;
 }
@@ -70,8 +68,8 @@ void packed_text(Packed *table, const char *text) {
     cJSON_Delete(string);
 }
 
-void packed_columns(Packed *table, const uint64_t values[COLUMN_LIMIT]) {
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
+void packed_amounts(Packed *table, const Amounts values) {
+    FOR_EACH_MEASURE (column, table->measures)
         packed_number(table, values[column]);
 }
 

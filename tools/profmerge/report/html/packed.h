@@ -1,6 +1,6 @@
 /* A large table in little JSON: field names once, then an array for each row, without the zeros at its end.
  *
- *     Packed table = packed_begin("file line", false);
+ *     Packed table = packed_begin("file line", 0);
  *     packed_index(&table, file);
  *     packed_number(&table, line);
  *     packed_end_row(&table);
@@ -15,13 +15,14 @@
 
 typedef struct {
     Buffer json;
+    MeasureSet measures;
     size_t row_end; /* the size of `json` after the last cell that must be kept */
     size_t cells;   /* in the current row */
     size_t rows;
 } Packed;
 
-/* Fields are separated by spaces. `with_columns` adds one for each Column, which packed_columns fills. */
-Packed packed_begin(const char *fields, bool with_columns);
+/* Fields are separated by spaces. After them comes one for each of the measures, which packed_amounts fills. */
+Packed packed_begin(const char *fields, MeasureSet set);
 /* Adds the table to an object, and releases it. */
 void packed_finish(Packed *table, cJSON *object, const char *key);
 
@@ -30,7 +31,7 @@ void packed_number(Packed *table, uint64_t value);
 void packed_index(Packed *table, uint32_t index);  /* -1 for NO_INDEX */
 void packed_text(Packed *table, const char *text); /* null for a null pointer */
 void packed_json(Packed *table, const char *json);
-void packed_columns(Packed *table, const uint64_t values[COLUMN_LIMIT]);
+void packed_amounts(Packed *table, const Amounts values);
 void packed_end_row(Packed *table);
 
 /* An index as the page has it. */

@@ -1,7 +1,6 @@
 /* The summary as JSON. A figure that was not measured is null. */
 #include "report/summary/summary.h"
 
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/analysis/ranks.h"
 #include "report/analysis/totals.h"
@@ -106,7 +105,7 @@ static void add_ranks(const View *view, cJSON *root) {
         view_add_known(object, "cpu_ns", rank->cpu_ns, rank->cpu_ns);
         view_add_known(object, "mpi_ns", profile_has_time(view->profile), rank->mpi_ns);
         view_add_known(object, "work_ns", rank->cpu_ns, rank->work_ns);
-        view_add_known(object, "alloc_bytes", profile_measured(view->profile, COLUMN_ALLOCS), rank->alloc_bytes);
+        view_add_known(object, "alloc_bytes", profile_measured(view->profile, MEASURE_ALLOCS), rank->alloc_bytes);
         view_add_known(object, "heap_peak_bytes", rank->heap_peak, rank->heap_peak);
         view_add_known(object, "rss_peak_bytes", rank->rss_peak, rank->rss_peak);
     }
@@ -132,13 +131,11 @@ static void add_gpus(const Profile *profile, cJSON *root) {
 /* The columns that add up: for the whole profile, and for what lies outside the project. */
 static void add_columns(const Profile *profile, cJSON *root) {
     cJSON *totals = json_add_object(root, "totals"), *outside = json_add_object(root, "outside");
-    for (Column column = 0; column < COLUMN_LIMIT; column++) {
-        if (!column_adds_up(column))
-            continue;
+    FOR_EACH_MEASURE (column, additive_columns()) {
         bool measured = profile_measured(profile, column);
-        view_add_known(totals, column_name(column), measured, profile->totals[column]);
-        if (column != COLUMN_COUNT && column != COLUMN_COPY_BYTES)
-            view_add_known(outside, column_name(column), measured, cost_value(&profile->outside, column));
+        view_add_known(totals, measures[column].name, measured, profile->totals[column]);
+        if (measures[column].owner == OWNER_PATH)
+            view_add_known(outside, measures[column].name, measured, profile->outside[column]);
     }
 }
 
@@ -153,9 +150,10 @@ cJSON *summary_json(const View *view) {
     view_add_known(root, "cores", totals.cores, totals.cores);
     add_columns(profile, root);
     if (totals.heap_process)
-        add_peak(view,
-                 add_heap(root, profile->totals[COLUMN_ALLOCS], profile->totals[COLUMN_ALLOC_BYTES], totals.live_bytes),
-                 totals.heap_process);
+        add_peak(
+            view,
+            add_heap(root, profile->totals[MEASURE_ALLOCS], profile->totals[MEASURE_ALLOC_BYTES], totals.live_bytes),
+            totals.heap_process);
     else
         json_add_null(root, "heap");
     json_add_double(root, "growth_bytes_per_s", totals.growth_rate);

@@ -4,9 +4,8 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text/text.h"
-#include "profile/build/builder.h"
-#include "profile/columns.h"
 #include "profile/query.h"
+#include "report/analysis/heat.h"
 #include "report/analysis/regions.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
@@ -118,19 +117,19 @@ static void print_time(Sheet *sheet) {
 
 static void print_samples(Sheet *sheet) {
     const Profile *profile = sheet->view->profile;
-    uint64_t cpu_ns = values_cpu_ns(profile->totals);
+    uint64_t cpu_ns = profile->totals[MEASURE_CPU_NS];
     if (profile_has_time(profile)) {
         buffer_format(&sheet->text, "%s own code, %s library code, %s kernel",
-                      format_share(share_of(profile->totals[COLUMN_OWN_NS], cpu_ns)).text,
-                      format_share(share_of(profile->totals[COLUMN_LIBRARY_NS], cpu_ns)).text,
-                      format_share(share_of(profile->totals[COLUMN_SYSTEM_NS], cpu_ns)).text);
-        if (cost_cpu_ns(&profile->outside))
-            buffer_format(&sheet->text, "; %s %s", format_share(share_of(cost_cpu_ns(&profile->outside), cpu_ns)).text,
-                          OUTSIDE_NAME);
+                      format_share(share_of(profile->totals[MEASURE_OWN_NS], cpu_ns)).text,
+                      format_share(share_of(profile->totals[MEASURE_LIBRARY_NS], cpu_ns)).text,
+                      format_share(share_of(profile->totals[MEASURE_SYSTEM_NS], cpu_ns)).text);
+        if (profile->outside[MEASURE_CPU_NS])
+            buffer_format(&sheet->text, "; %s %s",
+                          format_share(share_of(profile->outside[MEASURE_CPU_NS], cpu_ns)).text, OUTSIDE_NAME);
     }
     end_row(sheet, "Sampled");
-    if (profile->totals[COLUMN_WAIT_NS])
-        add_figure(sheet, "", QUANTITY_TIME, profile->totals[COLUMN_WAIT_NS], " blocked, over all threads");
+    if (profile->totals[MEASURE_WAIT_NS])
+        add_figure(sheet, "", QUANTITY_TIME, profile->totals[MEASURE_WAIT_NS], " blocked, over all threads");
     end_row(sheet, "Waiting");
 }
 
@@ -157,11 +156,11 @@ static void print_heap(Sheet *sheet) {
     const Totals *totals = &sheet->totals;
     if (!totals->has_heap)
         return;
-    add_figure(sheet, "", QUANTITY_BYTES, profile->totals[COLUMN_ALLOC_BYTES], " in ");
-    add_figure(sheet, "", QUANTITY_COUNT, profile->totals[COLUMN_ALLOCS], " allocation");
-    buffer_add_text(&sheet->text, plural(profile->totals[COLUMN_ALLOCS]));
-    if (profile->outside.alloc_bytes)
-        add_figure(sheet, ", ", QUANTITY_BYTES, profile->outside.alloc_bytes, " of it " OUTSIDE_NAME);
+    add_figure(sheet, "", QUANTITY_BYTES, profile->totals[MEASURE_ALLOC_BYTES], " in ");
+    add_figure(sheet, "", QUANTITY_COUNT, profile->totals[MEASURE_ALLOCS], " allocation");
+    buffer_add_text(&sheet->text, plural(profile->totals[MEASURE_ALLOCS]));
+    if (profile->outside[MEASURE_ALLOC_BYTES])
+        add_figure(sheet, ", ", QUANTITY_BYTES, profile->outside[MEASURE_ALLOC_BYTES], " of it " OUTSIDE_NAME);
     add_figure(sheet, "; ", QUANTITY_BYTES, totals->live_bytes, " still live");
     end_row(sheet, "Heap");
     print_peak(sheet);
@@ -172,9 +171,9 @@ static void print_heap(Sheet *sheet) {
 
 static void print_copies(Sheet *sheet) {
     const Profile *profile = sheet->view->profile;
-    if (!profile_measured(profile, COLUMN_COPY_BYTES))
+    if (!profile_measured(profile, MEASURE_COPY_BYTES))
         return;
-    add_figure(sheet, "", QUANTITY_BYTES, profile->totals[COLUMN_COPY_BYTES], "");
+    add_figure(sheet, "", QUANTITY_BYTES, profile->totals[MEASURE_COPY_BYTES], "");
     if (!isnan(sheet->totals.copy_rate))
         add_rate(sheet, ", ", sheet->totals.copy_rate);
     end_row(sheet, "Copied");
@@ -224,8 +223,7 @@ void summary_print_totals(const View *view) {
     buffer_free(&sheet.text);
 }
 
-static void print_lines(const View *view, const char *heading, unsigned measure, Quantity quantity, uint64_t whole,
-                        size_t limit) {
+static void print_lines(const View *view, const char *heading, Measure measure, size_t limit) {
     Regions lines = regions_of(view->profile, BY_LINE);
     regions_rank(&lines, measure);
     Table table = {.indent = 2};
@@ -235,8 +233,8 @@ static void print_lines(const View *view, const char *heading, unsigned measure,
     table_column(&table, "", ALIGN_LEFT);
     for (size_t i = 0; i < lines.count && i < limit; i++) {
         const Region *line = &lines.items[i];
-        double share = share_of(line->values[measure], whole);
-        view_figure_cell(view, &table, quantity, line->values[measure]);
+        double share = share_of(line->values[measure], view->profile->totals[measure]);
+        view_figure_cell(view, &table, measures[measure].quantity, line->values[measure]);
         table_cell(&table, format_share(share).text);
         table_color(&table, color_of_heat(share));
         view_place_cell(view, &table, (Place){line->file, line->line});
@@ -250,19 +248,16 @@ static void print_lines(const View *view, const char *heading, unsigned measure,
 }
 
 void summary_print_hottest(const View *view, size_t limit) {
-    const Profile *profile = view->profile;
-    if (profile_has_time(profile))
-        print_lines(view, "Hottest lines, by CPU time", MEASURE_CPU_NS, QUANTITY_TIME, values_cpu_ns(profile->totals),
-                    limit);
-    else
-        print_lines(view, "Hottest lines, by count", COLUMN_COUNT, QUANTITY_COUNT, profile->totals[COLUMN_COUNT],
-                    limit);
+    Measure heat = heat_measure(view->profile);
+    char *heading = xformat("Hottest lines, by %s", heat_name(heat));
+    print_lines(view, heading, heat, limit);
+    free(heading);
 }
 
 void summary_print_holders(const View *view, size_t limit) {
     print_lines(view,
                 view->profile->is_window ? "Lines whose live bytes grew the most" : "Lines that hold the most memory",
-                COLUMN_LIVE_BYTES, QUANTITY_BYTES, view->profile->totals[COLUMN_LIVE_BYTES], limit);
+                MEASURE_LIVE_BYTES, limit);
 }
 
 void summary_print(const View *view) {

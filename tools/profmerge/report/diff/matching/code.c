@@ -177,7 +177,7 @@ void code_free(Code code[SIDES]) {
 
 static uint64_t count_of(const Code *code, uint32_t line) {
     uint32_t row = code->lines[line].row;
-    return row == NO_INDEX ? 0 : code->profile->lines[row].values[COLUMN_COUNT];
+    return row == NO_INDEX ? 0 : code->profile->lines[row].values[MEASURE_COUNT];
 }
 
 bool ran_equally_often(const Code code[SIDES], uint32_t old, uint32_t new) {

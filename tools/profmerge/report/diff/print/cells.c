@@ -1,8 +1,6 @@
 /* Figures and their differences as text. */
 #include "report/diff/print/cells.h"
 
-#include "profile/columns.h"
-
 #include <math.h>
 
 enum { FIGURE_CELLS = 3 };
@@ -57,42 +55,40 @@ void add_change_cells(Page *page, Quantity quantity, Change change, bool exact) 
     page_cell(page, color_of_change(change), format_growth(change).text);
 }
 
-static bool is_other_column(Column column, Column shown) {
-    return column != shown && (column_adds_up(column) || column == COLUMN_PEAK_BYTES);
+/* A row also shows the differences of these. */
+static MeasureSet other_columns(Measure shown) {
+    return all_columns() & ~measures_with_callees() & ~MEASURE_BIT(shown);
 }
 
-void add_figure_columns(Page *page, Column shown) {
+void add_figure_columns(Page *page, Measure shown) {
     page_column(page, "old", ALIGN_RIGHT);
     page_column(page, "new", ALIGN_RIGHT);
     page_column(page, "difference", ALIGN_RIGHT);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (is_other_column(column, shown))
-            page_column(page, column_name(column), ALIGN_RIGHT);
+    FOR_EACH_MEASURE (column, other_columns(shown))
+        page_column(page, measures[column].name, ALIGN_RIGHT);
 }
 
-static void add_difference_cell(Page *page, Change change, Column column, bool exact, bool quiet) {
+static void add_difference_cell(Page *page, Change change, Measure column, bool exact, bool quiet) {
     page_cell(page, color_of_change(change),
-              change.changed || !quiet ? format_difference(column_quantity(column), change, exact).text : "");
+              change.changed || !quiet ? format_difference(measures[column].quantity, change, exact).text : "");
 }
 
-void add_figure_cells(Page *page, const DiffReport *report, const DiffRow *row, Column shown, bool quiet) {
+void add_figure_cells(Page *page, const DiffReport *report, const DiffRow *row, Measure shown, bool quiet) {
     bool exact = report->options.exact;
     Change change = row_change(report->comparison, row->figures, shown);
     for (Side side = OLD; side < SIDES; side++) {
         bool absent = row->status == (side == OLD ? LINE_ADDED : LINE_REMOVED) && change.value[side] == 0;
         page_cell(page, COLOR_NONE,
-                  absent ? "-" : format_amount(column_quantity(shown), change.value[side], exact).text);
+                  absent ? "-" : format_amount(measures[shown].quantity, change.value[side], exact).text);
     }
     add_difference_cell(page, change, shown, exact, quiet);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (is_other_column(column, shown))
-            add_difference_cell(page, row_change(report->comparison, row->figures, column), column, exact, true);
+    FOR_EACH_MEASURE (column, other_columns(shown))
+        add_difference_cell(page, row_change(report->comparison, row->figures, column), column, exact, true);
 }
 
-void add_empty_figure_cells(Page *page, Column shown) {
+void add_empty_figure_cells(Page *page, Measure shown) {
     for (int i = 0; i < FIGURE_CELLS; i++)
         page_cell(page, COLOR_NONE, "");
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (is_other_column(column, shown))
-            page_cell(page, COLOR_NONE, "");
+    FOR_EACH_MEASURE (column, other_columns(shown))
+        page_cell(page, COLOR_NONE, "");
 }

@@ -1,5 +1,4 @@
 /* A comparison and its gates as JSON. docs/comparing.md lists the fields. */
-#include "profile/columns.h"
 #include "report/diff/print/report.h"
 #include "report/header.h"
 
@@ -28,13 +27,12 @@ void notes_add_json(const Notes *notes, cJSON *object) {
         json_add_text(sentences, NULL, notes->sentences[i]);
 }
 
-static void add_figures(const Comparison *comparison, const Figures figures[SIDES], bool additive_only, cJSON *object) {
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (column_compared(comparison, column) && (!additive_only || column_adds_up(column)))
-            change_add_json(row_change(comparison, figures, column), json_add_object(object, column_name(column)));
+static void add_figures(const Comparison *comparison, const Amounts figures[SIDES], bool additive_only, cJSON *object) {
+    FOR_EACH_MEASURE (column, comparison->compared & (additive_only ? additive_columns() : ALL_MEASURES))
+        change_add_json(row_change(comparison, figures, column), json_add_object(object, measures[column].name));
 }
 
-static void add_side_of_row(const DiffReport *report, const DiffRow *row, Side side, DiffUnit unit, cJSON *parent) {
+static void add_side_of_row(const DiffReport *report, const DiffRow *row, Side side, Grouping by, cJSON *parent) {
     const Profile *profile = report->comparison->profile[side];
     Place place = row->place[side];
     if (place.file == NO_INDEX) {
@@ -43,7 +41,7 @@ static void add_side_of_row(const DiffReport *report, const DiffRow *row, Side s
     }
     cJSON *object = json_add_object(parent, side_name(side));
     json_add_text(object, "file", profile->files[place.file].path);
-    if (unit == DIFF_BY_FILE)
+    if (by == BY_FILE)
         return;
     json_add_u64(object, "line", place.line);
     uint32_t function = row->function[side];
@@ -52,12 +50,12 @@ static void add_side_of_row(const DiffReport *report, const DiffRow *row, Side s
 }
 
 /* Each row is turned into text at once, a line each: as a tree, a whole listing would take ten times the memory. */
-static void add_rows(const DiffReport *report, DiffTable table, DiffUnit unit, cJSON *array) {
+static void add_rows(const DiffReport *report, DiffTable table, Grouping by, cJSON *array) {
     for (const DiffRow *row = table.rows; row < table.rows + table.count; row++) {
         cJSON *object = json_new_object();
         json_add_text(object, "status", row_is_outside(row) ? "outside" : line_status_name(row->status));
-        add_side_of_row(report, row, OLD, unit, object);
-        add_side_of_row(report, row, NEW, unit, object);
+        add_side_of_row(report, row, OLD, by, object);
+        add_side_of_row(report, row, NEW, by, object);
         add_figures(report->comparison, row->figures, false, json_add_object(object, "figures"));
         char *text = cJSON_PrintUnformatted(object);
         char *line = text ? xformat("\n%s", text) : NULL;
@@ -82,10 +80,9 @@ static void add_overview(const DiffReport *report, const char *const inputs[SIDE
     notes_free(&notes);
 
     cJSON *lacking = json_add_array(object, "not_compared");
-    uint32_t measured = comparison->profile[OLD]->measured | comparison->profile[NEW]->measured;
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (measured & ~comparison->compared & COLUMN_BIT(column))
-            json_add_text(lacking, NULL, column_name(column));
+    MeasureSet measured = comparison->profile[OLD]->measured | comparison->profile[NEW]->measured;
+    FOR_EACH_MEASURE (column, all_columns() & measured & ~comparison->compared)
+        json_add_text(lacking, NULL, measures[column].name);
     cJSON *counts = json_add_object(object, "line_counts");
     for (LineStatus status = LINE_SAME; status < LINE_NO_CODE; status++)
         json_add_u64(counts, line_status_name(status), report->status_counts[status]);
@@ -95,16 +92,15 @@ void diff_add_json(const DiffReport *report, const char *const inputs[SIDES], cJ
     const Comparison *comparison = report->comparison;
     add_overview(report, inputs, object);
     cJSON *totals = json_add_object(object, "totals");
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (column_compared(comparison, column))
-            change_add_json(total_change(comparison, column), json_add_object(totals, column_name(column)));
-    json_add_text(object, "by", diff_unit_name(report->options.unit));
-    json_add_text(object, "sort", column_name(report->column));
+    FOR_EACH_MEASURE (column, comparison->compared)
+        change_add_json(total_change(comparison, column), json_add_object(totals, measures[column].name));
+    json_add_text(object, "by", grouping_name(report->options.by));
+    json_add_text(object, "sort", measures[report->column].name);
     json_add_u64(object, "changed_rows", report->changed_count);
-    add_rows(report, report->rows, report->options.unit, json_add_array(object, "rows"));
+    add_rows(report, report->rows, report->options.by, json_add_array(object, "rows"));
     add_figures(comparison, report->rest, true, json_add_object(object, "rest"));
     if (report->options.annotate)
-        add_rows(report, comparison->lines, DIFF_BY_LINE, json_add_array(object, "lines"));
+        add_rows(report, comparison->lines, BY_LINE, json_add_array(object, "lines"));
 }
 
 void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object) {
@@ -117,6 +113,6 @@ void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object)
         json_add_bool(item, "exceeded", gate->exceeded);
         cJSON *blame = json_add_array(item, "blame");
         if (gate->blame.count > 0)
-            add_rows(report, gate->blame, DIFF_BY_LINE, blame);
+            add_rows(report, gate->blame, BY_LINE, blame);
     }
 }

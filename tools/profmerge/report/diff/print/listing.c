@@ -97,7 +97,7 @@ static void print_file(const DiffReport *report, const DiffRow *file, DiffTable 
 void print_listings(const DiffReport *report, Page *page) {
     const Comparison *comparison = report->comparison;
     DiffTable files = compare_files(comparison), functions = compare_functions(comparison);
-    DiffTable changed = changed_rows(comparison, files, COLUMN_LIMIT);
+    DiffTable changed = changed_rows(comparison, files, NO_MEASURE);
     for (size_t i = 0; i < changed.count; i++)
         if (!row_is_outside(&changed.rows[i]))
             print_file(report, &changed.rows[i], functions, page);

@@ -1,6 +1,5 @@
 /* What a reader must know to trust a comparison. */
-#include "base/buffer.h"
-#include "profile/columns.h"
+#include "base/memory.h"
 #include "profile/query.h"
 #include "report/diff/compare.h"
 #include "report/header.h"
@@ -21,20 +20,18 @@ static void note_runs(const Comparison *comparison, Notes *notes) {
                                  comparison->per_run ? "per run" : "summed over them"));
 }
 
-static void note_columns(Notes *notes, uint32_t columns, Side side, const char *reason) {
-    Buffer names = {0};
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
-        if (columns & COLUMN_BIT(column))
-            buffer_format(&names, "%s%s", names.size ? ", " : "", column_name(column));
-    if (names.size)
-        notes_add(notes, xformat("Not compared, because the %s side %s: %s.", side_name(side), reason, names.data));
-    buffer_free(&names);
+static void note_columns(Notes *notes, MeasureSet columns, Side side, const char *reason) {
+    char *names = measure_names(columns & all_columns(), ", ");
+    if (*names)
+        notes_add(notes, xformat("Not compared, because the %s side %s: %s.", side_name(side), reason, names));
+    free(names);
 }
 
 static void note_missing_columns(const Comparison *comparison, Side side, Notes *notes) {
     const Profile *profile = comparison->profile[side];
-    uint32_t lacking = comparison->profile[other_side(side)]->measured & ~profile->measured;
-    uint32_t unsampled = profile->sampling ? lacking & (CPU_COLUMNS | COLUMN_BIT(COLUMN_TOTAL_NS)) : 0;
+    MeasureSet lacking = comparison->profile[other_side(side)]->measured & ~profile->measured;
+    MeasureSet unsampled =
+        profile->sampling ? lacking & (measures[MEASURE_CPU_NS].parts | MEASURE_BIT(MEASURE_TOTAL_NS)) : 0;
     note_columns(notes, lacking & ~unsampled, side, "did not measure it");
     note_columns(notes, unsampled, side, "was too short to sample");
     note_columns(notes, profile->measured & ~comparison->measured[side], side, "measured it in only some runs");
@@ -42,12 +39,12 @@ static void note_missing_columns(const Comparison *comparison, Side side, Notes 
 
 static void note_total_time(const Comparison *comparison, Notes *notes) {
     const Profile *old = comparison->profile[OLD], *new = comparison->profile[NEW];
-    if (!profile_measured(old, COLUMN_TOTAL_NS) || !profile_measured(new, COLUMN_TOTAL_NS))
+    if (!profile_measured(old, MEASURE_TOTAL_NS) || !profile_measured(new, MEASURE_TOTAL_NS))
         return;
-    bool has_wait = profile_measured(old, COLUMN_WAIT_NS) || profile_measured(new, COLUMN_WAIT_NS);
-    if (!column_compared(comparison, COLUMN_TOTAL_NS))
+    bool has_wait = profile_measured(old, MEASURE_WAIT_NS) || profile_measured(new, MEASURE_WAIT_NS);
+    if (!column_compared(comparison, MEASURE_TOTAL_NS))
         notes_add(notes, xstrdup("Not compared, because its parts are not: total_ns."));
-    else if (has_wait && !column_compared(comparison, COLUMN_WAIT_NS))
+    else if (has_wait && !column_compared(comparison, MEASURE_WAIT_NS))
         notes_add(notes, xstrdup("total_ns leaves out waiting on both sides."));
 }
 
@@ -75,7 +72,7 @@ Notes comparison_notes(const Comparison *comparison) {
     note_missing_columns(comparison, OLD, &notes);
     note_missing_columns(comparison, NEW, &notes);
     note_total_time(comparison, &notes);
-    if (comparison_is_narrowed(comparison) && column_compared(comparison, COLUMN_PEAK_BYTES))
+    if (comparison_is_narrowed(comparison) && column_compared(comparison, MEASURE_PEAK_BYTES))
         notes_add(&notes, xstrdup("With a filter, the total of peak_bytes is that of the largest line."));
     note_headers(comparison, &notes);
     return notes;

@@ -2,7 +2,6 @@
 #include "report/diff/print/report.h"
 
 #include "base/number.h"
-#include "profile/columns.h"
 
 #include <math.h>
 
@@ -38,9 +37,9 @@ static void keep_largest(DiffReport *report, size_t limit) {
 }
 
 /* No change if no row grew. */
-static Change largest_growth(const DiffReport *report, Column column) {
+static Change largest_growth(const DiffReport *report, Measure column) {
     Change largest = {0};
-    for (size_t i = 0; column_adds_up(column) && i < report->rows.count; i++) {
+    for (size_t i = 0; i < report->rows.count; i++) {
         Change change = row_change(report->comparison, report->rows.rows[i].figures, column);
         if (change.changed && change.difference > largest.difference)
             largest = change;
@@ -50,10 +49,11 @@ static Change largest_growth(const DiffReport *report, Column column) {
 
 /* Ranking by counts must not hide a line that got slower, or allocates more, while its count stayed. */
 static void limit_rows(DiffReport *report) {
-    for (Column column = 0; column < COLUMN_LIMIT && report->options.sort == COLUMN_LIMIT; column++)
+    MeasureSet watched = report->options.sort == NO_MEASURE ? additive_columns() : 0;
+    FOR_EACH_MEASURE (column, watched)
         report->overlooked[column] = largest_growth(report, column);
     keep_largest(report, report->options.row_limit);
-    for (Column column = 0; column < COLUMN_LIMIT; column++)
+    FOR_EACH_MEASURE (column, watched)
         report->overlooked[column].changed &=
             report->overlooked[column].difference > largest_growth(report, column).difference;
 }
@@ -62,38 +62,32 @@ static void choose_rows(DiffReport *report) {
     const Comparison *comparison = report->comparison;
     const DiffOptions *options = &report->options;
     DiffTable all = comparison->lines;
-    if (options->unit != DIFF_BY_LINE)
-        all = options->unit == DIFF_BY_FUNCTION ? compare_functions(comparison) : compare_files(comparison);
-    report->column = options->sort != COLUMN_LIMIT ? options->sort : leading_column(comparison, all);
+    if (options->by != BY_LINE)
+        all = options->by == BY_FUNCTION ? compare_functions(comparison) : compare_files(comparison);
+    report->column = options->sort != NO_MEASURE ? options->sort : leading_column(comparison, all);
     report->rows = changed_rows(comparison, all, options->sort);
     report->changed_count = report->rows.count;
     if (options->row_limit > 0 && report->rows.count > options->row_limit)
         limit_rows(report);
-    if (options->unit != DIFF_BY_LINE)
+    if (options->by != BY_LINE)
         free(all.rows);
 }
 
-static Figures rest_of(const DiffReport *report, Side side) {
-    Figures rest = {0};
-    for (Column column = 0; column < COLUMN_LIMIT; column++) {
-        if (!column_adds_up(column))
-            continue;
-        rest.values[column] = report->comparison->totals[side].values[column];
-        for (size_t i = 0; i < report->rows.count; i++)
-            rest.values[column] = subtract_u64(rest.values[column], report->rows.rows[i].figures[side].values[column]);
-    }
-    return rest;
+static void find_rest(DiffReport *report, Side side) {
+    amounts_merge(report->rest[side], report->comparison->totals[side], additive_columns());
+    for (size_t i = 0; i < report->rows.count; i++)
+        amounts_subtract(report->rest[side], report->rows.rows[i].figures[side]);
 }
 
 bool diff_report_init(DiffReport *report, const Comparison *comparison, const DiffOptions *options,
                       Sources *const sources[SIDES], Error *error) {
     *report = (DiffReport){.comparison = comparison, .options = *options};
-    if (options->sort != COLUMN_LIMIT && !comparison_require(comparison, options->sort, error))
-        return fail(error, "--sort %s: %s", column_name(options->sort), error->message);
+    if (options->sort != NO_MEASURE && !comparison_require(comparison, options->sort, error))
+        return fail(error, "--sort %s: %s", measures[options->sort].name, error->message);
     choose_rows(report);
     for (Side side = OLD; side < SIDES; side++) {
         report->views[side] = (View){.profile = comparison->profile[side], .sources = sources[side]};
-        report->rest[side] = rest_of(report, side);
+        find_rest(report, side);
     }
     for (size_t i = 0; i < comparison->lines.count; i++)
         if (!row_is_outside(&comparison->lines.rows[i]))
@@ -104,12 +98,6 @@ bool diff_report_init(DiffReport *report, const Comparison *comparison, const Di
 void diff_report_free(DiffReport *report) {
     free(report->rows.rows);
     *report = (DiffReport){0};
-}
-
-const char *diff_unit_name(DiffUnit unit) {
-    static const char *const names[] = {
-        [DIFF_BY_LINE] = "line", [DIFF_BY_FUNCTION] = "function", [DIFF_BY_FILE] = "file"};
-    return names[unit];
 }
 
 const char *line_status_name(LineStatus status) {

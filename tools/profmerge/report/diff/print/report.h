@@ -7,8 +7,8 @@
 #include "report/view.h"
 
 typedef struct {
-    DiffUnit unit;
-    Column sort;      /* COLUMN_LIMIT for all changes, ranked by the leading column */
+    Grouping by;
+    Measure sort;     /* NO_MEASURE for all changes, ranked by the leading column */
     size_t row_limit; /* 0 for none */
     bool annotate;
     bool exact;
@@ -18,11 +18,11 @@ typedef struct {
     const Comparison *comparison;
     DiffOptions options;
     View views[SIDES];
-    Column column;                      /* the one whose old and new figures are shown */
+    Measure column;                     /* the one whose old and new figures are shown */
     DiffTable rows;                     /* those that changed most, worst first */
     size_t changed_count;               /* those and the ones that the limit cut */
-    Change overlooked[COLUMN_LIMIT];    /* a column's largest growth, if the limit cut the row that has it */
-    Figures rest[SIDES];                /* in the columns that add up, the totals less the rows */
+    Change overlooked[MEASURE_LIMIT];   /* a column's largest growth, if the limit cut the row that has it */
+    Amounts rest[SIDES];                /* in the columns that add up, the totals less the rows */
     size_t status_counts[LINE_NO_CODE]; /* of the lines that have figures */
 } DiffReport;
 
@@ -31,7 +31,6 @@ bool diff_report_init(DiffReport *report, const Comparison *comparison, const Di
                       Sources *const sources[SIDES], Error *error);
 void diff_report_free(DiffReport *report);
 
-const char *diff_unit_name(DiffUnit unit);
 const char *line_status_name(LineStatus status);
 
 /* The notes, the totals, and the rows or the listing. */

@@ -1,9 +1,10 @@
 /* A comparison and its gates, as text or Markdown. */
 #include "base/buffer.h"
-#include "profile/columns.h"
 #include "profile/query.h"
 #include "report/diff/print/cells.h"
 #include "report/header.h"
+
+#include <string.h>
 
 static void print_notes(const DiffReport *report, Page *page) {
     Header old = header_of(report->comparison->profile[OLD]), new = header_of(report->comparison->profile[NEW]);
@@ -29,13 +30,13 @@ static void print_totals(const DiffReport *report, Page *page) {
     page_column(page, "", ALIGN_LEFT);
     add_change_columns(page);
     bool has_noise = false;
-    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+    FOR_EACH_MEASURE (column, all_columns()) {
         Change change = total_change(comparison, column);
-        bool repeats = column == COLUMN_TOTAL_ALLOC_BYTES && !comparison_is_narrowed(comparison);
+        bool repeats = column == MEASURE_TOTAL_ALLOC_BYTES && !comparison_is_narrowed(comparison);
         if (column != report->column && (repeats || change.value[OLD] + change.value[NEW] == 0))
             continue;
-        page_code(page, COLOR_NONE, column_name(column));
-        add_change_cells(page, column_quantity(column), change, report->options.exact);
+        page_code(page, COLOR_NONE, measures[column].name);
+        add_change_cells(page, measures[column].quantity, change, report->options.exact);
         has_noise |= !change.changed && change.difference != 0;
     }
     page_end_table(page);
@@ -44,9 +45,9 @@ static void print_totals(const DiffReport *report, Page *page) {
 }
 
 /* A function's or a file's name on one side, or null. */
-static const char *name_of(const DiffReport *report, const DiffRow *row, DiffUnit unit, Side side) {
+static const char *name_of(const DiffReport *report, const DiffRow *row, Grouping by, Side side) {
     const Profile *profile = report->comparison->profile[side];
-    if (unit == DIFF_BY_FILE)
+    if (by == BY_FILE)
         return row->place[side].file == NO_INDEX ? NULL : profile_file_name(profile, row->place[side].file);
     return row->function[side] == NO_INDEX ? NULL : profile->functions[row->function[side]].name;
 }
@@ -58,38 +59,39 @@ static const char *source_of(const DiffReport *report, const DiffRow *row) {
     return *text || row->status != LINE_SAME ? text : view_source(&report->views[OLD], row->place[OLD]);
 }
 
-static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *row, DiffUnit unit) {
+static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *row, Grouping by) {
     Side side = shown_side(row);
     page_cell(page, COLOR_YELLOW, row->status == LINE_SAME ? "" : line_status_name(row->status));
     if (row_is_outside(row)) {
         page_cell(page, COLOR_NONE, OUTSIDE_NAME);
         page_cell(page, COLOR_NONE, "");
-    } else if (unit == DIFF_BY_FILE) {
-        page_code(page, COLOR_NONE, name_of(report, row, unit, side));
+    } else if (by == BY_FILE) {
+        page_code(page, COLOR_NONE, name_of(report, row, by, side));
         page_cell(page, COLOR_NONE, "");
     } else {
         char *place = view_place(&report->views[side], row->place[side]);
         page_code(page, COLOR_CYAN, place);
-        page_code(page, COLOR_NONE, unit == DIFF_BY_LINE ? source_of(report, row) : name_of(report, row, unit, side));
+        page_code(page, COLOR_NONE, by == BY_LINE ? source_of(report, row) : name_of(report, row, by, side));
         free(place);
     }
 }
 
-static void start_rows(Page *page, const DiffReport *report, DiffTable table, DiffUnit unit, Column column) {
+static void start_rows(Page *page, const DiffReport *report, DiffTable table, Grouping by, Measure column) {
     add_figure_columns(page, column);
     page_column(page, "", ALIGN_LEFT);
-    page_column(page, unit == DIFF_BY_FILE ? "file" : "line", ALIGN_LEFT);
-    page_column(page, unit == DIFF_BY_LINE ? "source" : "function", ALIGN_LEFT);
+    page_column(page, by == BY_FILE ? "file" : "line", ALIGN_LEFT);
+    page_column(page, by == BY_LINE ? "source" : "function", ALIGN_LEFT);
     for (size_t i = 0; i < table.count; i++) {
         add_figure_cells(page, report, &table.rows[i], column, false);
-        add_name_cells(page, report, &table.rows[i], unit);
+        add_name_cells(page, report, &table.rows[i], by);
     }
 }
 
 /* With this row, the differences sum to that of the totals. */
 static void add_rest_row(Page *page, const DiffReport *report) {
-    DiffRow rest = {.figures = {report->rest[OLD], report->rest[NEW]}};
-    if (!column_adds_up(report->column) ||
+    DiffRow rest = {0};
+    memcpy(rest.figures, report->rest, sizeof rest.figures);
+    if (!set_has(additive_columns(), report->column) ||
         (!row_changed(report->comparison, &rest) &&
          row_change(report->comparison, rest.figures, report->column).difference == 0))
         return;
@@ -103,21 +105,22 @@ static void print_what_was_cut(const DiffReport *report, Page *page) {
     size_t hidden = report->changed_count - report->rows.count;
     if (hidden == 0)
         return;
-    page_line(page, "%zu more %s%s changed; -n 0 shows all.", hidden, diff_unit_name(report->options.unit),
+    page_line(page, "%zu more %s%s changed; -n 0 shows all.", hidden, grouping_name(report->options.by),
               plural(hidden));
-    for (Column column = 0; column < COLUMN_LIMIT; column++) {
+    FOR_EACH_MEASURE (column, all_columns()) {
         Change change = report->overlooked[column];
         if (!change.changed)
             continue;
-        page_line(page, "One of them grew most in %s (%s); --sort %s shows it.", column_name(column),
-                  format_difference(column_quantity(column), change, report->options.exact).text, column_name(column));
+        page_line(page, "One of them grew most in %s (%s); --sort %s shows it.", measures[column].name,
+                  format_difference(measures[column].quantity, change, report->options.exact).text,
+                  measures[column].name);
     }
 }
 
 static void print_rows(const DiffReport *report, Page *page) {
-    const char *unit = diff_unit_name(report->options.unit), *column = column_name(report->column);
+    const char *unit = grouping_name(report->options.by), *column = measures[report->column].name;
     if (report->rows.count == 0) {
-        bool sorted = report->options.sort != COLUMN_LIMIT;
+        bool sorted = report->options.sort != NO_MEASURE;
         page_block(page);
         page_line(page, "No %s changed%s%s.", unit, sorted ? " in " : "", sorted ? column : "");
         return;
@@ -125,7 +128,7 @@ static void print_rows(const DiffReport *report, Page *page) {
     char *heading = xformat("Changes by %s, ranked by", unit);
     page_heading(page, COLOR_BOLD, heading, column);
     free(heading);
-    start_rows(page, report, report->rows, report->options.unit, report->column);
+    start_rows(page, report, report->rows, report->options.by, report->column);
     add_rest_row(page, report);
     page_end_table(page);
     print_what_was_cut(report, page);
@@ -178,10 +181,10 @@ void gates_print(const Gates *gates, const DiffReport *report, bool exact, Page 
             continue;
         char *heading = gate->blame_column == gate->column
                             ? xstrdup("Most to blame for")
-                            : xformat("Most to blame, by %s, for", column_name(gate->blame_column));
+                            : xformat("Most to blame, by %s, for", measures[gate->blame_column].name);
         page_heading(page, COLOR_BOLD_RED, heading, gate->text);
         free(heading);
-        start_rows(page, report, gate->blame, DIFF_BY_LINE, gate->blame_column);
+        start_rows(page, report, gate->blame, BY_LINE, gate->blame_column);
         page_end_table(page);
     }
 }

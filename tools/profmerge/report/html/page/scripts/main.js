@@ -1,16 +1,17 @@
 /* Reads the embedded report and starts the page that fits it: one profile, or a comparison of two. */
-import {SIDES} from './changes.js';
-import {diffFunctionsView, diffOverviewView, sideTitle} from './diff-overview.js';
-import {diffSourceView} from './diff-source.js';
-import {byId} from './dom.js';
-import {flameView} from './flame.js';
-import {functionsView} from './functions.js';
-import {prepareComparison, prepareProfile} from './model.js';
-import {overviewView} from './overview.js';
-import {searchView} from './search.js';
-import {Shell} from './shell.js';
-import {sourceView} from './source.js';
-import {startTheme} from './theme.js';
+import {MEASURES} from './data/measures.js';
+import {prepareComparison, prepareProfile} from './data/model.js';
+import {SIDES} from './diff/changes.js';
+import {diffFunctionsView, diffOverviewView, sideTitle} from './diff/diff-overview.js';
+import {diffSourceView} from './diff/diff-source.js';
+import {overviewView} from './profile/overview.js';
+import {sourceView} from './profile/source.js';
+import {byId} from './ui/dom.js';
+import {Shell} from './ui/shell.js';
+import {startTheme} from './ui/theme.js';
+import {flameView} from './views/flame.js';
+import {functionsView} from './views/functions.js';
+import {searchView} from './views/search.js';
 
 /** @param {Profile} profile */
 function showProfile(profile) {
@@ -39,8 +40,9 @@ function showComparison(comparison) {
 }
 
 startTheme();
-/** @type {{profile: Profile} | {comparison: Comparison}} */
+/** @type {{measures: typeof MEASURES} & ({profile: Profile} | {comparison: Comparison})} */
 const report = JSON.parse(byId('report').textContent || '');
+Object.assign(MEASURES, report.measures);
 if ('profile' in report)
     showProfile(prepareProfile(report.profile));
 else

@@ -1,16 +1,32 @@
 /* The data that the page draws. The C files in report/html/ write it, and model.js adds what is marked "derived".
  * It is private to one version of profmerge. An absent index into files, functions or nodes is -1. */
 
-type Column = 'count' | 'own_ns' | 'library_ns' | 'system_ns' | 'wait_ns' | 'total_ns' | 'allocs' | 'alloc_bytes' |
-    'total_alloc_bytes' | 'peak_bytes' | 'live_bytes' | 'copy_bytes';
-/** `cpu_ns` is derived: own, library and system time together. */
-type Metric = Column | 'cpu_ns';
-type Figures = Record<Metric, number>;
+/** A key of the table of measures. Only those that a script names are listed here. */
+type Measure = 'count' | 'cpu_ns' | 'wait_ns' | 'total_ns' | 'allocs' | 'alloc_bytes' | 'peak_bytes' | 'live_bytes' |
+    'copy_bytes';
+type Quantity = 'count' | 'bytes' | 'time';
+
+/** See profile/measures.h. */
+interface MeasureRow {
+    label: string;
+    meaning: string;
+    quantity: Quantity;
+    topic: 'work' | 'time' | 'memory';
+    sampled: boolean;
+    with_callees: boolean;
+    is_maximum: boolean;
+    /** Whether the nodes of calling paths hold it. */
+    has_paths: boolean;
+    is_cpu_part: boolean;
+}
+
+type Figures = Record<Measure, number>;
 type Side = 'old' | 'new';
 /** Nanoseconds since the start, and a value. */
 type Point = [number, number];
 
-/** Records with their field names written once. Zeros at the end of a row are left out. */
+/** Records with their field names written once. Zeros at the end of a row are left out, and so is a measure that is
+ * zero in every row. */
 interface Packed {
     fields: string[];
     rows: unknown[][];
@@ -39,6 +55,8 @@ interface SourceFile {
 interface Line extends Place, Figures {
     function: number;
     has_count: number;
+    /** Whether a listing shows it before anything is unfolded. */
+    warm: number;
     samples: number;
 }
 
@@ -62,11 +80,18 @@ interface CallNode extends Place, Figures {
     library: string | null;
 }
 
+/** All that passed from a line to what it called. `node` is one such callee, and its parent the caller. */
+interface Link extends Figures {
+    node: number;
+}
+
 /** What both kinds of page hold of a profile. */
 interface Build {
     overview: string;
     command: string;
-    measured: Metric[];
+    measured: Measure[];
+    /** What ranks code unless the reader chooses. */
+    heat: Measure;
     totals: Figures;
     files: SourceFile[];
     functions: SourceFunction[];
@@ -123,6 +148,9 @@ interface Profile extends Build {
     outside: Figures;
     lines: Line[];
     loops: Loop[];
+    /** One for each line that a line reached, and one for each function that it called. */
+    line_links: Link[];
+    function_links: Link[];
     /** The largest in memory first. */
     processes: Process[];
     gauges: Gauge[];
@@ -171,7 +199,7 @@ interface Comparison {
     names: Record<Side, string>;
     notes: string[];
     per_run: boolean;
-    columns: Column[];
+    columns: Measure[];
     totals: Changes;
     lines: ChangeRow[];
     functions: ChangeRow[];

@@ -1,0 +1,23 @@
+/* What is hot. Every report that ranks or folds lines by default asks here, so that they all agree. */
+#ifndef PROFMERGE_REPORT_ANALYSIS_HEAT_H
+#define PROFMERGE_REPORT_ANALYSIS_HEAT_H
+
+#include "profile/model.h"
+
+/* What ranks code unless the user says otherwise: CPU time, or the count if there are too few samples to rank by. */
+Measure heat_measure(const Profile *profile);
+/* For a heading: "CPU time", or a column's name. */
+const char *heat_name(Measure heat);
+
+/* A listing shows the *warm* lines, and folds the rest. A line is warm if it reaches any of these limits. */
+typedef struct {
+    MeasureSet limited;
+    Amounts least;
+} Warmth;
+
+/* The limits for a listing of these rows. With a `sort` column only that can make a line warm. With NO_MEASURE its
+ * heat can, and so can any other kind of cost. */
+Warmth warmth_among(const Profile *profile, const Line *const *rows, size_t count, Measure sort);
+bool is_warm(const Warmth *warmth, const Line *line);
+
+#endif

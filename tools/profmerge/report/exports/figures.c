@@ -1,0 +1,59 @@
+/* Chooses an export's figures, and gathers them. */
+#include "report/exports/figures.h"
+
+#include "base/memory.h"
+#include "profile/query.h"
+
+static Measure first_measure(const Profile *profile, Measure asked) {
+    if (asked != NO_MEASURE) {
+        /* Without its callees, a total of one part is that part. */
+        MeasureSet parts = measures[asked].parts;
+        return __builtin_popcountll(parts) == 1 ? set_next(parts, 0) : asked;
+    }
+    if (profile_has_time(profile))
+        return MEASURE_CPU_NS;
+    bool allocates = profile_measured(profile, MEASURE_ALLOC_BYTES) && profile->totals[MEASURE_ALLOC_BYTES] > 0;
+    return allocates ? MEASURE_ALLOC_BYTES : MEASURE_COUNT;
+}
+
+bool choose_measures(const Profile *profile, const ExportOptions *options, ExportedMeasures *chosen, Error *error) {
+    if (options->metric != NO_MEASURE && measures[options->metric].merge != MERGE_SUM)
+        return fail(error,
+                    "%s does not add up over lines, so a viewer would show wrong sums; use --metric alloc_bytes or "
+                    "live_bytes, or --format csv",
+                    measures[options->metric].name);
+    if (!profile_require(profile, MEASURE_COUNT, error))
+        return false;
+    *chosen = (ExportedMeasures){{first_measure(profile, options->metric)}, 1};
+    MeasureSet others = profile->measured & ~MEASURE_BIT(chosen->items[0]);
+    if (set_has(others, MEASURE_CPU_NS))
+        chosen->items[chosen->count++] = MEASURE_CPU_NS;
+    FOR_EACH_MEASURE (column, others & additive_columns())
+        chosen->items[chosen->count++] = column;
+    return true;
+}
+
+MeasureSet pathless_columns(void) {
+    return additive_columns() & ~measures_owned_by(OWNER_PATH);
+}
+
+static void add_cost(LineFact **costs, size_t *count, LineFact cost, const Amounts values, MeasureSet set) {
+    amounts_merge(cost.values, values, set);
+    if (!amounts_are_zero(cost.values))
+        *ARRAY_PUSH(*costs, *count) = cost;
+}
+
+LineFact *pathless_costs(const Profile *profile, size_t *count) {
+    LineFact *costs = NULL;
+    *count = 0;
+    MeasureSet of_pieces = measures_owned_by(OWNER_PIECE), of_lines = pathless_columns();
+    for (size_t i = 0; i < profile->line_count; i++) {
+        const Line *row = &profile->lines[i];
+        add_cost(&costs, count, (LineFact){row->function, row->file, row->line, {0}}, row->values, of_pieces);
+    }
+    for (size_t i = 0; i < profile->fact_count; i++) {
+        const LineFact *fact = &profile->facts[i];
+        add_cost(&costs, count, (LineFact){fact->function, fact->file, fact->line, {0}}, fact->values, of_lines);
+    }
+    return costs;
+}

@@ -1,0 +1,82 @@
+/* Unpacks the data that profmerge embedded, and adds what can be derived from it. See types.d.ts. */
+import {groupBy} from './collections.js';
+import {measuresWhere} from './measures.js';
+
+export const OUTSIDE_NAME = '(outside the project)';
+
+/**
+ * @template T
+ * @param {T[] | T} packed A Packed, which stands where its records will.
+ * @returns {T[]}
+ */
+function unpack(packed) {
+    const {fields, rows} = /** @type {Packed} */ (/** @type {unknown} */ (packed));
+    const blank = Object.fromEntries([...fields, ...measuresWhere()].map(field => [field, 0]));
+    return rows.map(row => {
+        /** @type {Record<string, unknown>} */
+        const record = {...blank};
+        for (let at = 0; at < row.length; at++)
+            record[fields[at]] = row[at];
+        return /** @type {T} */ (record);
+    });
+}
+
+/**
+ * Names each file by the last `parts` parts of its path, or by more where those are not enough.
+ * @param {SourceFile[]} files
+ * @param {number} parts
+ */
+function nameFiles(files, parts) {
+    for (const [name, alike] of groupBy(files, file => file.path.split('/').slice(-parts).join('/'))) {
+        if (alike.some(file => file.path !== alike[0].path)) {
+            nameFiles(alike, parts + 1);
+            continue;
+        }
+        alike.forEach((file, version) => {
+            file.version = version;
+            file.name = alike.length > 1 ? `${name} (version ${version + 1})` : name;
+        });
+    }
+}
+
+/**
+ * @param {Build} build
+ * @param {Side} [side]
+ */
+function prepareBuild(build, side) {
+    build.files.forEach((file, index) => Object.assign(file, {index, side}));
+    nameFiles(build.files, 1);
+    build.functions = unpack(build.functions);
+    build.nodes = unpack(build.nodes);
+}
+
+/** @param {Profile} profile */
+export function prepareProfile(profile) {
+    prepareBuild(profile);
+    profile.lines = unpack(profile.lines);
+    profile.loops = unpack(profile.loops);
+    profile.line_links = unpack(profile.line_links);
+    profile.function_links = unpack(profile.function_links);
+    return profile;
+}
+
+/** @param {Comparison} comparison */
+export function prepareComparison(comparison) {
+    prepareBuild(comparison.old, 'old');
+    prepareBuild(comparison.new, 'new');
+    [comparison.totals] = unpack(comparison.totals);
+    comparison.lines = unpack(comparison.lines);
+    comparison.functions = unpack(comparison.functions);
+    for (const pair of comparison.files)
+        pair.rows = unpack(pair.rows);
+    return comparison;
+}
+
+/**
+ * The project line that a node's own cost is charged to: its own, or for a library function its caller's.
+ * @param {Build} build
+ * @param {CallNode} node
+ */
+export function chargedNode(build, node) {
+    return node.library === null ? node : build.nodes[node.parent];
+}

@@ -1,0 +1,126 @@
+/* How a difference between two builds is read and shown. Its direction is in the sign and the arrow as well as in
+ * the colour. */
+import {formatCount, formatShare} from '../data/format.js';
+import {exactMeasure, formatMeasure} from '../data/measures.js';
+import {el} from '../ui/dom.js';
+import {chosen} from '../ui/route.js';
+import {figure} from '../ui/widgets.js';
+
+/** @typedef {{column: Measure, old: number, new: number, difference: number, changed: boolean}} Change */
+
+/** @type {Side[]} */
+export const SIDES = ['old', 'new'];
+
+/**
+ * @param {Comparison} comparison
+ * @param {Changes} row
+ * @param {Measure} column
+ * @returns {Change}
+ */
+export function changeOf(comparison, row, column) {
+    const at = comparison.columns.indexOf(column);
+    const before = row.old[at] || 0;
+    const after = row.new[at] || 0;
+    return {column, old: before, new: after, difference: after - before, changed: (row.changed >> at & 1) === 1};
+}
+
+/**
+ * The difference, or 0 if sampling error explains it.
+ * @param {Change} change
+ */
+export function growthOf(change) {
+    return change.changed ? change.difference : 0;
+}
+
+/**
+ * The columns in which either build has a figure.
+ * @param {Comparison} comparison
+ */
+export function usedColumns(comparison) {
+    const used = comparison.columns.filter((_, at) => comparison.totals.old[at] || comparison.totals.new[at]);
+    return used.length > 0 ? used : comparison.columns;
+}
+
+/**
+ * The column that the address names, or else the first in which a line changed.
+ * @param {Comparison} comparison
+ */
+export function routedColumn(comparison) {
+    const changed = comparison.lines.reduce((bits, row) => bits | row.changed, 0);
+    return chosen('metric', usedColumns(comparison), comparison.columns.find((_, at) => changed >> at & 1));
+}
+
+/**
+ * Where a row stands in one build: by default the new one, unless the row was removed.
+ * @param {Comparison} comparison
+ * @param {ChangeRow} row
+ * @param {Side} side
+ */
+export function locateRow(comparison, row, side = row.new_file >= 0 ? 'new' : 'old') {
+    const place = side === 'new' ? {file: row.new_file, line: row.new_line} : {file: row.old_file, line: row.old_line};
+    return {build: comparison[side], place, name: row.name};
+}
+
+/**
+ * In percent, or from ten times on as a factor.
+ * @param {Change} change
+ */
+function relativeChange(change) {
+    const factor = change.new / change.old;
+    return factor >= 10 ? `×${formatCount(Math.round(factor))}` : formatShare(Math.abs(change.difference), change.old);
+}
+
+/**
+ * @param {Change} change
+ * @param {boolean} withShare Whether to add the change in percent.
+ */
+export function differenceMark(change, withShare = false) {
+    if (!change.changed)
+        return change.difference !== 0 && el('span', {class: 'muted', title: 'Within sampling error'}, '≈');
+    const size = Math.abs(change.difference);
+    const sign = change.difference > 0 ? '+' : '−';
+    const share = withShare && change.old > 0 && ` (${relativeChange(change)})`;
+    const title = sign + exactMeasure(change.column, size);
+    return el('span', {class: change.difference > 0 ? 'grew' : 'shrank', title},
+        sign + formatMeasure(change.column, size), share);
+}
+
+/** @param {LineStatus} status */
+export function statusTag(status) {
+    return status !== 'same' && status !== 'no code' && el('span', `tag tag-${status}`, status);
+}
+
+/**
+ * The columns of a table that give a row's old and new figure and their difference.
+ * @param {Comparison} comparison
+ * @param {Measure} column
+ * @returns {import('../ui/table.js').TableColumn<ChangeRow>[]}
+ */
+export function changeColumns(comparison, column) {
+    const change = (/** @type {ChangeRow} */ row) => changeOf(comparison, row, column);
+    return [
+        ...SIDES.map(side => ({
+            label: side === 'old' ? 'Old' : 'New',
+            cell: (/** @type {ChangeRow} */ row) =>
+                row.status !== (side === 'old' ? 'added' : 'removed') && figure(column, change(row)[side]),
+            sort: {name: side, key: (/** @type {ChangeRow} */ row) => change(row)[side]},
+        })),
+        {label: 'Change', cell: row => differenceMark(change(row), true),
+            sort: {name: 'change', key: row => growthOf(change(row))}},
+    ];
+}
+
+/**
+ * Growth by size, then shrinkage by size, then what did not change, largest first.
+ * @param {Comparison} comparison
+ * @param {ChangeRow[]} rows
+ * @param {Measure} column
+ */
+export function worstFirst(comparison, rows, column) {
+    const ranked = rows.map(row => {
+        const change = changeOf(comparison, row, column);
+        const growth = growthOf(change);
+        return {row, group: growth > 0 ? 0 : growth < 0 ? 1 : 2, size: Math.abs(growth) || change.new};
+    });
+    return ranked.sort((a, b) => a.group - b.group || b.size - a.size).map(({row}) => row);
+}

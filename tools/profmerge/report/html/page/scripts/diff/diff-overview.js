@@ -1,0 +1,86 @@
+/* The tables of a comparison: its totals and the lines that changed most, and its functions. */
+import {MEASURES} from '../data/measures.js';
+import {el} from '../ui/dom.js';
+import {snippet} from '../ui/highlight.js';
+import {Table} from '../ui/table.js';
+import {card, emptyNotice, figure, measurePicker, noteList, placeLink} from '../ui/widgets.js';
+import {functionCard, nameColumns} from '../views/functions.js';
+import {SIDES, changeColumns, changeOf, differenceMark, locateRow, routedColumn, statusTag, usedColumns, worstFirst}
+    from './changes.js';
+
+const CHANGED_ROWS = 20;
+
+/**
+ * @param {Comparison} comparison
+ * @param {Side} side
+ */
+export function sideTitle(comparison, side) {
+    return `${side === 'old' ? 'Old' : 'New'}: ${comparison.names[side]}`;
+}
+
+/** @param {Comparison} comparison */
+function totalsCard(comparison) {
+    /** @type {import('../ui/table.js').TableColumn<import('./changes.js').Change>[]} */
+    const columns = [
+        {label: 'Figure', kind: 'text', cell: ({column}) =>
+            el('span', {title: MEASURES[column].meaning}, MEASURES[column].label)},
+        {label: 'Old', cell: change => figure(change.column, change.old)},
+        {label: 'New', cell: change => figure(change.column, change.new)},
+        {label: 'Change', cell: change => differenceMark(change, true)},
+    ];
+    const rows = usedColumns(comparison).map(column => changeOf(comparison, comparison.totals, column));
+    return card(comparison.per_run ? 'Totals for one run' : 'Totals', null, new Table(columns, rows).element,
+        rows.some(row => !row.changed && row.difference !== 0) &&
+            el('p', 'footnote', '≈ marks a difference that sampling error explains.'));
+}
+
+/** @param {Comparison} comparison */
+function changedLinesCard(comparison) {
+    const column = routedColumn(comparison);
+    const changed = comparison.lines.filter(row => changeOf(comparison, row, column).changed);
+    /** @param {ChangeRow} row */
+    function code(row) {
+        const {build, place} = locateRow(comparison, row);
+        return [statusTag(row.status), place.file >= 0 && snippet(build.files[place.file], place.line)];
+    }
+    /** @type {import('../ui/table.js').TableColumn<ChangeRow>[]} */
+    const columns = [
+        ...changeColumns(comparison, column).map(figures => ({...figures, sort: undefined})),
+        {label: 'Line', kind: 'text', cell: row =>
+            placeLink(locateRow(comparison, row).build, locateRow(comparison, row).place)},
+        {label: 'Code', kind: 'wide', cell: code},
+    ];
+    return card('Lines that changed most', measurePicker(usedColumns(comparison), column),
+        changed.length === 0 ? emptyNotice('No line changed in this figure.') :
+            new Table(columns, worstFirst(comparison, changed, column), CHANGED_ROWS).element);
+}
+
+/**
+ * @param {Comparison} comparison
+ * @returns {View}
+ */
+export function diffOverviewView(comparison) {
+    const side = (/** @type {Side} */ which) => el('div', 'tile', el('dt', '', sideTitle(comparison, which)),
+        el('dd', 'tile-command', comparison[which].command), el('dd', 'tile-detail', comparison[which].overview));
+    return {
+        element: el('div', 'page',
+            el('dl', 'tiles', SIDES.map(side)),
+            noteList(comparison.notes),
+            el('div', 'columns narrow-first', totalsCard(comparison), changedLinesCard(comparison))),
+    };
+}
+
+/**
+ * @param {Comparison} comparison
+ * @returns {View}
+ */
+export function diffFunctionsView(comparison) {
+    const column = routedColumn(comparison);
+    const table = new Table([
+        ...nameColumns((/** @type {ChangeRow} */ row) => locateRow(comparison, row)),
+        {label: 'Status', kind: 'text', cell: row => statusTag(row.status)},
+        ...changeColumns(comparison, column),
+    ], worstFirst(comparison, comparison.functions, column));
+    table.sortAsRouted('');
+    return {element: el('div', 'page one-table', functionCard(table, measurePicker(usedColumns(comparison), column)))};
+}

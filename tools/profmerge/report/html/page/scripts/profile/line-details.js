@@ -1,0 +1,87 @@
+/* What is known of the selected line: exact figures, and who called it and what it called. */
+import {largest} from '../data/collections.js';
+import {counted} from '../data/format.js';
+import {MEASURES, exactMeasure, formatMeasure, measuresWhere, present} from '../data/measures.js';
+import {shortName} from '../data/names.js';
+import {el} from '../ui/dom.js';
+import {placeLink} from '../ui/widgets.js';
+
+const MOST_NEIGHBOURS = 4;
+
+/**
+ * Sampled times are rounded; exact figures keep every digit.
+ * @param {Profile} profile
+ * @param {Line} line
+ */
+function figureList(profile, line) {
+    const shown = measuresWhere().filter(measure => profile.measured.includes(measure) &&
+        (measure === 'count' ? line.has_count : line[measure] > 0));
+    return el('dl', 'figure-list', shown.map(measure => el('div', {title: MEASURES[measure].meaning},
+        el('dt', '', MEASURES[measure].label),
+        el('dd', '', (MEASURES[measure].sampled ? formatMeasure : exactMeasure)(measure, line[measure]),
+            measure === 'cpu_ns' && ` (${counted(line.samples, 'sample')})`))));
+}
+
+/**
+ * The dearest of the links whose callee passes a test.
+ * @param {Profile} profile
+ * @param {Link[]} links
+ * @param {Measure} measure
+ * @param {(callee: CallNode) => boolean} test
+ */
+function neighbourCosts(profile, links, measure, test) {
+    const costs = links.filter(link => test(profile.nodes[link.node]))
+        .map(link => ({node: profile.nodes[link.node], value: link[measure]}));
+    return largest(costs, cost => cost.value, MOST_NEIGHBOURS);
+}
+
+/**
+ * @param {string} title
+ * @param {Measure} measure
+ * @param {{node: CallNode, value: number}[]} costs
+ * @param {(node: CallNode) => HTMLElement} describe
+ */
+function neighbourList(title, measure, costs, describe) {
+    return costs.length > 0 && el('div', 'neighbours', el('h3', '', `${title} · ${MEASURES[measure].label}`),
+        el('ul', '', costs.map(({node, value}) => el('li', '', el('b', '', formatMeasure(measure, value)),
+            describe(node)))));
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Line} line
+ * @param {Measure} measure
+ */
+function neighbours(profile, line, measure) {
+    const here = (/** @type {CallNode} */ node) => node.file === line.file && node.line === line.line;
+    const parent = (/** @type {CallNode} */ node) => profile.nodes[node.parent];
+    const callers = neighbourCosts(profile, profile.line_links, measure, here);
+    const callees = neighbourCosts(profile, profile.function_links, measure, node => here(parent(node)));
+    /** @param {CallNode} node */
+    function callee(node) {
+        const fn = profile.functions[node.function];
+        const library = node.library || '';
+        return fn ? placeLink(profile, fn, shortName(fn.name)) :
+            el('i', {title: `Library code: ${library}`}, shortName(library));
+    }
+    return [
+        neighbourList('Called from', measure, callers, node => placeLink(profile, parent(node))),
+        neighbourList('Calls', measure, callees, callee),
+    ];
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Place} place
+ * @param {Line | undefined} line
+ */
+export function lineDetails(profile, place, line) {
+    const fn = line && profile.functions[line.function];
+    const title = el('h2', '', placeLink(profile, place), fn && el('span', {class: 'muted', title: fn.name}, fn.name));
+    if (!line)
+        return [el('div', 'details-main', title, el('p', 'muted', 'This line has no figures.'))];
+    const lists = present(profile, ['cpu_ns', 'wait_ns', 'alloc_bytes']).map(measure =>
+        neighbours(profile, line, measure));
+    const firstFilled = lists.find(list => list.some(Boolean)) || [];
+    return [el('div', 'details-main', title, figureList(profile, line)), ...firstFilled];
+}

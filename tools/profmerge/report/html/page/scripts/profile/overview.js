@@ -1,0 +1,120 @@
+/* The first screen: where the time and the memory went. */
+import {largest} from '../data/collections.js';
+import {counted, formatBytes, formatRate, formatShare, formatTime} from '../data/format.js';
+import {MEASURES, cpuParts, formatMeasure, measuresWhere, present} from '../data/measures.js';
+import {OUTSIDE_NAME} from '../data/model.js';
+import {shortName} from '../data/names.js';
+import {el} from '../ui/dom.js';
+import {snippet} from '../ui/highlight.js';
+import {chosen} from '../ui/route.js';
+import {Table} from '../ui/table.js';
+import {bar, card, emptyNotice, figure, measurePicker, noteList, placeLink, tile, timeLegend} from '../ui/widgets.js';
+import {gaugeCards, memoryCard} from './memory-card.js';
+import {endingBadges, processCard, stopCard} from './process-cards.js';
+
+const HOTTEST_ROWS = 14;
+
+/** @param {Profile} profile */
+function timeTiles(profile) {
+    const {totals, measured, wall_ns: wall, cpu_ns: cpu} = profile;
+    const unsampled = profile.sampling ? 'too short to sample' : 'lines were not sampled';
+    const cores = wall > 0 && cpu > 0 && `${(cpu / wall).toFixed(2)} cores used`;
+    return [
+        wall > 0 && tile('Wall time', formatTime(wall), cores),
+        measured.includes('cpu_ns') ?
+            tile('CPU time', figure('cpu_ns', totals.cpu_ns), counted(profile.samples, 'sample')) :
+            tile('CPU time', cpu > 0 ? formatTime(cpu) : '–', unsampled),
+        measured.includes('wait_ns') && tile('Waiting', figure('wait_ns', totals.wait_ns), 'over all threads'),
+    ];
+}
+
+/** @param {Profile} profile */
+function memoryTiles(profile) {
+    const {totals, measured, wall_ns: wall, heap_peak_place: peakPlace} = profile;
+    const heap = measured.includes('alloc_bytes');
+    const peakSetBy = peakPlace.file >= 0 ? ['set at ', placeLink(profile, peakPlace)] : [];
+    return [
+        heap && tile('Allocated', figure('alloc_bytes', totals.alloc_bytes), `in ${counted(totals.allocs, 'block')}`),
+        measured.includes('peak_bytes') && tile('Heap peak', figure('peak_bytes', totals.peak_bytes), ...peakSetBy),
+        heap && tile('Live at the end', figure('live_bytes', totals.live_bytes)),
+        profile.resident_peak !== null && tile('Resident peak', formatBytes(profile.resident_peak)),
+        measured.includes('copy_bytes') && tile('Copied', figure('copy_bytes', totals.copy_bytes),
+            wall > 0 && formatRate(totals.copy_bytes * 1e9 / wall)),
+    ];
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Measure} measure
+ */
+function hottestTable(profile, measure) {
+    const lines = largest(profile.lines, line => line[measure]);
+    const scale = lines.length > 0 ? lines[0][measure] : 1;
+    /** @type {import('../ui/table.js').TableColumn<Line>[]} */
+    const columns = [
+        {label: MEASURES[measure].label, cell: line => figure(measure, line[measure])},
+        {label: 'Share', kind: 'text', cell: line => el('span', 'share', bar(measure, line, scale),
+            el('span', '', formatShare(line[measure], profile.totals[measure])))},
+        {label: 'Line', kind: 'text', cell: line => placeLink(profile, line)},
+        {label: 'Code', kind: 'wide', cell: line => [snippet(profile.files[line.file], line.line),
+            line.function >= 0 && el('span', 'aside', `in ${shortName(profile.functions[line.function].name)}`)]},
+    ];
+    return new Table(columns, lines, HOTTEST_ROWS).element;
+}
+
+/** @param {Profile} profile */
+function hottestCard(profile) {
+    const rankings = measuresWhere(row => !row.with_callees && !row.is_cpu_part);
+    const measures = present(profile, [...new Set([profile.heat, ...rankings])]);
+    if (measures.length === 0 || profile.lines.length === 0)
+        return card('Hottest lines', null, emptyNotice('No line has a figure. Compile with -fplugin=lineprof.so.'));
+    const measure = chosen('metric', measures);
+    const outside = profile.outside[measure];
+    return card('Hottest lines', measurePicker(measures, measure),
+        measure === 'cpu_ns' && timeLegend(cpuParts(), profile.totals),
+        hottestTable(profile, measure),
+        outside > 0 && el('p', 'footnote', `${formatMeasure(measure, outside)} is on no line: ${OUTSIDE_NAME}.`));
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Advice} advice
+ */
+function adviceItem(profile, advice) {
+    const file = profile.files[advice.file];
+    return el('li', '',
+        el('h3', '', advice.title, placeLink(profile, advice)),
+        file && snippet(file, advice.line),
+        el('p', '', advice.evidence),
+        el('p', 'muted', advice.fix),
+        el('p', '', el('span', 'muted', 'Most to gain: '), advice.gain));
+}
+
+/** @param {Profile} profile */
+function adviceCard(profile) {
+    const judged = profile.measured.some(measure => measure !== 'count');
+    const none = judged ? 'None of the known kinds of waste was found.' :
+        'Advice needs time or heap figures. Compile with mode=full, the default.';
+    return card('Advice', null,
+        profile.advice.length === 0 ? emptyNotice(none) :
+            el('ol', 'advice', profile.advice.map(advice => adviceItem(profile, advice))),
+        profile.omitted_advice > 0 && el('p', 'footnote', `profmerge advise has ${profile.omitted_advice} more.`));
+}
+
+/**
+ * @param {Profile} profile
+ * @returns {View}
+ */
+export function overviewView(profile) {
+    return {
+        element: el('div', 'page',
+            el('div', 'headline', el('h1', {title: profile.command}, profile.command || 'Profile'),
+                endingBadges(profile), el('span', 'muted', profile.overview)),
+            noteList(profile.notes),
+            el('dl', 'tiles', timeTiles(profile), memoryTiles(profile)),
+            el('div', 'columns',
+                el('div', 'stack', hottestCard(profile), stopCard(profile)),
+                el('div', 'stack', memoryCard(profile), adviceCard(profile), gaugeCards(profile))),
+            processCard(profile)),
+    };
+}

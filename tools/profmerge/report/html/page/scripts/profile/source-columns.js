@@ -1,0 +1,127 @@
+/* The columns of figures that stand beside the source. */
+import {maximum} from '../data/collections.js';
+import {formatRate, formatShare} from '../data/format.js';
+import {MEASURES, exactMeasure, formatMeasure, measuresWhere} from '../data/measures.js';
+import {sparkline} from '../ui/chart.js';
+import {el} from '../ui/dom.js';
+import {bar} from '../ui/widgets.js';
+
+/** @typedef {{label: string, meaning: string, width: number, cell: (line: Line) => HTMLElement}} SourceColumn */
+
+/** @typedef {'all' | 'time' | 'memory'} ColumnSet */
+
+/** The one that is shown for each second. */
+const RATE_MEASURE = 'copy_bytes';
+const STRONG_SHARE = 0.1;
+
+/**
+ * @param {Profile} profile
+ * @param {Measure} measure
+ * @returns {SourceColumn}
+ */
+function barColumn(profile, measure) {
+    const scale = maximum(profile.lines, line => line[measure]);
+    const text = (/** @type {number} */ value) =>
+        measure === 'cpu_ns' ? formatShare(value, profile.totals.cpu_ns) : formatMeasure(measure, value);
+    return {
+        ...MEASURES[measure],
+        width: measure === 'cpu_ns' ? 116 : 100,
+        cell: line => line[measure] === 0 ? el('span') :
+            el('span', {class: 'share', 'data-metric': measure}, bar(measure, line, scale),
+                el('span', {title: formatMeasure(measure, line[measure])}, text(line[measure]))),
+    };
+}
+
+/**
+ * A figure that is a large part of the profile's is set in bold.
+ * @param {Profile} profile
+ * @param {Measure} measure
+ * @param {(value: number) => string} format
+ * @returns {SourceColumn}
+ */
+function plainColumn(profile, measure, format = value => formatMeasure(measure, value)) {
+    /** @param {Line} line */
+    function cell(line) {
+        const value = line[measure];
+        if (measure === 'count' ? !line.has_count : value === 0)
+            return el('span');
+        const strong = value > 0 && value >= STRONG_SHARE * profile.totals[measure];
+        return el('span', {class: strong && 'strong', title: exactMeasure(measure, value), 'data-metric': measure},
+            format(value));
+    }
+    return {...MEASURES[measure], width: MEASURES[measure].quantity === 'count' ? 54 : 68, cell};
+}
+
+/**
+ * @param {Profile} profile
+ * @returns {SourceColumn}
+ */
+function rateColumn(profile) {
+    if (profile.wall_ns === 0)
+        return plainColumn(profile, RATE_MEASURE);
+    const column = plainColumn(profile, RATE_MEASURE, bytes => formatRate(bytes * 1e9 / profile.wall_ns));
+    return {...column, label: 'Copy rate', meaning: `${column.meaning}, for each second of the run`, width: 80};
+}
+
+/**
+ * For each line of a file that has a timeline, that of the process in which it held most.
+ * @param {Profile} profile
+ * @param {SourceFile} file
+ */
+function lineTimelines(profile, file) {
+    /** @type {Map<number, {points: Point[], peak: number, duration: number}>} */
+    const found = new Map();
+    for (const {timelines, wall_ns: duration} of profile.processes) {
+        for (const {line, points} of timelines ? timelines.lines.filter(held => held.file === file.index) : []) {
+            const peak = maximum(points, point => point[1]);
+            if (peak > (found.get(line) || {peak: 0}).peak)
+                found.set(line, {points, peak, duration});
+        }
+    }
+    return found;
+}
+
+/**
+ * @param {Profile} profile
+ * @param {SourceFile} file
+ * @returns {SourceColumn[]}
+ */
+function sparklineColumns(profile, file) {
+    const timelines = lineTimelines(profile, file);
+    /** @param {Line} line */
+    function cell(line) {
+        const timeline = timelines.get(line.line);
+        return timeline ? sparkline(timeline.points, timeline.duration) : el('span');
+    }
+    return timelines.size > 0 ? [{label: 'Memory', meaning: 'Live bytes over time', width: 64, cell}] : [];
+}
+
+/**
+ * The columns in which some line of the file has a figure.
+ * @param {Profile} profile
+ * @param {SourceFile} file
+ * @param {Line[]} lines The file's.
+ * @param {ColumnSet} set
+ */
+export function sourceColumns(profile, file, lines, set) {
+    const used = (/** @type {Measure} */ measure) => profile.measured.includes(measure) &&
+        lines.some(line => measure === 'count' ? line.has_count : line[measure] > 0);
+    const columns = (/** @type {Measure[]} */ measures, /** @type {typeof barColumn} */ column = plainColumn) =>
+        measures.filter(used).map(measure => column(profile, measure));
+    /**
+     * @param {MeasureRow['topic']} topic
+     * @param {(row: MeasureRow) => boolean} test
+     */
+    const about = (topic, test) => measuresWhere(row => row.topic === topic && test(row));
+    const time = [
+        ...columns(about('time', row => !row.with_callees && !row.is_cpu_part), barColumn),
+        ...columns(about('time', row => row.with_callees)),
+    ];
+    const memory = [
+        ...columns(about('memory', row => !row.with_callees).filter(measure => measure !== RATE_MEASURE)),
+        ...columns(about('memory', row => row.with_callees && set === 'memory')),
+        ...sparklineColumns(profile, file),
+        ...columns([RATE_MEASURE], rateColumn),
+    ];
+    return [...set === 'memory' ? [] : time, ...columns(about('work', () => true)), ...set === 'time' ? [] : memory];
+}

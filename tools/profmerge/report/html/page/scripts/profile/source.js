@@ -1,0 +1,168 @@
+/* The source view: one file, with figures beside its lines. */
+import {groupBy, largest, maximum, sum} from '../data/collections.js';
+import {formatShare} from '../data/format.js';
+import {cpuParts, present} from '../data/measures.js';
+import {el} from '../ui/dom.js';
+import {sourceCode} from '../ui/highlight.js';
+import {listingView} from '../ui/listing-view.js';
+import {chosen, currentRoute, routedFile, sourceLink} from '../ui/route.js';
+import {emptyNotice, linkMenu, linkPicker, timeLegend} from '../ui/widgets.js';
+import {lineDetails} from './line-details.js';
+import {Regions} from './regions.js';
+import {sourceColumns} from './source-columns.js';
+
+/** @typedef {import('./source-columns.js').ColumnSet} ColumnSet */
+
+/** @type {Record<ColumnSet, string>} */
+const COLUMN_SETS = {all: 'All figures', time: 'Time', memory: 'Memory'};
+
+const NUMBER_PIXELS = 48;
+const DIGIT_PIXELS = 9;
+const BRACKET_PIXELS = 6;
+
+/**
+ * The lines that are not folded. In a file with no warm line, they are those that ran.
+ * @param {Line[]} lines
+ */
+function hotLines(lines) {
+    const warm = lines.filter(line => line.warm);
+    return warm.length > 0 ? warm : lines.filter(line => line.count > 0);
+}
+
+/**
+ * The files with their lines, hottest first.
+ * @param {Profile} profile
+ * @param {Measure} measure
+ */
+function rankFiles(profile, measure) {
+    const linesByFile = groupBy(profile.lines, line => line.file);
+    return profile.files.map(file => {
+        const lines = linesByFile.get(file.index) || [];
+        return {file, lines, cost: sum(lines, line => line[measure]), count: sum(lines, line => line.count)};
+    }).sort((a, b) => b.cost - a.cost || b.count - a.count);
+}
+
+/**
+ * @param {SourceFile} file
+ * @param {number} line
+ */
+export function lineNumberLink(file, line) {
+    return el('a', {class: 'number', href: sourceLink(file, line), tabindex: -1}, String(line));
+}
+
+/** A file, as the rows of a listing. */
+class FileRows {
+    /**
+     * @param {Profile} profile
+     * @param {SourceFile} file
+     * @param {Line[]} lines The file's, in order.
+     * @param {ColumnSet} set
+     */
+    constructor(profile, file, lines, set) {
+        this.file = file;
+        /** The line of each row. A #line directive can put figures far past the end of the text. */
+        this.numbers = file.text.map((_, index) => index + 1)
+            .concat(lines.map(line => line.line).filter(number => number > file.text.length));
+        this.figures = new Map(lines.map(line => [line.line, line]));
+        this.columns = sourceColumns(profile, file, lines, set);
+        this.regions = new Regions(profile, file, this.numbers);
+        this.hot = hotLines(lines).map(line => line.line).filter(number => number > 0);
+        this.topCpu = maximum(profile.lines, line => line.cpu_ns);
+    }
+
+    /**
+     * -1 if the line is not listed.
+     * @param {number} number
+     */
+    rowOf(number) {
+        const textLength = this.file.text.length;
+        return number <= textLength ? number - 1 : this.numbers.indexOf(number, textLength);
+    }
+
+    /** @param {number} index */
+    drawRow(index) {
+        const number = this.numbers[index];
+        const line = this.figures.get(number);
+        const neverRan = line && line.has_count && line.count === 0;
+        const style = line && line.cpu_ns > 0 && `--heat: ${(line.cpu_ns / this.topCpu).toFixed(3)}`;
+        return el('div', {class: neverRan ? 'row never-ran' : 'row', style, title: neverRan ? 'Never ran' : undefined},
+            this.columns.map(column => line ? column.cell(line) : el('span')),
+            lineNumberLink(this.file, number), this.regions.brackets(number), sourceCode(this.file, number));
+    }
+
+    spec() {
+        const regionStarts = this.hot.flatMap(number => this.regions.around[number].map(region => region.first));
+        const headings = this.columns.map(({label, meaning}) => el('span', {title: meaning}, label));
+        return {
+            length: this.numbers.length,
+            notable: this.hot.map(number => this.rowOf(number)),
+            landmarks: regionStarts.map(number => this.rowOf(number)),
+            heading: el('div', 'row heading', headings, el('span', '', 'Line')),
+            drawRow: (/** @type {number} */ index) => this.drawRow(index),
+            captions: (/** @type {number} */ index) => this.regions.captions(this.numbers[index]),
+        };
+    }
+
+    /** The widths that listing.css asks for. */
+    style() {
+        const numbers = Math.max(NUMBER_PIXELS, DIGIT_PIXELS * String(this.numbers[this.numbers.length - 1]).length);
+        const brackets = (this.regions.depth + 1) * BRACKET_PIXELS;
+        const widths = [...this.columns.map(column => column.width), numbers, brackets];
+        return `--columns: ${widths.join('px ')}px 1fr; --code-start: ${sum(widths, width => width)}px; ` +
+            `--brackets: ${brackets}px`;
+    }
+}
+
+function routedColumnSet() {
+    return chosen('figures', /** @type {ColumnSet[]} */ (Object.keys(COLUMN_SETS)));
+}
+
+/** @param {ColumnSet} current */
+function columnPicker(current) {
+    return linkPicker('Columns', Object.entries(COLUMN_SETS).map(([set, text]) =>
+        ({text, changes: {figures: set}, current: set === current})));
+}
+
+/** @returns {View} */
+export function missingFileView() {
+    return {element: emptyNotice(`This report has no file ${currentRoute().get('file')}.`)};
+}
+
+/**
+ * @param {Profile} profile
+ * @returns {View}
+ */
+export function sourceView(profile) {
+    const measure = profile.heat;
+    const ranked = rankFiles(profile, measure);
+    if (ranked.length === 0)
+        return {element: emptyNotice('This profile has no source. Compile with -fplugin=lineprof.so.')};
+    const routed = () => currentRoute().has('file') ? routedFile(profile.files) : ranked[0].file;
+    const wanted = routed();
+    const shown = ranked.find(entry => entry.file === wanted);
+    if (!shown)
+        return missingFileView();
+    const {file, lines} = shown;
+    const set = routedColumnSet();
+    const rows = new FileRows(profile, file, lines, set);
+    const [hottest] = largest(lines, line => line[measure], 1);
+    const menu = linkMenu('File', ranked.map(entry => ({
+        text: `${entry.file.name} · ${formatShare(entry.cost, profile.totals[measure])}`,
+        link: sourceLink(entry.file),
+        current: entry.file === file,
+    })));
+    return listingView({
+        rows: rows.spec(),
+        style: rows.style(),
+        tools: [menu, el('span', {class: 'path', title: file.path}, file.path),
+            timeLegend(present(profile, [...cpuParts(), 'wait_ns'])),
+            profile.measured.length > 1 && columnPicker(set)],
+        notes: file.note ? [file.note] : [],
+        firstRow: hottest ? rows.rowOf(hottest.line) : -1,
+        routedRow: () => routed() === file && routedColumnSet() === set ?
+            rows.rowOf(Number(currentRoute().get('line'))) : null,
+        routeOf: index => ({file: file.path, version: file.version || undefined, line: rows.numbers[index]}),
+        details: index =>
+            lineDetails(profile, {file: file.index, line: rows.numbers[index]}, rows.figures.get(rows.numbers[index])),
+    });
+}

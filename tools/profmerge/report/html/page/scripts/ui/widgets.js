@@ -1,0 +1,149 @@
+/* Small parts that several views use. */
+import {formatTime} from '../data/format.js';
+import {MEASURES, cpuParts, exactMeasure, formatMeasure} from '../data/measures.js';
+import {OUTSIDE_NAME} from '../data/model.js';
+import {el} from './dom.js';
+import {linkWith, sourceLink} from './route.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+/** @typedef {import('./route.js').RouteChanges} RouteChanges */
+/** @typedef {{text: string, meaning?: string, changes: RouteChanges, current: boolean}} LinkChoice */
+
+/**
+ * @param {string} title
+ * @param {Child} tools What stands at the right of the title.
+ * @param {...(Child | Child[])} content
+ */
+export function card(title, tools, ...content) {
+    return el('section', {class: 'card', 'aria-label': title}, el('header', '', el('h2', '', title), tools),
+        ...content);
+}
+
+/** @param {string} text */
+export function emptyNotice(text) {
+    return el('p', 'empty', text);
+}
+
+/** @param {string[]} notes */
+export function noteList(notes) {
+    return notes.length > 0 && el('ul', 'notes', notes.map(note => el('li', '', note)));
+}
+
+/**
+ * A link to a source line, by default worded as "file:line".
+ * @param {Build} build
+ * @param {Place} place
+ * @param {Child} [content]
+ */
+export function placeLink(build, place, content) {
+    const file = build.files[place.file];
+    if (!file)
+        return el('span', 'muted', content || OUTSIDE_NAME);
+    const attributes = {href: sourceLink(file, place.line), title: `${file.path}:${place.line}`};
+    return el('a', {...attributes, class: content ? undefined : 'place'}, content || `${file.name}:${place.line}`);
+}
+
+/**
+ * A row of links, of which one is chosen.
+ * @param {string} label
+ * @param {LinkChoice[]} choices
+ */
+export function linkPicker(label, choices) {
+    return el('div', {class: 'picker', role: 'group', 'aria-label': label}, choices.map(choice => {
+        const link = el('a', {href: linkWith(choice.changes), title: choice.meaning,
+            'aria-current': choice.current && 'true', 'data-focus': `${label} ${choice.text}`}, choice.text);
+        /* The rest of the address, such as the selected line, may have changed since this was drawn. */
+        link.addEventListener('click', () => link.href = linkWith(choice.changes));
+        return link;
+    }));
+}
+
+/**
+ * Links that choose the address's `metric`.
+ * @param {Measure[]} measures
+ * @param {Measure} current
+ * @param {RouteChanges} alsoChange
+ */
+export function measurePicker(measures, current, alsoChange = {}) {
+    return linkPicker('Figure', measures.map(measure => ({
+        text: MEASURES[measure].label,
+        meaning: MEASURES[measure].meaning,
+        changes: {...alsoChange, metric: measure},
+        current: measure === current,
+    })));
+}
+
+/**
+ * A menu whose choices are addresses.
+ * @param {string} label
+ * @param {{text: string, link: string, current: boolean}[]} choices
+ */
+export function linkMenu(label, choices) {
+    const menu = el('select', {'aria-label': label, 'data-focus': label},
+        choices.map(({text, link, current}) => el('option', {value: link, selected: current}, text)));
+    menu.addEventListener('change', () => location.assign(menu.value));
+    return menu;
+}
+
+/**
+ * @param {string} text
+ * @param {() => void} action
+ */
+export function button(text, action) {
+    const element = el('button', {type: 'button'}, text);
+    element.addEventListener('click', action);
+    return element;
+}
+
+/**
+ * A figure, with its digits in a tooltip.
+ * @param {Measure} measure
+ * @param {number} value
+ */
+export function figure(measure, value) {
+    return el('span', {title: exactMeasure(measure, value)}, formatMeasure(measure, value));
+}
+
+/**
+ * The class that gives a measure its colour and pattern.
+ * @param {Measure} measure
+ */
+function partClass(measure) {
+    if (measure === 'wait_ns' || MEASURES[measure].is_cpu_part)
+        return `part-${measure.replace('_ns', '')}`;
+    return MEASURES[measure].topic === 'memory' ? 'part-heap' : 'part-plain';
+}
+
+/**
+ * A bar whose full length is `scale`. That of CPU time shows its three parts.
+ * @param {Measure} measure
+ * @param {Figures} figures
+ * @param {number} scale
+ */
+export function bar(measure, figures, scale) {
+    const parts = (measure === 'cpu_ns' ? cpuParts() : [measure]).filter(part => figures[part] > 0);
+    const label = parts.map(part => `${MEASURES[part].label} ${formatMeasure(part, figures[part])}`).join(', ');
+    return el('span', {class: 'bar', role: 'img', title: label},
+        parts.map(part => el('span', {class: partClass(part), style: `width: ${100 * figures[part] / scale}%`})));
+}
+
+/**
+ * The key to the bars of time, with the totals if they are given.
+ * @param {Measure[]} parts
+ * @param {Figures} [totals]
+ */
+export function timeLegend(parts, totals) {
+    return el('div', 'legend', parts.map(part => el('span', {title: MEASURES[part].meaning},
+        el('i', `swatch ${partClass(part)}`), MEASURES[part].label.replace(' time', ''),
+        totals && el('b', '', formatTime(totals[part])))));
+}
+
+/**
+ * A headline figure.
+ * @param {string} label
+ * @param {Child} value
+ * @param {...Child} detail
+ */
+export function tile(label, value, ...detail) {
+    return el('div', 'tile', el('dt', '', label), el('dd', 'tile-value', value), el('dd', 'tile-detail', detail));
+}

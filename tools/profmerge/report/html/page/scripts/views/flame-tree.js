@@ -1,0 +1,76 @@
+/* The frames of a flame graph: the calling-context tree, with the lines of each function drawn together. */
+import {groupBy, largest, sum} from '../data/collections.js';
+import {OUTSIDE_NAME, chargedNode} from '../data/model.js';
+
+/**
+ * @typedef {object} Frame
+ * @property {number} id The first node that it holds, which names it in the address.
+ * @property {string} name
+ * @property {'root' | 'project' | 'library'} kind
+ * @property {Frame | null} parent
+ * @property {Frame[]} children Widest first.
+ * @property {number} value With all below it.
+ * @property {number} self
+ * @property {{node: CallNode, value: number}[]} nodes
+ */
+
+/**
+ * @param {Build} build
+ * @param {number} id
+ * @param {Frame | null} parent
+ * @returns {Frame}
+ */
+function newFrame(build, id, parent) {
+    const node = build.nodes[id];
+    const fn = build.functions[node.function];
+    const name = !parent ? 'All' : fn ? fn.name : node.library || OUTSIDE_NAME;
+    const kind = !parent ? 'root' : fn ? 'project' : 'library';
+    /** @type {Frame} */
+    const frame = {id, name, kind, parent, children: [], value: 0, self: 0, nodes: []};
+    if (parent)
+        parent.children.push(frame);
+    return frame;
+}
+
+/**
+ * @param {Build} build
+ * @param {Measure} measure
+ * @returns {Map<number, Frame>} By id; the root has 0.
+ */
+export function flameFrames(build, measure) {
+    const own = build.nodes.map(node => node[measure] / (build.divisor || 1));
+    const totals = [...own];
+    for (let index = totals.length - 1; index > 0; index--)
+        totals[build.nodes[index].parent] += totals[index];
+    /** @type {Map<string, Frame>} */
+    const byKey = new Map();
+    /** @type {Frame[]} */
+    const frameOfNode = new Array(totals.length);
+    build.nodes.forEach((node, index) => {
+        if (totals[index] === 0)
+            return;
+        const parent = index > 0 ? frameOfNode[node.parent] : null;
+        const key = parent ? `${parent.id} ${node.function} ${node.library}` : '';
+        const frame = byKey.get(key) || newFrame(build, index, parent);
+        byKey.set(key, frameOfNode[index] = frame);
+        frame.value += totals[index];
+        frame.self += own[index];
+        frame.nodes.push({node, value: totals[index]});
+    });
+    for (const frame of byKey.values())
+        frame.children.sort((a, b) => b.value - a.value);
+    return new Map([...byKey.values()].map(frame => [frame.id, frame]));
+}
+
+/**
+ * The project lines through which a frame's cost passed, largest first.
+ * @param {Build} build
+ * @param {Frame} frame
+ */
+export function frameLines(build, frame) {
+    const charged = frame.nodes.map(({node, value}) => ({place: chargedNode(build, node), value}))
+        .filter(({place}) => place.file >= 0);
+    const groups = [...groupBy(charged, ({place}) => `${place.file}:${place.line}`).values()];
+    const lines = groups.map(group => ({place: group[0].place, value: sum(group, ({value}) => value)}));
+    return largest(lines, line => line.value);
+}

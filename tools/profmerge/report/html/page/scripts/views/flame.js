@@ -1,0 +1,188 @@
+/* The flame graph. Callers stand above what they call, and a frame's width is its cost. */
+import {formatShare} from '../data/format.js';
+import {MEASURES, formatMeasure, measuresWhere, present} from '../data/measures.js';
+import {shortName} from '../data/names.js';
+import {el, fill} from '../ui/dom.js';
+import {snippet} from '../ui/highlight.js';
+import {chosen, currentRoute, remember, sourceLink} from '../ui/route.js';
+import {button, emptyNotice, measurePicker, placeLink} from '../ui/widgets.js';
+import {flameFrames, frameLines} from './flame-tree.js';
+
+/** @typedef {import('./flame-tree.js').Frame} Frame */
+
+const NARROWEST_FRAME = 0.002; /* of the width; zooming in shows the others */
+const LISTED_LINES = 4;
+const FRAME_SHADES = 4;
+
+/**
+ * A function keeps its shade wherever it appears.
+ * @param {string} name
+ */
+function shadeOf(name) {
+    return [...name].reduce((hash, character) => (hash * 31 + character.charCodeAt(0)) % 65521, 0) % FRAME_SHADES;
+}
+
+class FlameGraph {
+    /**
+     * @param {Build} build
+     * @param {Measure} measure
+     * @param {string} setting What holds the zoom in the address.
+     */
+    constructor(build, measure, setting) {
+        this.build = build;
+        this.measure = measure;
+        this.setting = setting;
+        const frames = flameFrames(build, measure);
+        this.root = /** @type {Frame} */ (frames.get(0));
+        this.zoomed = frames.get(Number(currentRoute().get(setting))) || this.root;
+        this.current = this.zoomed;
+        /** @type {Map<Frame, HTMLElement>} */
+        this.drawn = new Map();
+        /** @type {Frame[][]} What is drawn at each depth, from left to right. */
+        this.levels = [];
+        this.canvas = el('div', {class: 'flame', role: 'group', 'aria-label': 'Flame graph'});
+        this.details = el('aside', {class: 'details', 'aria-label': 'Selected frame'});
+        this.element = el('div', 'flame-pane', el('div', 'flame-scroll', this.canvas), this.details);
+        this.draw();
+    }
+
+    /** @param {number} value */
+    cost(value) {
+        return `${formatMeasure(this.measure, value)} (${formatShare(value, this.root.value)})`;
+    }
+
+    /**
+     * @param {Frame} frame
+     * @param {number} depth
+     * @param {number} left
+     * @param {number} width
+     */
+    drawFrame(frame, depth, left, width) {
+        const above = width > 1;
+        const element = el('button', {
+            type: 'button',
+            class: `frame frame-${frame.kind} shade${shadeOf(frame.name)}${above ? ' above' : ''}`,
+            style: `--depth: ${depth}; left: ${100 * left}%; width: ${100 * Math.min(1, width)}%`,
+            title: `${frame.name}\n${this.cost(frame.value)}`,
+            tabindex: -1,
+        }, el('span', '', shortName(frame.name)));
+        element.addEventListener('click', () => this.zoom(frame));
+        this.drawn.set(frame, element);
+        this.levels[depth] = this.levels[depth] || [];
+        this.levels[depth].push(frame);
+    }
+
+    draw() {
+        this.drawn.clear();
+        this.levels = [];
+        const callers = [];
+        for (let frame = this.zoomed.parent; frame; frame = frame.parent)
+            callers.push(frame);
+        callers.reverse().forEach((frame, depth) => this.drawFrame(frame, depth, 0, Infinity));
+        const queue = [{frame: this.zoomed, depth: callers.length, left: 0}];
+        for (const {frame, depth, left} of queue) {
+            this.drawFrame(frame, depth, left, frame.value / this.zoomed.value);
+            let next = left;
+            for (const child of frame.children.filter(({value}) => value >= NARROWEST_FRAME * this.zoomed.value)) {
+                queue.push({frame: child, depth: depth + 1, left: next});
+                next += child.value / this.zoomed.value;
+            }
+        }
+        this.canvas.style.setProperty('--depth', String(this.levels.length));
+        fill(this.canvas, [...this.drawn.values()]);
+        this.choose(this.zoomed);
+    }
+
+    /** @param {Frame} frame */
+    zoom(frame) {
+        this.zoomed = frame;
+        remember({[this.setting]: frame.id || undefined});
+        this.draw();
+        this.choose(frame).focus();
+    }
+
+    /**
+     * Makes a frame the one that the keyboard acts on and the details describe.
+     * @param {Frame} frame
+     */
+    choose(frame) {
+        this.canvas.querySelectorAll('[tabindex="0"]').forEach(element => element.setAttribute('tabindex', '-1'));
+        const element = /** @type {HTMLElement} */ (this.drawn.get(frame));
+        element.tabIndex = 0;
+        this.current = frame;
+        fill(this.details, this.describe(frame));
+        return element;
+    }
+
+    /** @param {Frame} frame */
+    describe(frame) {
+        const lines = frameLines(this.build, frame).slice(0, LISTED_LINES).map(({place, value}) => el('li', '',
+            el('b', '', formatMeasure(this.measure, value)), placeLink(this.build, place),
+            snippet(this.build.files[place.file], place.line)));
+        const facts = `${MEASURES[this.measure].label} ${this.cost(frame.value)}` +
+            (frame.kind === 'project' ? `, in its own code ${this.cost(frame.self)}` : '');
+        return [
+            el('div', 'details-main', el('h2', {title: frame.name}, el('span', '', frame.name)), el('p', '', facts),
+                frame.kind === 'root' && el('p', 'muted', 'Choose a frame to zoom in and see its source lines.'),
+                this.zoomed !== this.root && button('Reset zoom', () => this.zoom(this.root))),
+            lines.length > 0 && el('div', 'neighbours wide',
+                el('h3', '', frame.kind === 'library' ? 'Library code, called from' : 'Its lines'),
+                el('ul', '', lines)),
+        ];
+    }
+
+    /** @param {string} key */
+    neighbour(key) {
+        const level = this.levels.find(frames => frames.includes(this.current)) || [];
+        /** @type {Record<string, Frame | null | undefined>} */
+        const moves = {
+            ArrowUp: this.current.parent,
+            ArrowDown: this.current.children.find(child => this.drawn.has(child)),
+            ArrowLeft: level[level.indexOf(this.current) - 1],
+            ArrowRight: level[level.indexOf(this.current) + 1],
+        };
+        return moves[key];
+    }
+
+    /** @param {string} key */
+    onKey(key) {
+        const [line] = frameLines(this.build, this.current);
+        if (key.startsWith('Arrow'))
+            this.choose(this.neighbour(key) || this.current).focus();
+        else if (key === 'Escape')
+            this.zoom(this.zoomed.parent || this.root);
+        else if (key === 's' && line)
+            location.assign(sourceLink(this.build.files[line.place.file], line.place.line));
+        else
+            return false;
+        return true;
+    }
+}
+
+/**
+ * One flame graph for each build, side by side.
+ * @param {{build: Build, title: string | null, setting: string}[]} panes
+ * @returns {View}
+ */
+export function flameView(panes) {
+    const measures = measuresWhere(row => row.has_paths && !row.is_cpu_part)
+        .filter(measure => panes.every(({build}) => present(build, [measure]).length > 0));
+    if (measures.length === 0) {
+        return {element: emptyNotice('A flame graph needs sampled time or allocations, and there are none here. ' +
+            'Compile with mode=full, the default, and let the program run for longer.')};
+    }
+    const measure = chosen('metric', measures);
+    const graphs = panes.map(({build, setting}) => new FlameGraph(build, measure, setting));
+    graphs.forEach((graph, index) => {
+        if (panes[index].title)
+            graph.element.prepend(el('h2', 'pane-title', panes[index].title));
+    });
+    const unzoomed = Object.fromEntries(panes.map(({setting}) => [setting, undefined]));
+    const legend = el('div', 'legend', el('span', '', el('i', 'swatch frame-project shade1'), 'Project code'),
+        el('span', '', el('i', 'swatch frame-library'), 'Library code'));
+    return {
+        element: el('div', 'workspace', el('div', 'toolbar spread', measurePicker(measures, measure, unzoomed), legend),
+            el('div', 'flame-panes', graphs.map(graph => graph.element))),
+        onKey: key => (graphs.find(({element}) => element.contains(document.activeElement)) || graphs[0]).onKey(key),
+    };
+}

@@ -1,0 +1,119 @@
+/* The function table. */
+import {maximum} from '../data/collections.js';
+import {counted, digits, formatCount, formatShare, formatTime} from '../data/format.js';
+import {MEASURES, measuresWhere, present} from '../data/measures.js';
+import {shortName} from '../data/names.js';
+import {el, fill} from '../ui/dom.js';
+import {currentRoute, remember} from '../ui/route.js';
+import {Table} from '../ui/table.js';
+import {bar, card, figure, placeLink} from '../ui/widgets.js';
+
+/** @typedef {import('../ui/table.js').TableColumn<SourceFunction>} FunctionColumn */
+
+/**
+ * The columns that name a function and lead to its source.
+ * @template Row
+ * @param {(row: Row) => {build: Build, place: Place, name: string}} locate
+ * @returns {import('../ui/table.js').TableColumn<Row>[]}
+ */
+export function nameColumns(locate) {
+    /** @param {Row} row */
+    function nameCell(row) {
+        const {build, place, name} = locate(row);
+        const short = shortName(name);
+        return [placeLink(build, place, el('code', {title: name}, short)),
+            short !== name && el('code', {class: 'aside', title: name}, name)];
+    }
+    /** @param {Row} row */
+    function placeKey(row) {
+        const {build, place} = locate(row);
+        return place.file < 0 ? '' : `${build.files[place.file].name}\0${String(place.line).padStart(10)}`;
+    }
+    return [
+        {label: 'Function', kind: 'wide', cell: nameCell,
+            sort: {name: 'name', key: row => shortName(locate(row).name).toLowerCase()}},
+        {label: 'Line', kind: 'text', cell: row => placeLink(locate(row).build, locate(row).place),
+            sort: {name: 'file', key: placeKey}},
+    ];
+}
+
+/**
+ * A card around a table of named rows, with a box that filters them.
+ * @template {{name: string}} Row
+ * @param {Table<Row>} table
+ * @param {import('../ui/dom.js').Child} tools
+ */
+export function functionCard(table, tools) {
+    const all = table.rows;
+    const count = el('span', {class: 'muted', role: 'status'});
+    const box = el('input', {type: 'search', placeholder: 'Filter by name', 'aria-label': 'Filter by name'});
+    function filter() {
+        const wanted = box.value.toLowerCase();
+        table.setRows(all.filter(row => row.name.toLowerCase().includes(wanted)));
+        fill(count, counted(table.rows.length, 'function'));
+    }
+    box.value = currentRoute().get('filter') || '';
+    box.addEventListener('input', () => {
+        remember({filter: box.value || undefined});
+        filter();
+    });
+    filter();
+    return card('Functions', el('div', 'tools', count, box, tools), table.element);
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Measure} measure
+ * @returns {FunctionColumn}
+ */
+function measureColumn(profile, measure) {
+    const shared = measure === 'cpu_ns' || measure === 'total_ns';
+    const scale = maximum(profile.functions, fn => fn[measure]);
+    /** @param {SourceFunction} fn */
+    function cell(fn) {
+        const value = figure(measure, fn[measure]);
+        return !shared ? value : el('span', 'share', value, bar(measure, fn, scale),
+            el('span', 'muted', formatShare(fn[measure], profile.totals[measure])));
+    }
+    return {
+        ...MEASURES[measure],
+        label: measure === 'cpu_ns' ? 'Self CPU time' : MEASURES[measure].label,
+        cell: fn => fn[measure] > 0 && cell(fn),
+        sort: {name: measure, key: fn => fn[measure]},
+    };
+}
+
+/**
+ * @param {Profile} profile
+ * @returns {FunctionColumn[]}
+ */
+function callColumns(profile) {
+    const perCall = (/** @type {SourceFunction} */ fn) => fn.calls ? fn.total_ns / fn.calls : 0;
+    /** @type {FunctionColumn[]} */
+    const columns = [
+        {label: 'Calls', sort: {name: 'calls', key: fn => fn.calls === null ? -1 : fn.calls},
+            cell: fn => fn.calls !== null && el('span', {title: digits(fn.calls)}, formatCount(fn.calls))},
+        {label: 'Per call', meaning: 'Total time for each call', sort: {name: 'per_call', key: perCall},
+            cell: fn => perCall(fn) > 0 && formatTime(perCall(fn))},
+    ];
+    return columns.slice(0, 1 + present(profile, ['total_ns']).length);
+}
+
+/**
+ * @param {Profile} profile
+ * @returns {View}
+ */
+export function functionsView(profile) {
+    const measures = (/** @type {Measure[]} */ wanted) =>
+        present(profile, wanted).map(measure => measureColumn(profile, measure));
+    const work = measuresWhere(row => row.topic === 'work');
+    const table = new Table([
+        ...nameColumns((/** @type {SourceFunction} */ fn) => ({build: profile, place: fn, name: fn.name})),
+        ...measures(measuresWhere(row => row.topic === 'time' && !row.is_cpu_part)),
+        ...callColumns(profile),
+        ...measures(work.filter(measure => measure !== 'count' || measure === profile.heat)),
+        ...measures(measuresWhere(row => row.topic === 'memory' && !row.is_maximum)),
+    ], [...profile.functions].sort((a, b) => b.count - a.count));
+    table.sortAsRouted(profile.heat);
+    return {element: el('div', 'page one-table', functionCard(table, null))};
+}
