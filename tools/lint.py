@@ -9,6 +9,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from lint_includes import LAYOUT
+
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = [".ci", "include", "plugin", "runtime", "test", "tools"]
 SKIPPED_FOLDERS = {"vendor", "__pycache__", "lineprof.out"}
@@ -55,6 +57,13 @@ def page_commands(files: list[Path]) -> list[Command]:
             ["tsc", "-p", str(PAGE)]]
 
 
+def include_commands(c_files: list[Path]) -> list[Command]:
+    """A cycle can run through any file, so this check always reads the whole project."""
+    if not any(path.is_relative_to(part) for path in c_files for part in LAYOUT):
+        return []
+    return [["tools/lint_includes.py"]]
+
+
 def lint_commands(files: list[Path]) -> list[Command]:
     sources = [path for path in files if path.suffix in (".c", ".cpp")]
     headers = [path for path in files if path.suffix in (".h", ".hpp")]
@@ -62,6 +71,7 @@ def lint_commands(files: list[Path]) -> list[Command]:
     typed = [path for path in python if path.parts[0] != "test"]
     return [
         *on_files(["clang-format-19", "--dry-run", "--Werror"], sources + headers),
+        *include_commands(sources + headers),
         *on_files(["shellcheck"], [path for path in files if is_shell_script(path)]),
         *on_files(["flake8"], python),
         *on_files(["mypy", "--strict", "--ignore-missing-imports", "--cache-dir=build/mypy"], typed),
