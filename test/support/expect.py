@@ -2,8 +2,12 @@
 
     statement;  // expect count=3 allocs=2 own_ns>=1e8 live_bytes<=100
 
-An empty cell reads as 0, except that an expectation on `count` needs a count. `column=none` asks for an empty cell.
-Rows are matched by the file's base name and the line.
+An expectation is a column, then `=`, `>=` or `<=`, then a number, with no space between them. Expectations fill the
+rest of the line. An empty cell reads as 0, except that an expectation on `count` needs a count. `column=none` asks for
+an empty cell. Rows are matched by the file's base name and the line.
+
+So that a slip cannot make a test pass, these are failures too: a comment that cannot be parsed, an unknown column, a
+file that expects figures and has no row at all, and a run that has no expectation to check.
 """
 
 import argparse
@@ -17,14 +21,32 @@ from decimal import Decimal
 from pathlib import Path
 
 COMPARISONS = {"=": operator.eq, ">=": operator.ge, "<=": operator.le}
+EXPECTATION = re.compile(r"([a-z_]+)(=(?=none)|[<>]?=(?=\d))(none|\d+(?:\.\d+)?(?:e\d+)?)")
+# Finds near misses too, such as `//expect`, `/* expect` and `// Expects count=1`, so that they can be refused.
+COMMENT = re.compile(r"(//|/\*)\s*(expect\b|(?i:expect)\w*\W+\w+\s*[<>=]).*")
 
 
-def expectations(source):
-    """Yield (line, column, sign, value) for each expectation in a file."""
+def comments(source):
+    """Yield (line, comment) for each comment in a file that is meant to hold expectations."""
     for line, text in enumerate(source.read_bytes().splitlines(), 1):
-        comment = text.decode(errors="replace").partition("// expect ")[2]
-        for column, sign, value in re.findall(r"(\w+)([<>]?=)(\S+)", comment):
-            yield line, column, sign, value
+        if comment := COMMENT.search(text.decode(errors="replace")):
+            yield line, comment[0].rstrip()
+
+
+def parse(comment, columns):
+    """Return (column, sign, value) for each expectation in a comment, or raise ValueError."""
+    words = comment.split()
+    if words[:2] != ["//", "expect"] or len(words) == 2:
+        raise ValueError(f"cannot parse '{comment}'; write '// expect column=N'")
+    expectations = []
+    for word in words[2:]:
+        match = EXPECTATION.fullmatch(word)
+        if not match:
+            raise ValueError(f"cannot parse '{word}'; write column=N, column>=N, column<=N or column=none")
+        if match[1] not in columns:
+            raise ValueError(f"the profile has no column {match[1]}")
+        expectations.append(match.groups())
+    return expectations
 
 
 def holds(cell, column, sign, value):
@@ -45,16 +67,24 @@ def failures(sources, table, only=None):
     """Return a message for each expectation of `sources` that the CSV text `table` does not meet."""
     reader = csv.DictReader(io.StringIO(table))
     rows = {(Path(row["file"]).name, int(row["line"])): row for row in reader}
-    wanted = [(source, *each) for source in sources for each in expectations(source) if not only or each[1] in only]
+    files = {name for name, _ in rows}
+    columns = reader.fieldnames or []
+    messages = [f"--only: the profile has no column {column}" for column in only or [] if column not in columns]
+    wanted = []
+    for source in sources:
+        for line, comment in comments(source):
+            try:
+                wanted += [(source, line, *each) for each in parse(comment, columns) if not only or each[0] in only]
+            except ValueError as error:
+                messages.append(f"{source}:{line}: {error}")
     if not wanted:
-        return ["the sources expect nothing"]
-    messages = []
+        messages.append("no expectation was checked")
     for source, line, column, sign, value in wanted:
         cell = rows.get((source.name, line), {}).get(column, "")
-        if column not in (reader.fieldnames or []):
-            messages.append(f"{source}:{line}: the profile has no column {column}")
-        elif not holds(cell, column, sign, value):
+        if not holds(cell, column, sign, value):
             messages.append(f"{source}:{line}: {column} is {cell or 'empty'}, expected {sign}{value}")
+        elif source.name not in files and value != "none":
+            messages.append(f"{source}:{line}: the profile has no row of this file")
     return messages
 
 
