@@ -23,7 +23,7 @@ Function = list[str]
 
 
 def statement(rng: random.Random) -> str:
-    """About half are lines that repeat all over the program."""
+    """A random statement. About half of them repeat all over the program, which makes lines harder to match."""
     number = rng.randrange(100_000)
     return rng.choice(["x++;", "x ^= x >> 3;", "if (x & 1) x--;", f"x = x * {number} + 1;", f"x += n % {number + 1};",
                        f"for (unsigned i = 0; i < n; i++) x += i ^ {number};"])

@@ -20,7 +20,7 @@ from browser import chromium  # noqa: E402
 
 FUNCTION_LINES = 50
 
-# The promise is kept once a frame has been painted after the page's scripts have run.
+# The promise resolves once a frame has been painted after the page's scripts have run.
 MILLISECONDS_UNTIL_PAINTED = """
     return new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
 """

@@ -1,5 +1,6 @@
 /* measure FILE COMMAND...: runs a command and writes its wall time in nanoseconds and its peak resident memory in
- * KiB to FILE. A child's peak starts at its parent's size, so the parent has to be this small. */
+ * KiB to FILE. The kernel starts a child's peak at the size of its parent, so a large parent such as Python would
+ * inflate the figure. */
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>

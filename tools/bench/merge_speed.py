@@ -14,7 +14,7 @@ import workloads
 CLANG = ("clang-19", "clang++-19")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("LINEPROF")}
 
-# Of struct lineprof_raw_header, in include/lineprof/raw.h.
+# Offsets and sizes of fields of struct lineprof_raw_header, in include/lineprof/raw.h.
 RUN_AT, RUN_SIZE, NONCE_AT, CHECK_AT = 16, 64, 152, 184
 
 
@@ -40,7 +40,7 @@ def build_and_run(folder: Path, flags: list[str], runs: int) -> None:
 
 
 def as_another_run(profile: bytes, number: int) -> bytes:
-    """profmerge counts a copy of a raw file once, so each gets the identity of a run of its own."""
+    """Make a copy look like a separate run. profmerge would count identical copies only once."""
     header = bytearray(profile[:CHECK_AT])
     header[RUN_AT:RUN_AT + RUN_SIZE] = f"run-{number}".encode().ljust(RUN_SIZE, b"\0")
     struct.pack_into("<Q", header, NONCE_AT, number)

@@ -25,7 +25,7 @@ class Variant:
     flags: tuple[str, ...] = ()
     compilers: tuple[str, str] = CLANG
     baseline: str = "plain"
-    wrapper: tuple[str, ...] = ()  # runs the baseline's program
+    wrapper: tuple[str, ...] = ()  # a command, such as heaptrack, under which the baseline's program is run
 
 
 @dataclass(frozen=True)

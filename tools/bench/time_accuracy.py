@@ -32,7 +32,7 @@ def output_of(command: list[str], folder: Path, text: str = "") -> str:
 
 
 def bare_name(name: str) -> str:
-    """A function's name without scope, template arguments and parameters, which is all that line tables hold."""
+    """A function's name as line tables hold it: without scope, template arguments and parameters."""
     name = re.sub(r"operator[^\w\s(]+|operator\(\)", lambda match: "operator_" + match[0][8:].encode().hex(), name)
     while (shorter := re.sub(r"<[^<>]*>|\([^()]*\)|\[[^][]*\]", "", name)) != name:
         name = shorter

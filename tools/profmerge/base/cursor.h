@@ -29,8 +29,8 @@ uint64_t cursor_uleb(Cursor *cursor);
 int64_t cursor_zigzag(Cursor *cursor);
 /* An unsigned LEB128 number that must be below `limit`. */
 uint64_t cursor_below(Cursor *cursor, uint64_t limit);
-/* The LEB128 length of a list whose items take at least `item_size` (1 or more) bytes each. It
- * fails if they cannot fit in what is left, so the length is safe to allocate by. */
+/* Reads the LEB128 length of a list whose items take at least `item_size` (1 or more) bytes each. It fails if that
+ * many items cannot fit in the remaining bytes, so the caller can safely allocate for them. */
 size_t cursor_length(Cursor *cursor, size_t item_size);
 
 #endif

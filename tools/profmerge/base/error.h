@@ -18,7 +18,7 @@ typedef struct {
 
 /* Sets the message, which may be one of the arguments. */
 PRINTF_LIKE(2, 3) void error_set(Error *error, const char *format, ...);
-/* The same as an expression that is false. */
+/* Calls error_set and evaluates to false, for `return fail(...)`. */
 #define fail(error, ...) (error_set((error), __VA_ARGS__), false)
 
 /* Each prints one line, "profmerge: KIND: ...", with control characters made visible. */
@@ -29,7 +29,8 @@ void print_skipped(const Error *error);
 /* These two return STATUS_BAD_INPUT. */
 PRINTF_LIKE(1, 2) int print_error(const char *format, ...);
 int error_report(const Error *error);
-/* Prints an error and exits with STATUS_BAD_INPUT. Not for readers, whose callers may go on. */
+/* Prints an error and exits with STATUS_BAD_INPUT. Code that reads an input must use `fail` instead, because under
+ * --skip-bad its caller goes on to the next input. */
 PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
 
 #endif

@@ -29,7 +29,7 @@ static bool is_regular(int stat_result, const struct stat *status, const char *p
 
 int file_open_regular(const char *path, size_t *size, Error *error) {
     struct stat status;
-    if (!is_regular(stat(path, &status), &status, path, error)) /* merely opening a device can act on it */
+    if (!is_regular(stat(path, &status), &status, path, error)) /* opening a device can have effects */
         return -1;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (!is_regular(fd < 0 ? fd : fstat(fd, &status), &status, path, error)) {

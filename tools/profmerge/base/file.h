@@ -17,9 +17,9 @@ bool file_read_stream(const char *path, size_t limit, Buffer *out, Error *error)
 
 /* The caller frees the result. */
 char *path_join(const char *folder, const char *name);
-/* The part after the last slash, in place. */
+/* The part after the last slash. The result points into `path`. */
 const char *path_base(const char *path);
-/* The part below the current folder, in place, or the whole path if it lies elsewhere. */
+/* The part below the current folder, or the whole path if it lies elsewhere. The result points into `path`. */
 const char *path_shown(const char *path);
 
 #endif

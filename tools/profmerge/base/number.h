@@ -12,12 +12,12 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
-/* Stops at the largest value. */
+/* a + b, or UINT64_MAX if that would overflow. */
 static inline uint64_t add_u64(uint64_t a, uint64_t b) {
     return a > UINT64_MAX - b ? UINT64_MAX : a + b;
 }
 
-/* Stops at zero. */
+/* a - b, or 0 if b is the larger. */
 static inline uint64_t subtract_u64(uint64_t a, uint64_t b) {
     return a > b ? a - b : 0;
 }

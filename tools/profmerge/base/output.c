@@ -35,7 +35,8 @@ static void handle_if_default(int signal_number, void (*handler)(int), int flags
     sigaction(signal_number, &action, NULL);
 }
 
-/* Unlike SIG_IGN, a handler is not inherited by a program that we start. */
+/* Does nothing, so that the write which raised the signal returns an error. SIG_IGN would do that too, but a program
+ * that we start would inherit it. */
 static void let_write_fail(int signal_number) {
     (void)signal_number;
 }
@@ -92,7 +93,8 @@ static bool open_temporary(Output *output, const char *path, mode_t mode, Error 
     return output->stream || cannot_write(output, errno, error);
 }
 
-/* A name for a descriptor that is already open. Whatever stands behind it is not ours to replace. */
+/* Whether the path names a descriptor that is already open, as /dev/fd/3 does. Such a path is written directly,
+ * because the file behind it is not ours to replace. */
 static bool names_descriptor(const char *path) {
     return strcmp(path, "/dev/stderr") == 0 || text_starts_with(path, "/dev/fd/") ||
            text_starts_with(path, "/proc/self/fd/");
@@ -118,7 +120,8 @@ bool output_open(Output *output, const char *path, Error *error) {
     return open_temporary(output, path, status.st_mode & 0777, error);
 }
 
-/* 0, or the cause of the first failure that is still known. */
+/* Flushes the stream, and closes it unless it is stdout. Gives 0 if every write succeeded, and otherwise an errno
+ * value. */
 static int finish_stream(Output *output) {
     FILE *stream = output->stream;
     int cause = 0;

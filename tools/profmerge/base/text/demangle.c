@@ -59,7 +59,8 @@ bool is_constructor_or_destructor(const char *symbol) {
     return is_gnu_v3_mangled_ctor(symbol) || is_gnu_v3_mangled_dtor(symbol);
 }
 
-/* The size of a part whose brackets belong to the name, as in "operator<<"; else 0. */
+/* If `at` starts a part of the name whose brackets enclose no arguments, such as "operator<<", gives its size.
+ * Otherwise gives 0. */
 static size_t bracketed_name_size(const char *name, const char *at) {
     static const char *const parts[] = {
         "(anonymous namespace)",
@@ -106,7 +107,8 @@ static const char *after_group(const char *at) {
     return at;
 }
 
-/* The name without the groups that open with one of `openers`. */
+/* The name without the bracketed groups that open with one of `openers`. With "<", "Stack<int>::push(int)" becomes
+ * "Stack::push(int)". */
 static char *without_groups(const char *name, const char *openers) {
     Buffer out = {0};
     for (const char *at = name; *at;) {
@@ -130,7 +132,8 @@ char *name_without_template_arguments(const char *name) {
     return without_groups(name, "<");
 }
 
-/* The size of a conversion's type, if it follows "operator " and may be a template's argument. */
+/* In a conversion such as "Box<int>::operator int()", the type may differ between instantiations. Gives the size of
+ * such a type if one starts at `at`, and otherwise 0. */
 static size_t conversion_type_size(const Buffer *before, const char *at) {
     static const char *const kept[] = {"bool(", "new", "delete", "co_await"};
     if (!text_ends_with(buffer_text(before), "::operator "))
@@ -169,10 +172,13 @@ static char *with_arguments_elided(const char *name) {
     return buffer_take(&out);
 }
 
-/* Since version 17, Clang mangles the kinds and constraints of a function template's parameters,
- * which older releases of libiberty cannot read. All that comes after the name, so this cuts the
- * symbol where a requires-clause (Q) may start, or a list of template arguments (I), for which it
- * puts a plain one. The longest part that is then a symbol holds the whole name. */
+/* Since version 17, Clang mangles the kinds and constraints of a function template's parameters, which older
+ * releases of libiberty cannot read. Those parts all come after the function's name, so the name can be had by
+ * cutting them off.
+ *
+ * This tries each place where they may start, from the right: a Q may open a requires-clause, and an I a list of
+ * template arguments, which is replaced by a plain <int>. The first cut that libiberty can read is the longest, and
+ * so holds the whole name. */
 static char *demangle_up_to_arguments(const char *encoding) {
     for (size_t size = strnlen(encoding, DEMANGLE_RECURSION_LIMIT / 2 - 8); size > 0; size--) {
         if (encoding[size] != 'I' && encoding[size] != 'Q')
@@ -187,7 +193,8 @@ static char *demangle_up_to_arguments(const char *encoding) {
     return NULL;
 }
 
-/* Each leading Z is a function's scope: what is local to a constrained template is mostly a lambda. */
+/* Names a symbol that libiberty cannot read whole. Each Z after "_Z" says that it is local to one more function.
+ * Only the outermost function's name can be recovered, so each inner level is shown as {lambda} or {local}. */
 static char *demangle_constrained(const char *symbol) {
     size_t scopes = strspn(symbol + 2, "Z");
     char *outermost = demangle_up_to_arguments(symbol + 2 + scopes);

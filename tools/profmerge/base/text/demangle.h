@@ -8,8 +8,8 @@
  * mangled. The caller frees it. */
 char *demangle(const char *symbol);
 
-/* The same for all instantiations of a template: its arguments, and parameters that may depend on
- * them, are left out, as in "ns::Stack<...>::push(...)". The caller frees it. */
+/* Like demangle, but all instantiations of a template get one name. Template arguments, and parameters that may
+ * depend on them, are left out, as in "ns::Stack<...>::push(...)". The caller frees it. */
 char *demangle_generic(const char *symbol);
 
 bool is_constructor_or_destructor(const char *symbol);

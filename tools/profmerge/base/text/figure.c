@@ -9,7 +9,7 @@
 
 #define DIGITS "0123456789"
 
-/* By hand, since printf would take a fifth of the time of writing a large profile. */
+/* Writes the digits without printf, which would take a fifth of the time that writing a large profile takes. */
 static Figure whole(uint64_t value, const char *suffix) {
     Figure figure;
     size_t size = 1;
@@ -27,7 +27,8 @@ static int decimals_for_three_digits(double value) {
     return value < 99.95 ? 1 : 0;
 }
 
-/* Divides by `step` once for each suffix that it passes, the first included. */
+/* Shows the value in the largest unit that it reaches. The first suffix stands for `step`, the second for `step`
+ * squared, and so on. */
 static Figure scaled(uint64_t value, double step, const char *const *suffixes, size_t count) {
     double shown = (double)value / step;
     size_t at = 0;

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A shell pattern in which `*` also matches slashes. It may match the whole path, or a part of
- * it between slashes: "main.c", "*.h", "src/parse.c" and "vendor" all work as one would hope. */
+/* Matches a shell pattern in which `*` also matches slashes. The pattern may match the whole path, or a part of it
+ * between slashes. So "parse.c", "*.c", "src/parse.c" and "app" all match /home/app/src/parse.c. */
 bool glob_matches(const char *pattern, const char *path);
 bool glob_matches_any(const char *const *patterns, size_t count, const char *path);
 

@@ -1,5 +1,6 @@
-/* JSON through cJSON. cJSON holds numbers as doubles, so integers are written as raw digits, and
- * after parsing, a number too long for a double gets its digits back from the text. */
+/* JSON through cJSON. cJSON holds numbers as doubles, which cannot hold every 64-bit integer. So integers are
+ * written as raw digits. After parsing, each number that is too long for a double is given its original digits from
+ * the text. */
 #include "base/text/json.h"
 
 #include "base/text/figure.h"
@@ -10,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Every integer of this many digits is a double. */
+/* A double holds every integer of up to this many digits exactly. */
 enum { EXACT_DIGITS = 15 };
 
 static cJSON *checked(cJSON *value) {
@@ -134,7 +135,8 @@ static JsonSpan next_number(JsonSpan *text) {
     return number;
 }
 
-/* Numbers come in the same order in the tree as in the text. cJSON_Delete frees the digits. */
+/* Attaches its digits to each number that is too long for a double. It walks the tree and the text together, since
+ * numbers come in the same order in both. cJSON_Delete frees the digits. */
 static void keep_long_numbers(cJSON *value, JsonSpan *text) { // NOLINT(misc-no-recursion): the depth was checked
     if (cJSON_IsNumber(value)) {
         JsonSpan number = next_number(text);
@@ -163,7 +165,8 @@ cJSON *json_parse(const char *text, size_t size, Error *error) {
     return value;
 }
 
-/* Splits an integer into sign and size. Another spelling, such as 1e3, passes if a double holds it exactly. */
+/* Splits an integer into its sign and its absolute value. One that is not written as plain digits, such as 1e3, is
+ * accepted if a double holds it exactly. */
 static bool integer_of(const cJSON *value, bool *negative, uint64_t *size) {
     if (!value || !cJSON_IsNumber(value))
         return false;

@@ -55,7 +55,7 @@ void table_repeat_headings(Table *table) {
     table->cells[last - (last % table->column_count)].below_headings = true;
 }
 
-/* A row being printed. Spaces wait until there is text after them, so no row ends in blanks. */
+/* A row that is being printed. Spaces are held back until text follows them, so that no row ends in blanks. */
 typedef struct {
     FILE *out;
     bool color;

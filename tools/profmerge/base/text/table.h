@@ -28,8 +28,9 @@ void table_color(Table *table, Color color);
 /* Repeats the headings above the row that the last cell is in. */
 void table_repeat_headings(Table *table);
 
-/* Leaves out columns whose cells are all empty. On a terminal it uses colour if that is wanted,
- * hides columns that may be hidden to make room for the last one, and shortens that to fit. */
+/* Prints the table, without the columns whose cells are all empty. On a terminal it uses colour if that is wanted.
+ * If the terminal is too narrow, it hides columns that table_may_hide allows, and then shortens the last column to
+ * fit. */
 void table_print(const Table *table, FILE *out);
 void table_free(Table *table);
 

@@ -85,7 +85,8 @@ bool text_is_utf8(const char *text) {
     return true;
 }
 
-/* Null unless the bytes start with a byte-order mark or an ASCII character in UTF-16. */
+/* The kind of UTF-16 that the bytes are in, judged by a byte-order mark or by an ASCII character at the start. Null
+ * if they are not UTF-16. */
 static const char *utf16_encoding(const Buffer *contents) {
     const char *bytes = contents->data;
     if (contents->size < 2 || contents->size % 2 != 0)

@@ -29,7 +29,9 @@ static char *beside_list(const char *list_path, const char *input) {
     return xformat("%.*s%.*s%s", mark, input, folder_size, list_path, input + mark);
 }
 
-/* The first reading of a line that names something, or else the plainest. Null for a comment or a blank line. */
+/* The input that a line of a list names, or null for a comment or a blank line. It takes the first of these that
+ * exists: the line as it is, the line without blanks and quotes around it, that path beside the list, and that path
+ * converted from Latin-1. If none exists, it gives the second, for the error message. */
 static char *input_on_line(const char *list_path, const char *line) {
     char *plain = trimmed(line);
     char *readings[] = {xstrdup(line), xstrdup(plain), beside_list(list_path, plain), text_copy_utf8(plain)};

@@ -39,7 +39,8 @@ static bool skip_bad(const Loader *loader, const Error *error) {
     return loader->options->skip_bad;
 }
 
-/* Figures are stored summed over processes, so one process cannot be taken out again. */
+/* Refuses a JSON profile that shares a process with what is already loaded. Its figures are sums over its processes,
+ * so the shared one cannot be taken out to avoid counting it twice. */
 static bool check_overlap(Profile *profile, const Profile *part, const char *path, Error *error) {
     for (size_t i = 0; i < part->process_count; i++) {
         uint32_t at = profile_find_process(profile, part->processes[i].id);

@@ -7,14 +7,16 @@
 #include <string.h>
 #include <time.h>
 
-/* What is known of one path, kept at the index of its first version. */
+/* What is known of one path. There is an entry for each file of the profile, and so for each version of a path. Only
+ * the entry of the path's first version is filled in whole. */
 typedef struct {
-    uint32_t first;       /* set at every version: the index of the first */
+    uint32_t first;       /* in every entry: the index of the path's first version */
     uint32_t fullest_run; /* the run with the most versions of it */
     uint32_t most;        /* how many that run has */
 } PathUse;
 
-/* A partial file holds only what #line directives covered, which differs between programs. */
+/* Of a partial file, only the lines that #line directives covered are known. Two programs can cover different lines
+ * of the same file, so such versions never conflict. */
 static bool is_compared(const Profile *profile, uint32_t file) {
     return !profile->files[file].partial;
 }

@@ -1,4 +1,4 @@
-/* Reads build files: runs of blobs, each checked against its id. */
+/* Reads build files. Each is a series of blobs, and each blob is checked against its id. */
 #include "profile/raw/builds.h"
 
 #include "base/file.h"
@@ -149,7 +149,8 @@ static Build *parse_build(Builds *builds, const char *path, const Buffer *bytes,
     return build;
 }
 
-/* A link in someone else's folder could otherwise bring the source of another project into a report. */
+/* Whether the file really is in the raw file's folder, once links are resolved. Without this check, a link in
+ * someone else's folder could bring the source of another project into a report. */
 static bool lies_beside(const char *path, const char *raw_path) {
     char *real = realpath(path, NULL);
     char *real_raw = realpath(raw_path, NULL);

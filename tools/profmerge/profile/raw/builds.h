@@ -27,7 +27,7 @@ typedef struct {
     /* Set when a process that ran the unit is added. */
     Values latest;
     uint64_t *sums;
-    UnitCall *open_calls; /* those to other units, whose target depends on the process */
+    UnitCall *open_calls; /* calls to other units; their target depends on the process */
     size_t open_call_count;
 } CodeUnit;
 
@@ -40,8 +40,8 @@ typedef struct {
 
     /* Set by build_enter. */
     bool entered;
-    Map symbols;     /* those that other units can call, to the profile's function */
-    uint32_t *files; /* the profile's, each once */
+    Map symbols;     /* from each symbol that other units can call to the profile's function */
+    uint32_t *files; /* the profile's indexes of the source files, each once */
     size_t file_count;
 } Build;
 

@@ -19,7 +19,8 @@ static uint32_t read_value(Cursor *in, const Description *unit) {
     return read_index(in, description_value_count(unit));
 }
 
-/* Reads the length of a list whose items have so many fields, and makes room for them. */
+/* Reads the length of a list and allocates its items. Each item has `fields` numbers in the input, which limits how
+ * long the list can be. */
 static void *read_list(Cursor *in, size_t fields, size_t item_size, size_t *count) {
     *count = cursor_length(in, fields);
     return xcalloc(*count, item_size);
@@ -52,7 +53,8 @@ static void read_files(Cursor *in, Description *unit) {
     }
 }
 
-/* The count grows with each equation, so that one can use earlier values alone. */
+/* An equation may use only the values before its own. read_value checks that, because equation_count is raised only
+ * after each equation has been read. */
 static void read_equations(Cursor *in, Description *unit) {
     for (size_t count = cursor_length(in, 1); unit->equation_count < count; unit->equation_count++) {
         for (size_t left = cursor_length(in, 2); left > 0; left--) {

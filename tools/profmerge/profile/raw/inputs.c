@@ -124,8 +124,9 @@ static int search_folder(RawInputs *inputs, const char *folder, void (*add)(RawI
     return count;
 }
 
-/* A process needs the watchers that saw it. A watcher needs to know which of its processes have files
- * of their own, since those may be named in another merge. */
+/* Finds the other files that a file named by itself needs. For a process's file, those are the files of the watchers
+ * that saw it. For a watcher's file, they are the processes' files: the user may name those in another merge, so the
+ * watcher must not report the same processes a second time. */
 static void search_beside(RawInputs *inputs, const char *path, Kind kind) {
     char *folder = xstrndup(path, (size_t)(path_base(path) - path));
     uint64_t *searched = map_put_text(&inputs->folders, folder, NULL);

@@ -1,4 +1,4 @@
-/* The files that were named, as raw.c and inputs.c share them. */
+/* The raw files to read: those that the user named, and those beside them that are needed too. */
 #ifndef PROFMERGE_PROFILE_RAW_INPUTS_H
 #define PROFMERGE_PROFILE_RAW_INPUTS_H
 
@@ -7,13 +7,13 @@
 
 typedef struct {
     char *path;
-    bool named; /* false if it only lies beside a process's file that was */
+    bool named; /* false if it was only found beside a process's file that was named */
 } WatcherPath;
 
 struct RawInputs {
     const RawOptions *options;
     char **processes;
-    char **bystanders; /* the processes' files beside a watcher's that was named by itself */
+    char **bystanders; /* raw files that lie beside a watcher's file that was named */
     WatcherPath *watchers;
     size_t process_count, bystander_count, watcher_count;
     char *companion;     /* the first file that was named and holds no run, if any */

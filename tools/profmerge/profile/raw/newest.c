@@ -1,6 +1,7 @@
-/* A *subject* is something that has versions: a program, a library as one program loads it, or a
- * source file. A version is as new as the newest binary that holds it. One run can meet several
- * versions of a subject, as when a script rebuilds; it is current if it met the newest of each. */
+/* A *subject* is something that has versions: a program, a library as one program loads it, or a source file. A
+ * version takes its age from the newest binary that holds it. A run is *current* if it used the newest version of
+ * each of its subjects. It may have used older versions too, as when a script rebuilds a program and starts it
+ * again. */
 #include "profile/raw/newest.h"
 
 #include "base/number.h"
@@ -11,7 +12,7 @@
 typedef struct {
     uint64_t version;
     uint64_t built_ns;
-    uint64_t started_ns; /* tells apart binaries whose dates were all set alike */
+    uint64_t started_ns; /* breaks a tie between binaries with the same modification time */
 } Version;
 
 /* A build's source file, as a subject. */
@@ -20,7 +21,7 @@ typedef struct {
     uint64_t version;
 } Source;
 
-/* One image as some runs used it. */
+/* One version of a program or library, with the source files that it was built from. */
 typedef struct {
     size_t subject;
     Version version;
@@ -38,7 +39,7 @@ typedef struct {
 struct Newest {
     Candidate *runs;
     Binary *binaries;
-    Version *subjects; /* the newest of each */
+    Version *subjects; /* the newest version of each subject */
     size_t run_count, binary_count, subject_count;
     Map run_by_id, binary_by_key, subject_by_name, run_binary_pairs;
 };
@@ -140,8 +141,8 @@ void newest_see_process(Newest *newest, const ProcessFile *file) {
     }
 }
 
-/* A run that left no raw file was of programs without the plugin. As the oldest of all their builds,
- * it gives way to any that was built with it. */
+/* If a watched run left no raw file, its programs were built without the plugin. They get the oldest possible
+ * version, so that any run of the same programs with the plugin replaces this one. */
 void newest_see_watcher(Newest *newest, const WatchFile *file) {
     size_t run = find_run(newest, file->run.id, file->run.start_ns);
     if (newest->runs[run].binary_count > 0)
@@ -169,8 +170,8 @@ static void find_newest_versions(Newest *newest) {
     }
 }
 
-/* `met` has for each subject whether the run has met its newest version. Gives the change in the
- * number of subjects of which it has met older ones alone. */
+/* Notes that a run used this version of a subject. For each subject so far, `met` says whether the run used its
+ * newest version. The run is *behind* in the other subjects. Gives the change in how many those are: 1, 0 or -1. */
 static int meet(const Newest *newest, Map *met, size_t subject, uint64_t version) {
     bool added = false;
     uint64_t *met_newest = map_put(met, &subject, sizeof subject, &added);
@@ -202,7 +203,8 @@ size_t newest_choose(Newest *newest) {
         kept += run->current;
         latest = !latest || run->start_ns > latest->start_ns ? run : latest;
     }
-    /* Each run can be behind in something, when programs and libraries were rebuilt in turns. */
+    /* It can happen that no run is current: one used the new program with the old library, and another the old
+     * program with the new library. Then the run that started last is kept. */
     if (kept == 0 && latest) {
         latest->current = true;
         kept = 1;

@@ -11,11 +11,11 @@ typedef struct Newest Newest;
 Newest *newest_new(void);
 void newest_free(Newest *newest);
 
-/* Show it everything in the folder, and then choose. */
+/* Call these for every file in the folder, before newest_choose. */
 void newest_see_process(Newest *newest, const ProcessFile *file);
 void newest_see_watcher(Newest *newest, const WatchFile *file);
 
-/* Gives how many runs it leaves out. It keeps at least one. */
+/* Chooses the runs to keep, always at least one, and gives the number of those that are left out. */
 size_t newest_choose(Newest *newest);
 bool newest_keeps(const Newest *newest, const char *run);
 

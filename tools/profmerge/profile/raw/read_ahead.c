@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-/* Nothing is read ahead of a large file, so at most one such is in memory. */
+/* After a large file, the thread waits until that file has been used. So only one large file is in memory at a time. */
 enum { SLOTS = 4, FEWEST_FOR_A_THREAD = 16, LARGE_BYTES = 16 << 20 };
 
 typedef struct {

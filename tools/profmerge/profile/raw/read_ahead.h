@@ -6,15 +6,17 @@
 
 typedef struct ReadAhead ReadAhead;
 
-/* Further work on each good file, for the thread that read it. */
+/* Extra work to do on each good file. It runs on the thread that read the file. */
 typedef void (*Preparation)(ProcessFile *file);
 
-/* `filter` and `prepare` may be null. Until read_ahead_end, reach the builds only through the files. */
+/* `filter` and `prepare` may be null. The second thread adds to `builds`, so until read_ahead_end the caller may
+ * reach a build only through a file that read_ahead_next gave. */
 ReadAhead *read_ahead_begin(char *const *paths, size_t count, const ProcessFilter *filter, Builds *builds,
                             Preparation prepare);
 void read_ahead_end(ReadAhead *reader);
 
-/* Call it at most once for each path. The file lasts until the next call. Null if it is bad; `error` may be null. */
+/* Gives the next file, which lasts until the next call, or null if the file is bad. Call it at most once for each
+ * path. `error` may be null. */
 const ProcessFile *read_ahead_next(ReadAhead *reader, Error *error);
 
 #endif

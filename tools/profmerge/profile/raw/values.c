@@ -1,5 +1,6 @@
-/* Equations are evaluated for each process apart. A killed one can leave a value under zero, which
- * must become zero before it meets the values of others, or the grouping of inputs would matter. */
+/* Equations are evaluated for each process separately. A killed process can leave a value below zero, which is
+ * raised to zero before it is added to those of other processes. If it were added first, the result would depend on
+ * how the inputs were grouped into merges. */
 #include "profile/raw/values.h"
 
 #include "base/number.h"

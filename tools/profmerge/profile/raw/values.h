@@ -1,10 +1,10 @@
-/* One unit's values, which its equations give from its counters. */
+/* The *values* of a translation unit are its counters, and the results of the equations that use them. */
 #ifndef PROFMERGE_PROFILE_RAW_VALUES_H
 #define PROFMERGE_PROFILE_RAW_VALUES_H
 
 #include "profile/raw/description.h"
 
-/* Those of one process that are above 0, in order. It owns both arrays. */
+/* One process's values, in the order of their numbers and without those that are 0. It owns both arrays. */
 typedef struct {
     uint32_t *numbers;
     uint64_t *amounts;
@@ -15,8 +15,8 @@ uint64_t values_get(const Values *values, uint32_t number);
 void values_copy(Values *to, const Values *from);
 void values_free(Values *values);
 
-/* Most of a large unit never runs, so only what follows from counters that have moved is worked out.
- * Start from `Evaluator evaluator = {0}`. */
+/* Evaluates the equations of one unit, for one process after another. Most of a large unit never runs, so it skips
+ * the terms whose counters have been 0 in every process so far. Start from `Evaluator evaluator = {0}`. */
 typedef struct {
     uint64_t *scratch;
     uint64_t *idle; /* for each value, all ones while it has been 0 in every process, else 0 */

@@ -128,7 +128,8 @@ static void get_waits(Cursor *in, WatchedProcess *process) {
     free(depths);
 }
 
-/* The stored numbers, which stay as they are whatever becomes of the model's. */
+/* The file stores an ending as its index in this array, so that a change to the Ending enum cannot change the
+ * format. */
 static const Ending stored_endings[] = {END_RUNNING, END_EXIT, END_EXEC, END_SIGNAL, END_UNKNOWN};
 
 static uint64_t number_of_ending(Ending ending) {

@@ -42,7 +42,7 @@ typedef struct {
     uint64_t nonce;
     WaitNode *waits;
     size_t wait_count;
-    bool joined; /* not stored: a raw file has claimed it */
+    bool joined; /* not stored; set once it has been matched with its raw file */
 } WatchedProcess;
 
 /* It owns all that it points to. */
@@ -51,7 +51,7 @@ typedef struct {
     char *host;
     uint32_t watcher_pid;
     Run run;         /* without files */
-    uint64_t cpu_ns; /* by the kernel, of the processes that had ended and were waited for; else 0 */
+    uint64_t cpu_ns; /* the kernel's total for the processes that ended and were waited for, or 0 */
     WatchedProcess **processes;
     size_t process_count;
 } WatchFile;

@@ -1,11 +1,12 @@
-/* Asking every watcher about every process would take quadratic time in a folder of many runs. */
+/* Finds the watchers that saw a process through an index. Asking every watcher about every process would take
+ * quadratic time in a folder of many runs. */
 #include "profile/raw/watchers.h"
 
 #include "base/number.h"
 
 struct Sighting {
     size_t watcher;
-    size_t previous; /* with the same key: an index plus one, or 0 */
+    size_t previous; /* the earlier sighting with the same key, as its index plus one; 0 if none */
 };
 
 void watchers_add(Watchers *watchers, WatchFile *file, bool named) {

@@ -26,11 +26,12 @@ typedef struct {
 void watchers_add(Watchers *watchers, WatchFile *file, bool named);
 void watchers_free(Watchers *watchers);
 
-/* watch_join_process with each watcher that may have seen the process. True if the process or its
- * run was watched. */
+/* Calls watch_join_process for each watcher that may have seen the process. Gives whether the process or its run was
+ * watched. */
 bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process *process, WaitSink sink, void *context);
 
-/* Accounts for CPU time of a run that is recorded, but not in this profile. */
+/* Takes `cpu_ns` off the CPU time that a run's watcher recorded. It is for a process whose own raw file exists but
+ * is not part of this profile. */
 void watchers_discount(Watchers *watchers, const char *run, uint64_t cpu_ns);
 
 #endif

@@ -116,7 +116,8 @@ static void try_and_free(char *path, const BinaryQuery *query, Binary *found) {
     free(path);
 }
 
-/* Without a build id, a rebuild can have the same size and the same instrumented code. */
+/* Whether the file at the original path may still be the one that ran. A build id is compared later. Without one,
+ * the modification time must agree, because a rebuild can have the same size and the same instrumented code. */
 static bool may_be_original(const BinaryQuery *query) {
     struct stat status;
     if (query->identity->build_id_size > 0)

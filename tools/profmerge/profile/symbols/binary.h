@@ -30,7 +30,8 @@ void binary_close(Binary *binary);
 
 /* Null unless it is a regular file in the ELF format. Release it with elf_end. */
 Elf *binary_open(const char *path, Error *error);
-/* The same for a path that a file names, and not the user. */
+/* Like binary_open, for a path that comes from a file and not from the user. It gives no message, and never opens a
+ * device. */
 Elf *binary_try(const char *path);
 bool binary_has_build_id(Elf *elf, const void *id, size_t size);
 

@@ -35,7 +35,7 @@ typedef struct {
 struct DebugInfo {
     Dwarf *dwarf;
     Cursor line_section;
-    uint64_t code_start; /* the linker moves what it discards below this */
+    uint64_t code_start; /* the linker gives discarded code an address below this */
     CompileUnit *units;
     size_t unit_count;
     Ranges unit_ranges;
@@ -66,7 +66,8 @@ static bool add_ranges(const DebugInfo *info, Dwarf_Die *entry, Ranges *ranges, 
     return ranges->count > before;
 }
 
-/* Left to itself, libdw would open whatever path the file names, and trust what it found. */
+/* Opens the file into which dwz moved DWARF that several binaries share, if there is one, and checks its build id.
+ * Left to itself, libdw would open whatever path the binary names, and trust what it found. */
 static bool open_shared_part(DebugInfo *info) {
     const char *path = NULL;
     const void *id = NULL;
@@ -81,8 +82,9 @@ static bool open_shared_part(DebugInfo *info) {
     return info->shared != NULL;
 }
 
-/* No .dwo file is needed: the plugin has inlined calls written to the skeleton. libdw takes such a skeleton of
- * DWARF 4 for a split unit. */
+/* With split DWARF, the binary keeps only a skeleton of each unit. That is enough, and no .dwo file is needed,
+ * because the plugin has Clang write inlined calls into the skeleton. libdw reports such a skeleton of DWARF 4 as a
+ * split unit, so that type is accepted too. */
 static bool describes_code(uint8_t unit_type) {
     return unit_type == DW_UT_compile || unit_type == DW_UT_skeleton || unit_type == DW_UT_split_compile;
 }
@@ -144,7 +146,8 @@ static void add_scopes(const DebugInfo *info, CompileUnit *unit, Dwarf_Die *pare
     } while (dwarf_siblingof(&entry, &entry) == 0);
 }
 
-/* Asked for the files of what it takes for a split unit, libdw gives those of the first table. */
+/* The unit's list of source files. For a unit that libdw takes to be split, dwarf_getsrcfiles gives the files of the
+ * section's first line table, so the right table is asked for by its offset. */
 static Dwarf_Files *files_of(const DebugInfo *info, CompileUnit *unit, uint64_t table_offset) {
     Dwarf_Files *files = NULL;
     Dwarf_CU *found = NULL;

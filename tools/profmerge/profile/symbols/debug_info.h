@@ -15,7 +15,7 @@ typedef struct {
 } SourceFrame;
 
 typedef struct {
-    SourceFrame *frames; /* innermost first; none if no line table covers the address, or has a line to lend */
+    SourceFrame *frames; /* innermost first; empty if no line table covers the address or no line can be borrowed */
     size_t count;
     bool unnumbered; /* the address's own row has line 0 */
 } SourceChain;

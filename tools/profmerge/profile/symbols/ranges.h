@@ -9,7 +9,7 @@
 typedef struct {
     uint64_t start, end;
     uint64_t reach; /* the highest end of this range and those before it */
-    uint32_t order; /* of its addition */
+    uint32_t order; /* how many ranges were added before it */
     uint32_t item;
 } Range;
 

@@ -21,7 +21,8 @@ typedef struct {
 Symbols symbols_read(Elf *elf);
 void symbols_free(Symbols *symbols);
 
-/* Only a function that holds the address is an answer, never the nearest before it. */
+/* The function that holds the address. An address between two functions gets a null name, not that of the function
+ * before it. */
 Symbol symbols_find(const Symbols *symbols, uint64_t address);
 
 #endif

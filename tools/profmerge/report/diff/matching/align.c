@@ -24,7 +24,8 @@ static void score_window(Window *window, Score *score, const void *context) {
     }
 }
 
-/* Follows the best path until it leaves `limit`, and moves the window's start to where it stopped. */
+/* Pairs the lines along the best alignment until either side reaches its `limit`, and moves the window's start
+ * there. */
 static void follow_path(Code code[SIDES], const LineList lists[SIDES], Window *window, const size_t limit[SIDES]) {
     size_t i = 0, j = 0;
     while (i < limit[OLD] && j < limit[NEW]) {
@@ -49,7 +50,8 @@ void align_in_order(Code code[SIDES], const LineList lists[SIDES], Score *score,
     Window *window = xmalloc(sizeof *window);
     window->start[OLD] = window->start[NEW] = 0;
     while (window->start[OLD] < lists[OLD].count && window->start[NEW] < lists[NEW].count) {
-        /* What lies beyond a window may change the best path near its edge, so only its first half is settled. */
+        /* The lines after a window could change the best alignment near its end. So only the first half of the
+         * window is paired, and the next window starts there. */
         size_t limit[SIDES];
         for (Side side = OLD; side < SIDES; side++) {
             size_t left = lists[side].count - window->start[side];

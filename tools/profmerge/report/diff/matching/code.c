@@ -73,7 +73,8 @@ static Extent read_file(Code *code, uint32_t index) {
     return (Extent){begin, (uint32_t)code->line_count, NO_INDEX};
 }
 
-/* The first line of the file whose number is `number` or more; else the file's end. */
+/* The index in `lines` of the file's first line whose number is at least `number`, or of the file's end if there is
+ * none. */
 static uint32_t first_from(const Code *code, uint32_t file, uint64_t number) {
     uint32_t low = code->extents[EXTENT_FILE][file].begin, high = code->extents[EXTENT_FILE][file].end;
     while (low < high) {

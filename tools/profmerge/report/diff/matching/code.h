@@ -28,7 +28,8 @@ typedef enum { EXTENT_FILE, EXTENT_FUNCTION, EXTENT_KINDS } ExtentKind;
 
 typedef struct {
     const Profile *profile;
-    /* With text, keys are blind to comments and to all blanks. Without, they are the profile's fingerprints. */
+    /* With text, a line's key ignores comments and blanks. Without text, it comes from the profile's fingerprint of
+     * the line, which ignores only indentation. */
     bool has_text;
     char *text;
     size_t text_size;
@@ -44,7 +45,7 @@ void code_free(Code code[SIDES]);
 
 /* The index in `lines`, or NO_INDEX if the line holds no code. */
 uint32_t code_find(const Code *code, Place place);
-/* Whether both lines ran equally often in a run. */
+/* Whether the two lines have the same count per run. */
 bool ran_equally_often(const Code code[SIDES], uint32_t old, uint32_t new);
 
 static inline bool is_paired(const Code *code, uint32_t line) {

@@ -8,12 +8,13 @@
 #include "base/number.h"
 #include "report/diff/matching/align.h"
 
-/* The likeness, in percent, that a pair needs. The more their places agree, the less. */
+/* How alike two lines must be, in percent, to be paired. Least is asked if one took the exact place of the other,
+ * more if they are only in the same gap, and most if their places say nothing. */
 enum { LIKENESS_IN_PLACE = 30, LIKENESS_IN_GAP = 50, LIKENESS_ANYWHERE = 75 };
 
 enum { SKETCH_WORDS = 8 };
 
-/* A bit for each pair of adjacent characters, hashed. */
+/* The set of pairs of adjacent characters in a line. Each pair is hashed to one bit. */
 typedef struct {
     uint64_t bits[SKETCH_WORDS];
     unsigned size;
@@ -39,8 +40,9 @@ static Sketch sketch_of(const CodeLine *line) {
     return sketch;
 }
 
-/* Dice's coefficient, in percent. An edit may only add to a line, so where the place is evidence too, the share of the
- * shorter line that is kept counts for half. */
+/* How alike two lines are, in percent. This is Dice's coefficient: twice the pairs that they share, divided by the
+ * pairs in both. It is low when an edit only adds a lot, as from `f(a);` to `f(a, width, height);`. So for lines in
+ * the same gap, it is averaged with the share of the shorter line that the longer one contains. */
 static unsigned likeness(const Sketch *a, const Sketch *b, bool in_gap) {
     unsigned shared = 0;
     for (size_t i = 0; i < SKETCH_WORDS; i++)
@@ -49,7 +51,8 @@ static unsigned likeness(const Sketch *a, const Sketch *b, bool in_gap) {
     return in_gap ? (dice + kept) / 2 : dice;
 }
 
-/* Whether one line took the place of the other, because as many came as went. */
+/* Whether the new line took the exact place of the old one: the gap has as many lines on both sides, and these two
+ * are at the same position in it. */
 static bool in_place(const Edits *edits, size_t old_at, size_t new_at) {
     return edits->in_gap && old_at == new_at && edits->lists[OLD].count == edits->lists[NEW].count;
 }
@@ -102,7 +105,7 @@ static void pair_by_text(Code code[SIDES], const LineList lists[SIDES]) {
     free(rest[NEW].lines);
 }
 
-/* Without text, a line with no figures may well be a comment. */
+/* Keeps the lines that have figures. Without text, any other line cannot be told from a comment. */
 static LineList list_with_figures(const Code *code, LineList list) {
     LineList kept = {xcalloc(list.count, sizeof *list.lines), 0};
     for (size_t i = 0; i < list.count; i++)

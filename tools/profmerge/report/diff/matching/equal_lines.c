@@ -1,8 +1,9 @@
 /* Pairs lines that have the same code.
  *
- * A line that each side has just once is an anchor, in whatever order anchors come. Repeated lines get their
- * partners from their neighbours: first between two anchors that stayed next to each other, where fewer lines are
- * repeated, and then by spreading from each pair to the lines after and before it. */
+ * A line that occurs once on each side is an *anchor*, and is paired wherever it stands. Repeated lines, such as
+ * `i++;`, are then paired through their neighbours. First the search is repeated within each stretch between two
+ * anchors that are still next to each other, since a line that is repeated in the function may be unique there. Then
+ * each pair *spreads*: if the lines just after it, or just before it, are equal, they are paired too. */
 #include "report/diff/matching/lines.h"
 
 #include "base/memory.h"
@@ -10,7 +11,7 @@
 #include "report/diff/matching/keys.h"
 
 enum {
-    DEEPEST_SEARCH = 24,    /* bounds the work on lists that give up one anchor at a time */
+    DEEPEST_SEARCH = 24,    /* bounds the work if each search finds only one more anchor */
     LONGEST_ANCHOR = 16,    /* in lines */
     MOVED_RUN_LINES = 3,    /* so many lines in a row show a move between unrelated places */
     MOVED_LINE_LETTERS = 16 /* and so does one line of this size that is unique in both programs */
@@ -67,7 +68,8 @@ static bool pair_anchors(Code code[SIDES], const LineList lists[SIDES], KeyLists
     return found;
 }
 
-/* Lists too long to align whole may have no unique line, and yet a unique run of lines. */
+/* Pairs anchors, and tells whether there were any. If a list is too long to align whole and no single line is
+ * unique, it looks for unique runs of 2, 4 and more lines. */
 static bool find_anchors(Code code[SIDES], const LineList lists[SIDES]) {
     size_t longest = lists[OLD].count > ALIGN_WINDOW || lists[NEW].count > ALIGN_WINDOW ? LONGEST_ANCHOR : 1;
     for (size_t length = 1; length <= longest; length *= 2)
@@ -93,8 +95,8 @@ static void spread_once(Code code[SIDES], LineList list, int step, bool need_equ
     }
 }
 
-/* Where the neighbours above and below disagree about a line, an equal count decides. Failing that the line above
- * does, since it is the one that governs how often a line runs. */
+/* The pair above a repeated line and the pair below it may suggest different partners. A partner with the same count
+ * is tried first. Failing that, the pair above wins, since the line above governs how often a line runs. */
 static void spread_pairs(Code code[SIDES], LineList old_lines) {
     spread_once(code, old_lines, 1, true);
     spread_once(code, old_lines, -1, true);
@@ -107,7 +109,8 @@ typedef struct {
     const LineList *lists;
 } Candidates;
 
-/* More pairs outweigh better neighbours, and any neighbour outweighs an equal count. */
+/* Scores a pair of equal lines for align_in_order. The weights put the evidence in order: making a pair at all
+ * counts most, then having equal lines around it, and least having the same count. */
 static unsigned score_equal(const void *context, size_t old_at, size_t new_at) {
     const Candidates *candidates = context;
     const Code *code = candidates->code;
@@ -169,7 +172,8 @@ static KeyLists moved_run_keys(const Code code[SIDES], const LineList unpaired[S
     return keys;
 }
 
-/* Fingerprints do not tell a line's size, so there any unique line will do. */
+/* The keys of the lines that are long enough to show a move by themselves. A fingerprint does not tell how long its
+ * line is, so without text every line qualifies. */
 static KeyLists moved_line_keys(const Code code[SIDES], const LineList all[SIDES]) {
     KeyLists keys = run_keys(code, all, 1);
     for (size_t i = 0; code[OLD].has_text && i < all[OLD].count; i++)

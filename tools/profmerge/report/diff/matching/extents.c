@@ -16,7 +16,7 @@ enum {
     KEY_INNER_BODY = 8, /* all but the first line, which has the name */
     KEY_FILE = 16,      /* the pair of files that a function is in */
     KEY_FIRST_LINE = 32,
-    IN_ORDER = 64, /* those with the same key are paired in order, and not passed over */
+    IN_ORDER = 64, /* if several have the same key, pair them in order instead of skipping them */
 };
 
 static void pair_extents(Code code[SIDES], ExtentKind kind, uint32_t old, uint32_t new) {
@@ -55,7 +55,7 @@ static uint64_t bare_name_key(const char *name) {
     return key;
 }
 
-/* The same for both of a pair; 0 for what has no partner. */
+/* A key that something shares with its partner on the other side, or 0 if it has no partner. */
 static uint64_t pair_key(Side side, uint32_t own, uint32_t partner) {
     return partner == NO_INDEX ? 0 : combine_keys(0, side == OLD ? own : partner);
 }
@@ -165,7 +165,8 @@ static uint32_t destination(const Code code[SIDES], ExtentKind kind, uint32_t ol
     return kind == EXTENT_FILE ? code[NEW].lines[new].place.file : code[NEW].lines[new].scope;
 }
 
-/* Boyer and Moore's vote: if most paired lines went to one extent, this is it. */
+/* The new extent to which more than half of this one's paired lines went, by Boyer and Moore's majority vote. If
+ * there is none, the result is arbitrary, so the caller counts the shared lines. */
 static uint32_t likeliest_destination(const Code code[SIDES], ExtentKind kind, Extent extent) {
     uint32_t leader = NO_INDEX, lead = 0;
     for (uint32_t line = extent.begin; line < extent.end; line++) {

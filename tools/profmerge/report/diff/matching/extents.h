@@ -4,13 +4,17 @@
 
 #include "report/diff/matching/code.h"
 
-/* By path, by content, and by the longest end of a path that one file of each side has. */
+/* Pairs files by path, by content, or by how their paths end: old/src/io.c pairs with new/src/io.c if no other
+ * unpaired file ends in src/io.c. */
 void pair_files(Code code[SIDES]);
-/* By name and body, then by either. Call it after pair_files, which tells like-named functions apart. */
+/* Pairs functions whose name and body both agree, and then those where either does. Call it after pair_files,
+ * because functions with the same name are told apart by their files. */
 void pair_functions(Code code[SIDES]);
-/* Those that were renamed and edited: most of their lines are paired with each other. */
+/* Pairs files or functions that were both renamed and edited, if at least half of their lines are paired with each
+ * other. */
 void pair_by_shared_lines(Code code[SIDES], ExtentKind kind);
-/* Lambdas and the like, whose names say little: the lines on which they begin are paired. */
+/* Pairs the remaining functions whose first lines are paired. This is for lambdas and the like, whose names say
+ * little. */
 void pair_functions_by_first_line(Code code[SIDES]);
 
 #endif

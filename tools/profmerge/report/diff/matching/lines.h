@@ -4,11 +4,14 @@
 
 #include "report/diff/matching/code.h"
 
-/* The lines with the same code in two lists that belong together, such as a function's, moved or not. */
+/* Pairs the lines with the same code in two lists that belong together, such as those of one function, whether or
+ * not they moved within it. */
 void pair_equal_lines(Code code[SIDES], const LineList lists[SIDES]);
-/* Code that moved anywhere. This asks for more evidence than a short line gives by itself. */
+/* Pairs code that moved to anywhere in the program. A short line could be equal by chance, so it takes a long line
+ * or several in a row. */
 void pair_moved_lines(Code code[SIDES]);
-/* What is left of two lists that belong together, where a line is like another or stands in its place. */
+/* Pairs the remaining lines of two lists that belong together, where a new line resembles an old one or stands in
+ * its place. */
 void pair_edited_lines(Code code[SIDES], const LineList lists[SIDES]);
 
 #endif

@@ -1,6 +1,9 @@
 /* The order of the matcher's steps. Strong evidence goes first, so that weak evidence only decides among what is
- * left: files and functions that kept their name or their code, the equal lines within those, code that moved
- * elsewhere, files and functions that this shows to be renamed, and last of all edited lines. */
+ * left. The steps pair:
+ * 1. files and functions that kept their name or their code, and the equal lines within them;
+ * 2. code that moved elsewhere;
+ * 3. files and functions that the moved code shows to be renamed, and the equal lines within them;
+ * 4. edited lines. */
 #include "report/diff/matching/match.h"
 
 #include "base/memory.h"
@@ -20,8 +23,8 @@ static bool has_unpaired_line(const Code *code, Extent extent) {
     return false;
 }
 
-/* Runs a step on the lines of each pair of functions, or on those that each pair of files has outside functions.
- * A function that another one spans is dealt with as part of that one. */
+/* Runs a step on the lines of each pair of functions or, for EXTENT_FILE, on the lines that each pair of files has
+ * outside its functions. A function inside another, such as a lambda, is treated as part of the outer one. */
 static void within_pairs(Code code[SIDES], ExtentKind kind, PairLines *step) {
     for (uint32_t index = 0; index < code[OLD].extent_count[kind]; index++) {
         Extent old = code[OLD].extents[kind][index];
@@ -45,7 +48,8 @@ static bool same_code(const Code code[SIDES], Extent old, Extent new) {
     return true;
 }
 
-/* These need no search, and are safe even from a difference in which of their functions were compiled. */
+/* If two files have the same code, their lines are paired one for one. That needs no search, and is right even if
+ * the two builds compiled different functions of the file. */
 static void pair_lines_of_equal_files(Code code[SIDES]) {
     for (size_t file = 0; file < code[OLD].extent_count[EXTENT_FILE]; file++) {
         Extent old = code[OLD].extents[EXTENT_FILE][file];
