@@ -1,9 +1,12 @@
+# Includes point one way: lifecycle/ -> heap/, time/ -> core/ -> store/ -> base/ -> arch/.
 add_library(lineprof_rt SHARED
-  base/bytes.c base/hooks.c base/lock.c base/map.c base/memory.c base/notice.c base/objects.c base/text.c
+  lifecycle/ending.c lifecycle/fork.c lifecycle/privileges.c lifecycle/runtime.c lifecycle/thread_life.c
   heap/allocator.c heap/heap.c heap/levels.c heap/shadow.c heap/timeline.c
   time/sampler.c time/samples.c time/signals.c
-  builds.c contexts.c ending.c environment.c folder.c fork.c images.c pause.c privileges.c process.c runtime.c
-  storage.c threads.c units.c)
+  core/contexts.c core/fork_check.c core/images.c core/pause.c core/threads.c core/units.c
+  store/builds.c store/folder.c store/process.c store/storage.c
+  base/bytes.c base/environment.c base/hooks.c base/lock.c base/map.c base/memory.c base/notice.c base/objects.c
+  base/text.c)
 target_include_directories(lineprof_rt PRIVATE .)
 
 # The runtime lives in other people's programs, so it is never sanitized, and calls none of libc's checked variants.

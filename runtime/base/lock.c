@@ -26,7 +26,7 @@ static void mutex_unlock(Mutex *mutex) {
 }
 
 SignalMask lock_tables(void) {
-    SignalMask mask = change_signal_mask(SIG_BLOCK, ~(SignalMask)0);
+    SignalMask mask = change_signal_mask(SIG_BLOCK, ALL_SIGNALS);
     mutex_lock(&tables);
     return mask;
 }

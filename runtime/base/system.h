@@ -59,6 +59,7 @@ static inline uint64_t clock_ns(clockid_t clock) {
 
 /* A set of signals as the kernel holds it: the first word of a sigset_t. */
 typedef uint64_t SignalMask;
+#define ALL_SIGNALS (~(SignalMask)0)
 
 static inline SignalMask signal_bit(int signal) {
     return UINT64_C(1) << (signal - 1);

@@ -6,7 +6,7 @@
 
 #include "base/hooks.h"
 #include "heap/heap.h"
-#include "storage.h"
+#include "store/storage.h"
 
 static enum { GLIBC, OTHER_LIBRARY, IN_PROGRAM, OUT_OF_REACH } allocator;
 static bool hooks_failed;

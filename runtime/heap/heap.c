@@ -4,11 +4,11 @@
 #include "base/lock.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "contexts.h"
-#include "fork.h"
+#include "core/contexts.h"
+#include "core/fork_check.h"
+#include "core/pause.h"
 #include "heap/levels.h"
-#include "pause.h"
-#include "storage.h"
+#include "store/storage.h"
 
 /* An allocator that passes on a block may add this much, besides rounding the size up to twice itself. */
 #define MAX_HEADER_BYTES 256

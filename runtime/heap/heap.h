@@ -3,8 +3,8 @@
 #ifndef LINEPROF_RUNTIME_HEAP_H
 #define LINEPROF_RUNTIME_HEAP_H
 
+#include "core/threads.h"
 #include "heap/shadow.h"
-#include "threads.h"
 
 /* Starts recording. `is_glibc` says that every block of the heap comes from glibc's allocator. */
 void heap_start(bool is_glibc);

@@ -4,8 +4,8 @@
 #include "base/lock.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "process.h"
-#include "units.h"
+#include "core/units.h"
+#include "store/process.h"
 
 #include <string.h>
 

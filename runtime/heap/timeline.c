@@ -1,7 +1,7 @@
 /* A figure over time, in a fixed number of points. */
 #include "heap/timeline.h"
 
-#include "storage.h"
+#include "store/storage.h"
 
 #include <emmintrin.h>
 

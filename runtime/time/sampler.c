@@ -5,13 +5,10 @@
 #include "time/sampler.h"
 
 #include "base/lock.h"
-#include "environment.h"
-#include "heap/levels.h"
-#include "pause.h"
-#include "process.h"
-#include "storage.h"
+#include "core/pause.h"
+#include "store/process.h"
+#include "store/storage.h"
 #include "time/samples.h"
-#include "time/signals.h"
 
 /* The calling thread's CPUCLOCK_PROF and CPUCLOCK_VIRT, as the kernel numbers them. */
 #define USER_AND_SYSTEM_CLOCK (-4)
@@ -27,40 +24,25 @@ typedef struct {
 
 typedef enum { NOT_STARTED, TICKING, SUSPENDED, STOPPED } State;
 
-static bool is_wanted, has_handler;
-static char sender; /* its address marks our signals */
+static void (*after_sample)(void); /* null until sampling starts */
+static char sender;                /* its address marks our signals */
 static int suspended_threads;
 
 static _Thread_local State state;
 static _Thread_local int timer;
 static _Thread_local CpuTime sampled_until;
 
-bool sampler_has_handler(void) {
-    return OBSERVE(has_handler);
+void sampler_start(void (*on_sample)(void)) {
+    PUBLISH(after_sample, on_sample);
+    storage_set_flag(LINEPROF_RAW_TIME, true);
+}
+
+bool sampler_has_started(void) {
+    return OBSERVE(after_sample) != NULL;
 }
 
 bool sampler_is_on(void) {
-    return sampler_has_handler() && storage_has_file();
-}
-
-void sampler_queue_hooks(void) {
-    if (environment_is_off(LINEPROF_ENV_TIME))
-        return;
-    is_wanted = signals_queue_hooks();
-    if (is_wanted)
-        threads_follow_creation();
-    else
-        storage_note_loss(LINEPROF_LOST_TIMER);
-}
-
-void sampler_start(bool is_hooked) {
-    if (!is_wanted)
-        return;
-    PUBLISH(has_handler, is_hooked && signals_install_handler());
-    if (has_handler)
-        storage_set_flag(LINEPROF_RAW_TIME, true);
-    else
-        storage_note_loss(LINEPROF_LOST_TIMER);
+    return sampler_has_started() && storage_has_file();
 }
 
 static CpuTime cpu_time(void) {
@@ -96,15 +78,14 @@ static bool create_timer(const Thread *thread) {
     return false;
 }
 
-void sampler_start_thread(Thread *thread) {
+bool sampler_start_thread(const Thread *thread) {
     if (state != NOT_STARTED || !sampler_is_on() || !process_is_self())
-        return;
+        return false;
     set_state(STOPPED);
     if (!create_timer(thread))
-        return;
+        return false;
     start_ticking();
-    if (!signals_start_thread(thread))
-        sampler_suspend_thread();
+    return true;
 }
 
 static void note_own_gap(void) {
@@ -157,7 +138,7 @@ void sampler_take(uintptr_t pc) {
     SignalMask mask = lock_tables();
     if (!recording_is_paused())
         samples_add(&thread->record->stack, pc, user_ns, all_ns - user_ns);
-    levels_note_all();
+    after_sample();
     if (process_elapsed_ns() - storage_header->wall_ns > REFRESH_NS)
         process_refresh_times();
     unlock_tables(mask);

@@ -3,20 +3,21 @@
 #ifndef LINEPROF_RUNTIME_SAMPLER_H
 #define LINEPROF_RUNTIME_SAMPLER_H
 
-#include "threads.h"
+#include "core/threads.h"
 
 #include <signal.h>
 
-/* Call the second after installing the hooks, with the result. */
-void sampler_queue_hooks(void);
-void sampler_start(bool is_hooked);
+#define SAMPLE_SIGNAL SIGURG
 
-/* A child that has no file keeps the handler, but takes no samples. */
-bool sampler_has_handler(void);
+/* Call it once the signal's handler is installed. Every sample will call `on_sample`, with the tables' lock held. */
+void sampler_start(void (*on_sample)(void));
+
+/* These differ in a forked child that could not make a file: it inherits the handler, but takes no samples. */
+bool sampler_has_started(void);
 bool sampler_is_on(void);
 
-/* Does nothing if it has been done. */
-void sampler_start_thread(Thread *thread);
+/* True if this call started the thread's timer. Only the first call tries. */
+bool sampler_start_thread(const Thread *thread);
 void sampler_finish_thread(void);
 
 /* For as long as the signal is really blocked. The time in between is dropped. */

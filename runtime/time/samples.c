@@ -3,10 +3,10 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "contexts.h"
-#include "images.h"
-#include "process.h"
-#include "storage.h"
+#include "core/contexts.h"
+#include "core/images.h"
+#include "store/process.h"
+#include "store/storage.h"
 
 #include <limits.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "base/hooks.h"
 #include "base/lock.h"
-#include "fork.h"
-#include "process.h"
+#include "core/fork_check.h"
+#include "store/process.h"
 #include "time/sampler.h"
 
 #include <ucontext.h>
@@ -89,7 +89,7 @@ static bool install_handler(void) {
     struct sigaction action = {.sa_sigaction = handle_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     if (!program_has_handler() || program_action.sa_flags & SA_RESTART)
         action.sa_flags |= SA_RESTART;
-    *mask_in(&action.sa_mask) = ~(SignalMask)0;
+    *mask_in(&action.sa_mask) = ALL_SIGNALS;
     return real_sigaction(SAMPLE_SIGNAL, &action, NULL) == 0;
 }
 
@@ -100,7 +100,7 @@ bool signals_install_handler(void) {
 /* The program's action. */
 
 static int hooked_sigaction(int signal, const struct sigaction *action, struct sigaction *old) {
-    if (signal != SAMPLE_SIGNAL || !sampler_has_handler())
+    if (signal != SAMPLE_SIGNAL || !sampler_has_started())
         return real_sigaction(signal, action, old);
     fork_catch_up();
     struct sigaction wanted = action ? *action : (struct sigaction){0};
@@ -157,7 +157,7 @@ static int change_mask(int (*real)(int, const sigset_t *, sigset_t *), int how, 
     bool blocks = set && (how == SIG_BLOCK || how == SIG_SETMASK) && names_signal(set);
     bool unblocks = set && how == (names_signal(set) ? SIG_UNBLOCK : SIG_SETMASK);
     sigset_t without;
-    if (blocks && sampler_has_handler() && hides_new_block()) {
+    if (blocks && sampler_has_started() && hides_new_block()) {
         without = *set;
         *mask_in(&without) &= ~signal_bit(SAMPLE_SIGNAL);
         set = &without;
@@ -232,7 +232,7 @@ static int (*real_sigaltstack)(const stack_t *, stack_t *);
 static int hooked_sigaltstack(const stack_t *stack, stack_t *old) {
     int result = real_sigaltstack(stack, old);
     Thread *thread = thread_known();
-    if (result != 0 || !thread || !sampler_has_handler())
+    if (result != 0 || !thread || !sampler_has_started())
         return result;
     if (old && old->ss_sp == thread->signal_stack)
         *old = (stack_t){.ss_flags = SS_DISABLE};
@@ -241,14 +241,16 @@ static int hooked_sigaltstack(const stack_t *stack, stack_t *old) {
     return result;
 }
 
-bool signals_start_thread(Thread *thread) {
+void signals_start_thread(Thread *thread) {
+    if (!sampler_start_thread(thread))
+        return;
     lend_signal_stack(thread);
     if (!is_really_blocked())
-        return true;
+        return;
     if (program_has_handler())
-        return false;
-    hide_block();
-    return true;
+        sampler_suspend_thread();
+    else
+        hide_block();
 }
 
 bool signals_queue_hooks(void) {

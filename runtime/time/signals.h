@@ -7,18 +7,14 @@
 #ifndef LINEPROF_RUNTIME_SIGNALS_H
 #define LINEPROF_RUNTIME_SIGNALS_H
 
-#include "threads.h"
-
-#include <signal.h>
-
-#define SAMPLE_SIGNAL SIGURG
+#include "core/threads.h"
 
 /* False if something stands between the program and libc's signal functions; then nothing is queued. */
 bool signals_queue_hooks(void);
 bool signals_install_handler(void);
 
-/* Readies the calling thread for samples. False if the signal has to stay blocked for now. */
-bool signals_start_thread(Thread *thread);
+/* Starts sampling the calling thread, unless that has been done, and sees that the signal can reach it. */
+void signals_start_thread(Thread *thread);
 
 /* A new thread inherits its creator's hidden block. */
 bool signals_block_is_hidden(void);

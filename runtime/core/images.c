@@ -1,17 +1,17 @@
 /* The instrumented programs and libraries of the process. */
-#include "images.h"
+#include "core/images.h"
 
 #include "base/lock.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/notice.h"
 #include "base/text.h"
-#include "builds.h"
-#include "folder.h"
-#include "process.h"
-#include "storage.h"
-#include "threads.h"
-#include "units.h"
+#include "core/threads.h"
+#include "core/units.h"
+#include "store/builds.h"
+#include "store/folder.h"
+#include "store/process.h"
+#include "store/storage.h"
 
 #include <limits.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #define LINEPROF_RUNTIME_CONTEXTS_H
 
 #include "base/system.h"
-#include "units.h"
+#include "core/units.h"
 
 #define CONTEXT_BITS 20
 #define NO_CONTEXT ((UINT32_C(1) << CONTEXT_BITS) - 1) /* above every context */

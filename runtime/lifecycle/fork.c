@@ -1,26 +1,24 @@
 /* Gives a forked child a file and figures of its own. */
-#include "fork.h"
+#include "lifecycle/fork.h"
 
 #include "base/hooks.h"
 #include "base/lock.h"
 #include "base/memory.h"
-#include "contexts.h"
-#include "ending.h"
+#include "core/contexts.h"
+#include "core/fork_check.h"
+#include "core/images.h"
+#include "core/pause.h"
+#include "core/threads.h"
 #include "heap/heap.h"
-#include "images.h"
-#include "pause.h"
-#include "process.h"
-#include "storage.h"
-#include "threads.h"
+#include "lifecycle/ending.h"
+#include "store/process.h"
+#include "store/storage.h"
 #include "time/sampler.h"
 
 #include <linux/sched.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <unistd.h>
-
-WipedPage wiped_page;
 
 static _Thread_local bool is_forking;
 static _Thread_local SignalMask mask_before_fork;
@@ -43,7 +41,7 @@ static void settle_child(void) {
  * saved now, since the parent will have changed it by the time that the child looks. */
 static void before_fork(void) {
     fork_catch_up();
-    mask_before_fork = change_signal_mask(SIG_BLOCK, ~(SignalMask)0);
+    mask_before_fork = change_signal_mask(SIG_BLOCK, ALL_SIGNALS);
     is_forking = true;
     thread_save_stack();
 }
@@ -59,16 +57,12 @@ static void after_fork_in_child(void) {
     after_fork();
 }
 
-void fork_catch_up(void) {
-    if (LIKELY(wiped_page.is_settled))
-        return;
-    SignalMask mask = change_signal_mask(SIG_BLOCK, ~(SignalMask)0);
-    if (!wiped_page.is_settled) {
-        if (!is_forking)
-            thread_save_stack();
-        settle_child();
-    }
-    change_signal_mask(SIG_SETMASK, mask);
+/* The child has entered the runtime unsettled: either nobody saw the fork, or the program's own fork handler runs
+ * before ours. In the second case before_fork has already saved the stack. */
+static void settle_on_entry(void) {
+    if (!is_forking)
+        thread_save_stack();
+    settle_child();
 }
 
 static long after_fork_returned(long result) {
@@ -134,8 +128,7 @@ static long hooked_syscall(long number, long a, long b, long c, long d, long e, 
 }
 
 void fork_start(void) {
-    wiped_page.is_settled = true;
-    SYS(SYS_madvise, &wiped_page, sizeof wiped_page, MADV_WIPEONFORK);
+    fork_check_start(settle_on_entry);
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     if (!storage_has_file())
         return;

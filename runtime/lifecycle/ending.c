@@ -1,10 +1,10 @@
 /* Notes how the process ends. */
-#include "ending.h"
+#include "lifecycle/ending.h"
 
 #include "base/hooks.h"
-#include "process.h"
-#include "storage.h"
-#include "threads.h"
+#include "core/threads.h"
+#include "store/process.h"
+#include "store/storage.h"
 #include "time/sampler.h"
 #include "time/signals.h"
 

@@ -1,12 +1,12 @@
 /* Gives the raw file room before the process gives up its access to it. */
-#include "privileges.h"
+#include "lifecycle/privileges.h"
 
 #include "base/hooks.h"
 #include "base/lock.h"
-#include "fork.h"
-#include "process.h"
-#include "storage.h"
-#include "units.h"
+#include "core/fork_check.h"
+#include "core/units.h"
+#include "store/process.h"
+#include "store/storage.h"
 
 #define SPARE_BYTES ((size_t)2 * 1024 * 1024)
 

@@ -5,9 +5,8 @@
 
 #include "base/system.h"
 
-/* Pauses do not nest: a second of either does nothing. */
-void pause_recording(void);
-void resume_recording(void);
+/* Pauses or resumes. Pauses do not nest: pausing twice is like pausing once. Hold the tables' lock. */
+void pause_set(bool pausing);
 
 bool recording_is_paused(void);
 

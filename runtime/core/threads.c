@@ -1,16 +1,12 @@
 /* What the runtime keeps for each thread. */
-#include "threads.h"
+#include "core/threads.h"
 
-#include "base/hooks.h"
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "fork.h"
-#include "heap/heap.h"
-#include "process.h"
-#include "storage.h"
-#include "time/sampler.h"
-#include "time/signals.h"
+#include "core/fork_check.h"
+#include "store/process.h"
+#include "store/storage.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -26,6 +22,7 @@ static _Thread_local uint32_t calls_until_retry;
 static Thread *threads, *finished;
 static pthread_key_t exit_key;
 static bool has_exit_key;
+static void (*on_meeting)(Thread *thread);
 
 Thread *thread_known(void) {
     return self;
@@ -47,11 +44,15 @@ static bool is_gone(const Thread *thread) {
     return thread->tid == 0 || SYS(SYS_tgkill, SYS(SYS_getpid), thread->tid, 0) == -ESRCH;
 }
 
-static void retire(Thread *thread) {
-    thread->record->tid = 0;
+static void list_as_finished(Thread *thread) {
     thread->is_finished = true;
     thread->next_finished = finished;
     finished = thread;
+}
+
+static void retire(Thread *thread) {
+    thread->record->tid = 0;
+    list_as_finished(thread);
 }
 
 /* A thread that was met after its destructors ran never says that it has finished. */
@@ -109,15 +110,19 @@ static void become(Thread *thread) {
     own_slabs = thread->slabs;
 }
 
-static void finish_thread(void *unused) {
-    (void)unused;
+Thread *thread_reserve(void) {
     fork_catch_up();
-    sampler_finish_thread();
     SignalMask mask = lock_tables();
-    if (!self->is_finished)
-        retire(self);
+    Thread *thread = take_thread();
     unlock_tables(mask);
-    heap_finish_thread(self);
+    return thread;
+}
+
+void thread_retire(Thread *thread) {
+    SignalMask mask = lock_tables();
+    if (!thread->is_finished)
+        retire(thread);
+    unlock_tables(mask);
 }
 
 static void note_shortage(void) {
@@ -132,8 +137,7 @@ static bool may_try(void) {
     return false;
 }
 
-/* `reserved` is what pthread_create set aside, or null. */
-static void attach(Thread *reserved) {
+void thread_attach(Thread *reserved) {
     SignalMask mask = lock_tables();
     if (!self) {
         Thread *thread = reserved ? reserved : take_thread();
@@ -157,9 +161,9 @@ static void attach(Thread *reserved) {
 Thread *thread_meet(void) {
     fork_catch_up();
     if (!self && may_try() && process_is_self())
-        attach(NULL);
+        thread_attach(NULL);
     if (self && !self->is_finished)
-        sampler_start_thread(self);
+        on_meeting(self);
     return self;
 }
 
@@ -178,44 +182,9 @@ struct lineprof_slab *thread_bind(struct lineprof_unit *compiled) {
     return *slab;
 }
 
-void threads_start(void) {
-    has_exit_key = pthread_key_create(&exit_key, finish_thread) == 0;
-}
-
-static void *start_thread(void *data) {
-    Thread *reserved = data;
-    void *(*routine)(void *) = reserved->routine;
-    void *argument = reserved->argument;
-    signals_inherit(reserved->inherits_hidden_block);
-    attach(reserved);
-    thread_meet();
-    return routine(argument);
-}
-
-static int (*real_pthread_create)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
-
-static int hooked_pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*routine)(void *),
-                                 void *argument) {
-    fork_catch_up();
-    SignalMask mask = lock_tables();
-    Thread *reserved = take_thread();
-    unlock_tables(mask);
-    if (!reserved)
-        return real_pthread_create(handle, attributes, routine, argument);
-    reserved->routine = routine;
-    reserved->argument = argument;
-    reserved->inherits_hidden_block = signals_block_is_hidden();
-    int error = real_pthread_create(handle, attributes, start_thread, reserved);
-    if (error) {
-        mask = lock_tables();
-        retire(reserved);
-        unlock_tables(mask);
-    }
-    return error;
-}
-
-void threads_follow_creation(void) {
-    HOOK_LIBC(pthread_create);
+void threads_start(void (*met)(Thread *thread), void (*exiting)(void *thread)) {
+    on_meeting = met;
+    has_exit_key = pthread_key_create(&exit_key, exiting) == 0;
 }
 
 /* Without /proc, it may be. */
@@ -256,11 +225,8 @@ void threads_restart_in_child(void) {
     for (Thread *thread = threads; thread; thread = thread->next) {
         thread->heap = NULL;
         thread->tid = 0;
-        if (thread == self)
-            continue;
-        thread->is_finished = true;
-        thread->next_finished = finished;
-        finished = thread;
+        if (thread != self)
+            list_as_finished(thread);
     }
     if (self) {
         copy_stack(&self->record->stack, self->saved_stack);

@@ -2,20 +2,25 @@
  *
  * The runtime is a guest. It leaves errno alone, starts no thread, keeps no descriptor, never uses the
  * program's allocator and never ends the process: when something fails, it records less and says so. */
+#include "base/environment.h"
 #include "base/hooks.h"
 #include "base/lock.h"
 #include "base/notice.h"
-#include "ending.h"
-#include "fork.h"
+#include "core/fork_check.h"
+#include "core/images.h"
+#include "core/pause.h"
+#include "core/threads.h"
 #include "heap/allocator.h"
 #include "heap/heap.h"
-#include "images.h"
-#include "pause.h"
-#include "privileges.h"
-#include "process.h"
-#include "storage.h"
-#include "threads.h"
+#include "heap/levels.h"
+#include "lifecycle/ending.h"
+#include "lifecycle/fork.h"
+#include "lifecycle/privileges.h"
+#include "lifecycle/thread_life.h"
+#include "store/process.h"
+#include "store/storage.h"
 #include "time/sampler.h"
+#include "time/signals.h"
 
 #include <errno.h>
 
@@ -48,16 +53,48 @@ static void finish_image(struct lineprof_image *image) {
     ending_note_destructor();
 }
 
+static void set_paused(bool pausing) {
+    fork_catch_up();
+    SignalMask mask = lock_tables();
+    pause_set(pausing);
+    heap_follow_pause();
+    unlock_tables(mask);
+}
+
+static void pause_recording(void) {
+    set_paused(true);
+}
+
+static void resume_recording(void) {
+    set_paused(false);
+}
+
 static void start_process(const struct lineprof_image *first) {
     SignalMask mask = lock_tables();
     process_start(FIRST_ROOM_BYTES + image_bytes(first));
     unlock_tables(mask);
-    threads_start();
+    thread_life_start();
     fork_start();
     if (storage_has_file()) {
         ending_start();
         privileges_start();
     }
+}
+
+/* Starts what mode=full adds: the heap and sampling. Their hooks are installed together with any that are already
+ * queued, since each installation goes through every loaded library. */
+static void start_heap_and_time(void) {
+    allocator_queue_hooks();
+    bool wants_samples = !environment_is_off(LINEPROF_ENV_TIME);
+    bool can_sample = wants_samples && signals_queue_hooks();
+    if (can_sample)
+        thread_life_queue_hooks();
+    bool is_hooked = hooks_install();
+    allocator_start(is_hooked);
+    if (can_sample && is_hooked && signals_install_handler())
+        sampler_start(levels_note_all);
+    else if (wants_samples)
+        storage_note_loss(LINEPROF_LOST_TIMER);
 }
 
 /* Starts whatever this image is the first to need. */
@@ -67,16 +104,11 @@ static void start_parts(const struct lineprof_image *image, uint32_t flags) {
         start_process(image);
     has_started = true;
     fork_catch_up();
-    bool starts_full = flags & LINEPROF_UNIT_FULL && !has_started_full && storage_has_file();
-    if (starts_full) {
+    if (flags & LINEPROF_UNIT_FULL && !has_started_full && storage_has_file()) {
         has_started_full = true;
-        allocator_queue_hooks();
-        sampler_queue_hooks();
-    }
-    bool is_hooked = hooks_install();
-    if (starts_full) {
-        allocator_start(is_hooked);
-        sampler_start(is_hooked);
+        start_heap_and_time();
+    } else {
+        hooks_install();
     }
     if (flags & LINEPROF_UNIT_DEFINES_MALLOC && storage_has_file())
         allocator_meet_own();

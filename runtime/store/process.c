@@ -1,12 +1,12 @@
 /* The process as its raw file's header describes it. */
-#include "process.h"
+#include "store/process.h"
 
+#include "base/environment.h"
 #include "base/notice.h"
 #include "base/objects.h"
 #include "base/text.h"
-#include "environment.h"
-#include "folder.h"
-#include "storage.h"
+#include "store/folder.h"
+#include "store/storage.h"
 
 #include <errno.h>
 #include <limits.h>

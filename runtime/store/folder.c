@@ -1,9 +1,9 @@
 /* The run's folder, and files that appear in it whole. */
-#include "folder.h"
+#include "store/folder.h"
 
+#include "base/environment.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "environment.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* The files that all runs of one build share. */
-#include "builds.h"
+#include "store/builds.h"
 
 #include "base/text.h"
-#include "folder.h"
+#include "store/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

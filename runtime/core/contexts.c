@@ -3,12 +3,12 @@
  * Recursion would make endlessly many paths. So a path that repeats a site shares the context of any
  * earlier one with the same set of sites and the same innermost site. Every line then has the figures
  * of exactly the stacks that it was on, and every step of a stored path has really been taken. */
-#include "contexts.h"
+#include "core/contexts.h"
 
 #include "base/lock.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "storage.h"
+#include "store/storage.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 /* The process's environment variables. A shell defines its own getenv and setenv, which do not work
  * before its main, and libc's setenv allocates: so this works on `environ` itself. */
-#include "environment.h"
+#include "base/environment.h"
 
 #include "base/memory.h"
 #include "base/text.h"

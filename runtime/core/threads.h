@@ -3,7 +3,7 @@
 #define LINEPROF_RUNTIME_THREADS_H
 
 #include "base/system.h"
-#include "units.h"
+#include "core/units.h"
 
 #include <sys/types.h>
 
@@ -28,10 +28,17 @@ typedef struct Thread {
     char signal_stack[SIGNAL_STACK_BYTES]; /* last, so that it would overflow into unused slots */
 } Thread;
 
-void threads_start(void);
+/* Each thread calls `met` from every thread_meet until it has finished, and `exiting`, with its Thread, as it ends. */
+void threads_start(void (*met)(Thread *thread), void (*exiting)(void *thread));
 
-/* Queues a hook that meets each new thread as it starts, for the sampler. */
-void threads_follow_creation(void);
+/* Sets a Thread aside for a thread that is about to be created. Null if memory ran out. */
+Thread *thread_reserve(void);
+
+/* Gives the calling thread a Thread, unless it has one: the one that was reserved for it, or any if that is null. */
+void thread_attach(Thread *reserved);
+
+/* Marks a Thread as finished, so that it can serve another thread once its own is gone. */
+void thread_retire(Thread *thread);
 
 /* The calling thread, which is met now if it is new. Null if that cannot be done at the moment. */
 Thread *thread_meet(void);

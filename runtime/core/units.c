@@ -1,9 +1,9 @@
 /* The units that have been registered, and their slabs. */
-#include "units.h"
+#include "core/units.h"
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "storage.h"
+#include "store/storage.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* The process's raw file. */
-#include "storage.h"
+#include "store/storage.h"
 
 #include "base/memory.h"
 #include "base/notice.h"
 #include "base/text.h"
-#include "folder.h"
+#include "store/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

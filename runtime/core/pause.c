@@ -1,12 +1,9 @@
 /* Pauses and resumes recording. Each step writes the array that readers are ignoring, and then flips
  * the flag that makes them use it, so a kill at any point leaves right counts. */
-#include "pause.h"
+#include "core/pause.h"
 
-#include "base/lock.h"
-#include "fork.h"
-#include "heap/heap.h"
-#include "storage.h"
-#include "threads.h"
+#include "core/threads.h"
+#include "store/storage.h"
 
 static bool is_paused;
 
@@ -63,24 +60,12 @@ static void adjust_counts(bool pausing) {
     }
 }
 
-static void set_paused(bool pausing) {
-    fork_catch_up();
-    SignalMask mask = lock_tables();
-    if (pausing != is_paused && storage_has_file()) {
-        adjust_counts(pausing);
-        PUBLISH(is_paused, pausing);
-        storage_set_flag(LINEPROF_RAW_PAUSED, pausing);
-        heap_follow_pause();
-    }
-    unlock_tables(mask);
-}
-
-void pause_recording(void) {
-    set_paused(true);
-}
-
-void resume_recording(void) {
-    set_paused(false);
+void pause_set(bool pausing) {
+    if (pausing == is_paused || !storage_has_file())
+        return;
+    adjust_counts(pausing);
+    PUBLISH(is_paused, pausing);
+    storage_set_flag(LINEPROF_RAW_PAUSED, pausing);
 }
 
 void pause_restart_in_child(void) {

@@ -1,0 +1,11 @@
+/* Gives a forked child a file and figures of its own. Until then it shares its parent's mapping.
+ *
+ * The runtime sees fork through pthread_atfork, and _Fork, clone and syscall through hooks. core/fork_check.h notices
+ * a fork that was made in any other way. */
+#ifndef LINEPROF_RUNTIME_FORK_H
+#define LINEPROF_RUNTIME_FORK_H
+
+/* Starts following forks. It queues the hooks only if the process has a file that a child could spoil. */
+void fork_start(void);
+
+#endif
