@@ -2,19 +2,19 @@
  *
  * They are not exported. Those of the process may be the program's, whose lines would then count our
  * calls, or a sanitizer's, which would report on memory that it does not know. */
+#include "arch/arch.h"
+
 #include <string.h>
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
 
 void *memcpy(void *restrict to, const void *restrict from, size_t size) {
-    void *next = to;
-    __asm__ volatile("rep movsb" : "+D"(next), "+S"(from), "+c"(size) : : "memory");
+    arch_copy_bytes(to, from, size);
     return to;
 }
 
 void *memset(void *to, int byte, size_t size) {
-    void *next = to;
-    __asm__ volatile("rep stosb" : "+D"(next), "+c"(size) : "a"(byte) : "memory");
+    arch_fill_bytes(to, byte, size);
     return to;
 }
 

@@ -53,15 +53,15 @@ static void close_opening(void) {
 static Opening protected_pages(const Object *object, uintptr_t address) {
     const Elf64_Phdr *segment = object_segment_at(object, PT_GNU_RELRO, address);
     if (segment) { /* the loader leaves a last, partial page writable */
-        uintptr_t start = (object->bias + segment->p_vaddr) & -PAGE_BYTES;
-        uintptr_t end = (object->bias + segment->p_vaddr + segment->p_memsz) & -PAGE_BYTES;
+        uintptr_t start = round_down_to_page(object->bias + segment->p_vaddr);
+        uintptr_t end = round_down_to_page(object->bias + segment->p_vaddr + segment->p_memsz);
         return (Opening){start, address < end ? end - start : 0, PROT_READ};
     }
     segment = object_segment_at(object, PT_LOAD, address);
     if (!segment || segment->p_flags & PF_W)
         return (Opening){0};
-    uintptr_t start = (object->bias + segment->p_vaddr) & -PAGE_BYTES;
-    uintptr_t end = round_up(object->bias + segment->p_vaddr + segment->p_memsz, PAGE_BYTES);
+    uintptr_t start = round_down_to_page(object->bias + segment->p_vaddr);
+    uintptr_t end = round_up_to_page(object->bias + segment->p_vaddr + segment->p_memsz);
     return (Opening){start, end - start, segment->p_flags & PF_X ? PROT_READ | PROT_EXEC : PROT_READ};
 }
 
@@ -121,11 +121,9 @@ static void redirect_relocations(const Object *object, int64_t table_tag, int64_
     const Elf64_Rela *table = object_dynamic_address(object, table_tag);
     const Elf64_Sym *symbols = object_dynamic_address(object, DT_SYMTAB);
     size_t count = table ? object_dynamic_value(object, size_tag) / sizeof *table : 0;
-    for (size_t i = first; i < count; i++) {
-        uint32_t type = ELF64_R_TYPE(table[i].r_info);
-        if (type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT || type == R_X86_64_64)
+    for (size_t i = first; i < count; i++)
+        if (arch_relocation_stores_address(ELF64_R_TYPE(table[i].r_info)))
             redirect_word(object, (void *)(object->bias + table[i].r_offset), &symbols[ELF64_R_SYM(table[i].r_info)]);
-    }
 }
 
 /* The loader keeps the allocator's addresses in variables that no relocation names. */

@@ -22,7 +22,7 @@ void memory_unmap(void *pages, size_t size) {
 }
 
 void *memory_take(size_t size) {
-    size = round_up(size, CACHE_LINE_BYTES);
+    size = round_up(size, ARCH_CACHE_LINE_BYTES);
     if (size > ARENA_BYTES / 4)
         return memory_map(size);
     if (!arena || size > arena_left) {

@@ -17,7 +17,7 @@ static bool describe(const struct link_map *map, const void *mapped_at, Object *
     }
     const Elf64_Ehdr *header = mapped_at;
     if (strncmp((const char *)header->e_ident, ELFMAG, SELFMAG) != 0 ||
-        header->e_phoff + header->e_phnum * sizeof(Elf64_Phdr) > PAGE_BYTES)
+        header->e_phoff + header->e_phnum * sizeof(Elf64_Phdr) > arch_page_bytes())
         return false;
     object->segments = (const Elf64_Phdr *)((const char *)header + header->e_phoff);
     object->segment_count = header->e_phnum;

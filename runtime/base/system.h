@@ -5,9 +5,8 @@
 #ifndef LINEPROF_RUNTIME_SYSTEM_H
 #define LINEPROF_RUNTIME_SYSTEM_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "arch/arch.h"
+
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -22,29 +21,23 @@
 #define PUBLISH(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
 #define OBSERVE(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 
-#define PAGE_BYTES ((size_t)4096)
-#define CACHE_LINE_BYTES ((size_t)64)
 #define NS_PER_SECOND UINT64_C(1000000000)
-
-static inline long system_call(long number, long a, long b, long c, long d, long e, long f) {
-    register long r10 __asm__("r10") = d;
-    register long r8 __asm__("r8") = e;
-    register long r9 __asm__("r9") = f;
-    long result;
-    __asm__ volatile("syscall"
-                     : "=a"(result)
-                     : "0"(number), "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
-                     : "rcx", "r11", "memory");
-    return result;
-}
 
 /* SYS(SYS_close, fd): up to six arguments of any integer or pointer type. */
 #define SYS(...) SYS_PADDED(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define SYS_PADDED(number, a, b, c, d, e, f, ...) \
-    system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+    arch_system_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 
 static inline size_t round_up(size_t size, size_t power_of_two) {
     return (size + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+static inline size_t round_up_to_page(size_t size) {
+    return round_up(size, arch_page_bytes());
+}
+
+static inline size_t round_down_to_page(size_t size) {
+    return size & -arch_page_bytes();
 }
 
 static inline uint64_t timespec_ns(struct timespec time) {

@@ -54,7 +54,7 @@ long text_add_absolute_path(Text *text, const char *path) {
 }
 
 void text_add_file(Text *text, const char *path) {
-    long fd = SYS(SYS_open, path, O_RDONLY | O_CLOEXEC);
+    long fd = SYS(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return;
     long size = SYS(SYS_read, fd, text->buffer + text->length, room(text));

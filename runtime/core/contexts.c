@@ -29,7 +29,7 @@ typedef struct {
     uint64_t site_set; /* the sum of a hash of each distinct site */
 } Context;
 
-static _Alignas(PAGE_BYTES) uint64_t no_steps[8];
+static _Alignas(TABLE_SHIFT_MASK + 1) uint64_t no_steps[8];
 #define EMPTY_TABLE ((uintptr_t)((char *)no_steps + 63))
 
 uintptr_t context_steps = EMPTY_TABLE;
@@ -51,7 +51,7 @@ uint32_t context_site(uint32_t context) {
 }
 
 static unsigned table_bits(uintptr_t table) {
-    return 64 - (table & 63);
+    return 64 - (table & TABLE_SHIFT_MASK);
 }
 
 /* Room for every step to run on from the last place. */

@@ -15,6 +15,7 @@
  * its key. 0 is a gap. The table is page-aligned, and the low bits of this word say how far to shift a
  * hash for an index, so one load gives both. */
 extern HIDDEN uintptr_t context_steps;
+#define TABLE_SHIFT_MASK ((uintptr_t)63)
 
 #define STEP_KEY_BITS (SITE_BITS + CONTEXT_BITS)
 
@@ -37,12 +38,12 @@ ALWAYS_INLINE uint64_t step_key(uint32_t context, uint32_t site) {
 }
 
 ALWAYS_INLINE uint64_t *steps_in(uintptr_t table) {
-    return (uint64_t *)(table & -PAGE_BYTES);
+    return (uint64_t *)(table & ~TABLE_SHIFT_MASK);
 }
 
 /* Where the search for a key starts. It runs on without wrapping: the table has spare words at its end. */
 ALWAYS_INLINE uint64_t *first_step_for(uintptr_t table, uint64_t key) {
-    return &steps_in(table)[key * UINT64_C(0x9e3779b97f4a7c15) >> (table & 63)];
+    return &steps_in(table)[key * UINT64_C(0x9e3779b97f4a7c15) >> (table & TABLE_SHIFT_MASK)];
 }
 
 /* Advances `*context`, unless the step has not been taken before. */

@@ -9,8 +9,8 @@
 
 /* Every field is false in a new child. */
 typedef struct {
-    _Alignas(PAGE_BYTES) bool is_settled; /* the process has a file and figures of its own */
-    bool records_heap;                    /* kept here so that an allocation needs no second check for a fork */
+    _Alignas(ARCH_MAX_PAGE_BYTES) bool is_settled; /* the process has a file and figures of its own */
+    bool records_heap; /* kept here so that an allocation needs no second check for a fork */
 } WipedPage;
 
 extern HIDDEN WipedPage wiped_page;

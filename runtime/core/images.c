@@ -13,6 +13,7 @@
 #include "store/process.h"
 #include "store/storage.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -30,7 +31,7 @@ static Map images_by_contents, images_by_object;
 size_t image_bytes(const struct lineprof_image *compiled) {
     size_t size = sizeof(struct lineprof_raw_image) + PATH_MAX;
     for (const struct lineprof_unit *unit = compiled->units; unit < compiled->units_end; unit++)
-        size += round_up(sizeof(struct lineprof_raw_unit), CACHE_LINE_BYTES) + slab_bytes(unit->counter_count);
+        size += round_up(sizeof(struct lineprof_raw_unit), ARCH_CACHE_LINE_BYTES) + slab_bytes(unit->counter_count);
     return size;
 }
 
@@ -68,7 +69,7 @@ static struct lineprof_raw_image *describe(const struct lineprof_image *compiled
     Text path = text_in(record->path, PATH_MAX);
     text_add_absolute_path(&path, record->is_program ? process_program() : object->name);
     struct stat status = {0};
-    SYS(SYS_stat, binary_path(record), &status);
+    SYS(SYS_newfstatat, AT_FDCWD, binary_path(record), &status, 0);
     record->binary.size = (uint64_t)status.st_size;
     record->binary.modified_ns = timespec_ns(status.st_mtim);
     record->binary.build_id_size = object_build_id(object, record->binary.build_id, LINEPROF_RAW_BUILD_ID_MAX);

@@ -37,7 +37,7 @@ Thread *threads_first(void) {
 }
 
 int64_t thread_slabs_offset(void) {
-    return (int64_t)((uintptr_t)&own_slabs - (uintptr_t)__builtin_thread_pointer());
+    return (int64_t)((uintptr_t)&own_slabs - arch_thread_pointer());
 }
 
 static bool is_gone(const Thread *thread) {

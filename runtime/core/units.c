@@ -88,7 +88,7 @@ uint64_t site_line(uint32_t site) {
 }
 
 size_t slab_bytes(uint32_t counter_count) {
-    return round_up(sizeof(struct lineprof_raw_slab) + counter_count * sizeof(uint64_t), CACHE_LINE_BYTES);
+    return round_up(sizeof(struct lineprof_raw_slab) + counter_count * sizeof(uint64_t), ARCH_CACHE_LINE_BYTES);
 }
 
 size_t units_slab_bytes(void) {

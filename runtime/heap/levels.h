@@ -18,7 +18,7 @@ typedef struct Level {
     uint32_t site; /* one of the line's */
     struct Level *next_with_timeline;
 
-    _Alignas(CACHE_LINE_BYTES) bool is_being_noted; /* guards the rest */
+    _Alignas(ARCH_CACHE_LINE_BYTES) bool is_being_noted; /* guards the rest */
     int64_t noted_common;
     Timeline timeline;
 } Level;

@@ -72,7 +72,7 @@ bool shadow_evict(Shadow *shadow, uintptr_t address, uint64_t size, Block *block
 
 bool shadow_put(Shadow *shadow, uintptr_t address, Block block) {
     ShadowLeaf *leaf = find_leaf(shadow, address);
-    if (block.size >> SHADOW_ADDRESS_BITS || (!leaf && !(leaf = make_leaf(shadow, address))))
+    if (block.size >> ARCH_ADDRESS_BITS || (!leaf && !(leaf = make_leaf(shadow, address))))
         return false;
     bool is_large = block.size >= SHADOW_LARGE;
     if (is_large)

@@ -9,7 +9,6 @@
 
 #include "base/system.h"
 
-#define SHADOW_ADDRESS_BITS 47
 #define SHADOW_MIDDLE_SHIFT 35
 #define SHADOW_LEAF_SHIFT 22
 #define SHADOW_COMPACT_SHIFT 5
@@ -32,7 +31,7 @@ typedef struct {
 /* Start it zeroed. */
 typedef struct {
     bool is_compact;
-    ShadowMiddle *planes[1 << SHADOW_EXACT_SHIFT][1 << (SHADOW_ADDRESS_BITS - SHADOW_MIDDLE_SHIFT)];
+    ShadowMiddle *planes[1 << SHADOW_EXACT_SHIFT][1 << (ARCH_ADDRESS_BITS - SHADOW_MIDDLE_SHIFT)];
 } Shadow;
 
 typedef struct {
@@ -55,7 +54,7 @@ ALWAYS_INLINE uint32_t shadow_entry_context(uint32_t entry) {
 
 ALWAYS_INLINE ShadowMiddle **shadow_middle_link(Shadow *shadow, uintptr_t address, bool is_compact) {
     size_t plane = is_compact ? 0 : address_bits(address, 0, SHADOW_EXACT_SHIFT);
-    return &shadow->planes[plane][address_bits(address, SHADOW_MIDDLE_SHIFT, SHADOW_ADDRESS_BITS)];
+    return &shadow->planes[plane][address_bits(address, SHADOW_MIDDLE_SHIFT, ARCH_ADDRESS_BITS)];
 }
 
 ALWAYS_INLINE ShadowLeaf **shadow_leaf_link(ShadowMiddle *middle, uintptr_t address) {

@@ -3,8 +3,6 @@
 
 #include "store/storage.h"
 
-#include <emmintrin.h>
-
 #define FIRST_STEP_SHIFT 12
 
 bool timeline_start(Timeline *timeline, uint32_t site) {
@@ -25,7 +23,7 @@ struct lineprof_raw_point timeline_last(const Timeline *timeline) {
 
 /* In one instruction, so that a kill cannot pair a time with another's bytes. */
 static void store_point(struct lineprof_raw_point *slot, struct lineprof_raw_point point) {
-    _mm_storeu_si128((__m128i *)slot, _mm_set_epi64x((long long)point.bytes, (long long)point.time_ns));
+    arch_store_pair(slot, point.time_ns, point.bytes);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 

@@ -113,7 +113,7 @@ static bool returns_like_fork(long number, long first, long second) {
         const struct clone_args *arguments = (const struct clone_args *)first;
         return returns_like_fork(SYS_clone, (long)arguments->flags, (long)arguments->stack);
     }
-    return number == SYS_fork;
+    return arch_is_fork_call(number);
 }
 
 static long (*real_syscall)(long, ...);

@@ -51,7 +51,7 @@ static long copy_bytes(long to, long from, uint64_t size) {
 }
 
 static long copy_binary(long folder, const char *name, const char *path, uint64_t size) {
-    long source = SYS(SYS_open, path, O_RDONLY | O_CLOEXEC);
+    long source = SYS(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
     if (source < 0)
         return source;
     Draft draft;
@@ -69,7 +69,7 @@ long builds_keep_binary(long folder, uint64_t key, const char *path) {
     if (error != -ENOENT)
         return error;
     struct stat status = {0};
-    if ((error = SYS(SYS_stat, path, &status)))
+    if ((error = SYS(SYS_newfstatat, AT_FDCWD, path, &status, 0)))
         return error;
     /* A link would keep a privileged program runnable after its owner has replaced it. */
     bool may_link = !(status.st_mode & (S_ISUID | S_ISGID));

@@ -22,6 +22,10 @@ static bool is_own(const struct stat *status) {
     return status->st_uid == (uid_t)SYS(SYS_geteuid) || status->st_uid == 0;
 }
 
+static bool is_link(struct stat *status) {
+    return SYS(SYS_newfstatat, AT_FDCWD, path, status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISLNK(status->st_mode);
+}
+
 long folder_choose(void) {
     const char *named = environment_get(LINEPROF_ENV_FOLDER);
     Text text = text_in(path, sizeof path);
@@ -35,9 +39,9 @@ long folder_choose(void) {
         path[--text.length] = '\0';
     /* A link is followed only if the user both named it and made it. */
     struct stat status = {0};
-    may_be_link = named && SYS(SYS_lstat, path, &status) == 0 && S_ISLNK(status.st_mode) && is_own(&status);
+    may_be_link = named && is_link(&status) && is_own(&status);
     /* A privileged program writes only where its user could. */
-    return environment_is_untrusted() ? SYS(SYS_access, ".", W_OK) : 0;
+    return environment_is_untrusted() ? SYS(SYS_faccessat, AT_FDCWD, ".", W_OK) : 0;
 }
 
 const char *folder_path(void) {
@@ -45,9 +49,9 @@ const char *folder_path(void) {
 }
 
 long folder_open(void) {
-    long folder = SYS(SYS_open, path, O_PATH | O_DIRECTORY | O_CLOEXEC | (may_be_link ? 0 : O_NOFOLLOW));
+    long folder = SYS(SYS_openat, AT_FDCWD, path, O_PATH | O_DIRECTORY | O_CLOEXEC | (may_be_link ? 0 : O_NOFOLLOW));
     struct stat status = {0};
-    if (folder == -ENOTDIR && SYS(SYS_lstat, path, &status) == 0 && S_ISLNK(status.st_mode))
+    if (folder == -ENOTDIR && is_link(&status))
         return -ELOOP;
     /* A raw file holds pointers that the program follows: its user must not be able to swap it. */
     if (folder >= 0 && environment_is_untrusted() &&
@@ -63,7 +67,7 @@ static void create_parents(void) {
         if (*slash != '/')
             continue;
         *slash = '\0';
-        SYS(SYS_mkdir, path, 0777);
+        SYS(SYS_mkdirat, AT_FDCWD, path, 0777);
         *slash = '/';
     }
 }
@@ -73,10 +77,10 @@ long folder_open_or_create(void) {
     if (folder != -ENOENT)
         return folder;
     mode_t mode = environment_is_untrusted() ? 0700 : 0777;
-    long error = SYS(SYS_mkdir, path, mode);
+    long error = SYS(SYS_mkdirat, AT_FDCWD, path, mode);
     if (error == -ENOENT) {
         create_parents();
-        error = SYS(SYS_mkdir, path, mode);
+        error = SYS(SYS_mkdirat, AT_FDCWD, path, mode);
     }
     return error && error != -EEXIST ? error : folder_open();
 }
@@ -111,7 +115,7 @@ long file_check_size(uint64_t size) {
 }
 
 long file_reserve(long fd, uint64_t offset, uint64_t size) {
-    static char zeros[16 * PAGE_BYTES];
+    static char zeros[64 * 1024];
     long error = file_check_size(offset + size);
     if (error)
         return error;

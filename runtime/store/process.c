@@ -8,7 +8,7 @@
 #include "store/folder.h"
 #include "store/storage.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -123,7 +123,7 @@ static void identify_run(void) {
 
 static void find_program(void) {
     /* Started as `ld.so PROGRAM`, the process has no AT_BASE and the loader is its executable. */
-    is_self_exe = getauxval(AT_BASE) && SYS(SYS_readlink, SELF_EXE, program, sizeof program - 1) > 0;
+    is_self_exe = getauxval(AT_BASE) && SYS(SYS_readlinkat, AT_FDCWD, SELF_EXE, program, sizeof program - 1) > 0;
     const char *started_as = (const char *)getauxval(AT_EXECFN);
     if (!is_self_exe && started_as) {
         Text path = text_in(program, sizeof program);

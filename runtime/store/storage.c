@@ -13,7 +13,7 @@
 #include <sys/stat.h>
 
 /* Records fill whole cache lines, so that no two threads write to one. */
-#define RECORD_ALIGNMENT CACHE_LINE_BYTES
+#define RECORD_ALIGNMENT ARCH_CACHE_LINE_BYTES
 #define HEADER_BYTES round_up(sizeof(struct lineprof_raw_header), RECORD_ALIGNMENT)
 #define MIN_CHUNK_BYTES ((size_t)64 * 1024)
 #define MAX_SPARE_BYTES ((size_t)8 * 1024 * 1024)
@@ -116,7 +116,7 @@ static void go_without_file(long error) {
 
 static long add_chunk(long fd, size_t size) {
     uint64_t start = chunk_count ? chunks[chunk_count - 1].end : 0;
-    uint64_t end = start + round_up(size, PAGE_BYTES);
+    uint64_t end = start + round_up_to_page(size);
     long error = chunk_count < MAX_CHUNKS ? file_reserve(fd, start, end - start) : -EFBIG;
     long memory = error ? error : map_file(fd, start, end);
     if (memory < 0)
@@ -259,10 +259,10 @@ static long reserve_inherited(const Chunk *chunk, long fd) {
     for (char *next = records_start(chunk); next < records_end(chunk);) {
         char *kept = skip_dropped(chunk, next);
         if ((size_t)(kept - next) > MIN_CHUNK_BYTES) {
-            long error = file_reserve(fd, start, chunk->start + round_up(next - chunk->memory + 1, PAGE_BYTES) - start);
+            long error = file_reserve(fd, start, chunk->start + round_up_to_page(next - chunk->memory + 1) - start);
             if (error)
                 return error;
-            start = chunk->start + ((kept - 1 - chunk->memory) & -PAGE_BYTES);
+            start = chunk->start + round_down_to_page(kept - 1 - chunk->memory);
         }
         next = kept > next ? kept : next + ((Record *)next)->size;
     }

@@ -77,7 +77,7 @@ static void handle_signal(int signal, siginfo_t *info, void *context) {
     ucontext_t *interrupted = context;
     fork_catch_up();
     if (sampler_sent(info))
-        sampler_take((uintptr_t)interrupted->uc_mcontext.gregs[REG_RIP]);
+        sampler_take(arch_interrupted_pc(interrupted));
     else if (is_hidden && process_is_self())
         put_off(info, interrupted);
     else

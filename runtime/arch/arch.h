@@ -1,0 +1,53 @@
+/* All that the runtime needs from the processor. To support another one, write one file like x86_64.h that defines
+ * what is listed here, and include it below.
+ *
+ *     ARCH_ADDRESS_BITS      how many bits an address from malloc or mmap can have
+ *     ARCH_CACHE_LINE_BYTES  how far apart two threads' data must be, so that they do not slow each other
+ *     ARCH_MAX_PAGE_BYTES    the largest page that a kernel for this processor can use
+ *
+ * The rest of the runtime assumes a 64-bit, little-endian processor that passes integers and pointers in registers,
+ * to variadic functions too. A hook may therefore pass on more arguments than its function takes. The runtime makes
+ * only those system calls that all of Linux's newer ports have, such as openat in place of open. */
+#ifndef LINEPROF_RUNTIME_ARCH_H
+#define LINEPROF_RUNTIME_ARCH_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+_Static_assert(sizeof(void *) == 8 && sizeof(long) == 8, "the runtime reads ELF64, and passes pointers as long");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "raw files are little-endian, and are written in place");
+
+/* The page size of the running kernel. Safe in a signal handler, as is all below. */
+static inline size_t arch_page_bytes(void);
+
+/* Enters the kernel without libc. A failure is -errno. */
+static inline long arch_system_call(long number, long a, long b, long c, long d, long e, long f);
+
+/* Whether a system call is the plain fork, which some processors lack. */
+static inline bool arch_is_fork_call(long number);
+
+/* The instruction at which a signal interrupted the thread. */
+static inline uintptr_t arch_interrupted_pc(const ucontext_t *context);
+
+/* What compiled code adds lineprof_unit.tls_offset to. */
+static inline uintptr_t arch_thread_pointer(void);
+
+/* Whether an ELF relocation of this type makes the loader store a symbol's address in a 64-bit word. */
+static inline bool arch_relocation_stores_address(uint32_t type);
+
+/* The bodies of the runtime's memcpy and memset, so they must call neither. */
+static inline void arch_copy_bytes(void *to, const void *from, size_t size);
+static inline void arch_fill_bytes(void *to, int byte, size_t size);
+
+/* Stores two neighbouring words in one instruction, so that a kill leaves both or neither. */
+static inline void arch_store_pair(void *to, uint64_t first, uint64_t second);
+
+#if defined(__x86_64__)
+#include "arch/x86_64.h"
+#else
+#error "lineprof's runtime does not support this processor"
+#endif
+
+#endif
