@@ -1,7 +1,7 @@
 # Includes point one way: lifecycle/ -> heap/, time/ -> core/ -> store/ -> base/ -> arch/.
 add_library(lineprof_rt SHARED
   lifecycle/ending.c lifecycle/fork.c lifecycle/privileges.c lifecycle/runtime.c lifecycle/thread_life.c
-  heap/allocator.c heap/heap.c heap/levels.c heap/shadow.c heap/timeline.c
+  heap/allocator.c heap/heap.c heap/levels.c heap/block_map.c heap/timeline.c
   time/sampler.c time/samples.c time/signals.c
   core/contexts.c core/fork_check.c core/images.c core/pause.c core/threads.c core/units.c
   store/builds.c store/folder.c store/process.c store/storage.c

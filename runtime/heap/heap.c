@@ -14,7 +14,7 @@
 #define MAX_HEADER_BYTES 256
 #define FIRST_ACCOUNT_LIMIT 64
 
-_Static_assert(CONTEXT_BITS + SHADOW_SIZE_BITS <= 32, "a context and a size fit in an entry");
+_Static_assert(CONTEXT_BITS + BLOCK_MAP_SIZE_BITS <= 32, "a context and a size fit in an entry");
 
 /* Where one thread notes the blocks of one context. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct HeapThread {
 static _Thread_local HeapThread *quick;
 
 /* A block of a pool, or of an operator new on top of glibc, can start where one of the heap does. */
-static Shadow heap_blocks, pool_blocks, new_blocks;
+static BlockMap heap_blocks, pool_blocks, new_blocks;
 static bool is_measured;
 
 void heap_follow_pause(void) {
@@ -196,9 +196,9 @@ static OUT_OF_LINE void release(Block block) {
         update_shares(books, account->line);
 }
 
-static void forget(Shadow *shadow, const void *address) {
+static void forget(BlockMap *map, const void *address) {
     Block block;
-    if (address && shadow_remove(shadow, (uintptr_t)address, &block))
+    if (address && block_map_remove(map, (uintptr_t)address, &block))
         release(block);
 }
 
@@ -208,7 +208,7 @@ static bool is_passed_on(const HeapThread *books, const void *address, size_t si
     if (offset > MAX_HEADER_BYTES + size)
         return false;
     Block inner;
-    if (!shadow_get(&heap_blocks, last, &inner) && !shadow_get(&new_blocks, last, &inner))
+    if (!block_map_get(&heap_blocks, last, &inner) && !block_map_get(&new_blocks, last, &inner))
         return false;
     return offset + size <= inner.size && (size > 0 || offset == 0) && inner.size - size <= MAX_HEADER_BYTES + size;
 }
@@ -222,17 +222,17 @@ static bool is_recording(void) {
     return wiped_page.records_heap;
 }
 
-static void record_block(Shadow *shadow, const void *address, size_t size, bool is_resized) {
+static void record_block(BlockMap *map, const void *address, size_t size, bool is_resized) {
     if (!address || !is_recording())
         return;
     HeapThread *books = own_books();
-    if (books && shadow != &pool_blocks && !shadow->is_compact && is_passed_on(books, address, size))
+    if (books && map != &pool_blocks && !map->is_compact && is_passed_on(books, address, size))
         return;
-    for (Block stale; shadow_evict(shadow, (uintptr_t)address, size, &stale);)
+    for (Block stale; block_map_evict(map, (uintptr_t)address, size, &stale);)
         release(stale);
     uint32_t context = books ? current_context(&books->record->stack, &books->memo) : NO_CONTEXT;
     const Account *account = account_for(books, context);
-    if (!account || !shadow_put(shadow, (uintptr_t)address, (Block){context, size})) {
+    if (!account || !block_map_put(map, (uintptr_t)address, (Block){context, size})) {
         storage_note_loss(LINEPROF_LOST_BLOCKS);
         return;
     }
@@ -247,7 +247,7 @@ static void record_block(Shadow *shadow, const void *address, size_t size, bool 
 
 Resize heap_begin_resize(const void *block) {
     Resize resize = {.address = block};
-    resize.is_recorded = block && shadow_remove(&heap_blocks, (uintptr_t)block, &resize.block);
+    resize.is_recorded = block && block_map_remove(&heap_blocks, (uintptr_t)block, &resize.block);
     return resize;
 }
 
@@ -255,25 +255,25 @@ void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool 
     if (resize->is_recorded && is_freed)
         release(resize->block);
     else if (resize->is_recorded)
-        shadow_put(&heap_blocks, (uintptr_t)resize->address, resize->block);
+        block_map_put(&heap_blocks, (uintptr_t)resize->address, resize->block);
     record_block(&heap_blocks, moved, size, resize->address != NULL);
 }
 
-static Shadow *shadow_of_source(enum lineprof_block_source source) {
+static BlockMap *map_of_source(enum lineprof_block_source source) {
     if (source == LINEPROF_BLOCK_POOL)
         return &pool_blocks;
     return heap_blocks.is_compact ? &new_blocks : &heap_blocks;
 }
 
 void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source) {
-    record_block(shadow_of_source(source), block, size, false);
+    record_block(map_of_source(source), block, size, false);
 }
 
 void heap_free_reported(const void *block, enum lineprof_block_source source) {
-    Shadow *shadow = shadow_of_source(source);
-    if (shadow == &new_blocks && quick) /* if operator delete keeps the block, handing it out again counts */
+    BlockMap *map = map_of_source(source);
+    if (map == &new_blocks && quick) /* if operator delete keeps the block, handing it out again counts */
         quick->last_block = NULL;
-    forget(shadow, block);
+    forget(map, block);
 }
 
 /* The short way, for small blocks of known contexts. It changes nothing until it knows that it applies, and all
@@ -297,7 +297,7 @@ static OUT_OF_LINE void *allocate_the_general_way(size_t first, size_t second, s
 void *heap_allocate(size_t first, size_t second, size_t third, size_t size, AllocateFunction real) {
     HeapThread *books = quick;
     Path path;
-    if (UNLIKELY(!books || !wiped_page.records_heap || size >= SHADOW_LARGE ||
+    if (UNLIKELY(!books || !wiped_page.records_heap || size >= BLOCK_MAP_LARGE ||
                  !known_path(&books->record->stack, &books->memo, &path)))
         return allocate_the_general_way(first, second, third, size, real);
     uint32_t context = path.context;
@@ -307,10 +307,10 @@ void *heap_allocate(size_t first, size_t second, size_t third, size_t size, Allo
     Account account = *known;
 
     void *block = real(first, second, third);
-    uint32_t *entry = shadow_find_entry(&heap_blocks, (uintptr_t)block);
+    uint32_t *entry = block_map_find_entry(&heap_blocks, (uintptr_t)block);
     if (UNLIKELY(quick != books || !wiped_page.records_heap || !block || !entry || *entry))
         return heap_allocated(block, size);
-    *entry = shadow_entry_for(context, (uint32_t)size);
+    *entry = block_map_entry_for(context, (uint32_t)size);
     books->last_block = block;
     return UNLIKELY(charge(books, &account, context, size)) ? update_and_return(block, account.line) : block;
 }
@@ -321,16 +321,16 @@ static OUT_OF_LINE void free_the_general_way(void *block, size_t second, size_t 
 }
 
 void heap_free(void *block, size_t second, size_t third, FreeFunction real) {
-    uint32_t *entry = shadow_find_entry(&heap_blocks, (uintptr_t)block);
+    uint32_t *entry = block_map_find_entry(&heap_blocks, (uintptr_t)block);
     uint32_t value = entry ? *entry : 0;
     if (UNLIKELY(!value)) {
         real(block, second, third);
         return;
     }
     HeapThread *books = quick;
-    uint32_t size = value & SHADOW_LARGE;
+    uint32_t size = value & BLOCK_MAP_LARGE;
     const Account *known =
-        LIKELY(books && size != SHADOW_LARGE) ? known_account(books, shadow_entry_context(value)) : NULL;
+        LIKELY(books && size != BLOCK_MAP_LARGE) ? known_account(books, block_map_entry_context(value)) : NULL;
     if (UNLIKELY(!known)) {
         free_the_general_way(block, second, third, real);
         return;

@@ -4,7 +4,7 @@
 #define LINEPROF_RUNTIME_HEAP_H
 
 #include "core/threads.h"
-#include "heap/shadow.h"
+#include "heap/block_map.h"
 
 /* Starts recording. `is_glibc` says that every block of the heap comes from glibc's allocator. */
 void heap_start(bool is_glibc);

@@ -1,0 +1,91 @@
+/* Maps the address of a live block to its context and size, with no lock and no hashing.
+ *
+ * The map mirrors the address space, with a 32-bit entry for each granule, so threads that use
+ * different memory use different entries. It is empty in a forked child. A *compact* map serves glibc,
+ * whose blocks are 32 bytes apart or more. An *exact* map has 16-byte granules, and a plane of them for
+ * each remainder of an address, so that any two addresses have different entries. */
+#ifndef LINEPROF_RUNTIME_BLOCK_MAP_H
+#define LINEPROF_RUNTIME_BLOCK_MAP_H
+
+#include "base/system.h"
+
+#define BLOCK_MAP_MIDDLE_SHIFT 35
+#define BLOCK_MAP_LEAF_SHIFT 22
+#define BLOCK_MAP_COMPACT_SHIFT 5
+#define BLOCK_MAP_EXACT_SHIFT 4
+#define BLOCK_MAP_LARGE_SHIFT 11
+
+/* An entry is 0, or the context plus 1 and then the size. The size of a large block is kept apart. */
+#define BLOCK_MAP_SIZE_BITS 12
+#define BLOCK_MAP_LARGE ((UINT32_C(1) << BLOCK_MAP_SIZE_BITS) - 1)
+
+typedef struct {
+    uint64_t large[1 << (BLOCK_MAP_LEAF_SHIFT - BLOCK_MAP_LARGE_SHIFT)]; /* a size, then an address's low bits */
+    uint32_t entries[];
+} BlockLeaf;
+
+typedef struct {
+    BlockLeaf *leaves[1 << (BLOCK_MAP_MIDDLE_SHIFT - BLOCK_MAP_LEAF_SHIFT)];
+} BlockMiddle;
+
+/* Start it zeroed. */
+typedef struct {
+    bool is_compact;
+    BlockMiddle *planes[1 << BLOCK_MAP_EXACT_SHIFT][1 << (ARCH_ADDRESS_BITS - BLOCK_MAP_MIDDLE_SHIFT)];
+} BlockMap;
+
+typedef struct {
+    uint32_t context;
+    uint64_t size;
+} Block;
+
+/* The bits of an address from `low` up to `high`. */
+ALWAYS_INLINE size_t address_bits(uintptr_t address, unsigned low, unsigned high) {
+    return address >> low & (((size_t)1 << (high - low)) - 1);
+}
+
+ALWAYS_INLINE uint32_t block_map_entry_for(uint32_t context, uint32_t size) {
+    return (context + 1) << BLOCK_MAP_SIZE_BITS | size;
+}
+
+ALWAYS_INLINE uint32_t block_map_entry_context(uint32_t entry) {
+    return (entry >> BLOCK_MAP_SIZE_BITS) - 1;
+}
+
+ALWAYS_INLINE BlockMiddle **block_map_middle_link(BlockMap *map, uintptr_t address, bool is_compact) {
+    size_t plane = is_compact ? 0 : address_bits(address, 0, BLOCK_MAP_EXACT_SHIFT);
+    return &map->planes[plane][address_bits(address, BLOCK_MAP_MIDDLE_SHIFT, ARCH_ADDRESS_BITS)];
+}
+
+ALWAYS_INLINE BlockLeaf **block_map_leaf_link(BlockMiddle *middle, uintptr_t address) {
+    return &middle->leaves[address_bits(address, BLOCK_MAP_LEAF_SHIFT, BLOCK_MAP_MIDDLE_SHIFT)];
+}
+
+ALWAYS_INLINE BlockLeaf *block_map_find_leaf(BlockMap *map, uintptr_t address, bool is_compact) {
+    BlockMiddle *middle = OBSERVE(*block_map_middle_link(map, address, is_compact));
+    return LIKELY(middle) ? OBSERVE(*block_map_leaf_link(middle, address)) : NULL;
+}
+
+ALWAYS_INLINE uint32_t *block_map_entry_in(BlockLeaf *leaf, uintptr_t address, bool is_compact) {
+    unsigned shift = is_compact ? BLOCK_MAP_COMPACT_SHIFT : BLOCK_MAP_EXACT_SHIFT;
+    return LIKELY(leaf) ? &leaf->entries[address_bits(address, shift, BLOCK_MAP_LEAF_SHIFT)] : NULL;
+}
+
+/* Where an address's entry is; null if no block has been near it. */
+ALWAYS_INLINE uint32_t *block_map_find_entry(BlockMap *map, uintptr_t address) {
+    if (LIKELY(map->is_compact))
+        return block_map_entry_in(block_map_find_leaf(map, address, true), address, true);
+    return block_map_entry_in(block_map_find_leaf(map, address, false), address, false);
+}
+
+/* Each is false if there is no block at the address. */
+bool block_map_get(BlockMap *map, uintptr_t address, Block *block);
+bool block_map_remove(BlockMap *map, uintptr_t address, Block *block);
+
+/* Removes a block whose place a new one needs: it must have been freed unseen. False if there is none. */
+bool block_map_evict(BlockMap *map, uintptr_t address, uint64_t size, Block *block);
+
+/* False if memory ran out. Takes the tables' lock if need be. */
+bool block_map_put(BlockMap *map, uintptr_t address, Block block);
+
+#endif
