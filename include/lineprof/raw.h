@@ -27,7 +27,7 @@
 #include <stdint.h>
 
 #define LINEPROF_RAW_MAGIC "\177LPRAW\r\n" /* 8 bytes, without the terminator */
-#define LINEPROF_RAW_VERSION 1
+#define LINEPROF_RAW_VERSION 2
 
 #define LINEPROF_DEFAULT_FOLDER "lineprof.out"
 #define LINEPROF_RAW_SUFFIX ".lpraw"
@@ -118,20 +118,42 @@ struct lineprof_raw_header {
     uint64_t wall_ns, user_ns, system_ns;
 };
 
-enum lineprof_raw_kind {
-    LINEPROF_RAW_PADDING = 1, /* skip it; it may be a hole in the file */
-    LINEPROF_RAW_COMMAND,
-    LINEPROF_RAW_IMAGE,
-    LINEPROF_RAW_UNIT,
-    LINEPROF_RAW_MODULE,
-    LINEPROF_RAW_THREAD,
-    LINEPROF_RAW_SLAB,
-    LINEPROF_RAW_PAUSE,
-    LINEPROF_RAW_CONTEXTS,
-    LINEPROF_RAW_TALLIES,
-    LINEPROF_RAW_SAMPLES,
-    LINEPROF_RAW_TIMELINE,
+/* What the file of a forked child has in place of a record of its parent's. */
+enum lineprof_raw_at_fork {
+    LINEPROF_RAW_DROPPED,   /* padding */
+    LINEPROF_RAW_INHERITED, /* a copy of the sealed bytes, and zeros after them */
 };
+
+/* Every kind of record, with its structure, that structure's size, and what a fork does to it. Kinds are numbered from
+ * 1 in this order, so a new one goes last. docs/raw-format.md gives the steps. */
+#define LINEPROF_RAW_KINDS(KIND)                                                  \
+    KIND(LINEPROF_RAW_PADDING, lineprof_raw_record, 24, LINEPROF_RAW_DROPPED)     \
+    KIND(LINEPROF_RAW_COMMAND, lineprof_raw_command, 32, LINEPROF_RAW_INHERITED)  \
+    KIND(LINEPROF_RAW_IMAGE, lineprof_raw_image, 112, LINEPROF_RAW_INHERITED)     \
+    KIND(LINEPROF_RAW_UNIT, lineprof_raw_unit, 56, LINEPROF_RAW_INHERITED)        \
+    KIND(LINEPROF_RAW_MODULE, lineprof_raw_module, 112, LINEPROF_RAW_DROPPED)     \
+    KIND(LINEPROF_RAW_THREAD, lineprof_raw_thread, 16432, LINEPROF_RAW_INHERITED) \
+    KIND(LINEPROF_RAW_SLAB, lineprof_raw_slab, 48, LINEPROF_RAW_INHERITED)        \
+    KIND(LINEPROF_RAW_PAUSE, lineprof_raw_pause, 32, LINEPROF_RAW_DROPPED)        \
+    KIND(LINEPROF_RAW_CONTEXTS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)     \
+    KIND(LINEPROF_RAW_TALLIES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)      \
+    KIND(LINEPROF_RAW_SAMPLES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)      \
+    KIND(LINEPROF_RAW_TIMELINE, lineprof_raw_timeline, 1064, LINEPROF_RAW_DROPPED)
+
+#define LINEPROF_RAW_KIND_NAME(name, structure, size, at_fork) name,
+enum lineprof_raw_kind { LINEPROF_RAW_NO_KIND, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_NAME) LINEPROF_RAW_KIND_LIMIT };
+
+struct lineprof_raw_kind_facts {
+    uint32_t least_size; /* no record of the kind is shorter */
+    enum lineprof_raw_at_fork at_fork;
+};
+
+/* Zeros for a kind that this release does not know. */
+static inline struct lineprof_raw_kind_facts lineprof_raw_kind_facts(uint32_t kind) {
+#define LINEPROF_RAW_KIND_FACTS(name, structure, size, at_fork) {size, at_fork},
+    static const struct lineprof_raw_kind_facts facts[] = {{0}, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_FACTS)};
+    return facts[kind < LINEPROF_RAW_KIND_LIMIT ? kind : LINEPROF_RAW_NO_KIND];
+}
 
 /* Every record starts with this, and may be longer than its contents. Images, units and modules
  * are each numbered from 1 in the order of the file. */
@@ -227,10 +249,14 @@ struct lineprof_raw_pause {
     uint64_t counters[]; /* twice the unit's counter_count */
 };
 
-/* CONTEXTS, TALLIES and SAMPLES records are tables: this, then `count` entries. */
+/* CONTEXTS, TALLIES and SAMPLES records are tables: this, and then `count` entries.
+ *
+ * A later release may add fields at the end of an entry. So a reader steps by `entry_size`, takes the fields that it
+ * knows, and reads those that the file lacks as 0. Version 1 had a 64-bit count in place of these two fields. */
 struct lineprof_raw_table {
     struct lineprof_raw_record record;
-    uint64_t count;
+    uint32_t entry_size; /* a multiple of 8; sealed */
+    uint32_t count;
 };
 
 /* A calling path: its parent's, then one site. Context 0 is the empty path and is not stored. The
@@ -283,6 +309,12 @@ struct lineprof_raw_timeline {
     uint64_t count;
     struct lineprof_raw_point points[LINEPROF_RAW_TIMELINE_POINTS];
 };
+
+/* Stored files have these sizes, and only the entries of a table can grow. */
+#define LINEPROF_RAW_KIND_SIZE(name, structure, size, at_fork) \
+    _Static_assert(sizeof(struct structure) == (size), #structure " must keep its size");
+LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_SIZE)
+_Static_assert(sizeof(struct lineprof_raw_header) == 248, "the header must keep its size");
 
 #define LINEPROF_RAW_HASH_SEED UINT64_C(0xcbf29ce484222325)
 

@@ -93,7 +93,7 @@ static uint32_t add_context(Context context) {
     context.number = tree.context_count + 1;
     Context *slot = context.number < NO_CONTEXT ? sparse_make(tree.contexts, context.number, sizeof *slot) : NULL;
     struct lineprof_raw_context entry = {context.parent, context.site};
-    if (!slot || !storage_append(&tree.writer, LINEPROF_RAW_CONTEXTS, &entry, sizeof entry))
+    if (!slot || !STORAGE_APPEND(&tree.writer, LINEPROF_RAW_CONTEXTS, &entry))
         return NO_CONTEXT;
     *slot = context;
     PUBLISH(tree.context_count, context.number);

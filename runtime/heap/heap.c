@@ -122,7 +122,7 @@ static Account *open_account(HeapThread *books, uint32_t context) {
     Account *account = make_room_for_account(books, context) ? &books->accounts[context] : NULL;
     if (account && !account->tally && (account->line = line_share(books, context_site(context)))) {
         struct lineprof_raw_tally empty = {.context = context};
-        account->tally = storage_append(&books->tallies, LINEPROF_RAW_TALLIES, &empty, sizeof empty);
+        account->tally = STORAGE_APPEND(&books->tallies, LINEPROF_RAW_TALLIES, &empty);
     }
     unlock_tables(mask);
     return account && account->tally ? account : NULL;

@@ -24,6 +24,9 @@
 
 typedef struct lineprof_raw_record Record;
 
+_Static_assert(sizeof(struct lineprof_raw_table) + MAX_ENTRY_BYTES <= FIRST_TABLE_BYTES, "any table can hold an entry");
+_Static_assert(RECORD_ALIGNMENT >= sizeof(Record), "any gap at the end of a chunk can hold a padding record");
+
 /* A part of the file. Records do not cross from one to the next. */
 typedef struct {
     char *memory;
@@ -36,7 +39,7 @@ struct lineprof_raw_header *storage_header = &private_header;
 static Chunk chunks[MAX_CHUNKS];
 static size_t chunk_count;
 static uint64_t used; /* the header's copy is shared with a parent, which moves on after a fork */
-static uint32_t record_counts[LINEPROF_RAW_TIMELINE + 1];
+static uint32_t record_counts[LINEPROF_RAW_KIND_LIMIT];
 static char file_name[FILE_NAME_BYTES];
 static ino_t file_inode;
 static uint64_t retry_at_ns;
@@ -222,7 +225,8 @@ void *storage_append(TableWriter *writer, enum lineprof_raw_kind kind, const voi
         table = storage_begin(kind, size < LARGEST_TABLE_BYTES ? size : LARGEST_TABLE_BYTES);
         if (!table)
             return NULL;
-        storage_commit(&table->record, sizeof table->record);
+        table->entry_size = (uint32_t)entry_size;
+        storage_commit(&table->record, offsetof(struct lineprof_raw_table, count));
         *writer = (TableWriter){table, (table->record.size - sizeof *table) / entry_size};
     }
     void *copy = memcpy((char *)(table + 1) + table->count * entry_size, entry, entry_size);
@@ -233,9 +237,7 @@ void *storage_append(TableWriter *writer, enum lineprof_raw_kind kind, const voi
 /* A forked child. */
 
 static bool is_inherited(const Record *record) {
-    return record->kind == LINEPROF_RAW_COMMAND || record->kind == LINEPROF_RAW_IMAGE ||
-           record->kind == LINEPROF_RAW_UNIT || record->kind == LINEPROF_RAW_THREAD ||
-           record->kind == LINEPROF_RAW_SLAB;
+    return lineprof_raw_kind_facts(record->kind).at_fork == LINEPROF_RAW_INHERITED;
 }
 
 static char *records_start(const Chunk *chunk) {

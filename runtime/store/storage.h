@@ -37,7 +37,14 @@ typedef struct {
     size_t capacity;
 } TableWriter;
 
-/* Appends a copy of `entry`, and returns that; null if there is no room. */
+/* Appends a copy of the structure that `entry` points to, and returns the copy. Null if there is no room. */
+#define STORAGE_APPEND(writer, kind, entry)                                            \
+    __extension__({                                                                    \
+        _Static_assert(sizeof *(entry) % 8 == 0 && sizeof *(entry) <= MAX_ENTRY_BYTES, \
+                       "not a valid size for an entry");                               \
+        storage_append(writer, kind, entry, sizeof *(entry));                          \
+    })
+#define MAX_ENTRY_BYTES 512
 void *storage_append(TableWriter *writer, enum lineprof_raw_kind kind, const void *entry, size_t entry_size);
 
 #endif

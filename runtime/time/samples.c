@@ -104,7 +104,7 @@ static struct lineprof_raw_sample *find_entry(struct lineprof_raw_sample sample)
         storage_note_loss(LINEPROF_LOST_SAMPLES);
         return NULL;
     }
-    entry = storage_append(&samples.writer, LINEPROF_RAW_SAMPLES, &sample, sizeof sample);
+    entry = STORAGE_APPEND(&samples.writer, LINEPROF_RAW_SAMPLES, &sample);
     if (entry) {
         samples.entry_count++;
         map_put(&samples.entries, sample_key(&sample), entry);

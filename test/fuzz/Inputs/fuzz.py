@@ -20,7 +20,7 @@ SEPARATOR = b"<--cut->"  # see raw.c
 
 # From include/lineprof/raw.h.
 HEADER_SIZE_AT, USED_AT, PADDING = 12, 192, 1
-TABLE_HEAD, ENTRY_SIZES = 32, {9: 8, 10: 64, 11: 48}
+TABLE_HEAD, TABLES = 32, (9, 10, 11)
 
 
 def run(command, folder, **options):
@@ -48,8 +48,9 @@ def compacted(raw):
     while at < struct.unpack_from("<Q", raw, USED_AT)[0]:
         kind, _, size = struct.unpack_from("<IIQ", raw, at)
         record = bytearray(raw[at:at + size])
-        if kind in ENTRY_SIZES:
-            del record[TABLE_HEAD + ENTRY_SIZES[kind] * struct.unpack_from("<Q", record, TABLE_HEAD - 8)[0]:]
+        if kind in TABLES:
+            entry_size, count = struct.unpack_from("<II", record, TABLE_HEAD - 8)
+            del record[TABLE_HEAD + entry_size * count:]
             struct.pack_into("<Q", record, 8, len(record))
         result += record if kind != PADDING else b""
         at += size

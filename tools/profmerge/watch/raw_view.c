@@ -2,10 +2,9 @@
 #include "watch/raw_view.h"
 
 #include "base/file.h"
+#include "profile/raw/records.h"
 #include "watch/proc.h"
 
-#include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 #define TID_OFFSET offsetof(struct lineprof_raw_thread, tid)
@@ -13,13 +12,6 @@
 
 static bool read_at(const RawView *view, uint64_t offset, void *out, size_t size) {
     return pread(view->file, out, size, (off_t)offset) == (ssize_t)size;
-}
-
-/* For a moment after a fork, the child still maps its parent's file. */
-static bool belongs_to(const struct lineprof_raw_header *header, pid_t pid) {
-    return memcmp(header->magic, LINEPROF_RAW_MAGIC, sizeof header->magic) == 0 &&
-           header->version == LINEPROF_RAW_VERSION && header->check == lineprof_raw_header_check(header) &&
-           header->pid == (uint32_t)pid;
 }
 
 RawView *raw_view_open(pid_t pid, pid_t tid) {
@@ -31,7 +23,8 @@ RawView *raw_view_open(pid_t pid, pid_t tid) {
     size_t size = 0;
     view->path = path;
     view->file = file_open_regular(path, &size, &ignored);
-    if (!read_at(view, 0, &view->header, sizeof view->header) || !belongs_to(&view->header, pid)) {
+    /* For a moment after a fork, the child still maps its parent's file. */
+    if (!records_read_header(view->file, path, &view->header, &ignored) || view->header.pid != (uint32_t)pid) {
         raw_view_close(view);
         return NULL;
     }
@@ -49,30 +42,23 @@ void raw_view_close(RawView *view) {
     free(view);
 }
 
-static bool scan_record(RawView *view) {
-    struct lineprof_raw_record record;
-    struct lineprof_raw_unit unit;
-    if (!read_at(view, view->scanned, &record, sizeof record) || record.size < sizeof record ||
-        record.size > view->header.used - view->scanned)
-        return false;
-    if (record.kind == LINEPROF_RAW_THREAD)
-        *ARRAY_PUSH(view->threads, view->thread_count) = view->scanned;
-    if (record.kind == LINEPROF_RAW_UNIT && !view->has_stacks && read_at(view, view->scanned, &unit, sizeof unit))
-        view->has_stacks = (unit.flags & LINEPROF_UNIT_FULL) != 0;
-    view->scanned += record.size;
-    return true;
+static void note_record(const struct lineprof_raw_record *record, uint64_t offset, void *data) {
+    RawView *view = data;
+    const struct lineprof_raw_unit *unit = (const void *)record;
+    if (record->kind == LINEPROF_RAW_THREAD)
+        *ARRAY_PUSH(view->threads, view->thread_count) = offset;
+    else if (record->kind == LINEPROF_RAW_UNIT && sizeof *record + record->sealed >= sizeof *unit)
+        view->has_stacks |= (unit->flags & LINEPROF_UNIT_FULL) != 0;
 }
 
 void raw_view_refresh(RawView *view) {
     view->indexed = false;
-    bool readable = read_at(view, 0, &view->header, sizeof view->header);
-    while (readable && view->scanned < view->header.used)
-        readable = scan_record(view);
+    if (records_refresh_header(view->file, &view->header) && view->scanned < view->header.used)
+        view->scanned = records_visit(view->file, view->scanned, view->header.used, note_record, view);
 }
 
 bool raw_view_in_use(const RawView *view) {
-    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-    return fcntl(view->file, F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
+    return records_are_live(view->file, true);
 }
 
 static uint64_t find_record(RawView *view, uint32_t tid) {

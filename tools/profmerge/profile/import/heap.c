@@ -50,7 +50,7 @@ static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t
 static Tally *sum_threads(const ProcessFile *file) {
     Tally *sums = xcalloc(file->context_count, sizeof *sums);
     for (size_t i = 0; i < file->tally_count; i++) {
-        const Tally *tally = file->tallies[i];
+        const Tally *tally = &file->tallies[i];
         Tally *sum = &sums[tally->context];
         sum->allocs = add_u64(sum->allocs, tally->allocs);
         sum->alloc_bytes = add_u64(sum->alloc_bytes, tally->alloc_bytes);

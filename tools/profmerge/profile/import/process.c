@@ -40,8 +40,8 @@ static void estimate_times(const ProcessFile *file, Process *process) {
     uint64_t user_ns = 0;
     uint64_t system_ns = 0;
     for (size_t i = 0; i < file->sample_count; i++) {
-        user_ns = add_u64(user_ns, file->samples[i]->user_ns);
-        system_ns = add_u64(system_ns, file->samples[i]->system_ns);
+        user_ns = add_u64(user_ns, file->samples[i].user_ns);
+        system_ns = add_u64(system_ns, file->samples[i].system_ns);
     }
     process->user_ns = max_u64(process->user_ns, user_ns);
     process->system_ns = max_u64(process->system_ns, system_ns);

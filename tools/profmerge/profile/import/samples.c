@@ -117,7 +117,7 @@ static bool is_inside_mpi(const Paths *paths, uint32_t top_site, const Location 
 void sampler_add_samples(Sampler *sampler, Process *process) {
     const ProcessFile *file = sampler->paths->file;
     for (size_t i = 0; i < file->sample_count; i++) {
-        const struct lineprof_raw_sample *sample = file->samples[i];
+        const struct lineprof_raw_sample *sample = &file->samples[i];
         if (sample->count == 0)
             continue;
         const Location *location = locate(sampler, sample->module, sample->pc);

@@ -2,24 +2,23 @@
 #include "profile/raw/process_file.h"
 
 #include "base/file.h"
+#include "base/number.h"
 #include "profile/raw/bounds.h"
 #include "profile/raw/records.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
+/* records_read has seen to it that each is at least as long as its structure. */
 typedef const struct lineprof_raw_record Record;
 
 /* Whether the record has room for `count` items after its first `fixed` bytes. */
 static bool holds(Record *record, size_t fixed, uint64_t count, size_t item_size) {
-    return record->size >= fixed && count <= (record->size - fixed) / item_size;
+    return count <= (record->size - fixed) / item_size;
 }
 
 /* Whether it has room for `count` terminated texts after its first `fixed` bytes. */
 static bool holds_texts(Record *record, size_t fixed, uint64_t count) {
-    if (record->size < fixed)
-        return false;
     const char *end = (const char *)record + record->size;
     for (const char *at = (const char *)record + fixed; count > 0; count--, at++)
         if (!(at = memchr(at, 0, (size_t)(end - at))))
@@ -29,7 +28,7 @@ static bool holds_texts(Record *record, size_t fixed, uint64_t count) {
 
 static bool add_command(ProcessFile *file, Record *record) {
     const struct lineprof_raw_command *command = (const void *)record;
-    if (file->command || record->size < sizeof *command)
+    if (file->command)
         return false;
     file->command = command;
     return holds_texts(record, sizeof *command, (uint64_t)command->argument_count + 1);
@@ -43,7 +42,7 @@ static bool add_image(ProcessFile *file, Record *record) {
 
 static bool add_unit(ProcessFile *file, Record *record) {
     const struct lineprof_raw_unit *unit = (const void *)record;
-    if (record->size < sizeof *unit || unit->image == 0 || unit->image > file->image_count)
+    if (unit->image == 0 || unit->image > file->image_count)
         return false;
     if (file->unit_count > 0) {
         const struct lineprof_raw_unit *previous = file->units[file->unit_count - 1].record;
@@ -63,7 +62,7 @@ static bool add_module(ProcessFile *file, Record *record) {
 
 static bool add_thread(ProcessFile *file, Record *record) {
     *ARRAY_PUSH(file->threads, file->thread_count) = (const void *)record;
-    return record->size >= sizeof(struct lineprof_raw_thread);
+    return true;
 }
 
 static RawUnit *unit_numbered(const ProcessFile *file, uint32_t number) {
@@ -72,7 +71,7 @@ static RawUnit *unit_numbered(const ProcessFile *file, uint32_t number) {
 
 static bool add_slab(ProcessFile *file, Record *record) {
     const struct lineprof_raw_slab *slab = (const void *)record;
-    RawUnit *unit = record->size >= sizeof *slab ? unit_numbered(file, slab->unit) : NULL;
+    RawUnit *unit = unit_numbered(file, slab->unit);
     if (!unit || !holds(record, sizeof *slab, unit->record->counter_count, sizeof(uint64_t)))
         return false;
     *ARRAY_PUSH(file->slabs, file->slab_count) = (RawSlab){slab->counters, unit->last_slab};
@@ -82,49 +81,68 @@ static bool add_slab(ProcessFile *file, Record *record) {
 
 static bool add_pause(ProcessFile *file, Record *record) {
     const struct lineprof_raw_pause *pause = (const void *)record;
-    RawUnit *unit = record->size >= sizeof *pause ? unit_numbered(file, pause->unit) : NULL;
+    RawUnit *unit = unit_numbered(file, pause->unit);
     if (!unit || unit->pause || !holds(record, sizeof *pause, unit->record->counter_count, 2 * sizeof(uint64_t)))
         return false;
     unit->pause = pause;
     return true;
 }
 
-/* A table's entries, or null if they do not fit in it. */
-static const void *table_entries(Record *record, size_t entry_size, uint64_t *count) {
-    const struct lineprof_raw_table *table = (const void *)record;
-    bool whole = record->size >= sizeof *table && holds(record, sizeof *table, table->count, entry_size);
-    *count = whole ? table->count : 0;
-    return whole ? table + 1 : NULL;
+typedef struct {
+    const char *entries; /* null, with a count of 0, if the table is malformed */
+    uint64_t count;
+    size_t entry_size;
+} Table;
+
+static Table table_in(const ProcessFile *file, Record *record) {
+    /* Version 1 did not store these, and its count took the place of both fields. */
+    static const size_t version_1_entry_sizes[LINEPROF_RAW_KIND_LIMIT] = {
+        [LINEPROF_RAW_CONTEXTS] = 8, [LINEPROF_RAW_TALLIES] = 64, [LINEPROF_RAW_SAMPLES] = 48};
+    const struct lineprof_raw_table *head = (const void *)record;
+    Table table = {(const char *)(head + 1), head->count, head->entry_size};
+    if (file->header.version < 2) {
+        table.count = (uint64_t)head->count << 32 | head->entry_size;
+        table.entry_size = version_1_entry_sizes[record->kind];
+    }
+    if (table.entry_size == 0 || table.entry_size % 8 != 0 ||
+        !holds(record, sizeof *head, table.count, table.entry_size))
+        return (Table){0};
+    return table;
+}
+
+/* Appends the entries to an array, which it returns. An entry that is longer than an item loses its end, and one that
+ * is shorter is filled up with zeros. */
+static inline void *append_entries(Table table, void *items, size_t *count, size_t item_size) {
+    for (size_t i = 0; i < table.count; i++) {
+        items = array_grow(items, *count, item_size);
+        memcpy((char *)items + ((*count)++ * item_size), table.entries + (i * table.entry_size),
+               min_u64(item_size, table.entry_size));
+    }
+    return items;
 }
 
 static bool add_contexts(ProcessFile *file, Record *record) {
-    uint64_t count = 0;
-    const struct lineprof_raw_context *contexts = table_entries(record, sizeof *contexts, &count);
-    for (size_t i = 0; i < count; i++)
-        *ARRAY_PUSH(file->contexts, file->context_count) = contexts[i];
-    return contexts != NULL;
+    Table table = table_in(file, record);
+    file->contexts = append_entries(table, file->contexts, &file->context_count, sizeof *file->contexts);
+    return table.entries != NULL;
 }
 
 static bool add_tallies(ProcessFile *file, Record *record) {
-    uint64_t count = 0;
-    const struct lineprof_raw_tally *tallies = table_entries(record, sizeof *tallies, &count);
-    for (size_t i = 0; i < count; i++)
-        *ARRAY_PUSH(file->tallies, file->tally_count) = &tallies[i];
-    return tallies != NULL;
+    Table table = table_in(file, record);
+    file->tallies = append_entries(table, file->tallies, &file->tally_count, sizeof *file->tallies);
+    return table.entries != NULL;
 }
 
 static bool add_samples(ProcessFile *file, Record *record) {
-    uint64_t count = 0;
-    const struct lineprof_raw_sample *samples = table_entries(record, sizeof *samples, &count);
-    for (size_t i = 0; i < count; i++)
-        *ARRAY_PUSH(file->samples, file->sample_count) = &samples[i];
-    return samples != NULL;
+    Table table = table_in(file, record);
+    file->samples = append_entries(table, file->samples, &file->sample_count, sizeof *file->samples);
+    return table.entries != NULL;
 }
 
 static bool add_timeline(ProcessFile *file, Record *record) {
     const struct lineprof_raw_timeline *timeline = (const void *)record;
     *ARRAY_PUSH(file->timelines, file->timeline_count) = timeline;
-    return record->size >= sizeof *timeline && timeline->count <= LINEPROF_RAW_TIMELINE_POINTS;
+    return timeline->count <= LINEPROF_RAW_TIMELINE_POINTS;
 }
 
 /* A kind that is not here is skipped, so that a later runtime can add one. */
@@ -134,6 +152,7 @@ static bool (*const adders[])(ProcessFile *, Record *) = {
     [LINEPROF_RAW_PAUSE] = add_pause,     [LINEPROF_RAW_CONTEXTS] = add_contexts, [LINEPROF_RAW_TALLIES] = add_tallies,
     [LINEPROF_RAW_SAMPLES] = add_samples, [LINEPROF_RAW_TIMELINE] = add_timeline,
 };
+_Static_assert(COUNT_OF(adders) == LINEPROF_RAW_KIND_LIMIT, "a new kind of record needs a function that reads it");
 
 static bool sort_records(ProcessFile *file, Error *error) {
     (void)ARRAY_PUSH(file->contexts, file->context_count);
@@ -210,16 +229,16 @@ static bool is_site_or_none(const ProcessFile *file, uint32_t number) {
 static void keep_known_entries(ProcessFile *file) {
     size_t tallies = 0;
     for (size_t i = 0; i < file->tally_count; i++)
-        if (file->tallies[i]->context < file->context_count)
+        if (file->tallies[i].context < file->context_count)
             file->tallies[tallies++] = file->tallies[i];
     file->tally_count = tallies;
 
     size_t samples = 0;
     for (size_t i = 0; i < file->sample_count; i++) {
-        const struct lineprof_raw_sample *sample = file->samples[i];
+        const struct lineprof_raw_sample *sample = &file->samples[i];
         if (sample->context < file->context_count && sample->module <= file->module_count &&
             is_site_or_none(file, sample->site))
-            file->samples[samples++] = sample;
+            file->samples[samples++] = *sample;
     }
     file->sample_count = samples;
 
@@ -247,13 +266,8 @@ static bool check_references(ProcessFile *file, Error *error) {
     return true;
 }
 
-static bool is_locked(int fd) {
-    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
-    return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
-
 static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filter, Builds *builds, Error *error) {
-    file->running = is_locked(fd);
+    file->running = records_are_live(fd, false);
     if (!records_read_header(fd, file->path, &file->header, error))
         return false;
     file->filtered_out = filter && strcmp(filter->run, file->header.run) != 0 &&

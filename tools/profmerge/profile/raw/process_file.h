@@ -40,11 +40,11 @@ typedef struct {
     const struct lineprof_raw_thread **threads;
     const struct lineprof_raw_timeline **timelines;
     struct lineprof_raw_context *contexts; /* context 0 included */
-    const struct lineprof_raw_tally **tallies;
-    const struct lineprof_raw_sample **samples;
+    struct lineprof_raw_tally *tallies;
+    struct lineprof_raw_sample *samples;
     size_t image_count, unit_count, slab_count, module_count, thread_count, timeline_count, context_count, tally_count,
         sample_count;
-    Buffer records; /* what the pointers above point into */
+    Buffer records; /* holds the records that the fields above point to; entries of tables are copied out */
 } ProcessFile;
 
 /* The processes of one run, and others by their nonces. */

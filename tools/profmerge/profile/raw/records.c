@@ -1,4 +1,4 @@
-/* Copies the header and the records of a raw file into memory. */
+/* Reads the header of a raw file, and walks through its records. */
 #include "profile/raw/records.h"
 
 #include "base/number.h"
@@ -6,19 +6,23 @@
 #include "profile/raw/bounds.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
 /* Enough for most files to take one read, and little enough that large holes are not read. */
 #define READ_AHEAD (256 * UINT64_C(1024))
+/* A visit wants only the start of each record, and most of a file lies in the rest. */
+#define VISIT_READ_AHEAD UINT64_C(1024)
 
 typedef struct {
     int fd;
     const char *path;
     uint64_t offset, end; /* in the file: of the next byte to read, and of the last record's end */
-    Buffer *bytes;        /* checked records, then a gap where padding was, then unchecked bytes */
-    size_t kept, next;    /* where that gap starts and ends */
+    uint64_t read_ahead;
+    Buffer *bytes;     /* checked records, then a gap where padding was, then unchecked bytes */
+    size_t kept, next; /* where that gap starts and ends */
     Error *error;
 } Reader;
 
@@ -74,6 +78,16 @@ bool records_read_header(int fd, const char *path, struct lineprof_raw_header *h
     return true;
 }
 
+bool records_refresh_header(int fd, struct lineprof_raw_header *header) {
+    size_t fixed = offsetof(struct lineprof_raw_header, used), rest = sizeof *header - fixed;
+    return pread(fd, (char *)header + fixed, rest, (off_t)fixed) == (ssize_t)rest;
+}
+
+bool records_are_live(int fd, bool if_unknown) {
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    return fcntl(fd, F_OFD_GETLK, &lock) == 0 ? lock.l_type != F_UNLCK : if_unknown;
+}
+
 static size_t unchecked_size(const Reader *in) {
     return in->bytes->size - in->next;
 }
@@ -81,7 +95,7 @@ static size_t unchecked_size(const Reader *in) {
 /* Reads until `size` unchecked bytes are at hand. Memory grows only with what the file really has. */
 static bool fill(Reader *in, uint64_t size) {
     while (unchecked_size(in) < size) {
-        size_t wanted = min_u64(READ_AHEAD, in->end - in->offset);
+        size_t wanted = min_u64(in->read_ahead, in->end - in->offset);
         if (size - unchecked_size(in) > in->end - in->offset)
             return records_damaged(in->path, "a record runs past the end", in->error);
         if (in->next + size > MAX_RAW_CONTENT_BYTES)
@@ -98,24 +112,27 @@ static bool fill(Reader *in, uint64_t size) {
     return true;
 }
 
-static bool skip(Reader *in, uint64_t size) {
+/* Passes over bytes that have been found to lie within the file, without reading more. */
+static void skip(Reader *in, uint64_t size) {
     if (size <= unchecked_size(in)) {
         in->next += size;
-        return true;
+        return;
     }
-    uint64_t unread = size - unchecked_size(in);
-    if (unread > in->end - in->offset)
-        return records_damaged(in->path, "a record runs past the end", in->error);
-    in->offset += unread;
+    in->offset += size - unchecked_size(in);
     in->bytes->size = in->next = in->kept;
-    return true;
 }
 
 static const struct lineprof_raw_record *next_record(const Reader *in) {
     return (const struct lineprof_raw_record *)(in->bytes->data + in->next);
 }
 
-static bool read_record(Reader *in) {
+/* Where the next record starts in the file. */
+static uint64_t next_offset(const Reader *in) {
+    return in->offset - unchecked_size(in);
+}
+
+/* Reads the head and the sealed bytes of the next record, and checks them. Every record passes through here. */
+static bool check_record(Reader *in) {
     if (!fill(in, sizeof(struct lineprof_raw_record)))
         return false;
     struct lineprof_raw_record head = *next_record(in);
@@ -125,28 +142,51 @@ static bool read_record(Reader *in) {
         return false;
     if (!checksum_matches(head.check, lineprof_raw_record_check(next_record(in))))
         return records_damaged(in->path, "a record's checksum is wrong", in->error);
-    if (head.kind == LINEPROF_RAW_PADDING)
-        return skip(in, head.size);
-    if (!fill(in, head.size))
+    if (head.size > in->end - next_offset(in))
+        return records_damaged(in->path, "a record runs past the end", in->error);
+    return head.size >= lineprof_raw_kind_facts(head.kind).least_size ||
+           records_damaged(in->path, "a record is malformed", in->error);
+}
+
+static bool keep(Reader *in, uint64_t size) {
+    if (!fill(in, size))
         return false;
     if (in->kept != in->next)
-        memmove(in->bytes->data + in->kept, next_record(in), head.size);
-    in->kept += head.size;
-    in->next += head.size;
+        memmove(in->bytes->data + in->kept, next_record(in), size);
+    in->kept += size;
+    in->next += size;
     return true;
 }
 
 bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, Error *error) {
-    Reader in = {.fd = fd, .path = path, .offset = header->header_size, .end = header->used, .bytes = out};
-    in.error = error;
+    Reader in = {fd, path, header->header_size, header->used, READ_AHEAD, .bytes = out, .error = error};
     buffer_clear(out);
     if (header->used > (uint64_t)lseek(fd, 0, SEEK_END))
         return truncated(path, error);
     if (header->used > MAX_RAW_FILE_BYTES)
         return too_large(path, MAX_RAW_FILE_BYTES, error);
-    while (unchecked_size(&in) > 0 || in.offset < in.end)
-        if (!read_record(&in))
+    while (next_offset(&in) < in.end) {
+        if (!check_record(&in))
             return false;
+        struct lineprof_raw_record head = *next_record(&in);
+        if (head.kind == LINEPROF_RAW_PADDING || head.kind >= LINEPROF_RAW_KIND_LIMIT)
+            skip(&in, head.size);
+        else if (!keep(&in, head.size))
+            return false;
+    }
     out->size = in.kept;
     return true;
+}
+
+uint64_t records_visit(int fd, uint64_t start, uint64_t end, RecordVisitor visit, void *data) {
+    Buffer bytes = {0};
+    Error ignored;
+    Reader in = {fd, "", start, end, VISIT_READ_AHEAD, .bytes = &bytes, .error = &ignored};
+    while (next_offset(&in) < end && check_record(&in)) {
+        visit(next_record(&in), next_offset(&in), data);
+        skip(&in, next_record(&in)->size);
+    }
+    uint64_t reached = next_offset(&in);
+    buffer_free(&bytes);
+    return reached;
 }

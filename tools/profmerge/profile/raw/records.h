@@ -1,4 +1,6 @@
-/* The outer layer of a raw file: its header, and records that are whole and match their checksums. */
+/* The outer layer of a raw file: its header, and the walk through its records. Loading a profile and watching a
+ * process both go through here. A record that is passed on lies within the file, matches its checksum, and is at least
+ * as long as the structure of its kind. */
 #ifndef PROFMERGE_PROFILE_RAW_RECORDS_H
 #define PROFMERGE_PROFILE_RAW_RECORDS_H
 
@@ -8,9 +10,23 @@
 
 bool records_read_header(int fd, const char *path, struct lineprof_raw_header *header, Error *error);
 
-/* Replaces the contents of `out` with the records, one after another and without the padding. They
- * are copied and not mapped, so a running process cannot change them once they have been checked. */
+/* Reads again the fields of a checked header that a running process changes. */
+bool records_refresh_header(int fd, struct lineprof_raw_header *header);
+
+/* Whether the process still has the file mapped. Gives `if_unknown` on a file system that has no locks. */
+bool records_are_live(int fd, bool if_unknown);
+
+/* Replaces the contents of `out` with the records, one after another. Padding is left out, and so are kinds that only
+ * a later release knows. The records are copied and not mapped, so that a running process cannot change them once
+ * they have been checked. */
 bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, Error *error);
+
+/* Only the head and the sealed bytes of `record` are in memory, and only during the call. */
+typedef void (*RecordVisitor)(const struct lineprof_raw_record *record, uint64_t offset, void *data);
+
+/* Visits the records between two offsets of a file that may be growing. Returns the offset from which to go on next
+ * time: `end`, or that of a record which is damaged or cannot be read. */
+uint64_t records_visit(int fd, uint64_t start, uint64_t end, RecordVisitor visit, void *data);
 
 /* Sets the error for a raw file that breaks a rule of the format, and returns false. */
 bool records_damaged(const char *path, const char *cause, Error *error);
