@@ -7,7 +7,7 @@
 #include "profile/build/builder.h"
 #include "profile/narrow/exclude.h"
 #include "profile/query.h"
-#include "watch/timed_run.h"
+#include "watch/launch/timed_run.h"
 
 enum { DEFAULT_RUNS = 10, DEFAULT_WARMUP = 1, MOST_RUNS = 100000 };
 

@@ -3,7 +3,7 @@
 #include "commands/watching.h"
 #include "lineprof/raw.h"
 #include "profile/load/load.h"
-#include "watch/child.h"
+#include "watch/launch/child.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Runs a program as a child, so that it and its caller notice as little as can be of what stands
  * between them: streams, signals, stops and the exit status are passed on. */
-#ifndef PROFMERGE_WATCH_CHILD_H
-#define PROFMERGE_WATCH_CHILD_H
+#ifndef PROFMERGE_WATCH_LAUNCH_CHILD_H
+#define PROFMERGE_WATCH_LAUNCH_CHILD_H
 
 #include "watch/watcher.h"
 

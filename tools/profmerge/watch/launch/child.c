@@ -1,5 +1,5 @@
 /* Starts the program, and stands in for it towards the caller. */
-#include "watch/child.h"
+#include "watch/launch/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* The kernel's own accounts of a child, from wait4. */
-#include "watch/timed_run.h"
+#include "watch/launch/timed_run.h"
 
 #include "base/clock.h"
 #include "base/file.h"

@@ -1,7 +1,7 @@
 /* Runs shell commands one at a time and measures each from outside. Their output and their profiles go to a scratch
  * folder, which is removed at the end, also when a signal ends this process. */
-#ifndef PROFMERGE_WATCH_TIMED_RUN_H
-#define PROFMERGE_WATCH_TIMED_RUN_H
+#ifndef PROFMERGE_WATCH_LAUNCH_TIMED_RUN_H
+#define PROFMERGE_WATCH_LAUNCH_TIMED_RUN_H
 
 #include "base/error.h"
 
