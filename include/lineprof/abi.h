@@ -1,8 +1,8 @@
 /* The contract between compiled code and the runtime.
  *
- * A *unit* is one translation unit and an *image* is a program or a shared library. The plugin
- * gives each image one copy of a small stub, which finds the runtime and registers the image from
- * a constructor. Objects outlive releases, so a change to a layout here needs a new version. */
+ * A *unit* is one translation unit, and an *image* is a program or a shared library. The plugin gives each image one
+ * copy of a small stub, which finds the runtime and registers the image from a constructor. Object files must keep
+ * working with later runtimes, so a change to a layout here needs a new version. */
 #ifndef LINEPROF_ABI_H
 #define LINEPROF_ABI_H
 
@@ -16,10 +16,11 @@
 #define LINEPROF_UNIT_SECTION "lineprof_units"
 #define LINEPROF_BLOB_SECTION "lineprof_blobs"
 
-/* The shadow stack.
+/* The shadow stack: each thread's own list of the project's calls that are in progress.
  *
- * A *word* is `site << 17 | tail << 16 | depth`. Sites are numbered from 1 across the process, and
- * the word 0 means that no project line is on the stack. Around a call, compiled code does:
+ * A *site* is one call in the compiled code, with the source lines that were inlined at it. Sites are numbered from
+ * 1 across the process. A *word* is one entry of the stack, `site << 17 | tail << 16 | depth`, and the word 0 means
+ * that no project line is on the stack. Around a call, compiled code does:
  *
  *     outer = stack->current;
  *     stack->outer[depth(outer)] = outer;        once for all the calls of a function
@@ -27,15 +28,16 @@
  *     call
  *     stack->current = outer;                    also in a landing pad
  *
- * So the stack, outermost first, is outer[1] .. outer[depth(current) - 1], then current. One store
- * changes it, which keeps it whole for a signal handler and for a reader outside the process.
- * `current` names the innermost call even at the depth limit and after a switch of fibers.
+ * So the stack, outermost first, is outer[1] .. outer[depth(current) - 1], and then current. A single store pushes
+ * or pops, so a signal handler or a reader outside the process never sees half a change. `current` names the
+ * innermost call even at the depth limit and after a switch of fibers.
  *
- * Compiled code never reads `outer[]`. The runtime may set LINEPROF_WORD_SEEN in an entry: while
- * that bit stays, neither the entry nor any below it has been written again. */
+ * Compiled code writes `outer[]` but never reads it. The runtime uses that to avoid walking the same entries twice:
+ * it sets LINEPROF_WORD_SEEN in an entry, and as long as the bit is there, neither that entry nor any further out
+ * has been written again. */
 #define LINEPROF_MAX_DEPTH 2047
 #define LINEPROF_WORD_DEPTH_MASK UINT64_C(0xffff)
-#define LINEPROF_WORD_TAIL (UINT64_C(1) << 16) /* a jump: the next tail call takes over this entry */
+#define LINEPROF_WORD_TAIL (UINT64_C(1) << 16) /* a tail call: the next one replaces this entry */
 #define LINEPROF_WORD_SITE_SHIFT 17
 #define LINEPROF_WORD_SEEN (UINT64_C(1) << 63)
 
@@ -52,9 +54,9 @@ static inline uint32_t lineprof_word_site(uint64_t word) {
     return (uint32_t)(word >> LINEPROF_WORD_SITE_SHIFT);
 }
 
-/* One thread's counters for one unit. Compiled code keeps pointers to a slab and to its stack in
- * registers and thread-local variables, so both stay mapped at their addresses for the life of
- * the process, in a forked child too. A counter only ever has something added, modulo 2^64. */
+/* A *slab* is one thread's counters for one unit. Compiled code keeps pointers to a slab and to its stack in
+ * registers and thread-local variables, so both must stay mapped at the same addresses for the life of the process,
+ * in a forked child too. Compiled code only ever adds to a counter, modulo 2^64. */
 struct lineprof_slab {
     struct lineprof_stack *stack;
     uint64_t site_base; /* the number of the unit's site 0, shifted by LINEPROF_WORD_SITE_SHIFT */
@@ -66,14 +68,14 @@ enum lineprof_unit_flag {
     LINEPROF_UNIT_DEFINES_MALLOC = 2, /* it defines malloc, which reports through block_allocated */
 };
 
-/* Code for a program keeps its slab in a thread-local variable of its own. Code for a library,
- * where such variables are scarce or slow, finds it through the runtime's:
+/* Code in a program keeps the pointer to its slab in a thread-local variable of its own. In a library such variables
+ * are scarce or slow, so its code uses a table that one variable of the runtime points to:
  *
- *     if (!unit->tls_offset || !(slab = (*(slab ***)(tp + unit->tls_offset))[unit->slot]))
+ *     if (!unit->tls_offset || !(slab = (*(slab ***)(thread_pointer + unit->tls_offset))[unit->slot]))
  *         slab = runtime->bind(unit);
  *
- * So in every thread, also one that the runtime has not met, the variable at `tls_offset` points
- * to a table that is readable at every slot given out. The runtime sets `slot` first. */
+ * That table must therefore be readable at every slot that has been given out, even in a thread that the runtime has
+ * not met yet. The runtime sets `slot` before `tls_offset`. */
 struct lineprof_unit {
     int64_t tls_offset; /* from the thread pointer; 0 until the runtime sets it */
     uint64_t slot;      /* set by the runtime */
@@ -97,15 +99,17 @@ struct lineprof_image {
 
 enum lineprof_block_source {
     LINEPROF_BLOCK_POOL = 0, /* reported through <lineprof/lineprof.h> */
-    /* From a malloc or operator new that the program defines, as that returns. If it only passed
-     * on a block that the thread has just recorded, with or without a header, it is no new one. */
+    /* Reported by a malloc or operator new that the program defines, just before it returns. If that function only
+     * passes on a block that the thread has just got from another allocator, with or without a header in front, the
+     * runtime does not count the block again. */
     LINEPROF_BLOCK_ALLOCATOR = 1,
 };
 
-/* No entry changes errno. */
+/* What the runtime offers to compiled code. None of these functions changes errno. */
 struct lineprof_runtime {
-    /* The calling thread's slab for a registered unit. Safe in a signal handler, inside an
-     * allocator and inside the loader. Null means "not now": the stub then lends the early slab. */
+    /* Returns the calling thread's slab for a registered unit. Safe in a signal handler, inside an allocator and
+     * inside the loader. Null means that there is none for now, and the stub then lets the code count in the unit's
+     * `early` slab. */
     struct lineprof_slab *(*bind)(struct lineprof_unit *unit);
     /* Called from the image's last destructor, at dlclose or exit. Its code may still run. */
     void (*finish_image)(struct lineprof_image *image);

@@ -44,7 +44,7 @@ __attribute__((visibility("hidden"), nothrow)) void __lineprof_pool_free(const v
 
 #else
 
-/* The operands count as used, but are never reached. */
+/* The arguments are never evaluated, but the compiler counts them as used and so gives no warning. */
 #define lineprof_pause() ((void)0)
 #define lineprof_resume() ((void)0)
 #define lineprof_pool_alloc(block, size) (1 ? (void)0 : ((void)(block), (void)(size)))

@@ -1,23 +1,25 @@
-/* The files that a running program writes, and the variables that tell it where.
+/* The files that a running program writes, and the variables that tell it where. docs/raw-format.md gives an
+ * overview.
  *
- * A run's folder is flat:
+ * A run's folder has no subfolders:
  *
  *     HOST-PID-RANDOM.lpraw   one process, from its start, fork or exec to its end or exec
  *     KEY.lpbuild             one image's blobs (see description.h), verbatim
  *     KEY.lpbin               a hard link to that image's binary, or a copy
  *     RANDOM.lptmp            one of those being made: readers ignore it, and cleaning removes it
  *
- * A KEY is 16 lower-case hexadecimal digits. A file appears whole under its name, and the files
- * that a record names appear before that record does.
+ * A KEY is 16 lower-case hexadecimal digits. A file gets its name only once it is valid, and the files that a record
+ * names appear before that record does.
  *
- * A raw file is a header and then records, up to `used`. The process keeps it mapped and updates it
- * in place. All is little-endian and aligned to 8 bytes. Whatever is added is written before the
- * `used` or `count` that covers it, so the file is valid at every instant. A record refers only to
- * what was added before it; but a reader of a *running* process can meet an entry or a stack word
- * that is newer than the `used` or `count` it read, and should skip it.
+ * A raw file is a header and then records, up to the offset `used`. The process keeps it mapped and updates it in
+ * place. Everything is little-endian and aligned to 8 bytes. A record or an entry is written first, and only then is
+ * the `used` or `count` raised that covers it, so the file is valid at every instant.
  *
- * The process holds a write lock (F_OFD_SETLK) on the file for as long as it has it mapped. So it
- * is running if and only if F_OFD_GETLK finds a lock, whatever became of its process id. */
+ * A record refers only to what was added before it. But while the process runs, a table entry or a stack word can
+ * refer to a record that was added after the reader read `used`. The reader should skip such an entry.
+ *
+ * The process holds a write lock (F_OFD_SETLK) on the file for as long as it has it mapped. So it is running if and
+ * only if F_OFD_GETLK finds a lock, even if its process id has been given to another. */
 #ifndef LINEPROF_RAW_H
 #define LINEPROF_RAW_H
 
@@ -42,7 +44,7 @@
 #define LINEPROF_ENV_TIME "LINEPROF_TIME"  /* 0 turns sampling off */
 
 enum lineprof_raw_ending {
-    LINEPROF_RAW_NOT_ENDED = 0, /* running, or gone without a word */
+    LINEPROF_RAW_NOT_ENDED = 0, /* still running, or ended by a signal or in some unseen way */
     LINEPROF_RAW_EXITED = 1,    /* exit or _exit, with `status`; -1 if that is not known */
     LINEPROF_RAW_EXECUTED = 2,  /* exec */
 };
@@ -98,13 +100,13 @@ struct lineprof_raw_header {
     char magic[8];
     uint32_t version;
     uint32_t header_size; /* where the first record starts */
-    char run[64];         /* both are terminated */
+    char run[64];         /* this and `host` end with a zero byte */
     char host[72];
     uint64_t nonce;    /* the RANDOM of the file's name: with host and pid, the process's identity */
     uint64_t start_ns; /* since the Unix epoch */
     uint32_t pid, parent_pid;
     int32_t rank;   /* under MPI; else -1 */
-    uint32_t cores; /* that it could run on */
+    uint32_t cores; /* how many the process was allowed to run on */
     uint64_t check; /* lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, ...) of all above, which never changes */
 
     uint64_t used;   /* where the last record ends; a shorter file was truncated */
@@ -112,9 +114,10 @@ struct lineprof_raw_header {
     uint32_t losses; /* lineprof_raw_loss */
     uint32_t ending; /* lineprof_raw_ending */
     int32_t status;
-    uint32_t threads; /* that it has had in all */
+    uint32_t threads; /* how many the process has had in all */
     uint32_t reserved;
-    /* At the exit or exec. Until then they are refreshed now and then while sampling, else 0. */
+    /* These are set at the exit or exec. Before that, the sampler refreshes them now and then; without it they are
+     * 0. */
     uint64_t wall_ns, user_ns, system_ns;
 };
 
@@ -155,11 +158,11 @@ static inline struct lineprof_raw_kind_facts lineprof_raw_kind_facts(uint32_t ki
     return facts[kind < LINEPROF_RAW_KIND_LIMIT ? kind : LINEPROF_RAW_NO_KIND];
 }
 
-/* Every record starts with this, and may be longer than its contents. Images, units and modules
- * are each numbered from 1 in the order of the file. */
+/* Every record starts with this head, and may be longer than its contents. Images, units and modules refer to each
+ * other by number: those of each kind are numbered from 1 in the order of the file. */
 struct lineprof_raw_record {
     uint32_t kind;
-    uint32_t sealed; /* how many bytes after this head never change */
+    uint32_t sealed; /* how many bytes after this head never change; `check` covers them */
     uint64_t size;   /* head included; a multiple of 8 */
     uint64_t check;  /* lineprof_raw_record_check */
 };
@@ -184,19 +187,19 @@ struct lineprof_raw_binary {
 
 /* An instrumented program or library. Loading it again adds no record.
  *
- * A hard link can be overwritten in place, so check KEY.lpbin before use: by its build id, or without
- * one by its size and by its LINEPROF_BLOB_SECTION, which equals KEY.lpbuild. */
+ * KEY.lpbin is a hard link, so overwriting the binary in place changes it too. Check it before use by its build id.
+ * If it has none, check its size, and that its LINEPROF_BLOB_SECTION equals KEY.lpbuild. */
 struct lineprof_raw_image {
     struct lineprof_raw_record record;
     uint64_t description_key, description_size; /* the key is a hash of the image's unit ids */
-    uint64_t binary_key;                        /* 0 unless samples need it; even then it can be missing */
+    uint64_t binary_key;                        /* 0 without sampling; KEY.lpbin can be missing even with it */
     struct lineprof_raw_binary binary;
     uint32_t is_program;
     uint32_t reserved;
     char path[]; /* terminated */
 };
 
-/* No two have the same id: a unit that is in two images, or is loaded again, keeps its record. */
+/* A translation unit. No two have the same id: a unit that is in two images, or is loaded again, has one record. */
 struct lineprof_raw_unit {
     struct lineprof_raw_record record;
     uint64_t id;    /* of a UNIT blob in the image's description */
@@ -218,13 +221,15 @@ struct lineprof_raw_module {
     char path[];                       /* terminated; the vDSO's has no slash */
 };
 
-/* A thread's record goes to a new thread once it is gone, with its slabs and tallies. */
+/* One thread at a time. When the thread is gone, a new one takes over the record, and adds to the same slabs and
+ * tallies. */
 struct lineprof_raw_thread {
     struct lineprof_raw_record record;
     uint32_t tid; /* 0 when the thread has finished */
     uint32_t heap_peak_context;
-    /* The most heap that this record's threads saw live, after an allocation in that context. The
-     * heap's own peak is the largest of these, or what is live at the end if that is more. */
+    /* The most bytes of the whole heap that this record's threads saw live, which was just after an allocation in
+     * `heap_peak_context`. The heap's peak is the largest value of any record, or what is live at the end if that is
+     * more. */
     uint64_t heap_peak;
     /* See abi.h. Ignore LINEPROF_WORD_SEEN, and skip a site that is in no unit of the file. */
     struct lineprof_stack stack;
@@ -239,9 +244,11 @@ struct lineprof_raw_slab {
     uint64_t counters[];   /* the unit's counter_count */
 };
 
-/* At most one a unit; without one, both arrays are zeros. While LINEPROF_RAW_PAUSED is set, counter i
- * is counters[i], and the slabs are ignored. Otherwise it is the slabs' sum less
- * counters[counter_count + i]. */
+/* What to leave out of a unit's counters because recording was paused. A unit has at most one such record.
+ *
+ * It holds two arrays, and a unit without the record has zeros in both. While LINEPROF_RAW_PAUSED is set, counter i
+ * is counters[i], the count when the pause began, and the slabs are ignored. At other times it is the sum of the
+ * slabs less counters[counter_count + i], which is what was counted during pauses. */
 struct lineprof_raw_pause {
     struct lineprof_raw_record record;
     uint32_t unit;
@@ -259,30 +266,31 @@ struct lineprof_raw_table {
     uint32_t count;
 };
 
-/* A calling path: its parent's, then one site. Context 0 is the empty path and is not stored. The
- * others are numbered from 1 through the file's CONTEXTS tables, each of which is full before the
- * next begins. A parent precedes its children. Recursion is folded, in a way that keeps each path's
- * set of sites, its innermost site and each caller-callee pair true. */
+/* A *context* is a calling path: its parent's path, and then one site. Context 0 is the empty path and is not
+ * stored. The others are numbered from 1 through the file's CONTEXTS tables, each of which is full before the next
+ * begins. A parent comes before its children. Recursive paths share a context if they have the same set of sites and
+ * the same innermost site; every caller-callee pair in a stored path did occur. */
 struct lineprof_raw_context {
     uint32_t parent, site;
 };
 
-/* What one thread did with the blocks of one context. Add up all the tallies of a context: one thread
- * may free what another allocated. What is live is the difference, which a running process can show a
- * little under zero. */
+/* What one thread did with the heap blocks of one context. Add up all the tallies of a context, since one thread may
+ * free what another allocated. The live bytes are those allocated less those freed. While the process runs, the
+ * tallies are not read at one instant, so that difference can be a little below zero. */
 struct lineprof_raw_tally {
     uint32_t context;
     uint32_t reserved;
     uint64_t allocs, alloc_bytes;
     uint64_t frees, freed_bytes;
-    /* The most bytes of the context's innermost *line*, over all its contexts, that were live after
-     * an allocation here. A line's peak is the largest of these, or its live bytes if that is more. */
+    /* The most bytes that the context's innermost line had live, over all the contexts that end in that line, just
+     * after an allocation in this one. A line's peak is the largest of these, or its live bytes if that is more. */
     uint64_t line_peak;
     uint64_t reallocs, realloc_bytes; /* those of allocs and alloc_bytes that resized a block */
 };
 
-/* The samples with one stack and one program counter. The top of the stack is kept apart, since
- * the thread may not have been inside that call (see LINEPROF_SITE_RECURSIVE). */
+/* The sum of the samples that have the same stack and program counter. The top of the stack is kept apart from the
+ * rest, since the thread may have been just before or after that call, and not inside it (see
+ * LINEPROF_SITE_RECURSIVE). */
 struct lineprof_raw_sample {
     uint32_t context; /* the stack below its top */
     uint32_t site;    /* the top; 0 for an empty stack */
@@ -299,9 +307,9 @@ struct lineprof_raw_point {
     uint64_t bytes;
 };
 
-/* Live bytes over time, of the heap or of one line that has held much. Points are taken when the
- * figure moves, so it holds until the next; the last value comes from the tallies. A full timeline is
- * thinned in place: skip each point that is not later than the last one kept. */
+/* Live bytes over time, of the whole heap or of one line that has held many. A point is taken when the figure moves,
+ * so its value holds until the next point; the final value comes from the tallies. A full timeline is thinned in
+ * place, and a kill can interrupt that. So skip each point that is not later than the last one you kept. */
 struct lineprof_raw_timeline {
     struct lineprof_raw_record record;
     uint32_t site; /* one whose innermost line this is; 0 for the whole heap */
@@ -330,7 +338,7 @@ static inline uint64_t lineprof_raw_header_check(const struct lineprof_raw_heade
     return lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, header, offsetof(struct lineprof_raw_header, check));
 }
 
-/* It reads the sealed bytes: first see that they lie within the record, and the record in the file. */
+/* This reads the sealed bytes. First make sure that they lie within the record, and the record within the file. */
 static inline uint64_t lineprof_raw_record_check(const struct lineprof_raw_record *record) {
     uint64_t hash = lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, record, offsetof(struct lineprof_raw_record, check));
     return lineprof_raw_hash(hash, record + 1, record->sealed);

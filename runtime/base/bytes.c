@@ -1,7 +1,7 @@
-/* The runtime's own copies of the string functions that it and the compiler call.
+/* The runtime's own copies of the string functions that it and the compiler call. They are not exported.
  *
- * They are not exported. Those of the process may be the program's, whose lines would then count our
- * calls, or a sanitizer's, which would report on memory that it does not know. */
+ * The ones that the process already has will not do. They may be the program's own, whose lines would then count our
+ * calls. Or they may be a sanitizer's, which would report errors on memory that it does not know. */
 #include "arch/arch.h"
 
 #include <string.h>

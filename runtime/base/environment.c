@@ -1,5 +1,5 @@
-/* The process's environment variables. A shell defines its own getenv and setenv, which do not work
- * before its main, and libc's setenv allocates: so this works on `environ` itself. */
+/* The process's environment variables. This works on `environ` directly, for two reasons: a shell defines its own
+ * getenv and setenv, which do not work before its main, and libc's setenv calls malloc. */
 #include "base/environment.h"
 
 #include "base/memory.h"

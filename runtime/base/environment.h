@@ -1,4 +1,4 @@
-/* The process's environment variables. A set-user-ID program has none, as far as the runtime goes. */
+/* The process's environment variables. In a set-user-ID program the runtime neither reads nor sets any. */
 #ifndef LINEPROF_RUNTIME_ENVIRONMENT_H
 #define LINEPROF_RUNTIME_ENVIRONMENT_H
 

@@ -49,7 +49,7 @@ static void close_opening(void) {
     opening.size = 0;
 }
 
-/* The read-only pages around an address; none if it is writable. */
+/* The run of read-only pages that holds an address. Its size is 0 if the address is writable. */
 static Opening protected_pages(const Object *object, uintptr_t address) {
     const Elf64_Phdr *segment = object_segment_at(object, PT_GNU_RELRO, address);
     if (segment) { /* the loader leaves a last, partial page writable */
@@ -88,7 +88,8 @@ static void redirect_symbols(const Definition *definition, const Hook *hook) {
     }
 }
 
-/* One bit for each class of addresses that holds a hooked function, to pass over most words at once. */
+/* A quick test that rules out most words. The address of each hooked function sets one bit here, so a word whose bit
+ * is clear holds none of them. */
 static uint64_t address_filter[64];
 
 static uint64_t *filter_word(uintptr_t address) {
@@ -99,8 +100,8 @@ static uint64_t filter_bit(uintptr_t address) {
     return UINT64_C(1) << (address >> 4 & 63);
 }
 
-/* Aliases such as __libc_malloc share an address with a hooked name, and are left alone. A null
- * `symbol` matches any name. */
+/* Replaces a word that holds the address of a hooked function. `symbol` says which name the word stands for, so that
+ * an alias such as __libc_malloc is left alone. With a null `symbol` the address alone decides. */
 static void redirect_word(const Object *object, void *word, const Elf64_Sym *symbol) {
     uintptr_t value;
     __builtin_memcpy(&value, word, sizeof value);

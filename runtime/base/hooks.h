@@ -1,8 +1,9 @@
-/* Replaces functions of shared libraries throughout the process, from a library that was loaded late.
+/* Replaces functions of shared libraries throughout the process.
  *
- * The defining symbol is made to name the replacement, which serves lazy binding, dlsym and libraries
- * yet to be loaded. The addresses that the loader has already filled in are rewritten, so pointers to
- * a function still compare equal. Call all of this from a constructor. */
+ * The runtime is loaded too late to stand in front of libc as a preloaded library would, so it patches two things.
+ * It changes the symbol that defines the function, which redirects lazy binding, dlsym and libraries that are loaded
+ * later. And it rewrites the addresses that the loader has already filled in, so that pointers to the function still
+ * compare equal. Call all of this from a constructor. */
 #ifndef LINEPROF_RUNTIME_HOOKS_H
 #define LINEPROF_RUNTIME_HOOKS_H
 

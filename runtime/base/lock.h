@@ -1,8 +1,11 @@
-/* The runtime's two locks. One guards all of its tables.
+/* The runtime's two locks. The *tables' lock* guards all of its shared data.
  *
- * That lock is held with every signal blocked, so a signal handler may take it too. Its holder calls
- * nothing that could wait for the program. It is not held across fork, which takes libc's own locks
- * after the last handler: a child resets it, and trusts only what was published whole. */
+ * It is held with every signal blocked, so a signal handler can take it too without a deadlock. Its holder calls
+ * nothing that could wait for the program.
+ *
+ * It is not held across a fork, because libc takes its own locks after the last fork handler has run, and a thread
+ * that holds one of those may be waiting for ours. So another thread can be in the middle of a change at the fork.
+ * The child resets the lock, and each structure is written so that it is valid after every store. */
 #ifndef LINEPROF_RUNTIME_LOCK_H
 #define LINEPROF_RUNTIME_LOCK_H
 
@@ -12,7 +15,7 @@
 SignalMask lock_tables(void);
 void unlock_tables(SignalMask mask);
 
-/* Lets one image register at a time. It is taken before the other, and never in a signal handler. */
+/* Lets one image register at a time. Take it before the tables' lock, and never in a signal handler. */
 void lock_registration(void);
 void unlock_registration(void);
 

@@ -1,4 +1,5 @@
-/* A hash map with linear probing. It is whole after each store, so a forked child can go on using it. */
+/* A hash map with linear probing. It is valid after every store, so a child can go on using it even if another
+ * thread was changing it at the fork. */
 #include "base/map.h"
 
 #include "base/memory.h"

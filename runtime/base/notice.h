@@ -2,7 +2,8 @@
 #ifndef LINEPROF_RUNTIME_NOTICE_H
 #define LINEPROF_RUNTIME_NOTICE_H
 
-/* Remembers which file stderr is. A daemon may later give that descriptor to its own data. */
+/* Remembers which file stderr is. A daemon may later reuse descriptor 2 for its own data, and then nothing is
+ * written. */
 void notice_start(void);
 
 /* Writes "lineprof: PROBLEM SUBJECT: ERROR; OUTCOME", unless this process or one that it was forked

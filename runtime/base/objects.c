@@ -91,7 +91,7 @@ uint64_t object_dynamic_value(const Object *object, int64_t tag) {
 
 void *object_dynamic_address(const Object *object, int64_t tag) {
     uintptr_t address = object_dynamic_value(object, tag);
-    /* The loader has added the bias, except where the section is read-only, as in the vDSO. */
+    /* The loader has already added the bias, unless the dynamic section is read-only, as in the vDSO. */
     if (address && !object_segment_at(object, PT_LOAD, address))
         address += object->bias;
     return (void *)address;

@@ -17,8 +17,9 @@ typedef struct {
 /* False if the address is in no object. */
 bool object_at(const void *address, Object *object);
 
-/* Calls `visit` in the order of loading, which starts with the order of symbol look-up, until it returns
- * false. No other thread may be loading or unloading: call it from a constructor. */
+/* Calls `visit` for each object until it returns false. The order is that of loading, which for the libraries loaded
+ * at the start is also the order in which symbols are looked up. No other thread may be loading or unloading, so
+ * call it from a constructor. */
 void objects_visit(bool (*visit)(const Object *object, void *data), void *data);
 
 static inline bool object_is_program(const Object *object) {
@@ -54,7 +55,7 @@ bool object_defines(const Object *object, const char *name, Definition *definiti
 /* The definition that calls from other objects reach. Call it from a constructor. */
 bool objects_find(const char *name, Definition *definition);
 
-/* libc's own, whatever stands in front of it. */
+/* libc's own definition, even if another library stands in front of it. */
 bool objects_find_in_libc(const char *name, Definition *definition);
 
 #endif

@@ -17,7 +17,8 @@
 #define HIDDEN __attribute__((visibility("hidden")))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* For a plain field that is read without the lock, by this process or through the file. */
+/* For a field that is read without the lock, by this process or through the file. Whoever OBSERVEs a PUBLISHed value
+ * also sees all that was written before it. */
 #define PUBLISH(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELEASE)
 #define OBSERVE(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 

@@ -1,8 +1,9 @@
 /* Gives each calling path a number.
  *
- * Recursion would make endlessly many paths. So a path that repeats a site shares the context of any
- * earlier one with the same set of sites and the same innermost site. Every line then has the figures
- * of exactly the stacks that it was on, and every step of a stored path has really been taken. */
+ * Recursion would make endlessly many paths. So a path that repeats a site shares the context of any earlier path
+ * with the same set of sites and the same innermost site. For example, a-b-a-b-a shares the context of a-b-a. Each
+ * line still gets the figures of exactly the stacks that it was on, and every step of a stored path has really been
+ * taken. */
 #include "core/contexts.h"
 
 #include "base/lock.h"
@@ -17,11 +18,12 @@
 #define MAX_PATHS (UINT32_C(1) << 18)
 #define MAX_STEPS (UINT32_C(1) << 19)
 
-/* A table has 2 to this many places to start a search, and is at most half full. */
+/* A table of N bits has 2^N slots at which a search can start, and holds at most half as many steps. */
 #define FIRST_TABLE_BITS 9
 #define LARGEST_TABLE_BITS 22
 
 _Static_assert(NO_CONTEXT < SPARSE_LIMIT, "any context can index an array");
+_Static_assert((LINEPROF_WORD_SEEN >> LINEPROF_WORD_SITE_SHIFT) > UINT32_MAX, "lineprof_word_site drops the mark");
 
 typedef struct {
     uint32_t number, parent, site;
@@ -37,7 +39,7 @@ uintptr_t context_steps = EMPTY_TABLE;
 static struct {
     SparseArray *contexts;
     uint32_t context_count, step_count;
-    Map by_sites; /* of contexts from which recursion has been entered or followed */
+    Map by_sites; /* the recursive contexts, by sites_key */
     TableWriter writer;
 } tree;
 
@@ -54,7 +56,7 @@ static unsigned table_bits(uintptr_t table) {
     return 64 - (table & TABLE_SHIFT_MASK);
 }
 
-/* Room for every step to run on from the last place. */
+/* The slots, and half as many again: enough even if the search for every step started at the last slot. */
 static size_t table_words(unsigned bits) {
     return (size_t)3 << (bits - 1);
 }
@@ -133,7 +135,7 @@ static bool is_full(void) {
 uint32_t context_step(uint32_t context, uint32_t site) {
     if (known_step(context_steps, &context, site))
         return context;
-    bool is_recorded = unit_of_site(site) != NULL; /* else it is like library code */
+    bool is_recorded = unit_of_site(site) != NULL; /* a site that is not in the file adds nothing to a path */
     if (is_full() && context != 0) {
         if (!is_recorded)
             return context;

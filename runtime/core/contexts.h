@@ -1,7 +1,9 @@
-/* Gives each calling path a number, its *context*, in one tree for the process.
+/* Gives each calling path a number, its *context*. The contexts of the process form one tree.
  *
- * A step from a context through a site is looked up in a table that needs no lock to read. A thread
- * also remembers the context of each entry of its shadow stack, so it steps only through new ones. */
+ * A *step* leads from a context, through a site, to the context that is one call deeper. The context of a stack is
+ * found by taking one step for each of its entries. Known steps are in a table that can be read without a lock. A
+ * thread also remembers the context at each entry of its shadow stack, so it only steps through the entries that
+ * have changed. */
 #ifndef LINEPROF_RUNTIME_CONTEXTS_H
 #define LINEPROF_RUNTIME_CONTEXTS_H
 
@@ -11,16 +13,20 @@
 #define CONTEXT_BITS 20
 #define NO_CONTEXT ((UINT32_C(1) << CONTEXT_BITS) - 1) /* above every context */
 
-/* The table of steps, with open addressing. A step is one word: the context that it leads to, above
- * its key. 0 is a gap. The table is page-aligned, and the low bits of this word say how far to shift a
- * hash for an index, so one load gives both. */
+/* The hash table of steps, with open addressing. A step is one word: the context that it leads to is in the high
+ * bits, and its key (the site and the context that it starts from) is in the low bits. An empty slot is 0.
+ *
+ * This variable holds both the table's address and its size, so that one load gives a matching pair. Its low bits
+ * say how far to shift a hash to get an index. */
 extern HIDDEN uintptr_t context_steps;
 #define TABLE_SHIFT_MASK ((uintptr_t)63)
 
 #define STEP_KEY_BITS (SITE_BITS + CONTEXT_BITS)
+_Static_assert(STEP_KEY_BITS + CONTEXT_BITS == 64, "shifting a step left by CONTEXT_BITS leaves just its key");
 
-/* Each lookup in that table must wait for the one before. So a thread keeps the steps that it took lately, at the
- * index of a *trail*: a hash of the last few sites, which is known without any lookup. */
+/* Each look-up in that table needs the result of the one before, so the processor cannot overlap them. A thread
+ * therefore has a small cache of recent steps, indexed by a *trail*: a hash of the last few sites, which is known
+ * without any look-up. */
 #define TRAIL_BITS 10
 #define TRAIL_SHIFT 3
 
@@ -41,12 +47,12 @@ ALWAYS_INLINE uint64_t *steps_in(uintptr_t table) {
     return (uint64_t *)(table & ~TABLE_SHIFT_MASK);
 }
 
-/* Where the search for a key starts. It runs on without wrapping: the table has spare words at its end. */
+/* Where the search for a key starts. It never wraps around, because the table has spare words at its end. */
 ALWAYS_INLINE uint64_t *first_step_for(uintptr_t table, uint64_t key) {
     return &steps_in(table)[key * UINT64_C(0x9e3779b97f4a7c15) >> (table & TABLE_SHIFT_MASK)];
 }
 
-/* Advances `*context`, unless the step has not been taken before. */
+/* Takes a step from `*context`. False if the table does not have that step yet. */
 ALWAYS_INLINE bool known_step(uintptr_t table, uint32_t *context, uint32_t site) {
     uint64_t key = step_key(*context, site);
     for (const uint64_t *next = first_step_for(table, key);; next++) {
@@ -75,7 +81,7 @@ ALWAYS_INLINE bool extend_path(ContextMemo *memo, Path *path, uint32_t site, Ste
     return true;
 }
 
-/* Finds the path of a thread's own stack, of 1 to LINEPROF_MAX_DEPTH entries, if `step` finds a way. */
+/* Finds the path of the calling thread's stack, which has 1 to LINEPROF_MAX_DEPTH entries. False if a `step` fails. */
 ALWAYS_INLINE bool follow_stack(struct lineprof_stack *stack, uint64_t top, ContextMemo *memo, Path *path,
                                 StepFunction step) {
     size_t depth = lineprof_word_depth(top), known = depth - 1;
@@ -92,7 +98,7 @@ ALWAYS_INLINE bool follow_stack(struct lineprof_stack *stack, uint64_t top, Cont
     return extend_path(memo, path, lineprof_word_site(top), step);
 }
 
-/* Finds the calling thread's path, in the usual case. */
+/* The quick way to the calling thread's path. False if a step is new, or the stack is empty or at its depth limit. */
 ALWAYS_INLINE bool known_path(struct lineprof_stack *stack, ContextMemo *memo, Path *path) {
     uint64_t top = stack->current;
     return LIKELY(lineprof_word_depth(top) - 1 < LINEPROF_MAX_DEPTH - 1) &&

@@ -76,7 +76,8 @@ static struct lineprof_raw_image *describe(const struct lineprof_image *compiled
     return record;
 }
 
-/* Fails only for the description. Without the binary, a reader says that it cannot place the samples. */
+/* Only a description that cannot be kept is an error. If the binary is missing, profmerge says that it cannot place
+ * the samples. */
 static long keep_files(const struct lineprof_raw_image *record, const struct lineprof_image *compiled) {
     long folder = folder_open();
     if (folder < 0)
@@ -161,7 +162,7 @@ void images_finish(struct lineprof_image *compiled) {
     unlock_tables(mask);
 }
 
-/* The folder may have been cleaned since the parent started. */
+/* Puts the images' files into the folder again, since it may have been cleaned after the parent started. */
 void images_restart_in_child(void) {
     for (const Image *image = images; image && storage_has_file(); image = image->next)
         if (image->compiled)

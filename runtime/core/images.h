@@ -6,17 +6,17 @@
 
 #include <lineprof/raw.h>
 
-/* What the file needs for an image, its units, and one thread's slabs. */
+/* How many bytes of the file an image takes, with its units and one thread's slabs. */
 size_t image_bytes(const struct lineprof_image *compiled);
 
-/* Keeps the image's description, and its binary if samples will need that, and readies its units.
- * One thread at a time; do not hold the tables' lock. */
+/* Records an image and readies its units for counting. Its description goes into the run's folder, and so does its
+ * binary if `keeps_binary` is set. Hold the registration lock, but not the tables' lock. */
 void images_add(struct lineprof_image *compiled, bool keeps_binary);
 
-/* The image may be about to be unloaded. */
+/* Stops using the image's memory, since it may be about to be unloaded. */
 void images_finish(struct lineprof_image *compiled);
 
-/* Tells a loaded object from others that were, or will be, at its address. */
+/* A key that tells a loaded object apart from others that are loaded at the same address before or after it. */
 uint64_t object_key(const Object *object);
 
 /* The number of a loaded object's image and its record; 0 and null if it has none. Hold the tables' lock. */

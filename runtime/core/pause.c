@@ -1,5 +1,7 @@
-/* Pauses and resumes recording. Each step writes the array that readers are ignoring, and then flips
- * the flag that makes them use it, so a kill at any point leaves right counts. */
+/* Pauses and resumes recording.
+ *
+ * A pause record has two arrays, and LINEPROF_RAW_PAUSED tells readers which one to use. Pausing or resuming first
+ * writes the array that is not in use, and then flips the flag. So a kill at any point leaves correct counts. */
 #include "core/pause.h"
 
 #include "core/threads.h"
@@ -36,7 +38,8 @@ static bool has_run(const Unit *unit) {
     return false;
 }
 
-/* The counts so far and those left out add up to the slabs' sum: this works out one from the other. */
+/* A counter's sum over the slabs is what was recorded plus what was left out during pauses. Given one of those two
+ * parts as `other`, this computes the remaining one. */
 static void take_from_sum(const Unit *unit, uint64_t *result, const uint64_t *other) {
     for (uint32_t i = 0; i < unit->counter_count; i++)
         result[i] = -other[i];

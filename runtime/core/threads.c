@@ -55,7 +55,8 @@ static void retire(Thread *thread) {
     list_as_finished(thread);
 }
 
-/* A thread that was met after its destructors ran never says that it has finished. */
+/* If a thread first enters the runtime after its thread-local destructors have run, we are never told that it has
+ * finished. So each call checks whether one more thread of the list still exists. */
 static void look_for_silent_exit(void) {
     static Thread *suspect;
     suspect = suspect && suspect->next ? suspect->next : threads;
@@ -151,7 +152,7 @@ void thread_attach(Thread *reserved) {
     unlock_tables(mask);
     if (self && has_exit_key) {
         int saved_errno = errno;
-        is_in_runtime = true; /* it allocates if the program has made many keys */
+        is_in_runtime = true; /* pthread_setspecific allocates if the program has made many keys */
         pthread_setspecific(exit_key, self);
         is_in_runtime = false;
         errno = saved_errno;
@@ -187,7 +188,7 @@ void threads_start(void (*met)(Thread *thread), void (*exiting)(void *thread)) {
     has_exit_key = pthread_key_create(&exit_key, exiting) == 0;
 }
 
-/* Without /proc, it may be. */
+/* Without /proc, any thread that still exists counts as running. */
 static bool is_running(const Thread *thread) {
     char buffer[128];
     Text path = text_in(buffer, sizeof buffer / 2);

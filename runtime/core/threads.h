@@ -9,8 +9,9 @@
 
 #define SIGNAL_STACK_BYTES ((size_t)256 * 1024)
 
-/* It is never freed. Once its thread is gone it serves another, with all that it has counted: a
- * finished thread still runs instrumented code in late destructors, so being finished is not enough. */
+/* A Thread is never freed. Once its thread is gone, a new thread takes it over and adds to its counts. It is not
+ * enough that the thread has *finished*, which means that our thread-local destructor has run: later destructors can
+ * still run instrumented code. */
 typedef struct Thread {
     struct Thread *next; /* of all */
     struct Thread *next_finished;
@@ -25,7 +26,7 @@ typedef struct Thread {
 
     struct lineprof_stack *saved_stack; /* for a forked child */
     struct lineprof_slab *slabs[MAX_UNITS];
-    char signal_stack[SIGNAL_STACK_BYTES]; /* last, so that it would overflow into unused slots */
+    char signal_stack[SIGNAL_STACK_BYTES]; /* last, so that an overflow first hits the end of `slabs` */
 } Thread;
 
 /* Each thread calls `met` from every thread_meet until it has finished, and `exiting`, with its Thread, as it ends. */
@@ -40,10 +41,10 @@ void thread_attach(Thread *reserved);
 /* Marks a Thread as finished, so that it can serve another thread once its own is gone. */
 void thread_retire(Thread *thread);
 
-/* The calling thread, which is met now if it is new. Null if that cannot be done at the moment. */
+/* The calling thread's Thread, which is attached now if it has none. Null if that cannot be done at the moment. */
 Thread *thread_meet(void);
 
-/* The calling thread if it has been met. */
+/* The same, but null for a thread that has not been met. */
 Thread *thread_known(void);
 
 /* Whether the calling thread is inside a call that the runtime made to libc. */
@@ -53,13 +54,14 @@ bool thread_is_in_runtime(void);
 struct lineprof_slab *thread_bind(struct lineprof_unit *compiled);
 int64_t thread_slabs_offset(void);
 
-/* The first of all, whatever their state. */
+/* The start of the list of all Threads, finished ones included. */
 Thread *threads_first(void);
 
 /* Whether a thread other than the caller is on a core or waiting for one. */
 bool threads_others_are_running(void);
 
-/* Call the first before a fork, and the second in the child once it has its own file. */
+/* A fork keeps the calling thread's shadow stack. Save it before the fork, and restart once the child has its own
+ * file. */
 void thread_save_stack(void);
 void threads_restart_in_child(void);
 

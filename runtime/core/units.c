@@ -11,6 +11,8 @@ _Static_assert(offsetof(struct lineprof_raw_slab, counters) - offsetof(struct li
                    offsetof(struct lineprof_slab, counters),
                "a slab record ends with a slab");
 
+_Static_assert(MAX_UNITS <= SPARSE_LIMIT, "any slot can index the array of units");
+
 static SparseArray units;
 static uint32_t unit_count;
 static uint32_t last_site;

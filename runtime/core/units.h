@@ -9,12 +9,13 @@
 #define MAX_UNITS 65536
 #define SITE_BITS 24
 
-/* It lasts as long as the process, and serves each copy of a unit that has its id. */
+/* A translation unit. It lasts as long as the process. Compiled units with the same id share one, as when a library
+ * is loaded again. */
 typedef struct {
     uint32_t slot;   /* in each thread's table of slabs, counted from 0 */
     uint32_t number; /* in the file; 0 if it could not be recorded */
     uint32_t counter_count, first_site, site_count;
-    const uint64_t *site_lines; /* in an image, until that finishes */
+    const uint64_t *site_lines; /* points into an image, and to a copy once that has finished */
     struct lineprof_raw_pause *pause;
 } Unit;
 
@@ -33,11 +34,11 @@ const Unit *unit_of_site(uint32_t site);
 /* A key of a site's innermost line, for a site that unit_of_site knows. */
 uint64_t site_line(uint32_t site);
 
-/* In the file if possible, else in private memory, else null. */
+/* Makes a slab in the file or, if that has no room, in private memory. Null if that fails too. */
 struct lineprof_slab *unit_make_slab(const Unit *unit, struct lineprof_stack *stack);
 bool slab_is_recorded(const struct lineprof_slab *slab);
 
-/* What the file needs for one slab of a unit, and for one of every unit. */
+/* How many bytes of the file one slab takes, and how many one slab of every unit takes. */
 size_t slab_bytes(uint32_t counter_count);
 size_t units_slab_bytes(void);
 

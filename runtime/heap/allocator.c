@@ -1,7 +1,8 @@
 /* Finds out whose allocator the process uses, and hooks it.
  *
- * One in a shared library is hooked. One in the program cannot be, since the program calls it directly:
- * it is measured if it was compiled with the plugin. A sanitizer's is left alone. */
+ * An allocator in a shared library is hooked. One in the program cannot be, since the program calls it directly; it
+ * is measured only if it was compiled with the plugin, which makes it report its blocks. A sanitizer's allocator is
+ * left alone. */
 #include "heap/allocator.h"
 
 #include "base/hooks.h"
@@ -11,7 +12,7 @@
 static enum { GLIBC, OTHER_LIBRARY, IN_PROGRAM, OUT_OF_REACH } allocator;
 static bool hooks_failed;
 
-/* Each of the family takes at most three integers or pointers, which these hooks pass on. */
+/* Every allocation function takes at most three integers or pointers, so each hook passes on three (see arch.h). */
 
 #define ALLOCATING_HOOK(name, size)                                         \
     static AllocateFunction real_##name;                                    \
@@ -25,7 +26,7 @@ static bool hooks_failed;
         heap_free(block, second, third, real_##name);                     \
     }
 
-/* A null result is a failure that leaves the block, unless the size was 0. */
+/* A null result means that the call failed and the old block is still there, unless the size was 0. */
 #define RESIZING_HOOK(name, size, is_zero)                                 \
     static void *(*real_##name)(void *, size_t, size_t);                   \
     static void *hooked_##name(void *block, size_t second, size_t third) { \
@@ -73,7 +74,8 @@ EACH_EXTRA(SIZE_FIRST_HOOK, FREEING_HOOK)
 RESIZING_HOOK(reallocarray, (second * third), second == 0 || third == 0)
 RESIZING_HOOK(rallocx, second, false)
 
-/* Hooks the definition that calls reach, unless that is in the program, or `only_in` is given and it is not there. */
+/* Hooks the definition that calls reach, unless it is in the program. With `only_in`, it must also be in that
+ * library. */
 static void hook_first(const char *name, void *replacement, void *real, const Object *only_in) {
     Definition definition;
     if (objects_find(name, &definition) && !object_is_program(&definition.object) &&

@@ -4,7 +4,8 @@
 
 #include "base/system.h"
 
-/* Call the second after installing the hooks, with the result. It starts recording, or notes why not. */
+/* Queue the hooks, install them, and pass the result to allocator_start. That starts recording, or notes why it
+ * cannot. */
 void allocator_queue_hooks(void);
 void allocator_start(bool is_hooked);
 

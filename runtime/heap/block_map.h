@@ -1,9 +1,11 @@
 /* Maps the address of a live block to its context and size, with no lock and no hashing.
  *
- * The map mirrors the address space, with a 32-bit entry for each granule, so threads that use
- * different memory use different entries. It is empty in a forked child. A *compact* map serves glibc,
- * whose blocks are 32 bytes apart or more. An *exact* map has 16-byte granules, and a plane of them for
- * each remainder of an address, so that any two addresses have different entries. */
+ * The map is a tree of three levels, like a page table. It has a 32-bit entry for each *granule* of a few bytes of
+ * the address space, so threads that use different memory use different entries. It is empty in a forked child.
+ *
+ * A *compact* map serves glibc, whose blocks start at least 32 bytes apart, and has granules of that size. An
+ * *exact* map serves allocators whose blocks can start anywhere. It has 16-byte granules, and a separate tree, or
+ * *plane*, for each value of an address modulo 16. So no two addresses share an entry. */
 #ifndef LINEPROF_RUNTIME_BLOCK_MAP_H
 #define LINEPROF_RUNTIME_BLOCK_MAP_H
 
@@ -15,9 +17,13 @@
 #define BLOCK_MAP_EXACT_SHIFT 4
 #define BLOCK_MAP_LARGE_SHIFT 11
 
-/* An entry is 0, or the context plus 1 and then the size. The size of a large block is kept apart. */
+/* An entry is 0 if no block starts there. Otherwise its high bits are the context plus 1, and its low bits are the
+ * size. A size of BLOCK_MAP_LARGE means that the true size is in the leaf's `large` array. */
 #define BLOCK_MAP_SIZE_BITS 12
 #define BLOCK_MAP_LARGE ((UINT32_C(1) << BLOCK_MAP_SIZE_BITS) - 1)
+
+_Static_assert(BLOCK_MAP_LARGE >= 1 << BLOCK_MAP_LARGE_SHIFT, "two large blocks never share an element of `large`");
+_Static_assert(ARCH_ADDRESS_BITS + BLOCK_MAP_LARGE_SHIFT <= 64, "any size fits in an element of `large`");
 
 typedef struct {
     uint64_t large[1 << (BLOCK_MAP_LEAF_SHIFT - BLOCK_MAP_LARGE_SHIFT)]; /* a size, then an address's low bits */
@@ -71,7 +77,7 @@ ALWAYS_INLINE uint32_t *block_map_entry_in(BlockLeaf *leaf, uintptr_t address, b
     return LIKELY(leaf) ? &leaf->entries[address_bits(address, shift, BLOCK_MAP_LEAF_SHIFT)] : NULL;
 }
 
-/* Where an address's entry is; null if no block has been near it. */
+/* The entry for an address. Null if its leaf has not been made, because no block has been near it. */
 ALWAYS_INLINE uint32_t *block_map_find_entry(BlockMap *map, uintptr_t address) {
     if (LIKELY(map->is_compact))
         return block_map_entry_in(block_map_find_leaf(map, address, true), address, true);
@@ -82,7 +88,8 @@ ALWAYS_INLINE uint32_t *block_map_find_entry(BlockMap *map, uintptr_t address) {
 bool block_map_get(BlockMap *map, uintptr_t address, Block *block);
 bool block_map_remove(BlockMap *map, uintptr_t address, Block *block);
 
-/* Removes a block whose place a new one needs: it must have been freed unseen. False if there is none. */
+/* Removes an old block that has the entry which a new block needs. The allocator has reused its memory, so it must
+ * have been freed without our seeing it. False if there is no such block. */
 bool block_map_evict(BlockMap *map, uintptr_t address, uint64_t size, Block *block);
 
 /* False if memory ran out. Takes the tables' lock if need be. */

@@ -10,7 +10,8 @@
 #include "heap/levels.h"
 #include "store/storage.h"
 
-/* An allocator that passes on a block may add this much, besides rounding the size up to twice itself. */
+/* When one allocator is built on another, the inner block may be twice as large as the outer one, plus a header of
+ * this size. Within those limits the two are taken to be the same block. */
 #define MAX_HEADER_BYTES 256
 #define FIRST_ACCOUNT_LIMIT 64
 
@@ -34,10 +35,11 @@ typedef struct HeapThread {
     ContextMemo memo;
 } HeapThread;
 
-/* Set while the calling thread may take the short way. */
+/* The calling thread's books, or null if it must take the general way: it has not allocated yet, or it has finished. */
 static _Thread_local HeapThread *quick;
 
-/* A block of a pool, or of an operator new on top of glibc, can start where one of the heap does. */
+/* These are separate maps, because a block of a pool, or of the program's own operator new, can have the same
+ * address as the block of malloc that it was cut from. */
 static BlockMap heap_blocks, pool_blocks, new_blocks;
 static bool is_measured;
 
@@ -60,7 +62,7 @@ void heap_restart_in_child(void) {
     heap_follow_pause();
 }
 
-/* A thread's books. */
+/* A thread's *books*: its HeapThread, with an account for each context and a share of each line. */
 
 static void make_heap_thread(Thread *thread) {
     SignalMask mask = lock_tables();
@@ -99,7 +101,8 @@ static Share *line_share(HeapThread *books, uint32_t site) {
     return share;
 }
 
-/* The old array stays, for code that a signal has interrupted. Pages without an account stay untouched. */
+/* The old array is not freed, since code that a signal has interrupted may still use it. Only open accounts are
+ * copied, so that the other pages of the new array take no memory. */
 static bool make_room_for_account(HeapThread *books, uint32_t context) {
     if (context < books->account_limit)
         return true;
@@ -142,7 +145,7 @@ static Account *account_for(HeapThread *books, uint32_t context) {
     return account ? account : open_account(books, context);
 }
 
-/* Each of these two says whether the shares need an update. */
+/* These two book an allocation and a free. Each returns whether the shares need an update. */
 ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint32_t context, uint64_t size) {
     struct lineprof_raw_thread *record = books->record;
     struct lineprof_raw_tally *tally = account->tally;
@@ -185,7 +188,7 @@ void heap_finish_thread(Thread *thread) {
         share_hand_in(share);
 }
 
-/* The general way. */
+/* The general way, which handles every case. */
 
 static OUT_OF_LINE void release(Block block) {
     HeapThread *books = own_books();
@@ -271,13 +274,14 @@ void heap_block_reported(const void *block, size_t size, enum lineprof_block_sou
 
 void heap_free_reported(const void *block, enum lineprof_block_source source) {
     BlockMap *map = map_of_source(source);
-    if (map == &new_blocks && quick) /* if operator delete keeps the block, handing it out again counts */
+    if (map == &new_blocks && quick) /* operator new may hand this block out again, and that counts */
         quick->last_block = NULL;
     forget(map, block);
 }
 
-/* The short way, for small blocks of known contexts. It changes nothing until it knows that it applies, and all
- * else is a tail call. The account is looked up before the allocator runs, so that the two overlap. */
+/* The short way, for small blocks of contexts that the thread has used before. It changes nothing until it knows
+ * that it applies, and leaves every other case to the general way by a tail call. It looks up the account before it
+ * calls the allocator, so that the processor can overlap the two. */
 
 OUT_OF_LINE void *heap_allocated(void *block, size_t size) {
     record_block(&heap_blocks, block, size, false);

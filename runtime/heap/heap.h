@@ -1,5 +1,6 @@
-/* Charges heap blocks to the contexts that allocate them. All is safe in a signal handler and leaves
- * errno alone. A block's record is removed before the allocator can hand its address to another thread. */
+/* Charges heap blocks to the contexts that allocate them. Everything here is safe in a signal handler and leaves
+ * errno alone. A block is taken out of the map before it is really freed, since the allocator can then give its
+ * address to another thread at once. */
 #ifndef LINEPROF_RUNTIME_HEAP_H
 #define LINEPROF_RUNTIME_HEAP_H
 
@@ -8,9 +9,11 @@
 
 /* Starts recording. `is_glibc` says that every block of the heap comes from glibc's allocator. */
 void heap_start(bool is_glibc);
+
+/* Call it after each pause or resume. */
 void heap_follow_pause(void);
 
-/* Returns the block, and ignores a null one. */
+/* Records a block that has just been allocated, unless it is null. Returns the block. */
 void *heap_allocated(void *block, size_t size);
 
 /* Allocates `size` bytes with `real`, which may take fewer arguments than it is given. */
@@ -21,7 +24,7 @@ void *heap_allocate(size_t first, size_t second, size_t third, size_t size, Allo
 typedef void (*FreeFunction)(void *block, size_t second, size_t third);
 void heap_free(void *block, size_t second, size_t third, FreeFunction real);
 
-/* Around a realloc. `moved` is its result, and `is_freed` says whether the old block is gone. */
+/* Call these before and after a realloc. `moved` is its result, and `is_freed` says whether the old block is gone. */
 typedef struct {
     const void *address;
     bool is_recorded;
@@ -35,7 +38,7 @@ void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool 
 void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source);
 void heap_free_reported(const void *block, enum lineprof_block_source source);
 
-/* For the calling thread, which may still allocate and free afterwards. */
+/* Hands in the calling thread's shares as it finishes. It may still allocate and free afterwards. */
 void heap_finish_thread(Thread *thread);
 
 void heap_restart_in_child(void);

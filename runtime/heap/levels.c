@@ -9,16 +9,21 @@
 
 #include <string.h>
 
-/* A line earns a timeline by its size, and the price doubles as they are given out, which bounds them. */
+/* A line gets a timeline once it holds this many bytes. The threshold doubles after every 64 timelines, so that
+ * their number stays bounded. */
 #define FIRST_TIMELINE_BYTES 1024
 #define TIMELINES_PER_DOUBLING 64
 
-/* What earns a point, as fractions: growth past a thread's last peak, a move of the common part, and time. */
+/* A timeline gets a new point in three cases:
+ *
+ * - A thread sees the level 1/32 higher than when it last caused a point by growth.
+ * - The common part has moved, since the last point, by more than 1/256 of the level.
+ * - A sample is taken, and the process has run 1/128 longer than at the last such round of points. */
 #define GROWTH_DIVISOR 32
 #define MOVE_DIVISOR 256
 #define ELAPSED_DIVISOR 128
 
-#define QUIET_NS_PER_SHARE 1000 /* a point reads every share, so many threads get fewer */
+#define QUIET_NS_PER_SHARE 1000 /* the least gap between points, which must read every share */
 
 static struct {
     Map by_line;
@@ -95,7 +100,8 @@ static bool earns_timeline(Level *level, int64_t seen) {
     return level->timeline.record != NULL;
 }
 
-/* Whichever of the two falls does so first, so that their sum is never too high. */
+/* Moves bytes between a share and the common part. They are taken from the one before they are added to the other,
+ * so that no other thread ever sees too high a sum. */
 static void set_share(Share *share, int64_t bytes) {
     int64_t excess = share->bytes - bytes;
     if (excess > 0)

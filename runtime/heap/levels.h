@@ -1,9 +1,10 @@
-/* Live bytes, of one line or of the whole heap, kept without an atomic operation for each block.
+/* A *level* is the number of live bytes of one line, or of the whole heap. It is kept without an atomic operation
+ * for each block.
  *
- * A level's bytes are its common part plus each thread's *share*. A share stays between 0 and
- * SHARE_LIMIT: a thread moves the excess to the common part, and borrows from that before it would go
- * under. So the common part plus one's own share is never above the truth, is exact with one thread,
- * and is low by at most SHARE_LIMIT for each other. */
+ * A level is the sum of a common part and one *share* for each thread. A thread changes only its own share, which it
+ * keeps between 0 and SHARE_LIMIT by moving bytes to or from the common part. To find a peak, a thread adds its own
+ * share to the common part. That sum is never too high. It is exact with one thread, and is low by at most
+ * SHARE_LIMIT for each other thread. */
 #ifndef LINEPROF_RUNTIME_LEVELS_H
 #define LINEPROF_RUNTIME_LEVELS_H
 
@@ -15,7 +16,7 @@ typedef struct Level {
     int64_t common;
     struct Share *shares;
     uint32_t share_count;
-    uint32_t site; /* one of the line's */
+    uint32_t site; /* any site of the line */
     struct Level *next_with_timeline;
 
     _Alignas(ARCH_CACHE_LINE_BYTES) bool is_being_noted; /* guards the rest */
@@ -26,7 +27,7 @@ typedef struct Level {
 typedef struct Share {
     int64_t bytes;
     Level *level;
-    int64_t limit;     /* above this, `bytes` is out of bounds or has probably reached next_note */
+    int64_t limit;     /* when `bytes` passes this, the share needs share_update */
     int64_t next_note; /* the timeline gets a point when the thread sees this much */
     struct Share *next_of_level, *next_of_thread;
 } Share;
@@ -37,7 +38,7 @@ Level *level_of_heap(void);
 Level *level_of_site(uint32_t site);
 void level_add_share(Level *level, Share *share);
 
-/* Gives each timeline a point, if the last round was long enough ago. */
+/* Gives every timeline a point, unless that was done a short while ago. */
 void levels_note_all(void);
 
 /* Adds a block, and returns the bytes that the thread now sees. */

@@ -5,6 +5,9 @@
 
 #define FIRST_STEP_SHIFT 12
 
+_Static_assert(offsetof(struct lineprof_raw_point, bytes) == 8 && sizeof(struct lineprof_raw_point) == 16,
+               "store_point writes a time and then bytes");
+
 bool timeline_start(Timeline *timeline, uint32_t site) {
     struct lineprof_raw_timeline *record = storage_begin(LINEPROF_RAW_TIMELINE, sizeof *record);
     if (!record)
@@ -21,7 +24,7 @@ struct lineprof_raw_point timeline_last(const Timeline *timeline) {
     return count ? timeline->record->points[count - 1] : (struct lineprof_raw_point){0};
 }
 
-/* In one instruction, so that a kill cannot pair a time with another's bytes. */
+/* Both halves are stored at once, so that a kill cannot leave one point's time with another point's bytes. */
 static void store_point(struct lineprof_raw_point *slot, struct lineprof_raw_point point) {
     arch_store_pair(slot, point.time_ns, point.bytes);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);

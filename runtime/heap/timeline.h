@@ -1,5 +1,5 @@
-/* A figure over time, in a fixed number of points. Time is cut into equal steps, each of which keeps
- * its last point; when the points run out, the step doubles. */
+/* A figure over time, in a fixed number of points. Time is cut into equal steps, and only the last point of each
+ * step is kept. When the points run out, the length of a step doubles. */
 #ifndef LINEPROF_RUNTIME_TIMELINE_H
 #define LINEPROF_RUNTIME_TIMELINE_H
 
@@ -15,10 +15,10 @@ typedef struct {
 /* False if there is no room. Hold the tables' lock. */
 bool timeline_start(Timeline *timeline, uint32_t site);
 
-/* Zeros if there is none. */
+/* The latest point, or zeros if there is none. */
 struct lineprof_raw_point timeline_last(const Timeline *timeline);
 
-/* One thread at a time. */
+/* Only one thread at a time may add to a timeline. */
 void timeline_add(Timeline *timeline, struct lineprof_raw_point point);
 
 #endif

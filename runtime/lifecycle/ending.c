@@ -47,7 +47,8 @@ static void hooked__exit(int status) {
     real__exit(status);
 }
 
-/* The parent exits inside the call, and the child has a file of its own. */
+/* daemon forks, and the parent exits inside the call. So the exit is noted first, and taken back if the call
+ * returns. */
 static int (*real_daemon)(int, int);
 
 static int hooked_daemon(int keep_directory, int keep_streams) {

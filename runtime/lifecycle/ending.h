@@ -1,5 +1,5 @@
-/* Notes how the process ends, by hooking the ways out. Fatal signals are left alone: the file is whole
- * without any last word. */
+/* Notes how the process ends, by hooking exit, exec and their relatives. Fatal signals are not caught, since the
+ * file is valid without any final write. */
 #ifndef LINEPROF_RUNTIME_ENDING_H
 #define LINEPROF_RUNTIME_ENDING_H
 
@@ -11,7 +11,7 @@ void ending_start(void);
 /* Safe in a signal handler and in a child of vfork. */
 void ending_note_exit(int status);
 
-/* Destructors run after the exit is noted: this adds their time. */
+/* Destructors run after the exit has been noted. Call this from one to add the time since then. */
 void ending_note_destructor(void);
 
 #endif

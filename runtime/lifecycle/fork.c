@@ -23,7 +23,8 @@
 static _Thread_local bool is_forking;
 static _Thread_local SignalMask mask_before_fork;
 
-/* Every signal is blocked, and no other thread exists. */
+/* Gives the child a file of its own, and restarts each layer from the lowest up. Every signal is blocked, and no
+ * other thread exists. */
 static void settle_child(void) {
     wiped_page.is_settled = true;
     lock_reset_in_child();
@@ -37,8 +38,9 @@ static void settle_child(void) {
     sampler_restart_in_child();
 }
 
-/* No signal handler may count or allocate in the child before it is settled. The shadow stack is
- * saved now, since the parent will have changed it by the time that the child looks. */
+/* Signals are blocked across the fork, so that no handler counts or allocates in the child before it has its own
+ * file. The shadow stack is saved now: it lies in the shared file, where the parent will have changed it by the time
+ * that the child looks. */
 static void before_fork(void) {
     fork_catch_up();
     mask_before_fork = change_signal_mask(SIG_BLOCK, ALL_SIGNALS);

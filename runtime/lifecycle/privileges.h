@@ -1,4 +1,5 @@
-/* After chroot or a change of user the raw file may be out of reach, so it is given room beforehand. */
+/* After chroot or a change of user, the process may be unable to open its raw file to make it longer. So the file is
+ * given spare room beforehand. */
 #ifndef LINEPROF_RUNTIME_PRIVILEGES_H
 #define LINEPROF_RUNTIME_PRIVILEGES_H
 

@@ -35,7 +35,8 @@ static uint32_t image_flags(const struct lineprof_image *image) {
     return flags;
 }
 
-/* Moves what the stub counted on its own into the calling thread's slabs. */
+/* Code that ran before it had a slab counted in the stub's early slab. This moves those counts to the calling
+ * thread's own. */
 static void take_early_counts(struct lineprof_image *image) {
     for (struct lineprof_unit *unit = image->units; unit < image->units_end; unit++) {
         bool was_lent = unit->early && unit->early->stack;

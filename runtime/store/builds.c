@@ -22,7 +22,7 @@ static long look_for(long folder, const char *name) {
     return error || S_ISREG(status.st_mode) ? error : -EEXIST;
 }
 
-/* Another process of the same build may have been quicker. */
+/* It is no error if another process of the same build has just made the file. */
 static long settle_race(long folder, const char *name, long error) {
     return error == -EEXIST ? look_for(folder, name) : error;
 }
@@ -71,7 +71,7 @@ long builds_keep_binary(long folder, uint64_t key, const char *path) {
     struct stat status = {0};
     if ((error = SYS(SYS_newfstatat, AT_FDCWD, path, &status, 0)))
         return error;
-    /* A link would keep a privileged program runnable after its owner has replaced it. */
+    /* A hard link would keep an old set-user-ID program runnable after its owner has replaced it, so that is copied. */
     bool may_link = !(status.st_mode & (S_ISUID | S_ISGID));
     error = may_link ? SYS(SYS_linkat, AT_FDCWD, path, folder, name, AT_SYMLINK_FOLLOW) : -EPERM;
     if (error && error != -EEXIST)

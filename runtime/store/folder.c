@@ -53,7 +53,8 @@ long folder_open(void) {
     struct stat status = {0};
     if (folder == -ENOTDIR && is_link(&status))
         return -ELOOP;
-    /* A raw file holds pointers that the program follows: its user must not be able to swap it. */
+    /* A raw file holds pointers that the program follows, so the user of a privileged program must not be able to
+     * replace it. */
     if (folder >= 0 && environment_is_untrusted() &&
         (SYS(SYS_fstat, folder, &status) < 0 || !is_own(&status) || status.st_mode & (S_IWGRP | S_IWOTH))) {
         SYS(SYS_close, folder);

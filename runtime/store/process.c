@@ -62,7 +62,8 @@ void process_refresh_times(void) {
     storage_header->system_ns = system_ns > start_system_ns ? system_ns - start_system_ns : 0;
 }
 
-/* libc's own function reads the clock without a system call; one in front of it might fake the time. */
+/* Uses libc's own clock_gettime, which needs no system call. A library that stands in front of it might fake the
+ * time. */
 static void find_clock(void) {
     Definition definition;
     read_clock = clock_gettime;
@@ -99,7 +100,8 @@ static int32_t find_rank(void) {
     return -1;
 }
 
-/* The ranks of one job are one run, though their common ancestor is not profiled. 0 outside Open MPI. */
+/* The ranks of one MPI job should be one run, but their launcher is not profiled and so sets no LINEPROF_RUN. This
+ * gives a number that they all share, or 0 outside Open MPI. */
 static uint64_t hash_mpi_job(void) {
     const char *key = environment_get("OMPI_MCA_orte_precondition_transports"); /* random for each job */
     return key ? lineprof_raw_hash(LINEPROF_RAW_HASH_SEED, key, strlen(key)) : 0;

@@ -38,7 +38,7 @@ struct lineprof_raw_header *storage_header = &private_header;
 
 static Chunk chunks[MAX_CHUNKS];
 static size_t chunk_count;
-static uint64_t used; /* the header's copy is shared with a parent, which moves on after a fork */
+static uint64_t used; /* kept here too, since a new child still sees the header that its parent changes */
 static uint32_t record_counts[LINEPROF_RAW_KIND_LIMIT];
 static char file_name[FILE_NAME_BYTES];
 static ino_t file_inode;
@@ -255,7 +255,7 @@ static char *skip_dropped(const Chunk *chunk, char *first) {
     return first;
 }
 
-/* Reserves a chunk in the child's file, except that long runs of dropped records stay holes. */
+/* Reserves disk space for a chunk in the child's file. Long stretches of dropped records are left as holes. */
 static long reserve_inherited(const Chunk *chunk, long fd) {
     uint64_t start = chunk->start;
     for (char *next = records_start(chunk); next < records_end(chunk);) {
@@ -271,7 +271,8 @@ static long reserve_inherited(const Chunk *chunk, long fd) {
     return file_reserve(fd, start, chunk->end - start);
 }
 
-/* The parent still writes to the old chunk, but not to the sealed bytes, which are all that is read. */
+/* Copies the records that the child keeps, and turns the rest into padding. The parent is still writing to the old
+ * chunk, but only sealed bytes are read, and those never change. */
 static void copy_inherited(const Chunk *chunk, char *target) {
     for (char *next = records_start(chunk); next < records_end(chunk);) {
         Record *copy = (Record *)(target + (next - chunk->memory));
@@ -287,7 +288,8 @@ static void copy_inherited(const Chunk *chunk, char *target) {
     }
 }
 
-/* Puts a part of the new file in a chunk's place; or, after an error, private memory. Returns the error. */
+/* Maps a part of the child's file at the chunk's address. If `error` is set, or that fails, it puts private memory
+ * there, so that the child stops writing to its parent's file. Returns the first error so far. */
 static long replace_chunk(const Chunk *chunk, long fd, long error) {
     size_t size = chunk->end - chunk->start;
     if (!error)
@@ -309,11 +311,12 @@ static long replace_chunk(const Chunk *chunk, long fd, long error) {
     return -ENOMEM;
 }
 
-/* The first chunk holds the command, so it stays. */
+/* Drops the last chunks while they hold nothing that the child keeps. The first chunk holds the command, so the loop
+ * ends there at the latest. */
 static void drop_trailing_chunks(void) {
     for (const Chunk *last = &chunks[chunk_count - 1]; skip_dropped(last, records_start(last)) == records_end(last);
          last--) {
-        /* An allocation that the fork interrupted may still write here. */
+        /* The addresses stay mapped, since an allocation that the fork interrupted may still write to them. */
         if (SYS(SYS_mmap, last->memory, last->end - last->start, PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1) < 0)
             return;

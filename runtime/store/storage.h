@@ -13,8 +13,8 @@ extern HIDDEN struct lineprof_raw_header *storage_header;
 /* Creates the file, with a copy of `header`, a command record, and room for `room` more bytes. */
 void storage_create(const struct lineprof_raw_header *header, const struct lineprof_raw_command *command, size_t room);
 
-/* Moves a forked child to a file of its own, at the same addresses. Images, units, threads and slabs
- * are kept, with zero counters and empty stacks; other records become padding. */
+/* Moves a forked child to a file of its own, mapped at the same addresses. LINEPROF_RAW_KINDS says which records it
+ * keeps. Only their sealed bytes are copied, so counters start at zero and stacks are empty. */
 void storage_replace_in_child(const struct lineprof_raw_header *header);
 
 /* These three need no lock. */
@@ -28,10 +28,11 @@ void storage_make_room(size_t size);
 /* Returns a zeroed record, or null if there is no room. Fill it, and commit it before beginning another. */
 void *storage_begin(enum lineprof_raw_kind kind, size_t size);
 
-/* Publishes a record, whose first `sealed_size` bytes are now final. Returns its number in its kind. */
+/* Makes a record visible to readers. Its first `sealed_size` bytes, head included, must never change again. Returns
+ * its number among the records of its kind, from 1. */
 uint32_t storage_commit(struct lineprof_raw_record *record, size_t sealed_size);
 
-/* A run of tables of one kind. Start it zeroed. */
+/* Writes entries of one kind, and starts a new table whenever the last is full. Start it zeroed. */
 typedef struct {
     struct lineprof_raw_table *last;
     size_t capacity;

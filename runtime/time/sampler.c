@@ -1,7 +1,8 @@
 /* Samples each thread's CPU time.
  *
- * The kernel fires a CPU timer as the thread returns to user code, so the signal interrupts no system
- * call. A sample is weighted by the thread's tick clocks, which tell user time from system time. */
+ * The kernel fires a CPU timer as the thread returns to user code, so the signal interrupts no system call. A sample
+ * stands for the CPU time since the one before. That is read from two clocks which the kernel advances at each tick:
+ * one for user time, and one for user and system time together. */
 #include "time/sampler.h"
 
 #include "base/lock.h"
@@ -14,7 +15,7 @@
 #define USER_AND_SYSTEM_CLOCK (-4)
 #define USER_CLOCK (-3)
 
-#define PERIOD_NS 500000 /* under any tick */
+#define PERIOD_NS 500000 /* shorter than any kernel's tick, so the timer fires at each */
 #define NOTABLE_GAP_NS (NS_PER_SECOND / 50)
 #define REFRESH_NS (NS_PER_SECOND / 50)
 
@@ -144,7 +145,8 @@ void sampler_take(uintptr_t pc) {
     unlock_tables(mask);
 }
 
-/* Timers are not inherited. The signal stack and the mask are, and every signal is blocked just now. */
+/* A child inherits no timer, so it needs a new one. It does inherit the signal stack and the mask. Every signal is
+ * blocked during this call, so the state of the parent's timer is what tells whether the new one should run. */
 void sampler_restart_in_child(void) {
     samples_restart_in_child();
     storage_set_flag(LINEPROF_RAW_TIME, sampler_is_on());

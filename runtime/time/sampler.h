@@ -1,5 +1,5 @@
-/* Samples each thread's CPU time, with a timer of its own that fires at every kernel tick. All but the
- * first two functions is safe in a signal handler, and acts on the calling thread. */
+/* Samples each thread's CPU time, with a timer for each thread that fires at every kernel tick. Everything here is
+ * safe in a signal handler. The functions that concern a thread act on the calling one. */
 #ifndef LINEPROF_RUNTIME_SAMPLER_H
 #define LINEPROF_RUNTIME_SAMPLER_H
 
@@ -20,13 +20,14 @@ bool sampler_is_on(void);
 bool sampler_start_thread(const Thread *thread);
 void sampler_finish_thread(void);
 
-/* For as long as the signal is really blocked. The time in between is dropped. */
+/* Stops the timer while the signal is really blocked, and starts it again. The time in between is in no sample. */
 void sampler_suspend_thread(void);
 void sampler_resume_thread(void);
 
 /* As the process ends, notes a loss if time may have passed unsampled. */
 void sampler_note_gaps(void);
 
+/* Whether a signal came from our timer. If so, the handler calls sampler_take. */
 bool sampler_sent(const siginfo_t *info);
 void sampler_take(uintptr_t pc);
 

@@ -6,7 +6,7 @@
 
 #include <lineprof/abi.h>
 
-/* Only reads the stack, whose thread may be in the middle of changing it. */
+/* Adds one sample. It does not write to the stack, since the signal may have come while the thread was changing it. */
 void samples_add(const struct lineprof_stack *stack, uintptr_t pc, uint64_t user_ns, uint64_t system_ns);
 
 void samples_restart_in_child(void);

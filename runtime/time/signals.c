@@ -15,6 +15,8 @@ static _Thread_local bool is_hidden;
 static int (*real_sigaction)(int, const struct sigaction *, struct sigaction *);
 static int (*real___sigaction)(int, const struct sigaction *, struct sigaction *);
 
+_Static_assert(sizeof(sigset_t) >= sizeof(SignalMask) && SAMPLE_SIGNAL <= 64, "the first word of a set has our signal");
+
 static SignalMask *mask_in(sigset_t *set) {
     return (SignalMask *)set;
 }
@@ -48,7 +50,8 @@ static void hide_block(void) {
 
 /* The handler. */
 
-/* The program believes that the signal is blocked: make it so, and send it again to wait. */
+/* A real signal has come while the program believes that it is blocked. So block it in fact, and send it again, to
+ * stay pending as the program expects. */
 static void put_off(siginfo_t *info, ucontext_t *interrupted) {
     make_block_real();
     *mask_in(&interrupted->uc_sigmask) |= signal_bit(SAMPLE_SIGNAL);
@@ -69,7 +72,7 @@ static void pass_to_program(siginfo_t *info, ucontext_t *interrupted) {
         return;
     mask = *mask_in(&interrupted->uc_sigmask) | *mask_in(&action.sa_mask);
     change_signal_mask(SIG_SETMASK, action.sa_flags & SA_NODEFER ? mask : mask | signal_bit(SAMPLE_SIGNAL));
-    action.sa_sigaction(SAMPLE_SIGNAL, info, interrupted); /* as the kernel does for either kind */
+    action.sa_sigaction(SAMPLE_SIGNAL, info, interrupted); /* the kernel passes these to a plain handler too */
 }
 
 static void handle_signal(int signal, siginfo_t *info, void *context) {
@@ -144,7 +147,7 @@ SIGNAL_HOOK(__sysv_signal, SA_RESETHAND | SA_NODEFER)
 
 /* Called as the program is about to block the signal. True if the block is to be hidden. */
 static bool hides_new_block(void) {
-    if (is_really_blocked() || !process_is_self()) /* as inside a handler, whose return will undo it */
+    if (is_really_blocked() || !process_is_self()) /* inside a handler, a hidden block would outlast its return */
         return false;
     is_hidden = !program_has_handler();
     if (!is_hidden)
@@ -218,8 +221,8 @@ void signals_after_exec(bool was_hidden) {
     sampler_resume_thread();
 }
 
-/* The signal stack. A sample needs kilobytes that a fiber's stack may not have, so a thread without a
- * signal stack gets ours, which the program does not see. */
+/* The signal stack. Handling a sample takes kilobytes of stack, which a fiber may not have to spare. So a thread
+ * that has no signal stack gets one of ours, which is hidden from the program. */
 
 static void lend_signal_stack(Thread *thread) {
     stack_t present = {0}, ours = {.ss_sp = thread->signal_stack, .ss_size = sizeof thread->signal_stack};

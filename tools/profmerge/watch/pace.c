@@ -11,10 +11,10 @@
 #define SHORTEST_SAVE_INTERVAL (100 * MILLISECOND_NS)
 #define LONGEST_SAVE_INTERVAL (5000 * MILLISECOND_NS)
 
-/* Each is the inverse of a share of one core. */
+/* A factor of N allows 1/N of one core: 66 is 1.5%, 10 is 10% and 1000 is 0.1%. */
 enum { USUAL_COST_FACTOR = 66, HIGHEST_COST_FACTOR = 10, SAVE_COST_FACTOR = 1000 };
 
-enum { COST_MEMORY = 16 }; /* readings */
+enum { COST_MEMORY = 16 }; /* the running mean of the cost covers about this many readings */
 
 /* A linear congruential generator, with Knuth's constants. */
 static uint64_t random_below(Pace *pace, uint64_t limit) {
@@ -22,8 +22,8 @@ static uint64_t random_below(Pace *pace, uint64_t limit) {
     return (pace->random >> 32) % limit;
 }
 
-/* The default interval gives way, up to twice its length, to keep the cost at 1.5% of a core. Any
- * interval gives way at 10%. */
+/* If readings would cost more than 1.5% of a core, the default interval is lengthened, to twice itself at most. Any
+ * interval, also one that the user chose, is lengthened as far as is needed to stay under 10%. */
 static uint64_t interval_of(const Pace *pace) {
     uint64_t interval_ns = pace->interval_ns;
     if (interval_ns == 0)
@@ -31,8 +31,8 @@ static uint64_t interval_of(const Pace *pace) {
     return max_u64(interval_ns, pace->cost_ns * HIGHEST_COST_FACTOR);
 }
 
-/* A reading falls at a random point of its interval. At fixed points, it would always find a
- * program that has a period of its own in the same phase. */
+/* A reading falls at a random point of its interval. If readings came at fixed times, a program that repeats with
+ * the same period would always be seen doing the same thing. */
 void pace_after_reading(Pace *pace, uint64_t now_ns) {
     uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
     bool first = pace->next_reading_ns == 0;

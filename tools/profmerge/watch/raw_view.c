@@ -1,4 +1,5 @@
-/* Finds a process's raw file among its mappings, and reads thread records from it. */
+/* Finds a process's raw file among its mappings. profile/raw/records.h walks through the file and tells where the
+ * thread records are; this reads the stacks in them, which keep changing. */
 #include "watch/raw_view.h"
 
 #include "base/file.h"

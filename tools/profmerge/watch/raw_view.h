@@ -17,7 +17,7 @@ typedef struct {
     uint64_t scanned;  /* the records before this offset are known */
     uint64_t *threads; /* the offset of each thread record */
     size_t thread_count;
-    Map by_tid; /* those offsets; made when first needed after a refresh */
+    Map by_tid; /* those offsets by thread id; made when first needed after a refresh */
     bool indexed;
 } RawView;
 
@@ -30,8 +30,8 @@ void raw_view_refresh(RawView *view);
 /* False once the process has ended or has called exec. */
 bool raw_view_in_use(const RawView *view);
 
-/* The top word of a thread's stack: 0 if that is empty, or if the thread has no record. `record`
- * starts at 0, and remembers where the record lies. */
+/* The top word of a thread's shadow stack: 0 if that is empty, or if the thread has no record. `*record` remembers
+ * the offset of the thread's record from one call to the next; start it at 0. */
 uint64_t raw_view_top(RawView *view, pid_t tid, uint64_t *record);
 /* Gives the sites of the stack, outermost first, if its top is still `top`. There is room in `sites`
  * for LINEPROF_MAX_DEPTH. */

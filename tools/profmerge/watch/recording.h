@@ -24,7 +24,8 @@ uint64_t recording_now(const Recording *recording);
 
 /* A new running process with no id and no name yet. The recording owns it. */
 WatchedProcess *recording_add_process(Recording *recording, uint32_t pid, uint64_t start_ns);
-/* Call it when a process has ended. That process or another that has ended may be freed. */
+/* Call it when a process has ended. Only so many ended processes are kept, so this may free the shortest-lived,
+ * which can be this one. */
 void recording_retire_process(Recording *recording, const WatchedProcess *process);
 
 /* Replaces the file whole, creating the folder if need be. */

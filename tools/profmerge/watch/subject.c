@@ -57,7 +57,7 @@ static void end_program(Subject *subject, Ending ending, int status, Moment mome
     recording_retire_process(subject->recording, entry);
 }
 
-/* All that is known of the exec is that it came after the last reading. */
+/* The time of the exec is not known, so the new program is taken to have started at the last reading. */
 static void note_exec(Subject *subject, Moment moment) {
     const Program *old = &subject->program;
     uint64_t user_ns = old->earlier_user_ns + old->entry->seen.user_ns;
@@ -86,8 +86,9 @@ static bool has_ended(const ProcStat *stat) {
     return (stat->state == 'Z' || stat->state == 'X') && stat->threads <= 1;
 }
 
-/* A child of vfork or posix_spawn uses its parent's memory until it calls exec, and must not count
- * it again. A child of fork differs from the start: it has not yet mapped the pages of files. */
+/* A child of vfork or posix_spawn uses its parent's memory until it calls exec, and that must not be counted twice.
+ * It is recognized by having exactly its parent's resident size. A child of fork has less from the start, since it
+ * has not yet touched the pages of mapped files. */
 static bool shares_memory(const Subject *parent, pid_t pid) {
     ProcMemory own, parents;
     int status_file = proc_open(pid, "status");
@@ -110,7 +111,8 @@ Candidate subject_judge(const Subject *parent, pid_t pid) {
 
 static uint64_t birth_of(const ProcStat *stat, Moment moment) {
     uint64_t age_ns = subtract_u64(clock_ns(CLOCK_BOOTTIME), stat->start_ns);
-    /* The age is rounded up to a tick, and a process that is met now was most likely not there last time. */
+    /* The kernel gives a start time in whole ticks, so the age can be a tick too high. If it is that close to the
+     * interval, the process most likely started after the last reading. */
     uint64_t tick_ns = SECOND_NS / (uint64_t)sysconf(_SC_CLK_TCK);
     return moment.now_ns - (age_ns <= moment.interval_ns + tick_ns ? min_u64(age_ns, moment.interval_ns) : age_ns);
 }
@@ -141,7 +143,8 @@ static void describe_program(Subject *subject) {
     free(command);
 }
 
-/* Without address randomization an exec may leave the addresses as they were, but not the raw file. */
+/* An exec shows as new addresses of the code and the stack. Without address randomization those may stay the same,
+ * but then the raw file tells. */
 static bool has_called_exec(const Subject *subject) {
     const Program *program = &subject->program;
     const ProcStat *stat = &subject->stat;
@@ -185,7 +188,8 @@ static void read_memory(Subject *subject, Moment moment) {
     program->last_memory = memory;
 }
 
-/* Reading a process's mappings is slow, and most that have no raw file at first never get one. */
+/* Reading a process's mappings is slow, and most processes that have no raw file at first never get one. So each
+ * search that fails makes the next one wait longer. */
 static void search_raw_file(Subject *subject) {
     Program *program = &subject->program;
     if (program->search_delay > 0) {
@@ -249,8 +253,7 @@ static void end_with_status(Subject *subject, int wait_status, Moment moment) {
         end_program(subject, END_EXIT, WEXITSTATUS(wait_status), moment);
 }
 
-/* From those who may not inspect a process, the kernel hides its status behind a 0, and the address
- * of its code behind a 1. */
+/* If we may not inspect a process, the kernel shows its exit status as 0 and the address of its code as 1. */
 static bool status_is_hidden(const Subject *subject) {
     return subject->program.code_address == 1 || (kill(subject->pid, 0) != 0 && errno == EPERM);
 }

@@ -24,7 +24,7 @@ typedef struct {
     ProcMemory last_memory;
     Threads threads;
     RawView *raw;                    /* null until it is found */
-    uint64_t searches, search_delay; /* for the raw file, and the readings until the next */
+    uint64_t searches, search_delay; /* searches for the raw file so far, and readings until the next */
 } Program;
 
 typedef struct {
@@ -43,7 +43,7 @@ typedef enum { CANDIDATE_READY, CANDIDATE_STARTING, CANDIDATE_ENDED } Candidate;
 Candidate subject_judge(const Subject *parent, pid_t pid);
 /* Null if the process is gone. */
 Subject *subject_open(Recording *recording, pid_t pid, Moment moment);
-/* Names the program until it has been read, which a short-lived one may never be. */
+/* Gives the program a name to use until /proc has been read. A short-lived process may end before that. */
 void subject_name(Subject *subject, const char *program, const char *command);
 /* False if another watcher measures its waits, so that this one does not. */
 bool subject_is_claimed(const Subject *subject);
@@ -53,8 +53,11 @@ bool subject_read(Subject *subject, Moment moment);
 /* Whether, at that reading, it was a child of this process that had yet to be waited for. */
 bool subject_is_our_zombie(const Subject *subject);
 
-/* Each of these frees the subject. The first is for one that has ended and is not our child, the
- * second waits for one that is and returns its status, and the third leaves one running. */
+/* Each of these frees the subject:
+ *
+ * - subject_end is for a process that has ended and is not our child.
+ * - subject_reap waits for one that is our child, and returns its status.
+ * - subject_leave is for one that goes on running. */
 void subject_end(Subject *subject, Moment moment);
 int subject_reap(Subject *subject, Moment moment, struct rusage *usage);
 void subject_leave(Subject *subject);

@@ -1,9 +1,9 @@
 /* Measures how long each thread is blocked, and where.
  *
- * The scheduler counts the time that a thread has run and the time that it has waited for a core.
- * The rest is *idle time*: it was blocked. Both counts are exact only while the thread is blocked,
- * so each reading that finds it so settles the idle time since the last such reading, and shares it
- * between the two stacks seen. The scheduler thus says how long, and the readings say where. */
+ * The scheduler counts the time that a thread has run, and the time that it has waited for a core. The rest is *idle
+ * time*, in which it was blocked. The two counts are up to date only while the thread is blocked. So each reading
+ * that finds it blocked *settles* the idle time since the last such reading: it divides that time between the stack
+ * seen then and the stack seen now. The scheduler thus says how long the thread waited, and the readings say where. */
 #include "watch/threads.h"
 
 #include "base/clock.h"
@@ -24,7 +24,7 @@ typedef struct Thread {
     uint32_t leaf;
     uint64_t turns;
     int64_t next_interval_ns; /* from that reading to the next, if the next found it running */
-    int64_t advance_ns;       /* charged to the leaf at that next one, and not yet settled */
+    int64_t advance_ns;       /* an estimate that was charged to the leaf then, to be corrected later */
 } Thread;
 
 typedef struct {
@@ -52,7 +52,8 @@ static void close_files(Thread *thread) {
     proc_close(&thread->children_file);
 }
 
-/* Threads keep their files open only in the lower half of the descriptors that we may have. */
+/* Keeping files open makes readings cheaper, but many threads could use up our descriptors. So a thread closes its
+ * files again if they are in the upper half of the allowed range. */
 static void spare_descriptors(Thread *thread) {
     static struct rlimit limit;
     if (limit.rlim_cur == 0 && getrlimit(RLIMIT_NOFILE, &limit) != 0)
@@ -71,8 +72,9 @@ static Reading read_schedule(const Threads *threads, Thread *thread, uint64_t in
 
 /* Gives the earlier wait its share of the idle time since, and returns the share of the new one. */
 static int64_t settle_earlier_wait(Threads *threads, const Thread *thread, Reading now) {
-    /* Time that a hypervisor takes from a running thread looks idle too, and builds up over a long
-     * busy stretch. Waits that the readings miss seldom add up to more than this limit. */
+    /* Time that a hypervisor takes from a running thread looks idle too, and builds up over a long busy stretch. So
+     * the idle time is capped at about the length of the intervals next to the two waits. Real waits that the
+     * readings miss seldom add up to more. */
     int64_t around_ns = thread->next_interval_ns + now.interval_ns;
     int64_t limit_ns = now.exact ? 2 * around_ns : around_ns / (thread->blocked ? 1 : 2);
     int64_t idle_ns = clamp(now.idle_ns - thread->settled_ns, -around_ns, limit_ns);
@@ -84,7 +86,7 @@ static int64_t settle_earlier_wait(Threads *threads, const Thread *thread, Readi
 static int64_t time_of_first_wait(const Thread *thread, Reading now) {
     if (thread->known && now.exact)
         return clamp(now.idle_ns - thread->settled_ns, 0, now.interval_ns);
-    /* A new thread has been idle for no longer than it has been there, which is half the interval on average. */
+    /* A new thread cannot have been idle for longer than it has existed, which on average is half the interval. */
     int64_t busy_ns = (int64_t)monotonic_ns() - now.idle_ns;
     return clamp(now.interval_ns - busy_ns, 0, now.interval_ns) / 2;
 }
@@ -174,7 +176,8 @@ static bool read_listed(Threads *threads, RawView *raw, uint64_t interval_ns, bo
     return kept < listed;
 }
 
-/* A new thread that took the place of an old one leaves their number as it was. */
+/* If a thread has gone, the list is read again: a new one may have started meanwhile, which the number of threads
+ * would not show. */
 void threads_read_waits(Threads *threads, RawView *raw, uint64_t interval_ns) {
     if (!read_listed(threads, raw, interval_ns, false))
         return;

@@ -12,7 +12,7 @@ typedef struct {
     WaitTree waits;
     struct Thread *items; /* sorted by id */
     size_t count;
-    uint32_t total; /* that were ever listed */
+    uint32_t total; /* how many threads were ever listed */
 } Threads;
 
 /* Brings the list up to date. Here and below, `interval_ns` is the time since the last reading. */
@@ -24,7 +24,7 @@ void threads_skip_time(Threads *threads);
 void threads_list_children(Threads *threads, IdList *children);
 /* A thread other than the first, or 0. */
 pid_t threads_any_other(const Threads *threads);
-/* For when they have all ended, or the watching has. */
+/* Call it when all the threads have ended, or when watching stops. */
 void threads_close(Threads *threads, uint64_t interval_ns);
 
 #endif

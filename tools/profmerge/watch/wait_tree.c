@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 
-/* The rest of the budget is kept for stacks that are cut to one site. */
+/* Whole stacks may use three quarters of the budget. The rest is kept for stacks that are cut down to one site. */
 enum { WHOLE_STACK_LIMIT = WATCH_WAIT_LIMIT / 4 * 3 };
 
 /* Moves `node` to its child. Fails if that is new and the budget has reached the limit. */

@@ -21,8 +21,8 @@ typedef struct {
     Map index;
 } WaitTree;
 
-/* The leaf for a stack, outermost site first. When the budget runs low, a new stack keeps only its
- * innermost site, and at last becomes NO_LEAF. */
+/* Finds or adds the leaf for a stack, whose outermost site comes first. When the budget runs low, a new stack keeps
+ * only its innermost site. When it is used up, the result is NO_LEAF. */
 uint32_t wait_tree_leaf(WaitTree *tree, const uint32_t *sites, size_t depth, uint64_t pc);
 /* A negative time takes back what was charged before. */
 void wait_tree_charge(WaitTree *tree, uint32_t leaf, int64_t time_ns);

@@ -93,7 +93,7 @@ static Subject *add_subject(Watcher *watcher, pid_t pid, Moment moment) {
     return subject;
 }
 
-/* Its children now have another parent, and must be looked for. */
+/* Takes a process off the list. Its children now have another parent, so the next readings search for them. */
 static Subject *take_subject(Watcher *watcher, size_t position) {
     Subject *subject = watcher->subjects[position];
     watcher->subjects[position] = watcher->subjects[--watcher->subject_count];
@@ -155,8 +155,8 @@ static void adopt_orphans(Watcher *watcher, Moment moment) {
     adopt_children(watcher, NULL, &children, moment);
 }
 
-/* There can be a new child only if the kernel has given out an id. It does so a moment before the
- * child shows, so the next reading looks too. */
+/* Looking for children is slow, and there can be a new one only if the kernel has given out a new process id. It
+ * does so a moment before the child is listed, so the following reading looks too. */
 static bool must_search(Watcher *watcher, Moment moment) {
     pid_t last_id = proc_read_last_id(watcher->loadavg_file);
     if (last_id != watcher->last_id || last_id == 0)
@@ -233,7 +233,8 @@ void watcher_read(Watcher *watcher) {
     if (run->rss_sum.n == 0 && watcher->reading_count < START_RETRY_LIMIT)
         return;
     pace_after_reading(&watcher->pace, moment.now_ns);
-    /* Until a process that is starting has shown its folder, do not create another. */
+    /* A process that is just starting may not have its raw file yet. Put off the first save, which would create a
+     * folder that may be the wrong one. */
     if (watcher->seeking_run && watcher->pace.next_save_ns == 0)
         pace_after_save(&watcher->pace, moment.now_ns, 0);
     save_now_and_then(watcher, moment.now_ns);

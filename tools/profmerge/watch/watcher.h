@@ -22,8 +22,8 @@ typedef struct {
 
 typedef struct Watcher Watcher;
 
-/* The recording must outlive the watcher. Create it after starting a program, which would otherwise
- * inherit a raised limit on descriptors, and count the memory of a GPU's driver in its peak. */
+/* The recording must outlive the watcher. Start the program first and create the watcher afterwards. Otherwise the
+ * program would inherit our raised limit on descriptors, and its peak would include the memory of the GPU's driver. */
 Watcher *watcher_new(Recording *recording, const WatchOptions *options);
 /* Saves the recording for the last time. */
 bool watcher_finish(Watcher *watcher, Error *error);
@@ -41,7 +41,8 @@ size_t watcher_running_count(const Watcher *watcher);
 /* The time until the next reading is due. */
 struct timespec watcher_delay(const Watcher *watcher);
 void watcher_read(Watcher *watcher);
-/* Leaves the time since the last reading out of all waits. For after the watcher was stopped. */
+/* Leaves the time since the last reading out of all waits. Call it when the watcher itself has been stopped and
+ * continued. */
 void watcher_skip_time(Watcher *watcher);
 /* Waits for a child of this process that has ended, and returns its status as waitpid gives it. */
 int watcher_reap(Watcher *watcher, pid_t pid);

@@ -145,7 +145,7 @@ static bool add_timeline(ProcessFile *file, Record *record) {
     return timeline->count <= LINEPROF_RAW_TIMELINE_POINTS;
 }
 
-/* A kind that is not here is skipped, so that a later runtime can add one. */
+/* The function that checks and lists each kind of record. Padding has none. */
 static bool (*const adders[])(ProcessFile *, Record *) = {
     [LINEPROF_RAW_COMMAND] = add_command, [LINEPROF_RAW_IMAGE] = add_image,       [LINEPROF_RAW_UNIT] = add_unit,
     [LINEPROF_RAW_MODULE] = add_module,   [LINEPROF_RAW_THREAD] = add_thread,     [LINEPROF_RAW_SLAB] = add_slab,
@@ -253,8 +253,8 @@ static size_t entry_count(const ProcessFile *file) {
     return file->context_count + file->tally_count + file->sample_count + file->timeline_count;
 }
 
-/* While a process runs, an entry can be newer than what it refers to was when that was read or
- * copied. Once it has ended, such an entry is damage. */
+/* If the file was read or copied while its process ran, an entry can refer to a record that was added too late to be
+ * seen. Such an entry is left out. In the file of a process that has ended, it is damage. */
 static bool check_references(ProcessFile *file, Error *error) {
     size_t entries = entry_count(file);
     keep_known_contexts(file);

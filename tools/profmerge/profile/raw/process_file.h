@@ -47,7 +47,7 @@ typedef struct {
     Buffer records; /* holds the records that the fields above point to; entries of tables are copied out */
 } ProcessFile;
 
-/* The processes of one run, and others by their nonces. */
+/* Selects the processes of one run, and also any whose nonce is in the map. */
 typedef struct {
     const char *run;
     Map nonces;

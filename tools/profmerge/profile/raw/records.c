@@ -21,7 +21,7 @@ typedef struct {
     const char *path;
     uint64_t offset, end; /* in the file: of the next byte to read, and of the last record's end */
     uint64_t read_ahead;
-    Buffer *bytes;     /* checked records, then a gap where padding was, then unchecked bytes */
+    Buffer *bytes;     /* records that were kept, a gap where some were skipped, and then unchecked bytes */
     size_t kept, next; /* where that gap starts and ends */
     Error *error;
 } Reader;

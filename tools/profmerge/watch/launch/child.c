@@ -62,7 +62,8 @@ void child_free(Child *child) {
     free(child->strangers.ids);
 }
 
-/* A terminal signals the whole process group, so the program has its own copy already. */
+/* Whether to pass on a signal that the kernel sent. One from the terminal usually goes to the whole process group,
+ * and then the program has already had it. */
 static bool kernel_signal_is_for_child(const Child *child, int number) {
     if (number == SIGALRM || number == SIGVTALRM || number == SIGPROF)
         return true; /* from a timer that the caller set before it ran us */
@@ -94,7 +95,8 @@ static void raise_by_default(int number) {
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
-/* Job control looks at us, so we stop when asked to, but only once the program has: it may refuse. */
+/* The shell's job control watches us and not the program, so we must stop when we are asked to. But we wait until
+ * the program has stopped, since it may ignore the signal. */
 static void stop_with_child(Child *child) {
     siginfo_t info = {0};
     if (!child->stop_signal || waitid(P_PID, (id_t)child->pid, &info, WSTOPPED | WNOHANG | WNOWAIT) != 0 ||
@@ -131,8 +133,8 @@ static bool reap_children(const Child *child, Watcher *watcher, int *wait_status
     }
 }
 
-/* Drops the signals that were meant for the program. Those that a failed write raises stay blocked,
- * since they must not replace the program's status. */
+/* Discards pending signals, which were meant for the program, and unblocks the rest. SIGPIPE and SIGXFSZ stay
+ * blocked: if a write of ours fails, we must still exit with the program's status. */
 static void unblock_signals(const Child *child, const sigset_t *all) {
     while (sigtimedwait(all, NULL, &(struct timespec){0}) > 0)
         continue;

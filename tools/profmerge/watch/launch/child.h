@@ -1,5 +1,5 @@
-/* Runs a program as a child, so that it and its caller notice as little as can be of what stands
- * between them: streams, signals, stops and the exit status are passed on. */
+/* Runs a program as a child of profmerge. Streams, signals, stops and the exit status are passed on, so that neither
+ * the program nor the caller of profmerge notices much difference. */
 #ifndef PROFMERGE_WATCH_LAUNCH_CHILD_H
 #define PROFMERGE_WATCH_LAUNCH_CHILD_H
 

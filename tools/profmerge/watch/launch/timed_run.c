@@ -1,4 +1,4 @@
-/* The kernel's own accounts of a child, from wait4. */
+/* Runs a shell command, and takes its CPU time and peak memory from wait4. */
 #include "watch/launch/timed_run.h"
 
 #include "base/clock.h"
@@ -32,7 +32,7 @@ static void pass_signal_on(int number) {
     errno = saved;
 }
 
-/* A signal that this process was started with ignored, as under nohup, stays so. */
+/* A signal that was ignored when this process started, as under nohup, stays ignored. */
 static void set_handlers(void (*handler)(int)) {
     for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         struct sigaction action;

@@ -27,14 +27,15 @@ void scratch_close(Scratch *scratch);
 /* Whether such a signal came. No command is started after it. */
 bool scratch_interrupted(void);
 
-/* Runs the command as a run of its own, with no input and with `profiles` as its folder. Fails unless it exits with 0.
- */
+/* Runs the command as a run of its own, with no input, and with `profiles` as the folder for its raw files. Fails
+ * unless it exits with 0. */
 bool timed_run(Scratch *scratch, const char *command, const char *profiles, RunCost *cost, Error *error);
 /* The end of what the last command wrote, made safe for a terminal. */
 void scratch_print_output(const Scratch *scratch, FILE *out);
 
 bool folder_has_profiles(const char *profiles);
-/* Keeps what describes the builds, so that no later run pays for writing it. */
+/* Removes the runs from a folder. The files that describe the builds stay, so that later runs do not spend time
+ * writing them. */
 void folder_drop_profiles(const char *profiles);
 
 #endif
