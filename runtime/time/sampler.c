@@ -79,14 +79,18 @@ static bool create_timer(const Thread *thread) {
     return false;
 }
 
-bool sampler_start_thread(const Thread *thread) {
-    if (state != NOT_STARTED || !sampler_is_on() || !process_is_self())
+static OUT_OF_LINE bool start_timer(const Thread *thread) {
+    if (!storage_has_file() || !process_is_self())
         return false;
     set_state(STOPPED);
     if (!create_timer(thread))
         return false;
     start_ticking();
     return true;
+}
+
+bool sampler_start_thread(const Thread *thread) {
+    return state == NOT_STARTED && sampler_has_started() && start_timer(thread);
 }
 
 static void note_own_gap(void) {

@@ -244,9 +244,7 @@ static int hooked_sigaltstack(const stack_t *stack, stack_t *old) {
     return result;
 }
 
-void signals_start_thread(Thread *thread) {
-    if (!sampler_start_thread(thread))
-        return;
+static OUT_OF_LINE void let_samples_through(Thread *thread) {
     lend_signal_stack(thread);
     if (!is_really_blocked())
         return;
@@ -254,6 +252,12 @@ void signals_start_thread(Thread *thread) {
         sampler_suspend_thread();
     else
         hide_block();
+}
+
+/* Every bind comes through here, so what happens only once for a thread is kept out of line. */
+void signals_start_thread(Thread *thread) {
+    if (sampler_start_thread(thread))
+        let_samples_through(thread);
 }
 
 bool signals_queue_hooks(void) {
