@@ -3,8 +3,8 @@
  * the current folder. Checksums are not compared in this build: see profile/raw/bounds.h. */
 #include "lineprof/raw.h"
 #include "base/cursor.h"
-#include "profile/raw/builds.h"
 #include "profile/import/import.h"
+#include "profile/raw/builds.h"
 #include "profile/raw/watch_file.h"
 #include "round_trip.h"
 
