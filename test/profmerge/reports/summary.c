@@ -51,7 +51,7 @@ int main(void) {
     USE(scratch);
     memcpy(kept, scratch, 8 << 20);
     USE(kept);
-    COMPUTE(50);
+    COMPUTE(300);
     free(scratch);
     SLEEP_MS(200);
     return 3;

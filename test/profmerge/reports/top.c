@@ -26,7 +26,7 @@
 // RUN:     'rows[0].total_alloc_bytes == 12000'
 //
 // RUN: { profmerge top --sort speed 2> error; test $? = 2; } && FileCheck %s --check-prefix UNKNOWN < error
-// UNKNOWN: unknown column 'speed'; {{.*}} count, own_ns, {{.*}} cpu_ns
+// UNKNOWN: unknown column 'speed'; {{.*}} count, cpu_ns, own_ns, {{.*}} total_cpu_ns
 // RUN: { profmerge top --sort wait_ns 2> error; test $? = 2; } && FileCheck %s --check-prefix UNMEASURED < error
 // UNMEASURED: wait_ns was not measured {{.*}} 'profmerge run'
 //
@@ -38,8 +38,8 @@
 #include <stdlib.h>
 
 static void crunch(void) {
-    // LINE-NEXT: top.c:[[@LINE+1]] COMPUTE(60);
-    COMPUTE(60); // hot
+    // LINE-NEXT: top.c:[[@LINE+1]] COMPUTE(150);
+    COMPUTE(150); // hot
 }
 
 static void borrow(void) {

@@ -11,17 +11,17 @@ SELECTED = ".row[aria-current]"
 class Diff(PageTest):
     def test_totals_are_for_one_run(self):
         self.open("diff.html", "view=overview")
-        self.assertIn("Allocated100 B60 B−40 B (40.0%)", self.texts('[aria-label="Totals for one run"] tr'))
+        self.assertIn("Allocated100 B60 B−40 B (−40.0%)", self.texts('[aria-label="Totals for one run"] tr'))
         self.assertIn("per run", self.text(".notes"))
 
     def test_worst_line_is_first_and_its_link_survives_a_reload(self):
         self.open("diff.html", "view=overview")
         self.assertEqual(self.texts(f"{CHANGED} .place"), ["sum.c:9", "sum.c:10"])
-        self.assertEqual(self.text(f"{CHANGED} .grew"), "+1,001")
+        self.assertEqual(self.text(f"{CHANGED} .grew"), "+1001")
         self.click(f"{CHANGED} .place")
         self.reload()
         self.assertEqual(self.selected_line(), 9)
-        self.assertEqual(self.texts(f"{SELECTED} .sign, {SELECTED} .difference"), ["+1,001", "+"])
+        self.assertEqual(self.texts(f"{SELECTED} .sign, {SELECTED} .difference"), ["+1001", "+"])
 
     def test_removed_line_is_found_on_the_old_side(self):
         self.open("diff.html", "view=overview")

@@ -80,7 +80,7 @@ class Report(PageTest):
     def test_selected_line_names_its_caller(self):
         self.open_view("source")
         self.click(row(HOT))
-        self.assertIn("Count20,000,000", self.texts(".figure-list div"))
+        self.assertIn("Count60,000,000", self.texts(".figure-list div"))
         self.click(".neighbours a")
         self.assertEqual(self.selected_line(), line_of("shop.c", "    churn();"))
 

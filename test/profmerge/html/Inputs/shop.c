@@ -11,7 +11,7 @@ static char *blocks[BLOCKS];
 static char pattern[BLOCK_SIZE];
 
 static void churn(void) {
-    for (int pass = 0; pass < 20000000; pass++)
+    for (int pass = 0; pass < 60000000; pass++)
         sink = sink * 31 / 7 + 1; /* hot */
 }
 
@@ -33,7 +33,7 @@ static void stock(void) {
     for (int block = 0; block < BLOCKS; block++) {
         blocks[block] = malloc(BLOCK_SIZE);         /* leak */
         memcpy(blocks[block], pattern, BLOCK_SIZE); /* copy */
-        usleep(2000);                               /* wait */
+        usleep(6000);                               /* wait */
     }
 }
 

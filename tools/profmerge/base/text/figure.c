@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -62,6 +63,25 @@ Figure format_value(Quantity quantity, uint64_t value, bool exact) {
     if (quantity == QUANTITY_BYTES)
         return format_bytes(value, exact);
     return quantity == QUANTITY_TIME ? format_time(value, exact) : format_count(value, exact);
+}
+
+Figure format_amount(Quantity quantity, long double amount, bool exact) {
+    bool fraction_matters = amount != floorl(amount) && (exact || (quantity != QUANTITY_TIME && amount < 100));
+    if (!fraction_matters)
+        return format_value(quantity, (uint64_t)roundl(amount), exact);
+    Figure figure;
+    (void)snprintf(figure.text, sizeof figure.text, amount < 0.01L ? "%.1Lg%s" : "%.2Lf%s", amount,
+                   quantity == QUANTITY_BYTES && !exact ? " B" : "");
+    return figure;
+}
+
+Figure format_growth(double percent) {
+    int decimals = fabs(percent) >= 100 ? 0 : 1;
+    while (fabs(percent) < pow(10, -decimals) && decimals < 20)
+        decimals++;
+    Figure figure;
+    (void)snprintf(figure.text, sizeof figure.text, "%+.*f%%", decimals, percent);
+    return figure;
 }
 
 Figure format_share(double share) {

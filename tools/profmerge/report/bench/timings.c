@@ -92,7 +92,7 @@ static void add_timing_row(Page *page, const Timings *timings, TimingKind kind, 
     for (Side side = OLD; side < SIDES; side++)
         add_median_cells(page, sample_of(timings, side, kind), timing_figures[kind].quantity, exact);
     Change change = timing_change(timings, kind);
-    page_cell(page, color_of_change(change), format_growth(change).text);
+    page_cell(page, color_of_change(change), format_change_share(change).text);
     char *verdict = xformat("%s (p = %.2g)", verdict_of(timings, kind), test_of(timings, kind).p);
     page_cell(page, color_of_change(change), verdict);
     free(verdict);

@@ -5,16 +5,6 @@
 
 enum { FIGURE_CELLS = 3 };
 
-Figure format_amount(Quantity quantity, long double amount, bool exact) {
-    bool fraction_matters = amount != floorl(amount) && (exact || (quantity != QUANTITY_TIME && amount < 100));
-    if (!fraction_matters)
-        return format_value(quantity, (uint64_t)roundl(amount), exact);
-    Figure figure;
-    snprintf(figure.text, sizeof figure.text, amount < 0.01L ? "%.1Lg%s" : "%.2Lf%s", amount,
-             quantity == QUANTITY_BYTES && !exact ? " B" : "");
-    return figure;
-}
-
 Figure format_difference(Quantity quantity, Change change, bool exact) {
     Figure figure = {"no change"};
     if (change.changed)
@@ -23,16 +13,10 @@ Figure format_difference(Quantity quantity, Change change, bool exact) {
     return figure;
 }
 
-Figure format_growth(Change change) {
-    Figure figure = {""};
-    if (change.changed && change.value[OLD] > 0) {
-        double percent = (double)(100 * change.difference / change.value[OLD]);
-        int decimals = fabs(percent) >= 100 ? 0 : 1;
-        while (fabs(percent) < pow(10, -decimals) && decimals < 20)
-            decimals++;
-        snprintf(figure.text, sizeof figure.text, "%+.*f%%", decimals, percent);
-    }
-    return figure;
+Figure format_change_share(Change change) {
+    return change.changed && change.value[OLD] > 0
+               ? format_growth((double)(100 * change.difference / change.value[OLD]))
+               : (Figure){""};
 }
 
 Color color_of_change(Change change) {
@@ -52,7 +36,7 @@ void add_change_cells(Page *page, Quantity quantity, Change change, bool exact) 
     for (Side side = OLD; side < SIDES; side++)
         page_cell(page, COLOR_NONE, format_amount(quantity, change.value[side], exact).text);
     page_cell(page, color_of_change(change), format_difference(quantity, change, exact).text);
-    page_cell(page, color_of_change(change), format_growth(change).text);
+    page_cell(page, color_of_change(change), format_change_share(change).text);
 }
 
 /* A row also shows the differences of these. */

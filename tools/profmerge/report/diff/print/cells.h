@@ -4,12 +4,10 @@
 
 #include "report/diff/print/report.h"
 
-/* As format_value, but a figure per run may have a fraction. */
-Figure format_amount(Quantity quantity, long double amount, bool exact);
 /* "+1.50 KiB", "-3", or "no change". */
 Figure format_difference(Quantity quantity, Change change, bool exact);
 /* "+8.3%"; empty if there is no change, or nothing to take a share of. */
-Figure format_growth(Change change);
+Figure format_change_share(Change change);
 Color color_of_change(Change change);
 
 /* Four columns: old, new, difference, and that as a share of the old. */

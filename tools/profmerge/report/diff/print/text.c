@@ -143,7 +143,7 @@ void diff_print(const DiffReport *report, Page *page) {
 }
 
 static char *growth_text(const Gate *gate, bool exact) {
-    Figure share = format_growth(gate->change);
+    Figure share = format_change_share(gate->change);
     return xformat("%s went from %s to %s (%s%s%s)", gate->name,
                    format_amount(gate->quantity, gate->change.value[OLD], exact).text,
                    format_amount(gate->quantity, gate->change.value[NEW], exact).text,

@@ -87,6 +87,18 @@ export function formatShare(part, whole) {
 }
 
 /**
+ * A change in percent, with its sign and at least one digit that is not 0.
+ * @param {number} percent
+ */
+export function formatGrowth(percent) {
+    const size = Math.abs(percent);
+    let decimals = size >= 100 ? 0 : 1;
+    while (size < 10 ** -decimals && decimals < 20)
+        decimals++;
+    return `${percent < 0 ? '-' : '+'}${rounded(size, decimals)}%`;
+}
+
+/**
  * "1 line", "2 lines".
  * @param {number} count
  * @param {string} noun

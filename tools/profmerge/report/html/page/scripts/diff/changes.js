@@ -1,6 +1,6 @@
 /* How a difference between two builds is read and shown. Its direction is in the sign and the arrow as well as in
  * the colour. */
-import {formatCount, formatShare} from '../data/format.js';
+import {formatGrowth} from '../data/format.js';
 import {exactMeasure, formatMeasure} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {chosen} from '../ui/route.js';
@@ -62,15 +62,6 @@ export function locateRow(comparison, row, side = row.new_file >= 0 ? 'new' : 'o
 }
 
 /**
- * In percent, or from ten times on as a factor.
- * @param {Change} change
- */
-function relativeChange(change) {
-    const factor = change.new / change.old;
-    return factor >= 10 ? `×${formatCount(Math.round(factor))}` : formatShare(Math.abs(change.difference), change.old);
-}
-
-/**
  * @param {Change} change
  * @param {boolean} withShare Whether to add the change in percent.
  */
@@ -79,7 +70,8 @@ export function differenceMark(change, withShare = false) {
         return change.difference !== 0 && el('span', {class: 'muted', title: 'Within sampling error'}, '≈');
     const size = Math.abs(change.difference);
     const sign = change.difference > 0 ? '+' : '−';
-    const share = withShare && change.old > 0 && ` (${relativeChange(change)})`;
+    const share = withShare && change.old > 0 &&
+        ` (${formatGrowth(100 * change.difference / change.old).replace('-', '−')})`;
     const title = sign + exactMeasure(change.column, size);
     return el('span', {class: change.difference > 0 ? 'grew' : 'shrank', title},
         sign + formatMeasure(change.column, size), share);

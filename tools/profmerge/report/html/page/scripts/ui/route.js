@@ -54,7 +54,7 @@ export function chosen(name, choices, fallback = choices[0]) {
  * @param {number} [line]
  */
 export function sourceLink(file, line) {
-    const kept = file.side ? 'measure' : 'figures';
+    const kept = file.side ? 'metric' : 'figures';
     return linkTo({view: 'source', side: file.side, file: file.path, version: file.version || undefined, line,
         [kept]: currentRoute().get(kept) || undefined});
 }

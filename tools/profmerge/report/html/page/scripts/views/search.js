@@ -40,11 +40,11 @@ function costColumns(build) {
 }
 
 /**
- * @param {Partial<Figures>} a
- * @param {Partial<Figures>} b
+ * @param {Build} build
+ * @returns {(a: Partial<Figures>, b: Partial<Figures>) => number}
  */
-function hottestFirst(a, b) {
-    return (b.cpu_ns || 0) - (a.cpu_ns || 0) || (b.count || 0) - (a.count || 0);
+function hottestFirst({heat}) {
+    return (a, b) => (b[heat] || 0) - (a[heat] || 0) || (b.count || 0) - (a.count || 0);
 }
 
 /**
@@ -54,7 +54,7 @@ function hottestFirst(a, b) {
 function foundFunctions(build, pattern) {
     const columns = nameColumns((/** @type {SourceFunction} */ fn) => ({build, place: fn, name: fn.name}))
         .map(column => ({...column, sort: undefined}));
-    const rows = build.functions.filter(fn => pattern.test(fn.name)).sort(hottestFirst);
+    const rows = build.functions.filter(fn => pattern.test(fn.name)).sort(hottestFirst(build));
     return new Table([...columns, ...costColumns(build)], rows, RESULT_ROWS);
 }
 
@@ -99,7 +99,7 @@ function foundLines({build, lines}, pattern) {
         {label: 'Code', kind: 'wide', cell: row => snippet(build.files[row.file], row.line)},
         ...lines.length > 0 ? costColumns(build) : [],
     ];
-    return new Table(columns, found.flatMap(places => [...places.values()]).sort(hottestFirst), RESULT_ROWS);
+    return new Table(columns, found.flatMap(places => [...places.values()]).sort(hottestFirst(build)), RESULT_ROWS);
 }
 
 /**
