@@ -20,29 +20,49 @@ target_compile_definitions(lineprof PRIVATE LINEPROF_CLANG_MAJOR=${LLVM_VERSION_
 target_link_libraries(lineprof PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(lineprof PROPERTIES PREFIX "")
 
-# The stub goes into every instrumented object, as bitcode that the passes carry.
-set(stub_bitcode ${CMAKE_CURRENT_BINARY_DIR}/stub.bc)
-add_custom_command(
-  OUTPUT ${stub_bitcode}
-  COMMAND ${clang} -std=c11 -D_GNU_SOURCE -Os -fPIC -fno-builtin -fno-stack-protector -fvisibility=hidden
-          -Wall -Wextra $<$<BOOL:${LINEPROF_WERROR}>:-Werror> -I${PROJECT_SOURCE_DIR}/include
-          -emit-llvm -c stub/stub.c -o ${stub_bitcode}
-  DEPENDS stub/stub.c ${PROJECT_SOURCE_DIR}/include/lineprof/abi.h
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMAND_EXPAND_LISTS VERBATIM)
-set_source_files_properties(image.c PROPERTIES
-  OBJECT_DEPENDS ${stub_bitcode} COMPILE_DEFINITIONS STUB_BITCODE="${stub_bitcode}")
-
 add_library(lineprof_passes MODULE
-  allocators.c attributes.c build_ir.c calls.c copies.c counters.c cover.c describe.c flow.c functions.c image.c loops.c
-  marker.c options.c passes.c pieces.c place.c promote.c recursion.c segments.c selects.c slab.c sources.c stack.c
-  support.c unit.c which_code.c
+  pipeline.c options.c
+  mark/allocators.c mark/attributes.c mark/copies.c mark/counted_code.c mark/loops.c mark/pieces.c mark/selects.c
+  place/flow.c place/place.c place/registers.c place/tail_recursion.c
+  lower/counters.c lower/jumps.c lower/push_points.c lower/shadow_stack.c lower/slab.c
+  describe/blobs.c describe/globals.c
+  ir/build.c ir/calls.c ir/functions.c ir/marker.c ir/segments.c ir/sources.c ir/support.c ir/unit.c
+  target/target.c
   bridge/action.cpp bridge/analyses.cpp bridge/ir.cpp bridge/source_files.cpp bridge/syntax.cpp)
+
+# Each processor has a file in target/ and a stub of its own. The stub goes into every instrumented
+# object, so it is compiled to bitcode here and embedded in the passes.
+set(processors x86_64)
+foreach(processor IN LISTS processors)
+  set(source target/${processor}.c)
+  set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/${processor}.bc)
+  add_custom_command(
+    OUTPUT ${bitcode}
+    COMMAND ${clang} --target=${processor}-linux-gnu -std=c11 -D_GNU_SOURCE -Os -fPIC -fno-builtin -fno-stack-protector
+            -fvisibility=hidden -Wall -Wextra $<$<BOOL:${LINEPROF_WERROR}>:-Werror> -I. -I${PROJECT_SOURCE_DIR}/include
+            -DTARGET_SOURCE="${source}" -emit-llvm -c stub/stub.c -o ${bitcode}
+    DEPENDS stub/stub.c ${source} ${PROJECT_SOURCE_DIR}/include/lineprof/abi.h
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(lineprof_passes PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES
+    OBJECT_DEPENDS ${bitcode} COMPILE_DEFINITIONS STUB_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+  string(APPEND rows "PROCESSOR(${processor})")
+endforeach()
+list(JOIN processors " or " titles)
+string(REPLACE _ - titles "${titles}")
+set_source_files_properties(target/target.c PROPERTIES
+  COMPILE_DEFINITIONS "PROCESSORS=${rows};PROCESSOR_TITLES=\"${titles}\"")
+
 target_include_directories(lineprof_passes PRIVATE .)
 target_include_directories(lineprof_passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(lineprof_passes PRIVATE ${CMAKE_DL_LIBS})
 # The bridge only forwards calls, and optimizing Clang's headers is most of the build's time.
 target_compile_options(lineprof_passes PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions -fno-rtti>)
+# The passes keep their assertions in every build type: stopping the compiler is better than a wrong count.
+# LLVM's headers must be compiled as LLVM was, since NDEBUG changes what they declare.
+target_compile_options(lineprof_passes PRIVATE
+  $<IF:$<OR:$<COMPILE_LANGUAGE:C>,$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>,-UNDEBUG,-DNDEBUG>)
 # GCC 12 sees a null pointer in code of Clang 22 that it inlines.
 set_source_files_properties(bridge/syntax.cpp PROPERTIES COMPILE_OPTIONS -Wno-nonnull)
 set_target_properties(lineprof_passes PROPERTIES PREFIX "" OUTPUT_NAME lineprof-clang${LLVM_VERSION_MAJOR})

@@ -1,9 +1,8 @@
-#include "options.h"
-
-#include <fnmatch.h>
+/* Reads the options given as -fplugin-arg-lineprof-NAME=VALUE. */
 #include <stdio.h>
 #include <string.h>
 
+#include "ir/unit.h"
 #include "lineprof/source_text.h"
 
 static const char *choose(Options *options, const char *option, const char *usual, const char *other, bool *is_other) {
@@ -17,7 +16,7 @@ static const char *choose(Options *options, const char *option, const char *usua
     return options->error;
 }
 
-static const char *add_glob(Globs *globs, const char *option) {
+static const char *add_glob(Strings *globs, const char *option) {
     const char *value = strchr(option, '=');
     if (!value || !value[1])
         return "include and exclude need a pattern, as in exclude='third_party/*'";
@@ -31,7 +30,8 @@ static bool is_named(const char *option, const char *name) {
     return starts_with(option, name) && strcspn(option, "=") == strlen(name);
 }
 
-const char *options_set(Options *options, const char *option) {
+const char *unit_set_option(Unit *unit, const char *option) {
+    Options *options = &unit->options;
     if (is_named(option, "mode"))
         return choose(options, option, "full", "counts", &options->counts_only);
     if (is_named(option, "source"))
@@ -47,29 +47,4 @@ const char *options_set(Options *options, const char *option) {
              "source=embed|omit and counting=fast|plain",
              option);
     return options->error;
-}
-
-/* A glob may match from the start of any part of the path, and may stop at a folder. */
-static bool any_matches(const Globs *globs, const char *path) {
-    FOR_EACH (char *const, glob, *globs)
-        for (const char *part = path; part; part = (part = strchr(part, '/')) ? part + 1 : NULL)
-            if (fnmatch(*glob, part, FNM_LEADING_DIR) == 0)
-                return true;
-    return false;
-}
-
-bool options_admit_file(const Options *options, const char *path) {
-    return (options->includes.count == 0 || any_matches(&options->includes, path)) &&
-           !any_matches(&options->excludes, path);
-}
-
-static void free_globs(Globs *globs) {
-    FOR_EACH (char *, glob, *globs)
-        free(*glob);
-    free((void *)globs->items);
-}
-
-void options_free(Options *options) {
-    free_globs(&options->includes);
-    free_globs(&options->excludes);
 }

@@ -1,7 +1,7 @@
 /* What the plugin says about the code that it compiled.
  *
  * The description is a run of blobs. The linker joins them, the runtime copies them into the run's
- * folder once a build, and profmerge reads them. A blob is a header and a payload, padded with
+ * folder once for each build, and profmerge reads them. A blob is a header and a payload, padded with
  * zeros to a multiple of 8 bytes; more zeros, 8 at a time, may stand between blobs. The same blob
  * may appear twice. */
 #ifndef LINEPROF_DESCRIPTION_H
@@ -30,7 +30,7 @@ struct lineprof_blob {
  *     version        lineprof_source_version of the text
  *     flags          lineprof_source_flag
  *     with TEXT:     bytes, as compiled
- *     without:       list of lineprof_line_fingerprint, one a line
+ *     without:       list of lineprof_line_fingerprint, one for each line
  *
  * A UNIT blob:
  *
@@ -50,13 +50,17 @@ struct lineprof_blob {
  *
  * Values. Value 0 is zero, values 1 to `counters` are the counters summed over a process's slabs,
  * and each equation defines the next value as a sum of earlier ones, modulo 2^64. A thread that
- * stopped at an arbitrary instruction can leave a figure a little under zero: it reads as zero.
+ * stopped at an arbitrary instruction can leave a value a little under zero, which is read as zero.
  *
  * Functions. There is one for each function as compiled. Those with equal file, line, column and
  * tag are one source function: instantiations, variants of a destructor, copies in other units.
- * A piece is then known by its source function, file, line, column and part, and so is a loop;
- * equal ones add up. A piece that can never exceed another of its line may be left out.
+ * The tag tells apart functions at one position, such as those that one use of a macro defines.
  * Code outside the spans of these functions and the lines of their pieces is library code.
+ *
+ * Pieces. A piece is code on one line that has one count: `for (i = 0; i < n; i++)` has three. It is
+ * known by its source function, file, line, column and part, where the part numbers the pieces at one
+ * column, as in a macro. Pieces that agree in all five add up, and the same holds for loops. A line
+ * shows its largest piece, so a piece that can never exceed another of its line may be left out.
  *
  * Calls are those written in the source, inlined or not, and only under mode=full. The symbol is
  * empty for an indirect call, and may name a function that is not in the project.

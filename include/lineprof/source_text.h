@@ -47,7 +47,7 @@ static inline bool lineprof_is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\f' || c == '\v';
 }
 
-/* Blind to indentation and trailing blanks. A blank line has 0, and no other line does. */
+/* A hash of a line that ignores indentation and trailing blanks. It is 0 for a blank line and no other. */
 static inline uint32_t lineprof_line_fingerprint(const char *line, size_t size) {
     while (size > 0 && lineprof_is_blank(line[size - 1]))
         size--;
@@ -60,7 +60,7 @@ static inline uint32_t lineprof_line_fingerprint(const char *line, size_t size) 
     return folded ? folded : 1;
 }
 
-/* Tells versions of a file apart. Blind to line endings and the byte-order mark. */
+/* A hash that tells versions of a file apart. It ignores the kind of line ending and the byte-order mark. */
 static inline uint64_t lineprof_source_version(const char *text, size_t size) {
     uint64_t hash = LINEPROF_HASH_START;
     const char *line = NULL;
@@ -70,8 +70,8 @@ static inline uint64_t lineprof_source_version(const char *text, size_t size) {
     return hash;
 }
 
-/* Removes `.`, `name/..` and doubled slashes in place, without asking the file system. A file's
- * path is its name in the line table, joined to the table's folder unless absolute, then this. */
+/* Removes `.`, `name/..` and doubled slashes in place, without asking the file system. To get a file's
+ * path, take its name in the line table, join it to the table's folder if it is relative, and apply this. */
 static inline void lineprof_normalize_path(char *path) {
     char *root = path + (*path == '/'), *kept = root, *out = root;
     for (const char *in = root; *in;) {

@@ -1,9 +1,10 @@
 // Registers the plugin with Clang: its options, its attribute and its three places in the pipeline.
-#include "host.h"
-#include "passes.h"
+#include "bridge/entry_points.h"
+#include "bridge/host.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/ParsedAttrInfo.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Sema/ParsedAttr.h"
@@ -28,18 +29,23 @@ struct Compilation {
     }
 };
 
-struct LineprofPass : llvm::PassInfoMixin<LineprofPass> {
-    using Step = void (*)(Unit *, LLVMModuleRef, bool);
+constexpr char MarkName[] = "lineprof-mark", PlaceName[] = "lineprof-place", LowerName[] = "lineprof-lower";
+
+template <const char *Name, void (*Step)(Unit *, LLVMModuleRef, bool)> struct Pass {
     std::shared_ptr<Compilation> compilation;
-    Step step;
     bool optimizing;
 
-    LineprofPass(std::shared_ptr<Compilation> compilation, Step step, bool optimizing)
-        : compilation(std::move(compilation)), step(step), optimizing(optimizing) {}
+    static llvm::StringRef name() {
+        return Name;
+    }
+
+    void printPipeline(llvm::raw_ostream &out, llvm::function_ref<llvm::StringRef(llvm::StringRef)>) const {
+        out << Name;
+    }
 
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) const {
         compilation->host.analyses = &analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
-        step(compilation->unit, llvm::wrap(&module), optimizing);
+        Step(compilation->unit, llvm::wrap(&module), optimizing);
         return llvm::PreservedAnalyses::none();
     }
 
@@ -77,17 +83,20 @@ bool generates_code(const CompilerInstance &compiler) {
            action == frontend::EmitLLVM;
 }
 
-const char *reason_to_refuse(const CompilerInstance &compiler) {
-    llvm::Triple target(compiler.getTargetOpts().Triple);
-    if (target.getArch() != llvm::Triple::x86_64 || !target.isOSLinux() || target.isX32())
-        return "only x86-64 Linux is supported; build for other targets without -fplugin";
+const char *reason_to_refuse(const CompilerInstance &compiler, Unit *unit) {
+    const llvm::Triple &triple = compiler.getTarget().getTriple();
+    bool is_64_bit_linux = triple.isOSLinux() && compiler.getTarget().getPointerWidth(LangAS::Default) == 64;
+    std::string processor(is_64_bit_linux ? llvm::Triple::getArchTypeName(triple.getArch()) : "");
+    if (const char *error = unit_set_target(unit, processor.c_str()))
+        return error;
     if (compiler.getCodeGenOpts().DisableLLVMPasses)
         return "nothing can be counted when Clang generates code in a separate step, as under -save-temps; "
                "compile without that flag";
     return nullptr;
 }
 
-// Without variables this tracking finds nothing, yet takes several percent of the compile.
+// Line tables describe no variables. LLVM would still track where variables live, which takes several
+// percent of the compile time.
 void skip_variable_tracking() {
     llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup("experimental-debug-variable-locations");
     if (option && option->getNumOccurrences() == 0)
@@ -103,16 +112,19 @@ void require_line_tables(CodeGenOptions &options) {
     options.SplitDwarfInlining = true; // a run's folder keeps the binary, and not its .dwo files
 }
 
-void add_passes(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {
-    // Newer versions of LLVM pass one more argument.
-    auto adder = [&](LineprofPass::Step step) {
-        return [compilation, step](llvm::ModulePassManager &passes, llvm::OptimizationLevel level, auto...) {
-            passes.addPass(LineprofPass(compilation, step, level != llvm::OptimizationLevel::O0));
-        };
+// Returns the callback that adds a pass to the pipeline. Newer versions of LLVM give it one more argument.
+template <class Added> auto adder(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {
+    if (auto *callbacks = builder.getPassInstrumentationCallbacks()) // for -mllvm -print-after=NAME
+        callbacks->addClassToPassName(Added::name(), Added::name());
+    return [compilation](llvm::ModulePassManager &passes, llvm::OptimizationLevel level, auto...) {
+        passes.addPass(Added{compilation, level != llvm::OptimizationLevel::O0});
     };
-    builder.registerPipelineStartEPCallback(adder(pass_before_inlining));
-    builder.registerOptimizerEarlyEPCallback(adder(pass_after_inlining));
-    builder.registerOptimizerLastEPCallback(adder(pass_last));
+}
+
+void add_passes(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {
+    builder.registerPipelineStartEPCallback(adder<Pass<MarkName, pass_mark>>(builder, compilation));
+    builder.registerOptimizerEarlyEPCallback(adder<Pass<PlaceName, pass_place>>(builder, compilation));
+    builder.registerOptimizerLastEPCallback(adder<Pass<LowerName, pass_lower>>(builder, compilation));
 }
 
 class LineprofAction : public PluginASTAction {
@@ -133,7 +145,7 @@ public:
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, llvm::StringRef) override {
         if (!generates_code(compiler))
             return std::make_unique<ASTConsumer>();
-        if (const char *reason = reason_to_refuse(compiler)) {
+        if (const char *reason = reason_to_refuse(compiler, compilation->unit)) {
             report_error(compiler.getDiagnostics(), reason);
             return std::make_unique<ASTConsumer>();
         }
@@ -141,7 +153,7 @@ public:
         require_line_tables(options);
         options.ClearASTBeforeBackend = false;
         compilation->host.options = &options;
-        // The options outlive this file when one command compiles several.
+        // When one command compiles several files, this callback outlives the file that it was added for.
         std::weak_ptr<Compilation> current = compilation;
         options.PassBuilderCallbacks.emplace_back([current](llvm::PassBuilder &builder) {
             if (auto alive = current.lock())

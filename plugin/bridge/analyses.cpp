@@ -1,5 +1,5 @@
 // Dominators, cycles, frequencies and loops, and the few LLVM passes that the plugin runs itself.
-#include "host.h"
+#include "bridge/host.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
@@ -33,7 +33,7 @@ const Cycle *as_cycle(CycleRef cycle) {
     return reinterpret_cast<const Cycle *>(cycle);
 }
 
-// The passes change functions behind the analysis manager's back.
+// Our passes change functions without telling the analysis manager, so what it has cached may be stale.
 Function &with_fresh_analyses(Host *host, LLVMValueRef value) {
     Function &function = *unwrap<Function>(value);
     host->analyses->invalidate(function, PreservedAnalyses::none());
@@ -119,14 +119,14 @@ double shape_edge_frequency(Shape *shape, LLVMBasicBlockRef from, unsigned succe
     return shape_block_frequency(shape, from) * share.getNumerator() / BranchProbability::getDenominator();
 }
 
-void host_visit_counted_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const CountedLoop *),
-                              void (*visit)(void *, const CountedLoop *), void *context) {
+void host_visit_bounded_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const InnerLoop *),
+                              void (*visit)(void *, const InnerLoop *), void *context) {
     Function &fresh = with_fresh_analyses(host, function);
     LoopInfo &loops = host->analyses->getResult<LoopAnalysis>(fresh);
     for (Loop *loop : loops.getLoopsInPreorder()) {
         std::vector<LLVMBasicBlockRef> blocks = wrap_all(loop->getBlocks());
-        CountedLoop counted = {blocks.data(), nullptr, blocks.size(), 0, nullptr};
-        if (!loop->isInnermost() || !wanted(context, &counted))
+        InnerLoop inner = {blocks.data(), nullptr, blocks.size(), 0, nullptr};
+        if (!loop->isInnermost() || !wanted(context, &inner))
             continue;
         ScalarEvolution &evolution = host->analyses->getResult<ScalarEvolutionAnalysis>(fresh);
         simplifyLoop(loop, &host->analyses->getResult<DominatorTreeAnalysis>(fresh), &loops, &evolution,
@@ -137,8 +137,8 @@ void host_visit_counted_loops(Host *host, LLVMValueRef function, bool (*wanted)(
         loop->getUniqueExitBlocks(exit_blocks);
         std::vector<LLVMBasicBlockRef> exits = wrap_all(exit_blocks);
         blocks = wrap_all(loop->getBlocks());
-        counted = {blocks.data(), exits.data(), blocks.size(), exits.size(), wrap(loop->getLoopPreheader())};
-        visit(context, &counted);
+        inner = {blocks.data(), exits.data(), blocks.size(), exits.size(), wrap(loop->getLoopPreheader())};
+        visit(context, &inner);
     }
 }
 

@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/* The running compilation. It is valid inside a call to one of passes.h. */
+/* The running compilation. It may be used while one of the passes of entry_points.h runs. */
 typedef struct Host Host;
 
 /* Source files (source_files.cpp). A file is known by the name that line tables give it, so #line
@@ -31,10 +31,11 @@ typedef struct {
 /* `path` is normalized. UINT32_MAX if the compilation read no such file. */
 uint32_t host_find_file(Host *host, const char *path);
 HostFile host_file(Host *host, uint32_t index);
-/* What Clang read at a place, up to the end of its line; empty if there is no such place. */
+/* The text that starts at a position, enough to recognize a token. Empty if there is no such position. */
 Text host_text_at(Host *host, uint32_t index, uint32_t line, uint32_t column);
 
-/* Syntax (syntax.cpp), outside system headers. What a macro makes stands where the macro is used. */
+/* Syntax (syntax.cpp), outside system headers. Code that comes from a macro has the position
+ * at which the macro is used. */
 
 typedef struct {
     uint32_t line, column;
@@ -50,10 +51,10 @@ enum {
     SYNTAX_JUMP = 1,        /* break, continue, goto, return or the start of a loop */
     SYNTAX_TESTED_LOOP = 2, /* a loop that tests a condition before each pass */
     SYNTAX_PLAIN_LOOP = 4,  /* any other loop */
-    SYNTAX_SCOPE_END = 8,   /* a token on which the clean-ups of an enclosing statement may stand */
+    SYNTAX_SCOPE_END = 8,   /* Clang may give this position to the destructor calls of an enclosing statement */
 };
 
-/* The written functions whose names stand on a line. */
+/* The functions defined in the source whose names are on a line. */
 const HostFunction *host_functions_on(Host *host, uint32_t file, uint32_t line, size_t *count);
 unsigned host_syntax_at(Host *host, uint32_t file, Position position);
 uint32_t host_loop_last_line(Host *host, uint32_t file, Position start);
@@ -61,7 +62,7 @@ bool host_declared_in_system_header(Host *host, const char *c_name);
 
 /* Analyses (analyses.cpp). They describe the function as it was when they were made. */
 
-typedef struct Shape Shape;
+typedef struct Shape Shape; /* the dominators, cycles and frequencies of a function's blocks */
 typedef const struct ShapeCycle *CycleRef;
 
 Shape *shape_of(LLVMValueRef function);
@@ -72,7 +73,7 @@ LLVMBasicBlockRef shape_dominator(Shape *shape, LLVMBasicBlockRef block); /* the
 CycleRef shape_cycle(Shape *shape, LLVMBasicBlockRef block);              /* the innermost; null if none */
 LLVMBasicBlockRef cycle_header(CycleRef cycle);                           /* null if it has several entries */
 bool cycle_contains(CycleRef cycle, LLVMBasicBlockRef block);
-/* Estimates, per call of the function. */
+/* Estimates of how often these run in one call of the function. */
 double shape_block_frequency(Shape *shape, LLVMBasicBlockRef block);
 double shape_edge_frequency(Shape *shape, LLVMBasicBlockRef from, unsigned successor);
 
@@ -80,12 +81,13 @@ typedef struct {
     LLVMBasicBlockRef *blocks, *exits;
     size_t block_count, exit_count;
     LLVMBasicBlockRef preheader;
-} CountedLoop;
+} InnerLoop;
 
-/* Offers each innermost loop to `wanted`, with its blocks alone. If the loop is wanted and its trip
- * count has a computable bound, it gets a preheader and exits of its own, and goes to `visit`. */
-void host_visit_counted_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const CountedLoop *),
-                              void (*visit)(void *, const CountedLoop *), void *context);
+/* Calls `wanted` for each innermost loop, with only `blocks` filled in. If that returns true and LLVM
+ * can compute a bound on the number of passes, the loop is given a preheader and exit blocks that no
+ * other code uses, and `visit` is called with all of the fields. */
+void host_visit_bounded_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const InnerLoop *),
+                              void (*visit)(void *, const InnerLoop *), void *context);
 void host_simplify_loops(Host *host, LLVMValueRef function);
 void host_eliminate_tail_recursion(Host *host, LLVMValueRef function);
 bool host_is_library_function(Host *host, LLVMValueRef function); /* one that LLVM knows by name */
@@ -100,18 +102,18 @@ LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
 void ir_erase_terminator(LLVMBasicBlockRef block); /* and its entries in the successors' phis */
 void ir_promote_allocas(LLVMValueRef *locals, size_t count);
-void ir_mark_unlikely(LLVMValueRef branch); /* that it takes its first successor */
+void ir_set_unlikely(LLVMValueRef branch); /* it will seldom go to its first successor */
 bool ir_call_only_reads(LLVMValueRef call);
 bool ir_call_always_returns(LLVMValueRef call);
-bool ir_is_marker_intrinsic(LLVMValueRef call); /* lifetime, debug, assume and their like: no code */
+bool ir_emits_no_code(LLVMValueRef call); /* an intrinsic such as llvm.lifetime or llvm.assume */
 LLVMMetadataRef ir_scope_subprogram(LLVMMetadataRef scope);
 Text ir_subprogram_name(LLVMMetadataRef subprogram);
 bool ir_subprogram_is_artificial(LLVMMetadataRef subprogram);
 LLVMMetadataRef ir_loop_start(LLVMValueRef branch); /* the location of the loop that it closes, or null */
 char *ir_demangle(const char *symbol);              /* the caller frees it */
 bool ir_is_for_library(LLVMModuleRef module);       /* built with -fPIC */
-void ir_mark_local(LLVMValueRef global);            /* dso_local, and left alone by sanitizers */
-void ir_keep(LLVMValueRef global);
+void ir_set_local(LLVMValueRef global);             /* dso_local, and left alone by sanitizers */
+void ir_keep(LLVMValueRef global);                  /* even if nothing refers to it */
 void ir_add_constructor_and_destructor(LLVMValueRef constructor, LLVMValueRef destructor);
 void ir_drop_named_metadata(LLVMModuleRef module);
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "bridge.h"
+#include "bridge/bridge.h"
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
@@ -21,21 +21,22 @@ class CodeGenOptions;
 class SourceManager;
 } // namespace clang
 
-struct SyntaxMark {
+struct SyntaxNote {
     unsigned kinds = 0;
     uint32_t loop_last_line = 0;
 };
 
+// A file as line tables know it. It may exist only as a name in #line directives.
 struct NamedFile {
     std::string name; // as the source spells it, before prefix maps
     bool system = false;
     clang::FileID buffer;                         // if it was read under this name
-    std::map<uint32_t, llvm::StringRef> numbered; // the lines, if a #line directive gave any their number
-    bool renumbered = false;                      // a directive moved lines of its own buffer
-    std::optional<std::string> text;              // for `numbered`, made on demand
+    std::map<uint32_t, llvm::StringRef> numbered; // the text of each line, where #line directives number them
+    bool renumbered = false;                      // a directive renumbered lines of `buffer` itself
+    std::optional<std::string> text;              // made on demand, when `buffer` is not the text
     bool partial = false;
     llvm::DenseMap<uint32_t, std::vector<HostFunction>> functions;
-    llvm::DenseMap<std::pair<uint32_t, uint32_t>, SyntaxMark> marks;
+    llvm::DenseMap<std::pair<uint32_t, uint32_t>, SyntaxNote> notes; // by line and column
 };
 
 struct Host {

@@ -1,5 +1,5 @@
 // Small changes to the IR and questions about it.
-#include "bridge.h"
+#include "bridge/bridge.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
@@ -51,7 +51,7 @@ void ir_promote_allocas(LLVMValueRef *locals, size_t count) {
     PromoteMemToReg(allocas, dominators);
 }
 
-void ir_mark_unlikely(LLVMValueRef branch) {
+void ir_set_unlikely(LLVMValueRef branch) {
     MDBuilder builder(unwrap(branch)->getContext());
     unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_prof, builder.createUnlikelyBranchWeights());
 }
@@ -64,7 +64,7 @@ bool ir_call_always_returns(LLVMValueRef call) {
     return unwrap<CallBase>(call)->hasFnAttr(Attribute::WillReturn) && unwrap<CallBase>(call)->doesNotThrow();
 }
 
-bool ir_is_marker_intrinsic(LLVMValueRef call) {
+bool ir_emits_no_code(LLVMValueRef call) {
     auto *intrinsic = dyn_cast<IntrinsicInst>(unwrap(call));
     return intrinsic && intrinsic->isAssumeLikeIntrinsic();
 }
@@ -98,7 +98,7 @@ bool ir_is_for_library(LLVMModuleRef module) {
     return unwrap(module)->getPICLevel() != PICLevel::NotPIC && unwrap(module)->getPIELevel() == PIELevel::Default;
 }
 
-void ir_mark_local(LLVMValueRef global) {
+void ir_set_local(LLVMValueRef global) {
     auto *value = unwrap<GlobalValue>(global);
     value->setDSOLocal(true);
     if (isa<GlobalVariable>(value)) {

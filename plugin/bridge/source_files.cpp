@@ -1,5 +1,5 @@
 // The files of a compilation, under the names that line tables give them.
-#include "host.h"
+#include "bridge/host.h"
 #include "lineprof/source_text.h"
 #include "clang/Basic/CodeGenOptions.h"
 #include "clang/Basic/FileManager.h"
@@ -12,7 +12,8 @@ using llvm::StringRef;
 
 namespace {
 
-// A text rebuilt from #line directives has a line for every number, so stop at absurd ones.
+// A text rebuilt from #line directives has a line for every number up to the highest, so `#line 2000000000`
+// would need gigabytes. Lines beyond this number are left out.
 constexpr uint32_t MaxRebuiltLine = 1U << 20;
 
 std::string apply_prefix_map(const CodeGenOptions &options, StringRef path) {
@@ -75,7 +76,8 @@ void read_entry(Host &host, const SrcMgr::SLocEntry &entry) {
         read_numbered_lines(host, file.buffer, file);
 }
 
-// For a file that only directives name, such as a grammar, or a source that came preprocessed.
+// Finds the text of a file that Clang knows only from #line directives, such as a grammar or the original of
+// preprocessed source. It is read from disk if possible, and otherwise rebuilt from the numbered lines.
 void make_text(Host &host, NamedFile &file) {
     FileManager &disk = host.sources->getFileManager();
     if (file.buffer.isInvalid() && llvm::sys::fs::is_regular_file(file.name))

@@ -1,5 +1,5 @@
 // Facts about the source that line tables lack: where functions, loops and jumps begin and end.
-#include "host.h"
+#include "bridge/host.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"
@@ -8,7 +8,7 @@ using namespace clang;
 
 namespace {
 
-// Instantiations stand where their templates do, so the templates alone are read.
+// An instantiation has the same positions as its template, so only the templates are read.
 class SyntaxReader : public RecursiveASTVisitor<SyntaxReader> {
 public:
     SyntaxReader(Host &host, ASTContext &context) : host(host), context(context) {}
@@ -33,9 +33,9 @@ public:
 
     bool VisitStmt(Stmt *statement) {
         if (isa<BreakStmt, ContinueStmt, GotoStmt, ReturnStmt, CoreturnStmt>(statement))
-            mark(statement->getBeginLoc()).kinds |= SYNTAX_JUMP;
+            note(statement->getBeginLoc()).kinds |= SYNTAX_JUMP;
         else if (isa<IfStmt, SwitchStmt>(statement))
-            mark(statement->getEndLoc()).kinds |= SYNTAX_SCOPE_END;
+            note(statement->getEndLoc()).kinds |= SYNTAX_SCOPE_END;
         else if (auto *counted = dyn_cast<ForStmt>(statement))
             add_loop(statement, counted->getCond() != nullptr);
         else if (auto *tested = dyn_cast<WhileStmt>(statement))
@@ -45,17 +45,18 @@ public:
         return true;
     }
 
-    // Without braces, the clean-up of a condition's variable keeps whatever location the body ended with.
+    // In `while (T t = next()) use(t);` the body has no closing brace, so Clang gives the destructor of `t`
+    // whichever position of the body it used last.
     bool VisitWhileStmt(WhileStmt *loop) {
         if (loop->getConditionVariable() && !isa<CompoundStmt>(loop->getBody()))
-            mark_scope_ends(loop->getBody());
+            note_scope_ends(loop->getBody());
         return true;
     }
 
 private:
     Host &host;
     ASTContext &context;
-    SyntaxMark nowhere;
+    SyntaxNote nowhere;
 
     bool in_system_header(SourceLocation where) const {
         return where.isValid() && host.sources->isInSystemHeader(host.sources->getExpansionLoc(where));
@@ -79,23 +80,23 @@ private:
         return presumed.isValid() ? Position{presumed.getLine(), presumed.getColumn()} : Position{0, 0};
     }
 
-    SyntaxMark &mark(SourceLocation where) {
+    SyntaxNote &note(SourceLocation where) {
         PresumedLoc presumed = host.sources->getPresumedLoc(where);
         if (presumed.isInvalid())
             return nowhere;
-        return host.file_named(presumed.getFilename()).marks[{presumed.getLine(), presumed.getColumn()}];
+        return host.file_named(presumed.getFilename()).notes[{presumed.getLine(), presumed.getColumn()}];
     }
 
-    void mark_scope_ends(const Stmt *statement) {
-        mark(statement->getBeginLoc()).kinds |= SYNTAX_SCOPE_END;
+    void note_scope_ends(const Stmt *statement) {
+        note(statement->getBeginLoc()).kinds |= SYNTAX_SCOPE_END;
         for (const Stmt *child : statement->children())
             if (child)
-                mark_scope_ends(child);
+                note_scope_ends(child);
     }
 
     void add_loop(const Stmt *loop, bool tested) {
-        mark(loop->getEndLoc()).kinds |= SYNTAX_SCOPE_END;
-        SyntaxMark &start = mark(loop->getBeginLoc());
+        note(loop->getEndLoc()).kinds |= SYNTAX_SCOPE_END;
+        SyntaxNote &start = note(loop->getBeginLoc());
         start.kinds |= SYNTAX_JUMP | (tested ? SYNTAX_TESTED_LOOP : SYNTAX_PLAIN_LOOP);
         start.loop_last_line = position(host.sources->getExpansionRange(loop->getEndLoc()).getEnd()).line;
     }
@@ -132,11 +133,11 @@ const HostFunction *host_functions_on(Host *host, uint32_t file, uint32_t line, 
 }
 
 unsigned host_syntax_at(Host *host, uint32_t file, Position position) {
-    return host->files[file].marks.lookup({position.line, position.column}).kinds;
+    return host->files[file].notes.lookup({position.line, position.column}).kinds;
 }
 
 uint32_t host_loop_last_line(Host *host, uint32_t file, Position start) {
-    return host->files[file].marks.lookup({start.line, start.column}).loop_last_line;
+    return host->files[file].notes.lookup({start.line, start.column}).loop_last_line;
 }
 
 bool host_declared_in_system_header(Host *host, const char *c_name) {

@@ -1,7 +1,8 @@
 /* The code that every instrumented object carries, and of which each program or library keeps one
- * copy. It finds the runtime, registers the image and stands in for the runtime until then.
+ * copy. It finds the runtime and registers the image with it. Until then, it gives compiled code
+ * a static slab to count in.
  *
- * It adds no requirement to the link: each function of libc is a weak reference. */
+ * It refers to each function of libc weakly, so it also links into a program that has no libc. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -32,7 +33,7 @@ extern HIDDEN struct lineprof_unit units_start[] EXTERNAL_NAME("__start_" LINEPR
 extern HIDDEN struct lineprof_unit units_stop[] EXTERNAL_NAME("__stop_" LINEPROF_UNIT_SECTION);
 extern HIDDEN const unsigned char blobs_start[] EXTERNAL_NAME("__start_" LINEPROF_BLOB_SECTION);
 extern HIDDEN const unsigned char blobs_stop[] EXTERNAL_NAME("__stop_" LINEPROF_BLOB_SECTION);
-extern HIDDEN const char __lineprof_runtime_path[]; /* beside the plugin, which defines this */
+extern HIDDEN const char __lineprof_runtime_path[]; /* the plugin defines this: the runtime in its folder */
 
 typedef const struct lineprof_runtime *(*Register)(struct lineprof_image *);
 
@@ -41,9 +42,9 @@ static const struct lineprof_runtime *runtime;
 static bool started, loading;
 static struct lineprof_stack spare_stack;
 
-/* __lineprof_enter reads these two. */
-bool __lineprof_absent;
-int __lineprof_has_xsave; /* 1 or -1; 0 until it has asked */
+bool __lineprof_absent; /* no runtime was found; __lineprof_enter reads this */
+
+static void write_to_stderr(const struct iovec *parts, long count);
 
 static const char *variable(const char *name) {
     const char *value = secure_getenv ? secure_getenv(name) : NULL;
@@ -57,14 +58,13 @@ static struct iovec part(const char *text) {
     return (struct iovec){(void *)text, size};
 }
 
-/* Once a run, however many of its images and processes lack the runtime. */
+/* Prints the message only once in a run, however many of its images and processes lack the runtime. */
 static void complain(const char *why, const char *advice) {
     const char *setting = variable("LINEPROF");
     if ((setting && setting[0] == '0' && !setting[1]) || variable("LINEPROF_WARNED"))
         return;
     struct iovec parts[] = {part("lineprof: not recording: "), part(why), part(advice)};
-    long result = SYS_writev;
-    __asm__ volatile("syscall" : "+a"(result) : "D"(2L), "S"(parts), "d"(3L) : "rcx", "r11", "memory");
+    write_to_stderr(parts, 3);
     if (setenv)
         setenv("LINEPROF_WARNED", "1", 1);
 }
@@ -146,65 +146,8 @@ struct lineprof_slab *__lineprof_bind(struct lineprof_unit *unit, struct linepro
     return slab;
 }
 
-/* __lineprof_bind for compiled code: the unit comes in r11 and the cache in r10, the slab goes back
- * in r11, and no other register changes. The compiler does not see a call, so a leaf function stays
- * one and keeps its arguments where they are. The caller has stepped over its red zone. */
-__attribute__((naked)) void __lineprof_enter(void) {
-    __asm__("cmpb $0, %P[absent](%%rip)\n"
-            "je 1f\n"
-            "movq %c[early](%%r11), %%r11\n"
-            "testq %%r10, %%r10\n"
-            "jz 0f\n"
-            "movq %%r11, (%%r10)\n"
-            "0: ret\n"
-
-            "1: pushq %%rbp\n"
-            "movq %%rsp, %%rbp\n"
-            ".irp register, rax, rbx, rcx, rdx, rsi, rdi, r8, r9, r10\n"
-            "pushq %%\\register\n"
-            ".endr\n"
-            "movq %%r11, %%rdi\n"
-            "movq %%r10, %%rsi\n"
-            "subq $2688, %%rsp\n" /* the state of x87, SSE, AVX and AVX-512 */
-            "andq $-64, %%rsp\n"
-            "cmpl $0, %P[has_xsave](%%rip)\n"
-            "jne 2f\n"
-            "movl $1, %%eax\n"
-            "cpuid\n"
-            "shrl $26, %%ecx\n" /* OSXSAVE is bit 27 */
-            "andl $2, %%ecx\n"
-            "decl %%ecx\n"
-            "movl %%ecx, %P[has_xsave](%%rip)\n"
-            "2: cmpl $0, %P[has_xsave](%%rip)\n"
-            "jl 3f\n"
-
-            "xorl %%edx, %%edx\n"
-            ".irp offset, 512, 520, 528, 536, 544, 552, 560, 568\n"
-            "movq %%rdx, \\offset(%%rsp)\n"
-            ".endr\n"
-            "movl $0xe7, %%eax\n"
-            "xsave (%%rsp)\n"
-            "call %P[bind]\n"
-            "movq %%rax, %%r11\n"
-            "xorl %%edx, %%edx\n"
-            "movl $0xe7, %%eax\n"
-            "xrstor (%%rsp)\n"
-            "jmp 4f\n"
-
-            "3: fxsave (%%rsp)\n"
-            "call %P[bind]\n"
-            "movq %%rax, %%r11\n"
-            "fxrstor (%%rsp)\n"
-
-            "4: leaq -72(%%rbp), %%rsp\n"
-            ".irp register, r10, r9, r8, rdi, rsi, rdx, rcx, rbx, rax, rbp\n"
-            "popq %%\\register\n"
-            ".endr\n"
-            "ret"
-            :
-            : [absent] "Ws"(&__lineprof_absent), [has_xsave] "Ws"(&__lineprof_has_xsave), [bind] "Ws"(__lineprof_bind),
-              [early] "i"(offsetof(struct lineprof_unit, early)));
-}
+/* The processor's file defines write_to_stderr and __lineprof_enter; see target/target.h. */
+#include TARGET_SOURCE // NOLINT(bugprone-suspicious-include)
 
 void __lineprof_pause(void) {
     if (runtime)

@@ -1,0 +1,195 @@
+#include "describe/blobs.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "lineprof/description.h"
+#include "lineprof/source_text.h"
+
+/* Gives each tally the number of a *value* of the description. A tally that equals a counter or another
+ * tally shares its value. Any other gets a new value and an equation. */
+typedef struct {
+    Unit *unit;
+    uint32_t *values; /* of each tally; NONE until it is numbered */
+    uint32_t equation_count;
+    Bytes equations;
+} Numbering;
+
+static void put_raw(Bytes *out, const void *bytes, size_t size) {
+    while (out->capacity - out->count < size)
+        out->items = make_room(out->items, out->capacity, &out->capacity, 1);
+    if (size > 0)
+        memcpy(out->items + out->count, bytes, size);
+    out->count += (uint32_t)size;
+}
+
+static void put(Bytes *out, uint64_t number) {
+    for (; number >= 0x80; number >>= 7)
+        LIST_ADD(*out, (char)(number | 0x80));
+    LIST_ADD(*out, (char)number);
+}
+
+#define PUT(out, ...) put_all(out, (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
+
+static void put_all(Bytes *out, const uint64_t *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        put(out, numbers[i]);
+}
+
+static void put_bytes(Bytes *out, const char *bytes, size_t size) {
+    put(out, size);
+    put_raw(out, bytes, size);
+}
+
+/* Frees `payload`. */
+static Blob wrap(enum lineprof_blob_kind kind, Bytes payload) {
+    static const char padding[8];
+    Blob blob = {.id = XXH3_64bits(payload.items, payload.count)};
+    struct lineprof_blob header = {LINEPROF_BLOB_MAGIC, LINEPROF_BLOB_VERSION, kind, payload.count, blob.id};
+    put_raw(&blob.bytes, &header, sizeof header);
+    put_raw(&blob.bytes, payload.items, payload.count);
+    put_raw(&blob.bytes, padding, -(size_t)payload.count % sizeof padding);
+    free(payload.items);
+    return blob;
+}
+
+static void put_fingerprints(Bytes *out, Text text) {
+    Bytes fingerprints = {0};
+    uint32_t count = 0;
+    const char *line = NULL;
+    size_t size = 0;
+    for (struct lineprof_lines lines = lineprof_lines_of(text.text, text.size);
+         lineprof_next_line(&lines, &line, &size); count++)
+        put(&fingerprints, lineprof_line_fingerprint(line, size));
+    put(out, count);
+    put_raw(out, fingerprints.items, fingerprints.count);
+    free(fingerprints.items);
+}
+
+Blob describe_source(Unit *unit, uint32_t file) {
+    HostFile source = host_file(unit->host, unit->files.items[file].in_host);
+    bool omit = unit->options.omit_source;
+    Bytes out = {0};
+    put(&out, lineprof_source_version(source.text.text, source.text.size));
+    put(&out, (omit ? 0 : LINEPROF_SOURCE_TEXT) | (source.partial ? LINEPROF_SOURCE_PARTIAL : 0));
+    if (omit)
+        put_fingerprints(&out, source.text);
+    else
+        put_bytes(&out, source.text.text, source.text.size);
+    return wrap(LINEPROF_BLOB_SOURCE, out);
+}
+
+static uint64_t zigzag(int64_t number) {
+    return (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0);
+}
+
+static uint32_t number_sum(Numbering *numbering, const TallyDefinition *tally) {
+    LIST(Term) terms = {0}; /* in these, `tally` is the number of a value */
+    if (tally->counter != NONE)
+        LIST_ADD(terms, (Term){1 + tally->counter, 1});
+    FOR_EACH (const Term, term, tally->terms) {
+        uint32_t part = numbering->values[term->tally];
+        assert(part != NONE); /* an equation refers only to earlier values */
+        if (part != 0)
+            LIST_ADD(terms, (Term){part, term->factor});
+    }
+
+    uint32_t value = terms.count ? terms.items[0].tally : 0;
+    if (terms.count > 1 || (terms.count == 1 && terms.items[0].factor != 1)) {
+        put(&numbering->equations, terms.count);
+        FOR_EACH (const Term, term, terms)
+            PUT(&numbering->equations, term->tally, zigzag(term->factor));
+        value = 1 + numbering->unit->counter_count + numbering->equation_count++;
+    }
+    free(terms.items);
+    return value;
+}
+
+/* Numbers a tally after all that it depends on. It does not recurse, because a chain of equations can be
+ * as long as a function and would overflow the stack. */
+static uint32_t value_of(Numbering *numbering, Tally wanted) {
+    LIST(Tally) pending = {0};
+    if (numbering->values[wanted] == NONE)
+        LIST_ADD(pending, wanted);
+    while (pending.count > 0) {
+        Tally top = pending.items[pending.count - 1];
+        const TallyDefinition *tally = &numbering->unit->tallies.items[top];
+        uint32_t height = pending.count;
+        FOR_EACH (const Term, term, tally->terms)
+            if (numbering->values[term->tally] == NONE)
+                LIST_ADD(pending, term->tally);
+        if (pending.count > height)
+            continue;
+        if (numbering->values[top] == NONE)
+            numbering->values[top] = number_sum(numbering, tally);
+        pending.count--;
+    }
+    free(pending.items);
+    return numbering->values[wanted];
+}
+
+static void put_counted_tables(Bytes *out, Numbering *numbering) {
+    const Unit *unit = numbering->unit;
+    put(out, unit->functions.count);
+    FOR_EACH (const Function, function, unit->functions) {
+        PUT(out, function->symbol, function->flags, function->name.file, function->name.line, function->name.column,
+            function->tag, function->first_line, function->last_line);
+        put(out, value_of(numbering, function->calls));
+    }
+    put(out, unit->pieces.count);
+    FOR_EACH (const Piece, piece, unit->pieces) {
+        PUT(out, piece->function, piece->where.file, piece->where.line, piece->where.column, piece->part);
+        put(out, value_of(numbering, piece->count));
+    }
+    put(out, unit->loops.count);
+    FOR_EACH (const Loop, loop, unit->loops) {
+        PUT(out, loop->function, loop->where.file, loop->where.line, loop->where.column, loop->part, loop->last_line);
+        put(out, value_of(numbering, loop->entries));
+        put(out, value_of(numbering, loop->passes));
+    }
+    put(out, unit->calls.count);
+    FOR_EACH (const Call, call, unit->calls) {
+        PUT(out, call->frame.function, call->frame.file, call->frame.line, call->callee);
+        put(out, value_of(numbering, call->count));
+    }
+    put(out, unit->copies.count);
+    FOR_EACH (const Copy, copy, unit->copies) {
+        PUT(out, copy->frame.function, copy->frame.file, copy->frame.line);
+        put(out, value_of(numbering, copy->bytes));
+    }
+}
+
+static void put_sites(Bytes *out, const Unit *unit) {
+    put(out, unit->sites.count);
+    FOR_EACH (const Site, site, unit->sites) {
+        PUT(out, site->flags, site->callee, site->frames.count);
+        FOR_EACH (const Frame, frame, site->frames)
+            PUT(out, frame->function, frame->file, frame->line);
+    }
+}
+
+Blob describe_unit(Unit *unit, const uint64_t *source_ids) {
+    Numbering numbering = {.unit = unit, .values = allocate(unit->tallies.count, sizeof(uint32_t))};
+    memset(numbering.values, 0xff, unit->tallies.count * sizeof(uint32_t));
+    Bytes files = {0}, tables = {0}, out = {0};
+    put(&files, unit->files.count);
+    for (uint32_t i = 0; i < unit->files.count; i++) {
+        put(&files, unit_string(unit, unit->files.items[i].path));
+        put(&files, source_ids[i]);
+    }
+    put_counted_tables(&tables, &numbering);
+
+    PUT(&out, unit->flags, unit->counter_count, unit->strings.count);
+    FOR_EACH (char *, string, unit->strings)
+        put_bytes(&out, *string, strlen(*string));
+    put_raw(&out, files.items, files.count);
+    put(&out, numbering.equation_count);
+    put_raw(&out, numbering.equations.items, numbering.equations.count);
+    put_raw(&out, tables.items, tables.count);
+    put_sites(&out, unit);
+    free(files.items);
+    free(tables.items);
+    free(numbering.equations.items);
+    free(numbering.values);
+    return wrap(LINEPROF_BLOB_UNIT, out);
+}

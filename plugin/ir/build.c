@@ -1,0 +1,136 @@
+#include "ir/build.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { MAX_ARGUMENTS = 4 };
+
+const char *value_name(LLVMValueRef value) {
+    size_t size = 0;
+    const char *name = LLVMGetValueName2(value, &size);
+    return size ? name : "";
+}
+
+LLVMValueRef function_of(LLVMValueRef instruction) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+unsigned attribute_kind(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool has_attribute(LLVMValueRef function, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name)) != NULL;
+}
+
+bool call_has_attribute(LLVMValueRef call, const char *name) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, attribute_kind(name)) ||
+           (callee && has_attribute(callee, name));
+}
+
+void add_attribute(Unit *unit, LLVMValueRef function_or_call, const char *name, uint64_t value) {
+    LLVMAttributeRef attribute = LLVMCreateEnumAttribute(unit->context, attribute_kind(name), value);
+    if (LLVMIsAFunction(function_or_call))
+        LLVMAddAttributeAtIndex(function_or_call, LLVMAttributeFunctionIndex, attribute);
+    else
+        LLVMAddCallSiteAttribute(function_or_call, LLVMAttributeFunctionIndex, attribute);
+}
+
+bool is_conditional_branch(LLVMValueRef instruction) {
+    return LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction);
+}
+
+LLVMBasicBlockRef jump_target(LLVMBasicBlockRef block) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    return LLVMIsABranchInst(last) && !LLVMIsConditional(last) ? LLVMGetSuccessor(last, 0) : NULL;
+}
+
+LLVMValueRef constant(Unit *unit, uint64_t value) {
+    return LLVMConstInt(unit->i64, value, false);
+}
+
+void emit_before(Unit *unit, LLVMValueRef instruction) {
+    LLVMPositionBuilderBefore(unit->builder, instruction);
+    for (int tries = 0; instruction && tries < 8; tries++, instruction = LLVMGetNextInstruction(instruction)) {
+        LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+        if (location && LLVMDILocationGetLine(location)) {
+            LLVMSetCurrentDebugLocation2(unit->builder, location);
+            return;
+        }
+    }
+}
+
+static LLVMTypeRef signature(LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
+    assert(count <= MAX_ARGUMENTS);
+    LLVMTypeRef types[MAX_ARGUMENTS];
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    return LLVMFunctionType(result, types, count, false);
+}
+
+LLVMValueRef emit_call(Unit *unit, const char *name, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
+    LLVMTypeRef type = signature(result, arguments, count);
+    LLVMValueRef callee = LLVMGetNamedFunction(unit->module, name);
+    if (!callee)
+        callee = LLVMAddFunction(unit->module, name, type);
+    LLVMValueRef call = LLVMBuildCall2(unit->builder, type, callee, arguments, count, "");
+    add_attribute(unit, call, "nounwind", 0);
+    return call;
+}
+
+LLVMValueRef emit_intrinsic(Unit *unit, const char *name, LLVMTypeRef *overloads, unsigned overload_count,
+                            LLVMValueRef *arguments, unsigned count) {
+    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(unit->module, id, overloads, overload_count);
+    return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+}
+
+static LLVMValueRef unsanitized(Unit *unit, LLVMValueRef instruction) {
+    static const char name[] = "nosanitize";
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, name, sizeof name - 1),
+                    LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NULL, 0)));
+    return instruction;
+}
+
+LLVMValueRef emit_assembly(Unit *unit, Assembly assembly, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
+    LLVMTypeRef type = signature(result, arguments, count);
+    LLVMValueRef code = LLVMGetInlineAsm(type, assembly.text, strlen(assembly.text), assembly.constraints,
+                                         strlen(assembly.constraints), true, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = LLVMBuildCall2(unit->builder, type, code, arguments, count, "");
+    add_attribute(unit, call, "nounwind", 0);
+    return unsanitized(unit, call);
+}
+
+LLVMValueRef emit_offset(Unit *unit, LLVMValueRef base, size_t bytes) {
+    LLVMValueRef offset = constant(unit, bytes);
+    return bytes ? LLVMBuildInBoundsGEP2(unit->builder, unit->i8, base, &offset, 1, "") : base;
+}
+
+LLVMValueRef emit_load(Unit *unit, LLVMTypeRef type, LLVMValueRef address) {
+    return unsanitized(unit, LLVMBuildLoad2(unit->builder, type, address, ""));
+}
+
+LLVMValueRef emit_volatile_load(Unit *unit, LLVMValueRef address) {
+    LLVMValueRef load = emit_load(unit, unit->i64, address);
+    LLVMSetVolatile(load, true);
+    return load;
+}
+
+void emit_volatile_store(Unit *unit, LLVMValueRef value, LLVMValueRef address) {
+    LLVMSetVolatile(unsanitized(unit, LLVMBuildStore(unit->builder, value, address)), true);
+}
+
+LLVMBasicBlockRef split_before(Unit *unit, LLVMValueRef first) {
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(first);
+    emit_before(unit, first);
+    LLVMBasicBlockRef rest = ir_split_block(first);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
+    LLVMPositionBuilderAtEnd(unit->builder, head);
+    return rest;
+}
+
+LLVMValueRef new_local(Unit *unit, LLVMValueRef function, LLVMTypeRef type) {
+    LLVMPositionBuilderBefore(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    return LLVMBuildAlloca(unit->builder, type, "");
+}

@@ -1,0 +1,18 @@
+/* Which functions belong to the project, and which source function each one is. */
+#ifndef PLUGIN_IR_FUNCTIONS_H
+#define PLUGIN_IR_FUNCTIONS_H
+
+#include "ir/unit.h"
+
+/* Adds a function to unit->functions and returns its index, or NONE if it is library code.
+ * It must be called before inlining. */
+uint32_t add_function(Unit *unit, LLVMValueRef function);
+bool is_project_function(Unit *unit, LLVMValueRef function);
+/* Also true of a declaration that another unit of the project may define. */
+bool may_be_project_function(Unit *unit, LLVMValueRef function);
+/* The project lines inlined at an instruction, innermost first. The caller frees the list. */
+Frames frames_at(Unit *unit, LLVMValueRef instruction);
+
+int compare_positions(Position a, Position b);
+
+#endif

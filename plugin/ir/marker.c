@@ -1,0 +1,44 @@
+#include "ir/marker.h"
+
+#include "ir/build.h"
+
+enum { AMOUNT, TEXT, FILE_NAME, TALLY, OPERAND_COUNT };
+
+LLVMValueRef add_marker(Unit *unit, LLVMValueRef before, Tally tally, LLVMValueRef amount) {
+    assert(tally != 0 && tally < unit->tallies.count); /* it came from unit_new_tally */
+    LLVMValueRef null = LLVMConstPointerNull(unit->pointer);
+    LLVMValueRef operands[OPERAND_COUNT] = {amount, null, null, LLVMConstInt(unit->i32, tally, false)};
+    LLVMTypeRef overloads[] = {LLVMTypeOf(amount), unit->pointer};
+    emit_before(unit, before);
+    LLVMValueRef marker = emit_intrinsic(unit, "llvm.annotation", overloads, 2, operands, OPERAND_COUNT);
+    add_attribute(unit, marker, "nomerge", 0);
+    return marker;
+}
+
+bool is_marker(LLVMValueRef instruction) {
+    if (!LLVMIsACallInst(instruction) || LLVMGetNumArgOperands(instruction) != OPERAND_COUNT)
+        return false;
+    /* The program's own __builtin_annotation always has a text. */
+    return LLVMIsAConstantPointerNull(LLVMGetOperand(instruction, TEXT)) &&
+           starts_with(value_name(LLVMGetCalledValue(instruction)), "llvm.annotation.");
+}
+
+Tally marker_tally(LLVMValueRef marker) {
+    return (Tally)LLVMConstIntGetZExtValue(LLVMGetOperand(marker, TALLY));
+}
+
+LLVMValueRef marker_amount(LLVMValueRef marker) {
+    return LLVMGetOperand(marker, AMOUNT);
+}
+
+LLVMValueRef emit_wide_amount(Unit *unit, LLVMValueRef marker) {
+    return LLVMBuildZExtOrBitCast(unit->builder, marker_amount(marker), unit->i64, "");
+}
+
+Values find_markers(LLVMValueRef function) {
+    Values markers = {0};
+    FOR_FUNCTION_CODE (instruction, function)
+        if (is_marker(instruction))
+            LIST_ADD(markers, instruction);
+    return markers;
+}

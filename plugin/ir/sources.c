@@ -1,0 +1,79 @@
+#include "ir/sources.h"
+
+#include <fnmatch.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+
+#include "lineprof/source_text.h"
+
+enum { NOT_PROJECT = NONE - 1 };
+
+static char *path_of(LLVMMetadataRef file) {
+    unsigned name_size = 0, folder_size = 0;
+    const char *name = LLVMDIFileGetFilename(file, &name_size);
+    const char *folder = LLVMDIFileGetDirectory(file, &folder_size);
+    if (name_size == 0 || name[0] == '/')
+        folder_size = 0;
+    size_t size = (size_t)folder_size + name_size + 2;
+    char *path = allocate(size, 1);
+    snprintf(path, size, "%.*s%s%.*s", (int)folder_size, folder_size ? folder : "", folder_size ? "/" : "",
+             (int)name_size, name_size ? name : "");
+    lineprof_normalize_path(path);
+    return path;
+}
+
+/* A glob may match from the start of any part of the path, and may stop at a folder. */
+static bool any_matches(const Strings *globs, const char *path) {
+    FOR_EACH (char *const, glob, *globs)
+        for (const char *part = path; part; part = (part = strchr(part, '/')) ? part + 1 : NULL)
+            if (fnmatch(*glob, part, FNM_LEADING_DIR) == 0)
+                return true;
+    return false;
+}
+
+static bool options_admit_file(const Options *options, const char *path) {
+    return (options->includes.count == 0 || any_matches(&options->includes, path)) &&
+           !any_matches(&options->excludes, path);
+}
+
+static uint32_t find_or_add_file(Unit *unit, LLVMMetadataRef node) {
+    char *path = path_of(node);
+    uint32_t in_host = host_find_file(unit->host, path);
+    uint32_t file = map_get(&unit->file_by_host_index, in_host);
+    if (file == NONE && in_host != NONE && options_admit_file(&unit->options, path) &&
+        !host_file(unit->host, in_host).system) {
+        map_set(&unit->file_by_host_index, in_host, unit->files.count);
+        LIST_ADD(unit->files, (File){path, in_host});
+        return unit->files.count - 1;
+    }
+    free(path);
+    return file == NONE ? NOT_PROJECT : file;
+}
+
+uint32_t project_file(Unit *unit, LLVMMetadataRef scope) {
+    LLVMMetadataRef node = LLVMDIScopeGetFile(scope);
+    if (!node)
+        return NONE;
+    uint32_t file = map_get(&unit->file_by_node, pointer_key(node));
+    if (file == NONE) {
+        file = find_or_add_file(unit, node);
+        map_set(&unit->file_by_node, pointer_key(node), file);
+    }
+    return file == NOT_PROJECT ? NONE : file;
+}
+
+bool position_of(Unit *unit, LLVMMetadataRef location, FilePosition *where) {
+    if (!location || LLVMDILocationGetLine(location) == 0)
+        return false;
+    *where = (FilePosition){project_file(unit, LLVMDILocationGetScope(location)), LLVMDILocationGetLine(location),
+                            LLVMDILocationGetColumn(location)};
+    return where->file != NONE;
+}
+
+Text text_at(Unit *unit, FilePosition where) {
+    return host_text_at(unit->host, unit->files.items[where.file].in_host, where.line, where.column);
+}
+
+unsigned syntax_at(Unit *unit, FilePosition where) {
+    return host_syntax_at(unit->host, unit->files.items[where.file].in_host, (Position){where.line, where.column});
+}

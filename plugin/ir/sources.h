@@ -1,0 +1,15 @@
+/* From debug locations to project lines. */
+#ifndef PLUGIN_IR_SOURCES_H
+#define PLUGIN_IR_SOURCES_H
+
+#include "ir/unit.h"
+
+/* NONE for a system header, or a file that an option excludes. */
+uint32_t project_file(Unit *unit, LLVMMetadataRef scope);
+/* Returns false if the location is null or is not on a line of a project file. For inlined code the
+ * position is where the code was written, not where it was called. */
+bool position_of(Unit *unit, LLVMMetadataRef location, FilePosition *where);
+Text text_at(Unit *unit, FilePosition where);
+unsigned syntax_at(Unit *unit, FilePosition where);
+
+#endif

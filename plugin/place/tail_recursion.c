@@ -1,0 +1,126 @@
+/* In `r = f(n - 1);` with `return r;` on the next line, the second line's marker comes after the call, which
+ * is then no tail call. But recursion that runs in constant stack without the plugin must still do so.
+ *
+ * A function that calls itself is turned into a loop. Each pass adds up, in a local variable, what the
+ * markers after its call would have added, and the real return adds that to the tallies. This is exact.
+ *
+ * Where functions call each other, the markers move before the call. That would count too much if the call
+ * never returned, so it is done only where the recursion calls nothing else, and only a kill can stop it. */
+#include "ir/build.h"
+#include "ir/calls.h"
+#include "ir/marker.h"
+#include "place/place.h"
+
+enum { LARGEST_GROUP = 32 };
+
+/* Whether `callee` leads back to `caller`, and all that it leads to is defined here. */
+static bool is_closed_recursion(Unit *unit, LLVMValueRef caller, LLVMValueRef callee) {
+    LLVMValueRef group[LARGEST_GROUP] = {callee};
+    size_t count = 1;
+    bool leads_back = false;
+    for (size_t member = 0; member < count; member++)
+        FOR_FUNCTION_CODE (instruction, group[member]) {
+            if (!may_leave(unit, instruction))
+                continue;
+            LLVMValueRef next = called_function(instruction);
+            size_t at = 0;
+            while (at < count && group[at] != next)
+                at++;
+            if (!next || LLVMIsDeclaration(next) || at == LARGEST_GROUP)
+                return false;
+            group[at] = next;
+            count += at == count;
+            leads_back |= next == caller;
+        }
+    return leads_back;
+}
+
+/* At -O1 LLVM has not marked any tail calls yet, so any call may become one in a function that keeps
+ * no variable on the stack. */
+static bool may_become_jump(LLVMValueRef call) {
+    return LLVMIsTailCall(call) ||
+           !LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(call))));
+}
+
+/* Puts copies of the tail's markers before the call, and ends the call's block with a return of its own. */
+static void hoist_tail(Unit *unit, LLVMValueRef call, const Tail *tail, Values *hoisted) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
+    FOR_EACH (const LLVMValueRef, marker, tail->markers) {
+        LIST_ADD(*hoisted, add_marker(unit, call, marker_tally(*marker), marker_amount(*marker)));
+        if (LLVMGetInstructionParent(*marker) == block)
+            LLVMInstructionEraseFromParent(*marker);
+    }
+    emit_before(unit, call);
+    ir_erase_terminator(block);
+    LLVMPositionBuilderAtEnd(unit->builder, block);
+    if (tail->value)
+        LLVMBuildRet(unit->builder, tail->value);
+    else
+        LLVMBuildRetVoid(unit->builder);
+}
+
+/* Returns the markers that moved before calls of the function to itself. */
+static Values hoist_tails(Unit *unit, LLVMValueRef function) {
+    Values owed = {0}, settled = {0};
+    FOR_BLOCKS (block, function) {
+        LLVMValueRef call = LLVMGetBasicBlockTerminator(block);
+        while (call && !is_ordinary_call(call))
+            call = LLVMGetPreviousInstruction(call);
+        LLVMValueRef callee = call ? called_function(call) : NULL;
+        Tail tail;
+        if (!callee || LLVMIsDeclaration(callee) || !find_tail(call, &tail))
+            continue;
+        bool passes_result_on = !tail.computes && (!tail.value || tail.value == call);
+        if (tail.markers.count > 0 && callee == function)
+            hoist_tail(unit, call, &tail, &owed);
+        else if (tail.markers.count > 0 && passes_result_on && may_become_jump(call) &&
+                 is_closed_recursion(unit, function, callee))
+            hoist_tail(unit, call, &tail, &settled);
+        free((void *)tail.markers.items);
+    }
+    free((void *)settled.items);
+    return owed;
+}
+
+/* Keeps in `owed` the markers whose call became a jump. The others go back after their call. */
+static void return_unused(Values *owed) {
+    uint32_t kept = 0;
+    FOR_EACH (LLVMValueRef, marker, *owed) {
+        LLVMValueRef next = *marker;
+        while (is_marker(next))
+            next = LLVMGetNextInstruction(next);
+        if (is_ordinary_call(next))
+            ir_move_before(*marker, LLVMGetNextInstruction(next));
+        else
+            owed->items[kept++] = *marker;
+    }
+    owed->count = kept;
+}
+
+/* Returns false if the function has a musttail call, since nothing may be added before that return. */
+static bool find_returns(LLVMValueRef function, Values *returns) {
+    returns->count = 0;
+    FOR_BLOCKS (block, function) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        if (follows_must_tail(last))
+            return false;
+        if (LLVMIsAReturnInst(last))
+            LIST_ADD(*returns, last);
+    }
+    return true;
+}
+
+void restore_tail_recursion(Unit *unit, LLVMValueRef function) {
+    Values returns = {0}, locals = {0};
+    Values owed = find_returns(function, &returns) ? hoist_tails(unit, function) : (Values){0};
+    if (owed.count > 0) {
+        host_eliminate_tail_recursion(unit->host, function);
+        return_unused(&owed);
+        find_returns(function, &returns);
+        accumulate(unit, &owed, ir_first_insertion_point(LLVMGetEntryBasicBlock(function)), &returns, &locals);
+        ir_promote_allocas(locals.items, locals.count);
+    }
+    free((void *)owed.items);
+    free((void *)returns.items);
+    free((void *)locals.items);
+}

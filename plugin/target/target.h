@@ -1,0 +1,52 @@
+/* All that the plugin knows about a processor. Each compilation chooses one by its target triple.
+ *
+ * To add a processor, write target/NAME.c and add NAME to `processors` in plugin/CMakeLists.txt, where
+ * NAME is LLVM's name for it. That file is compiled twice. In the plugin it defines `NAME_target`.
+ * In the stub, where TARGET_SOURCE is defined, it is compiled for that processor and defines:
+ *
+ *     static void write_to_stderr(const struct iovec *parts, long count);   writev, without libc
+ *     void __lineprof_enter(void);                                          see `call_enter` below */
+#ifndef PLUGIN_TARGET_TARGET_H
+#define PLUGIN_TARGET_TARGET_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+/* Inline assembly, in the notation of LLVM's IR. */
+typedef struct {
+    const char *text, *constraints;
+} Assembly;
+
+typedef struct {
+    const char *stub, *stub_end; /* the stub's bitcode; see EMBED_STUB */
+
+    /* Adds to a 64-bit counter so that a signal handler which adds to it too loses nothing.
+     * The operands are the amount, a constant offset in bytes, and the slab. */
+    Assembly add_to_counter;
+    /* Whether the optimizing back end makes one instruction of a volatile load, add and store. If so,
+     * optimized code uses those instead of the assembly. */
+    bool fuses_addition;
+    /* Calls __lineprof_bind through __lineprof_enter, which keeps all other registers. The operands are the
+     * unit's record, the address of its slab cache or null, and __lineprof_enter. The result is the slab. */
+    Assembly call_enter;
+    /* Emits the address that lies `offset` bytes from the thread pointer. */
+    LLVMValueRef (*emit_thread_address)(LLVMBuilderRef builder, LLVMValueRef offset);
+    unsigned cache_line_bytes;
+
+    /* When the back end calls a library function where the IR has no call: */
+    unsigned largest_inline_copy; /* for a copy or fill of more bytes than this; */
+    const char *rounding_feature; /* for floor, ceil and their like without this feature, where "" means never; */
+    const char *fma_feature;      /* and likewise for fma. */
+    const char *trap_intrinsics;  /* the prefix of the processor's own intrinsics that raise a signal */
+} Target;
+
+/* Defines NAME_stub and NAME_stub_end, around the bitcode that the build made for that processor. */
+#define EMBED_STUB(name)                                                                                        \
+    __asm__(".pushsection .rodata\n.balign 8\n" #name "_stub: .incbin \"" STUB_FOLDER "/" #name ".bc\"\n" #name \
+            "_stub_end:\n.popsection");                                                                         \
+    extern __attribute__((visibility("hidden"))) const char name##_stub[], name##_stub_end[]
+
+const Target *target_named(const char *processor); /* null if it is not supported */
+extern const char unsupported_target_message[];
+
+#endif
