@@ -1,0 +1,52 @@
+// After inlining, only the markers remain that the counts need, on the edges that run least often.
+// RUN: %cc -O2 %s %after_place | %check --implicit-check-not='{{call .*annotation}}'
+void work(int);
+volatile int sink, other;
+
+// The arms run less often than the entry and the code after the `if`, which are their sum.
+// CHECK-LABEL: define {{.*}}@diamond(
+// CHECK:      if.then:
+// CHECK-NEXT: [[MARK]] 1,
+// CHECK:      if.else:
+// CHECK-NEXT: [[MARK]] 1,
+void diamond(int a) {
+    if (a)
+        sink = 1;
+    else
+        (void)other;
+    sink = 3;
+}
+
+// No equation reaches across a call, so the code before one and after it both have a marker.
+// CHECK-LABEL: define {{.*}}@across_call(
+// CHECK:      [[MARK]] 1,
+// CHECK-NEXT: call void @work(
+// CHECK-NEXT: [[MARK]] 1,
+void across_call(void) {
+    work(1);
+    sink = 1;
+}
+
+static inline void store(int value) {
+    sink = value;
+}
+
+// Inlining brings three markers into one block, and one of them is enough.
+// CHECK-LABEL: define {{.*}}@inlined(
+// CHECK: [[MARK]] 1,
+void inlined(void) {
+    store(1);
+    store(2);
+}
+
+// Counting the jump past a rare arm would add a block to the hot path, so the entry is counted instead.
+// CHECK-LABEL: define {{.*}}@rare_arm(
+// CHECK:      entry:
+// CHECK-NEXT: [[MARK]] 1,
+// CHECK:      if.then:
+// CHECK-NEXT: [[MARK]] 1,
+void rare_arm(int a) {
+    if (__builtin_expect(a, 0))
+        sink = 1;
+    sink = 3;
+}
