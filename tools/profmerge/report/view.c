@@ -3,7 +3,6 @@
 
 #include "base/text/demangle.h"
 #include "base/text/text.h"
-#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
 #include "report/header.h"

@@ -3,7 +3,6 @@
  * whether the main thread was waiting for it. */
 #include "base/buffer.h"
 #include "base/number.h"
-#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"

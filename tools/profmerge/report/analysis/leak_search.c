@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
 #include "report/advice/library_call.h"

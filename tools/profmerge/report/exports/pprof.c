@@ -7,7 +7,6 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/text/text.h"
-#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/exports/figures.h"

@@ -4,7 +4,6 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text/text.h"
-#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
 #include "report/analysis/ranks.h"
