@@ -1,4 +1,4 @@
-/* Figures as people read them. The text must be that of base/text/figure.c: one file of test vectors holds both to it. */
+/* Figures as people read them. The text must be that of base/text/figure.c; the same test vectors check both. */
 
 /**
  * Rounds as C's printf does. toFixed differs on an exact half, which printf rounds to the even digit.
