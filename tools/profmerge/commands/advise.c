@@ -1,23 +1,20 @@
 /* profmerge advise */
-#include "commands/view.h"
+#include "commands/shared.h"
 #include "profile/query.h"
 #include "report/advice/print.h"
 
-static bool write_advice(const ReportContext *context, void *data, Error *error) {
+enum { DEFAULT_ROWS = 10 };
+
+static bool write_advice(const View *view, void *data, Error *error) {
     /* With counts alone no rule can fire, and "no advice" would mislead. */
-    if (!profile_measured(context->profile, MEASURE_OWN_NS) &&
-        !profile_require(context->profile, MEASURE_ALLOCS, error))
+    if (!profile_measured(view->profile, MEASURE_OWN_NS) && !profile_require(view->profile, MEASURE_ALLOCS, error))
         return false;
-    View view = view_of(context);
-    if (context->json)
-        view_print_json(&view, advise_json(&view, *(const size_t *)data));
-    else
-        advise_print(&view, *(const size_t *)data);
+    advise_print(view, *(const size_t *)data);
     return true;
 }
 
 static int run(const Arguments *args) {
-    size_t limit = args_rows(args, ADVISE_DEFAULT_LIMIT);
+    size_t limit = args_rows(args, DEFAULT_ROWS);
     return run_report(args, write_advice, &limit);
 }
 

@@ -24,8 +24,8 @@ static MeasureSet parse_columns(const char *list) {
     return columns;
 }
 
-static bool write_listing(const ReportContext *context, void *data, Error *error) {
-    return annotate_print(context->profile, context->sources, data, context->out, error);
+static bool write_listing(const View *view, void *data, Error *error) {
+    return annotate_print(view, data, error);
 }
 
 static int run(const Arguments *args) {
@@ -37,7 +37,6 @@ static int run(const Arguments *args) {
         .functions = functions.items,
         .function_count = functions.count,
         .all = args_flag(args, "all"),
-        .exact = args_flag(args, "exact"),
         .columns = parse_columns(args_value(args, "columns", "")),
         .rows = args_number(args, "rows", DEFAULT_ROWS, 0, UINT32_MAX),
         .context = (uint32_t)args_number(args, "context", DEFAULT_CONTEXT, 0, MAX_CONTEXT),

@@ -9,26 +9,25 @@
 
 typedef struct {
     const ExportFormat *format;
-    ExportOptions options;
+    Measure metric;
 } Export;
 
-static bool write_export(const ReportContext *context, void *data, Error *error) {
+static bool write_export(const View *view, void *data, Error *error) {
     Export *export = data;
-    if (export->format->binary && isatty(fileno(context->out)))
+    if (export->format->binary && isatty(fileno(view->out)))
         return fail(error, "the %s format is binary, and not for a terminal; pass -o FILE", export->format->name);
-    if (export->options.metric != NO_MEASURE && !profile_require(context->profile, export->options.metric, error))
+    if (export->metric != NO_MEASURE && !profile_require(view->profile, export->metric, error))
         return false;
-    header_print_notes(context->profile);
-    export->options.sources = context->sources;
-    return export->format->write(context->profile, &export->options, context->out, error);
+    header_print_notes(view->profile);
+    return export->format->write(view, export->metric, error);
 }
 
 static int run(const Arguments *args) {
     Export export = {.format = export_format_find(args_value(args, "format", ""))};
     if (!export.format)
         die("export needs --format; choose from %s", choices_joined(EXPORT_FORMAT_NAMES, ", "));
-    export.options.metric = args_column(args, "metric");
-    if (export.options.metric != NO_MEASURE && !export.format->takes_metric)
+    export.metric = args_column(args, "metric");
+    if (export.metric != NO_MEASURE && !export.format->takes_metric)
         usage_error(args, "the %s format takes no --metric", export.format->name);
     return run_report(args, write_export, &export);
 }

@@ -1,6 +1,6 @@
 /* profmerge graph */
 #include "report/graph.h"
-#include "commands/view.h"
+#include "commands/shared.h"
 #include "profile/query.h"
 #include "report/header.h"
 
@@ -13,9 +13,9 @@ typedef struct {
     const char *picture; /* Graphviz's name for the type; null for text */
 } GraphOptions;
 
-static bool write_graph(const ReportContext *context, void *data, Error *error) {
+static bool write_graph(const View *view, void *data, Error *error) {
     const GraphOptions *options = data;
-    const Profile *profile = context->profile;
+    const Profile *profile = view->profile;
     Measure weight = options->weight;
     if (weight == NO_MEASURE)
         weight = profile_has_time(profile) ? MEASURE_CPU_NS : MEASURE_CALLS;
@@ -25,17 +25,16 @@ static bool write_graph(const ReportContext *context, void *data, Error *error) 
         return fail(error, "the profile does not hold who calls whom; compile with the plugin's mode=full, which is "
                            "the default");
 
-    View view = view_of(context);
     CallGraph graph = call_graph_of(profile, weight, options->node_threshold, options->edge_threshold);
     bool done = true;
-    if (context->json) {
-        view_print_json(&view, graph_json(&view, &graph));
+    if (view->json) {
+        view_print_json(view, graph_json(view, &graph));
     } else {
         header_print_notes(profile);
         if (options->picture)
-            done = graph_print_picture(&view, &graph, options->picture, error);
+            done = graph_print_picture(view, &graph, options->picture, error);
         else
-            graph_print_dot(&view, &graph);
+            graph_print_dot(view, &graph);
     }
     call_graph_free(&graph);
     return done;

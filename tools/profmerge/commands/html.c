@@ -23,8 +23,7 @@ static bool load_input(const Arguments *args, const char *const *operands, size_
 }
 
 static void free_input(HtmlInput *input) {
-    if (input->sources)
-        sources_free(input->sources);
+    sources_free(input->sources);
     profile_free(input->profile);
 }
 
@@ -46,31 +45,21 @@ static int write_page(const Arguments *args, const HtmlInput *old, const HtmlInp
     return STATUS_DONE;
 }
 
-static int run_single(const Arguments *args) {
-    HtmlInput input = {0};
-    bool loaded = load_input(args, args->operands, args->operand_count, &input);
-    int status = loaded ? write_page(args, NULL, &input) : STATUS_BAD_INPUT;
-    free_input(&input);
-    return status;
-}
-
-static int run_diff(const Arguments *args) {
-    if (args->operand_count != 2)
+static int run(const Arguments *args) {
+    bool diff = args_flag(args, "diff");
+    if (diff && args->operand_count != 2)
         usage_error(args,
                     "--diff takes two inputs, OLD and NEW; merge a side's inputs first, or name them in an @list");
-    if (args_flag(args, "since"))
+    if (diff && args_flag(args, "since"))
         usage_error(args, "--since applies to one run, so it cannot be used with --diff");
     HtmlInput old = {0};
     HtmlInput new = {0};
-    bool loaded = load_input(args, &args->operands[0], 1, &old) && load_input(args, &args->operands[1], 1, &new);
-    int status = loaded ? write_page(args, &old, &new) : STATUS_BAD_INPUT;
+    bool loaded = diff ? load_input(args, &args->operands[0], 1, &old) && load_input(args, &args->operands[1], 1, &new)
+                       : load_input(args, args->operands, args->operand_count, &new);
+    int status = loaded ? write_page(args, diff ? &old : NULL, &new) : STATUS_BAD_INPUT;
     free_input(&old);
     free_input(&new);
     return status;
-}
-
-static int run(const Arguments *args) {
-    return args_flag(args, "diff") ? run_diff(args) : run_single(args);
 }
 
 static const Option options[] = {{.name = "diff", .help = "Take two inputs, OLD and NEW, and show them side by side"},

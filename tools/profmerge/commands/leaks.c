@@ -1,19 +1,14 @@
 /* profmerge leaks */
 #include "report/leaks.h"
-#include "commands/view.h"
+#include "commands/shared.h"
 #include "profile/query.h"
 
 enum { DEFAULT_ROWS = 10 };
 
-static bool write_leaks(const ReportContext *context, void *data, Error *error) {
-    size_t limit = *(const size_t *)data;
-    if (!profile_require(context->profile, MEASURE_LIVE_BYTES, error))
+static bool write_leaks(const View *view, void *data, Error *error) {
+    if (!profile_require(view->profile, MEASURE_LIVE_BYTES, error))
         return false;
-    View view = view_of(context);
-    if (context->json)
-        view_print_json(&view, leaks_json(&view, limit));
-    else
-        leaks_print(&view, limit);
+    leaks_print(view, *(const size_t *)data);
     return true;
 }
 

@@ -3,11 +3,11 @@
 #include "profile/json/json_profile.h"
 #include "report/header.h"
 
-static bool write_profile(const ReportContext *context, void *data, Error *error) {
+static bool write_profile(const View *view, void *data, Error *error) {
     (void)data;
     (void)error;
-    header_print_notes(context->profile);
-    json_profile_write(context->profile, context->out);
+    header_print_notes(view->profile);
+    json_profile_write(view->profile, view->out);
     return true;
 }
 

@@ -71,6 +71,11 @@ Measure args_column(const Arguments *args, const char *name) {
     return column;
 }
 
+size_t args_rows(const Arguments *args, size_t fallback) {
+    size_t rows = args_number(args, "rows", fallback, 0, UINT32_MAX);
+    return rows ? rows : UINT32_MAX;
+}
+
 /* Only `merge` writes something that can stand in for its input. */
 static void refuse_overwriting_input(const Arguments *args) {
     const char *path = args_value(args, "output", NULL);
@@ -85,29 +90,27 @@ static void refuse_overwriting_input(const Arguments *args) {
     }
 }
 
-int run_report(const Arguments *args, bool (*write)(const ReportContext *context, void *data, Error *error),
-               void *data) {
+int run_report(const Arguments *args, bool (*write)(const View *view, void *data, Error *error), void *data) {
     refuse_overwriting_input(args);
     Profile *profile = args_load(args, args->operands, args->operand_count);
     if (!profile)
         return STATUS_BAD_INPUT;
-    ReportContext context = {.args = args,
-                             .profile = profile,
-                             .sources = args_sources(args, profile),
-                             .exact = args_flag(args, "exact"),
-                             .json = strcmp(args_format(args), "json") == 0};
+    View view = {.profile = profile,
+                 .sources = args_sources(args, profile),
+                 .exact = args_flag(args, "exact"),
+                 .json = strcmp(args_format(args), "json") == 0};
     Error error;
     Output output;
     bool ok = output_open(&output, args_value(args, "output", NULL), &error);
     if (ok) {
-        context.out = output.stream;
-        ok = write(&context, data, &error);
+        view.out = output.stream;
+        ok = write(&view, data, &error);
         if (ok)
             ok = output_commit(&output, &error);
         else
             output_discard(&output);
     }
-    sources_free(context.sources);
+    sources_free(view.sources);
     profile_free(profile);
     return ok ? STATUS_DONE : error_report(&error);
 }

@@ -6,8 +6,7 @@
 #include "profile/load/load.h"
 #include "profile/source.h"
 #include "report/analysis/regions.h"
-
-#include <stdio.h>
+#include "report/view.h"
 
 /* Loads the inputs, then applies --since and --exclude. On failure it prints the error and
  * returns null. Release with profile_free. */
@@ -21,19 +20,11 @@ const char *args_format(const Arguments *args);
 Grouping args_grouping(const Arguments *args);
 /* The column that an option names, or NO_MEASURE if the option was not given. */
 Measure args_column(const Arguments *args, const char *name);
-
-typedef struct {
-    const Arguments *args;
-    const Profile *profile;
-    Sources *sources;
-    FILE *out;
-    bool exact; /* --exact */
-    bool json;  /* --format json */
-} ReportContext;
+/* The value of -n. The user writes 0 for all rows, which gives UINT32_MAX. */
+size_t args_rows(const Arguments *args, size_t fallback);
 
 /* The whole of a usual command: loads the operands, opens --output or stdout, calls `write`, and
  * keeps the output only if that succeeds. Returns the exit status. */
-int run_report(const Arguments *args, bool (*write)(const ReportContext *context, void *data, Error *error),
-               void *data);
+int run_report(const Arguments *args, bool (*write)(const View *view, void *data, Error *error), void *data);
 
 #endif

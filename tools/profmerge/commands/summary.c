@@ -1,15 +1,14 @@
 /* profmerge summary */
 #include "report/summary/summary.h"
-#include "commands/view.h"
+#include "commands/shared.h"
 
-static bool write_summary(const ReportContext *context, void *data, Error *error) {
+static bool write_summary(const View *view, void *data, Error *error) {
     (void)data;
     (void)error;
-    View view = view_of(context);
-    if (context->json)
-        view_print_json(&view, summary_json(&view));
+    if (view->json)
+        summary_print_json(view);
     else
-        summary_print(&view);
+        summary_print(view);
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* profmerge top */
 #include "report/top.h"
-#include "commands/view.h"
+#include "commands/shared.h"
 #include "profile/query.h"
 #include "report/analysis/heat.h"
 
@@ -12,17 +12,13 @@ static Measure default_sort(const Profile *profile, Grouping by) {
     return by == BY_LOOP && heat == MEASURE_COUNT ? MEASURE_PASSES : heat;
 }
 
-static bool write_top(const ReportContext *context, void *data, Error *error) {
+static bool write_top(const View *view, void *data, Error *error) {
     TopOptions *options = data;
     if (options->sort == NO_MEASURE)
-        options->sort = default_sort(context->profile, options->by);
-    if (!profile_require(context->profile, options->sort, error))
+        options->sort = default_sort(view->profile, options->by);
+    if (!profile_require(view->profile, options->sort, error))
         return false;
-    View view = view_of(context);
-    if (context->json)
-        view_print_json(&view, top_json(&view, options));
-    else
-        top_print(&view, options);
+    top_print(view, options);
     return true;
 }
 

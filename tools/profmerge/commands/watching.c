@@ -99,7 +99,7 @@ bool watching_conclude(const Arguments *args, Watcher *watcher, const Recording 
 
     const char *path = args_value(args, "output", NULL);
     bool written = !path || write_output(path, profile);
-    View view = {profile, args_sources(args, profile), stderr, args_flag(args, "exact")};
+    View view = {profile, args_sources(args, profile), stderr, .exact = args_flag(args, "exact")};
     run_summary_print(&view, folder);
     sources_free(view.sources);
     profile_free(profile);

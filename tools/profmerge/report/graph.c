@@ -35,7 +35,7 @@ MeasureSet graph_columns(void) {
 
 /* Inside a DOT string a backslash starts an escape, and an ampersand an HTML entity. */
 static void print_escaped(FILE *out, const char *text, size_t width) {
-    char *safe = text_safe(text), *shortened = text_shorten(safe, width);
+    char *shortened = shorten_safely(text, width);
     for (const char *c = shortened; *c; c++) {
         if (*c == '"' || *c == '\\')
             (void)fputc('\\', out);
@@ -44,7 +44,6 @@ static void print_escaped(FILE *out, const char *text, size_t width) {
             (void)fputs("amp;", out);
     }
     free(shortened);
-    free(safe);
 }
 
 /* From pale yellow to dark red, which also reads in shades of grey. */
@@ -96,18 +95,18 @@ static void print_edge(const View *view, const CallGraph *graph, const GraphEdge
 }
 
 static void print_caption(const View *view, const CallGraph *graph) {
-    Header header = header_of(view->profile);
     (void)fprintf(view->out, "  graph [fontname=Helvetica, labelloc=t, label=\"%s",
                   measures[graph->weight].description);
     if (graph->weight != MEASURE_CALLS)
         (void)fprintf(view->out, ": %s",
                       format_value(measures[graph->weight].quantity, graph->whole, view->exact).text);
     (void)fputs("\\n", view->out);
-    print_escaped(view->out, header.overview, WIDEST_TOOLTIP);
+    char *overview = header_overview(view->profile);
+    print_escaped(view->out, overview, WIDEST_TOOLTIP);
+    free(overview);
     if (graph->pruned_nodes)
         (void)fprintf(view->out, "; %zu small function%s left out", graph->pruned_nodes, plural(graph->pruned_nodes));
     (void)fputs("\"];\n", view->out);
-    header_free(&header);
 }
 
 void graph_print_dot(const View *view, const CallGraph *graph) {
@@ -170,7 +169,7 @@ static void add_weight(cJSON *object, const CallGraph *graph, const char *key, c
 }
 
 cJSON *graph_json(const View *view, const CallGraph *graph) {
-    cJSON *root = view_new_json(view, "lineprof-graph");
+    cJSON *root = header_new_json(view->profile, "lineprof-graph");
     json_add_text(root, "metric",
                   short_names[graph->weight] ? short_names[graph->weight] : measures[graph->weight].name);
     view_add_known(root, "total", graph->weight != MEASURE_CALLS, graph->whole);

@@ -3,18 +3,13 @@
 #ifndef PROFMERGE_REPORT_HEADER_H
 #define PROFMERGE_REPORT_HEADER_H
 
-#include "base/text/json.h"
 #include "profile/model.h"
+#include "report/notes.h"
 
-typedef struct {
-    char *overview; /* "2 runs, 3 processes, 412 samples" */
-    char **notes;   /* whole sentences, not yet made safe for any format */
-    size_t note_count;
-} Header;
-
-/* For formats other than the two below. */
-Header header_of(const Profile *profile);
-void header_free(Header *header);
+/* "2 runs, 3 processes, 412 samples". The caller frees it. */
+char *header_overview(const Profile *profile);
+/* Release with notes_free. */
+Notes header_notes(const Profile *profile);
 
 /* The overview, then one line a note. No blank line follows. */
 void header_print(const Profile *profile, FILE *out);
@@ -25,5 +20,7 @@ void header_print_notes(const Profile *profile);
 /* Adds "runs", "older_runs", "ended_early", "samples" (null if sampling was off), "measured" and
  * "warnings" to an object. */
 void header_add_json(const Profile *profile, cJSON *object);
+/* The root of a JSON report, with "format", "version" and the fields above. view_print_json releases it. */
+cJSON *header_new_json(const Profile *profile, const char *format);
 
 #endif

@@ -17,10 +17,8 @@ static const struct {
 };
 
 static void print_leak(const View *view, const Holding *leak, size_t number) {
-    char *heading = xformat("%zu. Leak of %s/s, likelihood %.0f%%", number,
-                            format_bytes((uint64_t)leak->rate, view->exact).text, 100 * leak->likelihood);
-    view_heading(view, heading);
-    free(heading);
+    view_heading(view, "%zu. Leak of %s/s, likelihood %.0f%%", number,
+                 format_bytes((uint64_t)leak->rate, view->exact).text, 100 * leak->likelihood);
     view_print_path(view, leak->place, leak->node, INDENT);
     char *bars = sparkline_of_process(leak->timeline, leak->process, LEAK_SPARK_WIDTH);
     (void)fprintf(view->out, "%*s|%s|  %s %s in %s block%s", INDENT, "", bars,
@@ -60,17 +58,14 @@ static void print_list(const View *view, const Holding *held, size_t count, size
         } else {
             table_cell(&table, kinds[held[i].kind].remark);
         }
-        view_place_cell(view, &table, held[i].place);
-        view_source_cell(view, &table, held[i].place);
+        view_line_cells(view, &table, held[i].place);
     }
-    view_heading(view, released ? "Grew through the run, but was freed at its end" : "Held, but not growing");
-    table_print(&table, view->out);
-    table_free(&table);
+    view_finish_table(view, &table,
+                      released ? "Grew through the run, but was freed at its end" : "Held, but not growing");
     print_rest(view, count, limit);
 }
 
-void leaks_print(const View *view, size_t limit) {
-    Holdings holdings = holdings_of(view->profile);
+static void print_text(const View *view, Holdings holdings, size_t limit) {
     size_t first_held = holdings.leak_count + holdings.released_count;
     header_print(view->profile, view->out);
     if (!holdings.leak_count)
@@ -80,7 +75,6 @@ void leaks_print(const View *view, size_t limit) {
     print_rest(view, holdings.leak_count, limit);
     print_list(view, holdings.items + holdings.leak_count, holdings.released_count, limit);
     print_list(view, holdings.items + first_held, holdings.count - first_held, limit);
-    free(holdings.items);
 }
 
 static void add_holding(const View *view, cJSON *object, const Holding *holding) {
@@ -107,15 +101,22 @@ static void add_list(const View *view, cJSON *array, const Holding *items, size_
         add_holding(view, json_add_object(array, NULL), &items[i]);
 }
 
-cJSON *leaks_json(const View *view, size_t limit) {
-    Holdings holdings = holdings_of(view->profile);
-    cJSON *root = view_new_json(view, "lineprof-leaks");
+static void print_json(const View *view, Holdings holdings, size_t limit) {
+    cJSON *root = header_new_json(view->profile, "lineprof-leaks");
     size_t first_held = holdings.leak_count + holdings.released_count;
     add_list(view, json_add_array(root, "leaks"), holdings.items, min_u64(holdings.leak_count, limit));
     add_list(view, json_add_array(root, "released"), holdings.items + holdings.leak_count,
              min_u64(holdings.released_count, limit));
     add_list(view, json_add_array(root, "held"), holdings.items + first_held,
              min_u64(holdings.count - first_held, limit));
+    view_print_json(view, root);
+}
+
+void leaks_print(const View *view, size_t limit) {
+    Holdings holdings = holdings_of(view->profile);
+    if (view->json)
+        print_json(view, holdings, limit);
+    else
+        print_text(view, holdings, limit);
     free(holdings.items);
-    return root;
 }

@@ -6,7 +6,5 @@
 
 /* The heap must have been measured. `limit` bounds each list. */
 void leaks_print(const View *view, size_t limit);
-/* Release with cJSON_Delete. */
-cJSON *leaks_json(const View *view, size_t limit);
 
 #endif

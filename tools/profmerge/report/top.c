@@ -150,22 +150,22 @@ static void print_table(const Ranking *ranking) {
     table_free(&table);
 }
 
-void top_print(const View *view, const TopOptions *options) {
-    Ranking ranking = rank(view, options);
+static void print_text(const Ranking *ranking) {
+    const View *view = ranking->view;
+    const TopOptions *options = ranking->options;
     header_print(view->profile, view->out);
     (void)fputc('\n', view->out);
-    if (ranking.shown)
-        print_table(&ranking);
+    if (ranking->shown)
+        print_table(ranking);
     else
         (void)fprintf(view->out, "No %s has any %s.\n", grouping_name(options->by), measures[options->sort].name);
-    if (ranking.shown < ranking.regions.count)
-        (void)fprintf(view->out, "... and %zu more; -n shows them\n", ranking.regions.count - ranking.shown);
+    if (ranking->shown < ranking->regions.count)
+        (void)fprintf(view->out, "... and %zu more; -n shows them\n", ranking->regions.count - ranking->shown);
     uint64_t outside = view->profile->outside[options->sort];
     if (outside)
         (void)fprintf(view->out, "%s: %s, %s\n", OUTSIDE_NAME,
                       format_value(measures[options->sort].quantity, outside, view->exact).text,
                       format_share(share_of(outside, measure_whole(view->profile, options->sort))).text);
-    free(ranking.regions.items);
 }
 
 static void add_share(const Profile *profile, cJSON *row, const char *key, const Region *region, Measure measure) {
@@ -195,15 +195,22 @@ static void add_row(const Ranking *ranking, cJSON *row, const Region *region) {
     view_add_known(row, "samples", profile_has_time(profile), region->values[MEASURE_SAMPLES]);
 }
 
-cJSON *top_json(const View *view, const TopOptions *options) {
-    Ranking ranking = rank(view, options);
-    cJSON *root = view_new_json(view, "lineprof-top");
-    json_add_text(root, "by", grouping_name(options->by));
-    json_add_text(root, "sort", measures[options->sort].name);
+static void print_json(const Ranking *ranking) {
+    cJSON *root = header_new_json(ranking->view->profile, "lineprof-top");
+    json_add_text(root, "by", grouping_name(ranking->options->by));
+    json_add_text(root, "sort", measures[ranking->options->sort].name);
     cJSON *rows = json_add_array(root, "rows");
-    for (size_t i = 0; i < ranking.shown; i++)
-        add_row(&ranking, json_add_object(rows, NULL), &ranking.regions.items[i]);
-    json_add_u64(root, "omitted", ranking.regions.count - ranking.shown);
+    for (size_t i = 0; i < ranking->shown; i++)
+        add_row(ranking, json_add_object(rows, NULL), &ranking->regions.items[i]);
+    json_add_u64(root, "omitted", ranking->regions.count - ranking->shown);
+    view_print_json(ranking->view, root);
+}
+
+void top_print(const View *view, const TopOptions *options) {
+    Ranking ranking = rank(view, options);
+    if (view->json)
+        print_json(&ranking);
+    else
+        print_text(&ranking);
     free(ranking.regions.items);
-    return root;
 }

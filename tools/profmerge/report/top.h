@@ -12,7 +12,5 @@ typedef struct {
 } TopOptions;
 
 void top_print(const View *view, const TopOptions *options);
-/* Release with cJSON_Delete. */
-cJSON *top_json(const View *view, const TopOptions *options);
 
 #endif

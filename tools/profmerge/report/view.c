@@ -5,9 +5,8 @@
 #include "base/text/text.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
-#include "report/header.h"
 
-enum { REPORT_VERSION = 1, WIDEST_PLACE = 48, WIDEST_SOURCE = 100, MOST_CALLERS = 6 };
+enum { WIDEST_PLACE = 48, WIDEST_SOURCE = 100, MOST_CALLERS = 6 };
 
 char *view_place(const View *view, Place place) {
     const char *name = profile_file_name(view->profile, place.file);
@@ -33,11 +32,26 @@ static const char *function_name(const View *view, uint32_t function) {
     return function == NO_INDEX ? NULL : view->profile->functions[function].name;
 }
 
-void view_heading(const View *view, const char *heading) {
+char *shorten_safely(const char *text, size_t width) {
+    char *safe = text_safe(text), *shortened = text_shorten(safe, width);
+    free(safe);
+    return shortened;
+}
+
+PRINTF_LIKE(2, 0) static void print_heading(const View *view, const char *format, va_list values) {
+    char *heading = xvformat(format, values);
     bool color = color_wanted(view->out);
     (void)fprintf(view->out, "\n%s", color_start(COLOR_BOLD, color));
     text_print(view->out, heading);
     (void)fprintf(view->out, "%s\n", color_end(COLOR_BOLD, color));
+    free(heading);
+}
+
+void view_heading(const View *view, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    print_heading(view, format, values);
+    va_end(values);
 }
 
 static void print_location(const View *view, Place place, uint32_t function) {
@@ -53,17 +67,10 @@ static void print_location(const View *view, Place place, uint32_t function) {
     (void)fputc('\n', view->out);
 }
 
-static char *short_source(const View *view, Place place) {
-    char *safe = text_safe(view_source(view, place));
-    char *text = text_shorten(safe, WIDEST_SOURCE);
-    free(safe);
-    return text;
-}
-
 static void print_line(const View *view, Place place, uint32_t function, unsigned indent) {
     (void)fprintf(view->out, "%*s", (int)indent, "");
     print_location(view, place, function);
-    char *text = short_source(view, place);
+    char *text = shorten_safely(view_source(view, place), WIDEST_SOURCE);
     bool color = color_wanted(view->out);
     if (*text)
         (void)fprintf(view->out, "%*s    %s%s%s\n", (int)indent, "", color_start(COLOR_CYAN, color), text,
@@ -92,6 +99,25 @@ void view_print_path(const View *view, Place place, uint32_t node, unsigned inde
         print_callers(view, node, indent);
 }
 
+Table view_line_table(void) {
+    Table table = {.indent = 2};
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "", ALIGN_LEFT);
+    table_column(&table, "", ALIGN_LEFT);
+    return table;
+}
+
+void view_finish_table(const View *view, Table *table, const char *heading, ...) {
+    va_list values;
+    va_start(values, heading);
+    if (table->cell_count > 0)
+        print_heading(view, heading, values);
+    va_end(values);
+    table_print(table, view->out);
+    table_free(table);
+}
+
 void view_location_cell(Table *table, const char *location) {
     char *safe = text_safe(location);
     char *text = text_shorten_start(safe, WIDEST_PLACE);
@@ -100,14 +126,15 @@ void view_location_cell(Table *table, const char *location) {
     free(safe);
 }
 
-void view_place_cell(const View *view, Table *table, Place place) {
+void view_line_cells(const View *view, Table *table, Place place) {
     char *location = view_place(view, place);
     view_location_cell(table, location);
     free(location);
+    view_source_cell(view, table, place);
 }
 
 void view_source_cell(const View *view, Table *table, Place place) {
-    char *text = short_source(view, place);
+    char *text = shorten_safely(view_source(view, place), WIDEST_SOURCE);
     table_cell(table, text);
     free(text);
 }
@@ -154,12 +181,10 @@ void view_add_known(cJSON *object, const char *key, bool known, uint64_t value) 
         json_add_null(object, key);
 }
 
-cJSON *view_new_json(const View *view, const char *format) {
-    cJSON *root = json_new_object();
-    json_add_text(root, "format", format);
-    json_add_u64(root, "version", REPORT_VERSION);
-    header_add_json(view->profile, root);
-    return root;
+void view_add_measure_names(cJSON *object, const char *key, MeasureSet set) {
+    cJSON *names = json_add_array(object, key);
+    FOR_EACH_MEASURE (measure, set)
+        json_add_text(names, NULL, measures[measure].name);
 }
 
 void view_print_json(const View *view, cJSON *root) {

@@ -7,12 +7,13 @@
 #include "base/text/table.h"
 #include "profile/source.h"
 
-/* It owns nothing. The functions that build JSON use neither `out` nor `exact`. */
+/* What a report reads, and where and how it is written. A view owns nothing. */
 typedef struct {
     const Profile *profile;
     Sources *sources;
     FILE *out;
-    bool exact;
+    bool exact; /* --exact */
+    bool json;  /* --format json */
 } View;
 
 /* "src/parse.c:12", or OUTSIDE_NAME. The caller frees it. */
@@ -20,13 +21,22 @@ char *view_place(const View *view, Place place);
 /* The line's text without its indentation; empty if it is not known. */
 const char *view_source(const View *view, Place place);
 
-void view_heading(const View *view, const char *heading);
+/* Text that is safe for a terminal and at most `width` cells wide. The caller frees it. */
+char *shorten_safely(const char *text, size_t width);
+
+/* Prints a blank line, then a bold one. */
+PRINTF_LIKE(2, 3) void view_heading(const View *view, const char *format, ...);
 /* "src/parse.c:12 in parse", that line's text, and then its callers on the path to `node`, innermost
  * first. A long path is cut, and NO_INDEX gives none. */
 void view_print_path(const View *view, Place place, uint32_t node, unsigned indent);
 
-/* Adds a cell with view_place, and one with view_source. */
-void view_place_cell(const View *view, Table *table, Place place);
+/* An empty table without headings. A row is a figure, its share, and the two cells of view_line_cells. */
+Table view_line_table(void);
+/* Prints the table under a heading, or nothing if it has no rows. Then it frees the table. */
+PRINTF_LIKE(3, 4) void view_finish_table(const View *view, Table *table, const char *heading, ...);
+/* Adds two cells: the line's place and its source text. */
+void view_line_cells(const View *view, Table *table, Place place);
+/* Adds the second of those alone. */
 void view_source_cell(const View *view, Table *table, Place place);
 /* Adds a cell with a path, cut at its start if it is long. */
 void view_location_cell(Table *table, const char *location);
@@ -43,8 +53,8 @@ void view_add_path(const View *view, cJSON *object, const char *key, uint32_t no
 void view_add_timeline(cJSON *object, const char *key, const Timeline *timeline);
 /* Adds the value, or null unless it is known. */
 void view_add_known(cJSON *object, const char *key, bool known, uint64_t value);
-/* A report's root, with "format", "version" and the header's fields. Release with cJSON_Delete. */
-cJSON *view_new_json(const View *view, const char *format);
+/* Adds an array of the names of the measures. */
+void view_add_measure_names(cJSON *object, const char *key, MeasureSet set);
 /* Prints the root and releases it. */
 void view_print_json(const View *view, cJSON *root);
 

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static const RuleText texts[RULE_LIMIT] = {
+const RuleText rule_texts[RULE_LIMIT] = {
     [RULE_ALLOCATION] = {"allocation_in_loop", "Allocation in a hot loop",
                          "Allocate once outside the loop and reuse the block, or take blocks from a pool."},
     [RULE_REALLOCATION] = {"repeated_reallocation", "Growth by repeated reallocation",
@@ -25,10 +25,6 @@ static const RuleText texts[RULE_LIMIT] = {
     [RULE_LEAK] = {"leak", "Memory leak",
                    "Free each block when it is done with, or bound the container that holds them."},
 };
-
-const RuleText *rule_text(Rule rule) {
-    return &texts[rule];
-}
 
 Finding *add_finding(Search *search, Rule rule, Place place, char *evidence) {
     Finding *finding = ARRAY_PUSH(search->advice->findings, search->advice->finding_count);

@@ -21,7 +21,7 @@ typedef struct {
     const char *fix;   /* a sentence */
 } RuleText;
 
-const RuleText *rule_text(Rule rule);
+extern const RuleText rule_texts[RULE_LIMIT];
 
 /* The sentences are not yet safe for any format. */
 typedef struct {

@@ -130,7 +130,7 @@ static bool grows_by_steps(const Profile *profile, const Line *line) {
     const uint64_t *cost = line->values;
     if (cost[MEASURE_ALLOCS] < MANY_RESIZES || cost[MEASURE_ALLOC_BYTES] < MANY_RESIZED_BYTES)
         return false;
-    double fullness = share_of(cost[MEASURE_ALLOC_BYTES] / cost[MEASURE_ALLOCS], line->values[MEASURE_PEAK_BYTES]);
+    double fullness = share_of(cost[MEASURE_ALLOC_BYTES] / cost[MEASURE_ALLOCS], cost[MEASURE_PEAK_BYTES]);
     if (cost[MEASURE_REALLOCS] >= MANY_RESIZES)
         return fullness >= 0.25;
     bool copied = line->function != NO_INDEX &&
@@ -146,8 +146,7 @@ static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t 
     bool resizes = cost[MEASURE_REALLOCS] >= MANY_RESIZES && cost[MEASURE_REALLOCS] >= cost[MEASURE_ALLOCS] / 2;
     /* A container that allocates on only some of its insertions is moving to larger blocks. */
     bool outgrows = grows_container(search->profile, line) && cost[MEASURE_ALLOCS] >= 10 &&
-                    cost[MEASURE_ALLOCS] < line->values[MEASURE_COUNT] &&
-                    cost[MEASURE_ALLOC_BYTES] >= MANY_RESIZED_BYTES;
+                    cost[MEASURE_ALLOCS] < cost[MEASURE_COUNT] && cost[MEASURE_ALLOC_BYTES] >= MANY_RESIZED_BYTES;
     /* Whether a block moves is the allocator's whim, so steps are weighed as if it always did. */
     bool steps = grows_by_steps(search->profile, line) &&
                  (matters || estimate_matters(search, (double)cost[MEASURE_ALLOC_BYTES] / COPIED_BYTES_PER_NS));
@@ -159,7 +158,7 @@ static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t 
                   format_count(resizes ? cost[MEASURE_REALLOCS] : cost[MEASURE_ALLOCS], false).text,
                   format_bytes(resizes ? cost[MEASURE_REALLOC_BYTES] : cost[MEASURE_ALLOC_BYTES], false).text);
     if (profile_measured(search->profile, MEASURE_PEAK_BYTES))
-        buffer_format(&evidence, ", to hold at most %s", format_bytes(line->values[MEASURE_PEAK_BYTES], false).text);
+        buffer_format(&evidence, ", to hold at most %s", format_bytes(cost[MEASURE_PEAK_BYTES], false).text);
     buffer_add_char(&evidence, '.');
     report(search, suspect, RULE_REALLOCATION, buffer_take(&evidence),
            resizes ? suspect->called_ns : allocation_ns(search, suspect, free_ns));
@@ -189,14 +188,14 @@ static bool finds_copying(Search *search, const Suspect *suspect) {
     return evidence != NULL;
 }
 
-static bool finds_allocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
+static void check_allocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
     const uint64_t *cost = suspect->line->values;
     uint64_t allocator_ns = add_u64(suspect->kind_ns[CALL_ALLOCATE], suspect->kind_ns[CALL_FREE]);
-    bool sampled = cost[MEASURE_ALLOCS] >= MANY_ALLOCS / 5 && suspect->line->values[MEASURE_COUNT] >= MANY_PASSES &&
+    bool sampled = cost[MEASURE_ALLOCS] >= MANY_ALLOCS / 5 && cost[MEASURE_COUNT] >= MANY_PASSES &&
                    sampled_matters(search, suspect, allocator_ns);
     if (!sampled &&
         (cost[MEASURE_ALLOCS] < MANY_ALLOCS || !estimate_matters(search, (double)cost[MEASURE_ALLOCS] * NS_PER_ALLOC)))
-        return false;
+        return;
     uint64_t freed = subtract_u64(cost[MEASURE_ALLOCS], cost[MEASURE_LIVE_BLOCKS]);
     char *evidence = xformat("%s allocations of %s on average, %s of all; %s of them were freed again.",
                              format_count(cost[MEASURE_ALLOCS], false).text,
@@ -204,7 +203,6 @@ static bool finds_allocation(Search *search, const Suspect *suspect, uint64_t fr
                              format_share(share_of(cost[MEASURE_ALLOCS], search->profile->totals[MEASURE_ALLOCS])).text,
                              format_share(share_of(freed, cost[MEASURE_ALLOCS])).text);
     report(search, suspect, RULE_ALLOCATION, evidence, allocation_ns(search, suspect, free_ns));
-    return true;
 }
 
 /* Buffered output also enters the kernel, but spends most of its time outside. */
@@ -216,12 +214,10 @@ static bool finds_system_calls(Search *search, const Suspect *suspect) {
     if (each_ns < SHORTEST_SYSTEM_CALL_NS || each_ns > LONGEST_SMALL_CALL_NS ||
         (each_ns < LONGEST_SMALL_CALL_NS / 50 && share_of(suspect->kernel_ns, suspect->called_ns) < 0.7))
         return false;
-    char *evidence =
-        xformat("It ran %s times and spent %s each time in %s, %s of that in the kernel.",
-                format_count(count, false).text, format_time(each_ns, false).text, suspect->kernel_call,
-                format_share(
-                    share_of(min_u64(suspect->line->values[MEASURE_SYSTEM_NS], suspect->kernel_ns), suspect->kernel_ns))
-                    .text);
+    uint64_t system_ns = min_u64(suspect->line->values[MEASURE_SYSTEM_NS], suspect->kernel_ns);
+    char *evidence = xformat("It ran %s times and spent %s each time in %s, %s of that in the kernel.",
+                             format_count(count, false).text, format_time(each_ns, false).text, suspect->kernel_call,
+                             format_share(share_of(system_ns, suspect->kernel_ns)).text);
     report(search, suspect, RULE_SYSTEM_CALLS, evidence, suspect->called_ns);
     return true;
 }
@@ -279,6 +275,6 @@ void apply_cpu_rules(Search *search) {
         Suspect suspect = examine(search, row);
         if (!finds_reallocation(search, &suspect, free_ns) && !finds_copying(search, &suspect) &&
             !finds_system_calls(search, &suspect) && !finds_unsampled_system_calls(search, &suspect))
-            finds_allocation(search, &suspect, free_ns);
+            check_allocation(search, &suspect, free_ns);
     }
 }

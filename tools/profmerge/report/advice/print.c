@@ -29,13 +29,11 @@ static void print_field(const View *view, const char *label, const char *text) {
 }
 
 static void print_finding(const View *view, const Finding *finding, size_t number) {
-    char *heading = xformat("%zu. %s", number, rule_text(finding->rule)->title);
-    view_heading(view, heading);
-    free(heading);
+    view_heading(view, "%zu. %s", number, rule_texts[finding->rule].title);
     view_print_path(view, finding->place, finding->node, INDENT);
     print_field(view, "Evidence", finding->evidence);
     print_field(view, "Gain", finding->gain);
-    print_field(view, "Try", rule_text(finding->rule)->fix);
+    print_field(view, "Try", rule_texts[finding->rule].fix);
 }
 
 /* The share of a line's time in which it was blocked. */
@@ -45,42 +43,32 @@ static double idle_share(const Profile *profile, const IdleLine *idle) {
 }
 
 static void print_idle(const View *view, const Advice *advice) {
-    Table table = {.indent = 2};
-    table_column(&table, "", ALIGN_RIGHT);
-    table_column(&table, "", ALIGN_RIGHT);
-    table_column(&table, "", ALIGN_LEFT);
-    table_column(&table, "", ALIGN_LEFT);
+    Table table = view_line_table();
     for (size_t i = 0; i < advice->idle_count && i < LISTED_LINES; i++) {
         view_figure_cell(view, &table, QUANTITY_TIME, advice->idle[i].wait_ns);
         table_format(&table, "%s idle", format_share(idle_share(view->profile, &advice->idle[i])).text);
-        view_place_cell(view, &table, advice->idle[i].place);
-        view_source_cell(view, &table, advice->idle[i].place);
+        view_line_cells(view, &table, advice->idle[i].place);
     }
-    if (advice->idle_count)
-        view_heading(view, "Idlest lines, by time blocked");
-    table_print(&table, view->out);
-    table_free(&table);
+    view_finish_table(view, &table, "Idlest lines, by time blocked");
 }
 
-void advise_print(const View *view, size_t limit) {
-    Advice advice = advice_of(view->profile, limit);
+static void print_text(const View *view, const Advice *advice) {
     header_print(view->profile, view->out);
     if (blind_spot(view->profile))
         header_print_note(blind_spot(view->profile), view->out);
-    if (!advice.finding_count)
+    if (!advice->finding_count)
         (void)fputs("\nNo advice: this program shows none of the known patterns of waste.\n", view->out);
-    for (size_t i = 0; i < advice.finding_count; i++)
-        print_finding(view, &advice.findings[i], i + 1);
-    if (advice.omitted)
-        (void)fprintf(view->out, "\n... and %zu more; -n shows them\n", advice.omitted);
+    for (size_t i = 0; i < advice->finding_count; i++)
+        print_finding(view, &advice->findings[i], i + 1);
+    if (advice->omitted)
+        (void)fprintf(view->out, "\n... and %zu more; -n shows them\n", advice->omitted);
     if (heat_measure(view->profile) == MEASURE_CPU_NS)
         summary_print_hottest(view, LISTED_LINES);
-    print_idle(view, &advice);
-    advice_free(&advice);
+    print_idle(view, advice);
 }
 
 static void add_finding(const View *view, cJSON *object, const Finding *finding) {
-    const RuleText *rule = rule_text(finding->rule);
+    const RuleText *rule = &rule_texts[finding->rule];
     json_add_text(object, "rule", rule->name);
     json_add_text(object, "title", rule->title);
     view_add_place(view, object, finding->place);
@@ -106,22 +94,29 @@ static void add_hottest(const View *view, cJSON *array) {
     free(lines.items);
 }
 
-cJSON *advise_json(const View *view, size_t limit) {
-    Advice advice = advice_of(view->profile, limit);
-    cJSON *root = view_new_json(view, "lineprof-advice");
+static void print_json(const View *view, const Advice *advice) {
+    cJSON *root = header_new_json(view->profile, "lineprof-advice");
     cJSON *findings = json_add_array(root, "advice");
-    for (size_t i = 0; i < advice.finding_count; i++)
-        add_finding(view, json_add_object(findings, NULL), &advice.findings[i]);
-    json_add_u64(root, "omitted", advice.omitted);
+    for (size_t i = 0; i < advice->finding_count; i++)
+        add_finding(view, json_add_object(findings, NULL), &advice->findings[i]);
+    json_add_u64(root, "omitted", advice->omitted);
     json_add_text(root, "not_checked", blind_spot(view->profile));
     add_hottest(view, json_add_array(root, "hottest"));
     cJSON *idlest = json_add_array(root, "idlest");
-    for (size_t i = 0; i < advice.idle_count && i < LISTED_LINES; i++) {
+    for (size_t i = 0; i < advice->idle_count && i < LISTED_LINES; i++) {
         cJSON *object = json_add_object(idlest, NULL);
-        view_add_place(view, object, advice.idle[i].place);
-        json_add_u64(object, "wait_ns", advice.idle[i].wait_ns);
-        json_add_double(object, "idle_share", idle_share(view->profile, &advice.idle[i]));
+        view_add_place(view, object, advice->idle[i].place);
+        json_add_u64(object, "wait_ns", advice->idle[i].wait_ns);
+        json_add_double(object, "idle_share", idle_share(view->profile, &advice->idle[i]));
     }
+    view_print_json(view, root);
+}
+
+void advise_print(const View *view, size_t limit) {
+    Advice advice = advice_of(view->profile, limit);
+    if (view->json)
+        print_json(view, &advice);
+    else
+        print_text(view, &advice);
     advice_free(&advice);
-    return root;
 }

@@ -4,10 +4,7 @@
 
 #include "report/view.h"
 
-enum { ADVISE_DEFAULT_LIMIT = 10 };
-
+/* Shows at most `limit` findings. */
 void advise_print(const View *view, size_t limit);
-/* Release with cJSON_Delete. */
-cJSON *advise_json(const View *view, size_t limit);
 
 #endif

@@ -35,6 +35,11 @@ uint64_t process_cpu_ns(const Process *process);
 /* An amount a second, or NAN if no time passed. */
 double rate_of(double amount, uint64_t time_ns);
 
+/* Whether it is known to have called exit or exec, with whatever status. */
+static inline bool process_finished(const Process *process) {
+    return process->ending == END_EXIT || process->ending == END_EXEC;
+}
+
 /* False if it is still running, or is known to have failed or been killed. */
 bool process_ended_well(const Process *process);
 /* "exited with status 0", "killed by SIGKILL (signal 9)" and so on. The caller frees it. */

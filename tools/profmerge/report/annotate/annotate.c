@@ -14,9 +14,9 @@ static bool check_columns(const Listing *listing, Error *error) {
 }
 
 static void add_cold_file(const Listing *listing, const ListedFile *listed, Table *table) {
-    table_cell(table, listed->count ? format_count(listed->count, listing->options->exact).text : "never");
+    table_cell(table, listed->count ? format_count(listed->count, listing->view->exact).text : "never");
     table_format(table, "%s%s", profile_file_name(listing->profile, listed->file),
-                 sources_disk_state(listing->sources, listed->file) == DISK_CHANGED ? " (changed on disk)" : "");
+                 sources_disk_state(listing->view->sources, listed->file) == DISK_CHANGED ? " (changed on disk)" : "");
 }
 
 static void print_cold_files(const Listing *listing) {
@@ -31,23 +31,15 @@ static void print_cold_files(const Listing *listing) {
         table_cell(&table, "");
         table_format(&table, "... and %zu more", cold - COLD_FILES_NAMED);
     }
-    if (cold > 0)
-        listing_print_title(listing, "%zu cold file%s folded (--all shows every line)", cold, plural(cold));
-    table_print(&table, listing->out);
-    table_free(&table);
+    view_finish_table(listing->view, &table, "%zu cold file%s folded (--all shows every line)", cold, plural(cold));
 }
 
-bool annotate_print(const Profile *profile, Sources *sources, const AnnotateOptions *options, FILE *out, Error *error) {
-    Listing listing = {
-        .profile = profile,
-        .sources = sources,
-        .options = options,
-        .out = out,
-        .heat = options->sort != NO_MEASURE ? options->sort : heat_measure(profile),
-    };
+bool annotate_print(const View *view, const AnnotateOptions *options, Error *error) {
+    Measure heat = options->sort != NO_MEASURE ? options->sort : heat_measure(view->profile);
+    Listing listing = {.view = view, .profile = view->profile, .options = options, .heat = heat};
     bool ok = check_columns(&listing, error) && listing_select(&listing, error);
     if (ok) {
-        header_print(profile, out);
+        header_print(view->profile, view->out);
         listing_print_overview(&listing);
         for (size_t i = 0; i < listing.file_count; i++)
             if (listing.files[i].shown.count > 0)

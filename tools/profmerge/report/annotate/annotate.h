@@ -2,17 +2,14 @@
 #ifndef PROFMERGE_REPORT_ANNOTATE_ANNOTATE_H
 #define PROFMERGE_REPORT_ANNOTATE_ANNOTATE_H
 
-#include "base/error.h"
-#include "profile/source.h"
-
-#include <stdio.h>
+#include "report/view.h"
 
 typedef struct {
     const char *const *files; /* globs; none means every file */
     size_t file_count;
     const char *const *functions; /* names; none means every line */
     size_t function_count;
-    bool all, exact;
+    bool all;
     Measure sort;       /* NO_MEASURE to rank by heat_measure */
     MeasureSet columns; /* to show; none for the usual ones */
     size_t rows;        /* in the table of the hottest lines */
@@ -20,6 +17,6 @@ typedef struct {
 } AnnotateOptions;
 
 /* Fails, before it prints anything, if a filter matches nothing or a chosen column was not measured. */
-bool annotate_print(const Profile *profile, Sources *sources, const AnnotateOptions *options, FILE *out, Error *error);
+bool annotate_print(const View *view, const AnnotateOptions *options, Error *error);
 
 #endif

@@ -19,7 +19,7 @@ static unsigned hide_rank(const Listing *listing, Measure column) {
 }
 
 void listing_add_columns(const Listing *listing, MeasureSet columns, Table *table) {
-    FOR_EACH_MEASURE (column, columns & all_columns()) {
+    FOR_EACH_MEASURE (column, columns) {
         if (starts_cpu_times(columns, column))
             table_column(table, "cpu%", ALIGN_RIGHT);
         if (column == MEASURE_TOTAL_NS) {
@@ -50,7 +50,7 @@ static void add_figure(const Listing *listing, const Line *row, Measure column, 
         table_color(table, COLOR_CYAN);
         return;
     }
-    table_cell(table, format_value(measures[column].quantity, value, listing->options->exact).text);
+    table_cell(table, format_value(measures[column].quantity, value, listing->view->exact).text);
     uint64_t whole = totals[set_has(measures[MEASURE_CPU_NS].parts, column) ? MEASURE_CPU_NS : column];
     if (!measures[column].with_callees)
         table_color(table, color_of_heat(share_of(value, whole)));
@@ -60,23 +60,11 @@ void listing_add_cells(const Listing *listing, MeasureSet columns, const Line *r
     static const Line no_figures;
     const uint64_t *totals = listing->profile->totals;
     row = row ? row : &no_figures;
-    FOR_EACH_MEASURE (column, columns & all_columns()) {
+    FOR_EACH_MEASURE (column, columns) {
         if (starts_cpu_times(columns, column))
             add_share(table, row->values[MEASURE_CPU_NS], totals[MEASURE_CPU_NS], true);
         if (column == MEASURE_TOTAL_NS)
             add_share(table, shown_value(listing, row, column), totals[column], false);
         add_figure(listing, row, column, table);
     }
-}
-
-void listing_print_title(const Listing *listing, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    char *title = xvformat(format, values);
-    va_end(values);
-    bool color = color_wanted(listing->out);
-    (void)fprintf(listing->out, "\n%s", color_start(COLOR_BOLD, color));
-    text_print(listing->out, title);
-    (void)fprintf(listing->out, "%s\n", color_end(COLOR_BOLD, color));
-    free(title);
 }

@@ -22,10 +22,12 @@ typedef struct {
     bool lacks_text; /* some line with figures was shown without its text */
 } FileWriter;
 
+/* Of the totals with callees, only that of time is shown without being asked for. */
 static MeasureSet columns_for(const Listing *listing) {
     if (listing->options->columns)
         return listing->options->columns;
-    return (listing->profile->measured & ~MEASURE_BIT(MEASURE_TOTAL_ALLOC_BYTES)) | MEASURE_BIT(listing->heat);
+    MeasureSet usual = ~measures_with_callees() | MEASURE_BIT(MEASURE_TOTAL_NS);
+    return listing->profile->measured & all_columns() & (usual | MEASURE_BIT(listing->heat));
 }
 
 static void add_source_cell(FileWriter *writer, const char *text, const Line *row) {
@@ -46,7 +48,7 @@ static void add_source_cell(FileWriter *writer, const char *text, const Line *ro
 /* A line with neither figures nor text is left out, as are the gaps of a partial file. */
 static void add_line(FileWriter *writer, uint32_t line) {
     const Line *row = writer->row < writer->end && writer->row->line == line ? writer->row++ : NULL;
-    const char *text = sources_line(writer->listing->sources, writer->file, line);
+    const char *text = sources_line(writer->listing->view->sources, writer->file, line);
     if (!row && (!text || (writer->source->partial && !*text)))
         return;
     writer->lacks_text |= !text;
@@ -107,13 +109,13 @@ static void print_title(const Listing *listing, const ListedFile *listed) {
     if (listed->heat > 0 && set_has(additive_columns() | MEASURE_BIT(MEASURE_CPU_NS), listing->heat))
         buffer_format(&title, " (%s of %s)", format_share(share_of(listed->heat, profile->totals[listing->heat])).text,
                       heat_name(listing->heat));
-    listing_print_title(listing, "%s", title.data);
+    view_heading(listing->view, "%s", title.data);
     buffer_free(&title);
 }
 
 /* Null if there is nothing to say. */
 static const char *note_on_source(const FileWriter *writer) {
-    DiskState disk = sources_disk_state(writer->listing->sources, writer->file);
+    DiskState disk = sources_disk_state(writer->listing->view->sources, writer->file);
     if (disk == DISK_CHANGED && !writer->source->partial)
         return writer->source->text
                    ? "the file on disk has changed and differs from the one compiled; this is the text as compiled"
@@ -147,7 +149,7 @@ void listing_print_file(const Listing *listing, const ListedFile *listed) {
     print_title(listing, listed);
     const char *note = note_on_source(&writer);
     if (note)
-        header_print_note(note, listing->out);
-    table_print(&writer.table, listing->out);
+        header_print_note(note, listing->view->out);
+    table_print(&writer.table, listing->view->out);
     table_free(&writer.table);
 }

@@ -24,10 +24,9 @@ typedef struct {
 } ListedFile;
 
 typedef struct {
-    const Profile *profile;
-    Sources *sources;
+    const View *view;
+    const Profile *profile; /* the view's */
     const AnnotateOptions *options;
-    FILE *out;
     Measure heat;      /* what lines are ranked by */
     ListedFile *files; /* hottest first */
     size_t file_count;
@@ -39,11 +38,9 @@ typedef struct {
 bool listing_select(Listing *listing, Error *error);
 void listing_free(Listing *listing);
 
-/* cells.c: a table's figures. A null row gives empty cells. */
+/* cells.c: a table's figures. The set must hold only columns. A null row gives empty cells. */
 void listing_add_columns(const Listing *listing, MeasureSet columns, Table *table);
 void listing_add_cells(const Listing *listing, MeasureSet columns, const Line *row, Table *table);
-/* Prints a bold line after a blank one. */
-PRINTF_LIKE(2, 3) void listing_print_title(const Listing *listing, const char *format, ...);
 
 /* overview.c: the totals and the hottest lines. */
 void listing_print_overview(const Listing *listing);

@@ -6,6 +6,7 @@
 #include "base/text/demangle.h"
 #include "base/text/text.h"
 #include "profile/query.h"
+#include "report/analysis/paths.h"
 
 #include <inttypes.h>
 
@@ -15,7 +16,7 @@ enum { ALLOCATING_ROWS = 5, PATH_WIDTH = 40, NAME_WIDTH = 32, SOURCE_WIDTH = 100
 static void add_part(const Listing *listing, Buffer *list, Measure column, uint64_t value, const char *words) {
     if (value > 0 && profile_measured(listing->profile, column))
         buffer_format(list, "%s%s %s", list->size ? ", " : "",
-                      format_value(measures[column].quantity, value, listing->options->exact).text, words);
+                      format_value(measures[column].quantity, value, listing->view->exact).text, words);
 }
 
 static void add_time_parts(const Listing *listing, Buffer *list, const Amounts values) {
@@ -27,9 +28,9 @@ static void add_time_parts(const Listing *listing, Buffer *list, const Amounts v
     }
 }
 
-/* Adds "3 allocations, 4 KiB allocated" and so on, for the columns of one origin. */
-static void add_phrases(const Listing *listing, Buffer *list, Origin origin, const Amounts values) {
-    FOR_EACH_MEASURE (column, measures_from(origin) & all_columns()) {
+/* Adds "3 allocations, 4 KiB allocated" and so on, for the columns of the set. */
+static void add_phrases(const Listing *listing, Buffer *list, MeasureSet set, const Amounts values) {
+    FOR_EACH_MEASURE (column, set & all_columns()) {
         const MeasureRow *row = &measures[column];
         char *words = xformat("%s%s", row->phrase ? row->phrase : row->heading,
                               row->phrase && row->quantity == QUANTITY_COUNT ? plural(values[column]) : "");
@@ -71,47 +72,33 @@ static void print_totals(const Listing *listing) {
     add_time_parts(listing, &text, profile->totals);
     add_total(&table, origin_heading(ORIGIN_SAMPLER), &text);
     for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++) {
-        add_phrases(listing, &text, origin, profile->totals);
+        add_phrases(listing, &text, measures_from(origin), profile->totals);
         add_total(&table, origin_heading(origin), &text);
     }
     add_time_parts(listing, &text, profile->outside);
     add_part(listing, &text, MEASURE_WAIT_NS, profile->outside[MEASURE_WAIT_NS], "waiting");
-    for (Origin origin = ORIGIN_WATCHER + 1; origin < ORIGIN_LIMIT; origin++)
-        add_phrases(listing, &text, origin, profile->outside);
+    for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++)
+        add_phrases(listing, &text, measures_from(origin) & ~MEASURE_BIT(MEASURE_WAIT_NS), profile->outside);
     add_total(&table, OUTSIDE_NAME, &text);
-    listing_print_title(listing, "Totals");
-    table_print(&table, listing->out);
-    table_free(&table);
+    view_finish_table(listing->view, &table, "Totals");
     buffer_free(&text);
 }
 
-typedef struct {
-    const char *name;
-    uint64_t cpu_ns;
-} LibraryUse;
-
-/* For each row, the library function in which it spent most. The caller frees the array. */
-static LibraryUse *main_library_uses(const Profile *profile) {
-    LibraryUse *uses = xcalloc(profile->line_count, sizeof *uses);
+/* The library function that has more than half of the line's CPU time, or "" if none does. */
+static const char *main_library_function(const Profile *profile, const LineNodes *lists, const Line *row) {
+    const char *name = "";
     Map sums = {0};
-    Buffer key = {0};
-    for (uint32_t i = 0; i < profile->node_count; i++) {
+    for (uint32_t i = lists->first[row - profile->lines]; i != NO_INDEX; i = lists->next[i]) {
         const Node *node = &profile->nodes[i];
-        Place place = profile_node_place(profile, i);
-        const Line *row = node->library ? profile_line(profile, place.file, place.line) : NULL;
-        if (!row)
+        if (!node->library)
             continue;
-        buffer_clear(&key);
-        buffer_add(&key, &place, sizeof place);
-        buffer_add_text(&key, node->library);
-        uint64_t *sum = map_put(&sums, key.data, key.size, NULL);
+        uint64_t *sum = map_put_text(&sums, node->library, NULL);
         *sum = add_u64(*sum, node->values[MEASURE_CPU_NS]);
-        if (*sum > uses[row - profile->lines].cpu_ns)
-            uses[row - profile->lines] = (LibraryUse){node->library, *sum};
+        if (*sum > row->values[MEASURE_CPU_NS] / 2)
+            name = node->library;
     }
     map_free(&sums);
-    buffer_free(&key);
-    return uses;
+    return name;
 }
 
 static void add_name_cell(Table *table, const char *full_name) {
@@ -122,17 +109,10 @@ static void add_name_cell(Table *table, const char *full_name) {
     free(name);
 }
 
-/* Names the library function only if it has most of the line's CPU time. */
-static void add_name_cells(const Profile *profile, const Line *row, LibraryUse use, Table *table) {
-    add_name_cell(table, use.cpu_ns > row->values[MEASURE_CPU_NS] / 2 ? use.name : "");
-    add_name_cell(table, row->function == NO_INDEX ? "" : profile->functions[row->function].name);
-}
-
 static void add_place_cells(const Listing *listing, const Line *row, Table *table) {
     char *path = text_shorten_start(profile_file_name(listing->profile, row->file), PATH_WIDTH);
     table_format(table, "%s:%" PRIu32, path, row->line);
-    const char *text = sources_line(listing->sources, row->file, row->line);
-    char *source = text_shorten(text ? text_skip_blanks(text) : "", SOURCE_WIDTH);
+    char *source = text_shorten(view_source(listing->view, (Place){row->file, row->line}), SOURCE_WIDTH);
     table_cell(table, source);
     free(source);
     free(path);
@@ -160,9 +140,10 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
     const Profile *profile = listing->profile;
     size_t count = 0;
     const Line **rows = ranked_rows(listing, &count);
-    LibraryUse *uses = listing->heat == MEASURE_CPU_NS ? main_library_uses(profile) : NULL;
+    bool by_time = listing->heat == MEASURE_CPU_NS;
+    LineNodes lists = by_time ? line_nodes_of(profile) : (LineNodes){0};
     Table table = {.indent = 2};
-    columns &= profile->measured;
+    columns &= profile->measured & all_columns();
     listing_add_columns(listing, columns, &table);
     table_column(&table, "mostly in", ALIGN_LEFT);
     table_may_hide(&table, 1);
@@ -172,14 +153,12 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
     table_column(&table, "source", ALIGN_LEFT);
     for (size_t i = 0; i < count && i < limit; i++) {
         listing_add_cells(listing, columns, rows[i], &table);
-        add_name_cells(profile, rows[i], uses ? uses[rows[i] - profile->lines] : (LibraryUse){0}, &table);
+        add_name_cell(&table, by_time ? main_library_function(profile, &lists, rows[i]) : "");
+        add_name_cell(&table, rows[i]->function == NO_INDEX ? "" : profile->functions[rows[i]->function].name);
         add_place_cells(listing, rows[i], &table);
     }
-    if (count > 0 && limit > 0)
-        listing_print_title(listing, "%s, by %s", title, heat_name(listing->heat));
-    table_print(&table, listing->out);
-    table_free(&table);
-    free(uses);
+    view_finish_table(listing->view, &table, "%s, by %s", title, heat_name(listing->heat));
+    line_nodes_free(&lists);
     free((void *)rows);
 }
 

@@ -37,33 +37,32 @@ static const char *verdict_of(const Timings *timings, TimingKind kind) {
     return grew ? "slower" : "faster";
 }
 
-static char *instrumentation_note(const Timings *timings) {
+static void note_instrumentation(const Timings *timings, Notes *notes) {
     bool old = timings->sides[OLD].instrumented, new = timings->sides[NEW].instrumented;
     if (old && new)
-        return xstrdup("Times and memory include instrumentation: both programs were built with the plugin.");
-    if (!old && !new)
-        return xstrdup(
-            "Neither command wrote a profile, so there is no line diff. For one, build both with the plugin.");
-    return xformat("Only the %s command's times and memory include instrumentation, which tells against it. "
-                   "The %s one wrote no profile, so there is no line diff.",
-                   side_name(old ? OLD : NEW), side_name(old ? NEW : OLD));
-}
-
-static char *variation_note(const Contender *contender, Side side) {
-    return xformat("The %s program's counts vary from run to run (from %s to %s in all), so a small difference in "
-                   "them may be chance.",
-                   side_name(side), format_count(contender->least_count, true).text,
-                   format_count(contender->most_count, true).text);
+        notes_add(notes, "Times and memory include instrumentation: both programs were built with the plugin.");
+    else if (!old && !new)
+        notes_add(notes,
+                  "Neither command wrote a profile, so there is no line diff. For one, build both with the plugin.");
+    else
+        notes_add(notes,
+                  "Only the %s command's times and memory include instrumentation, which tells against it. "
+                  "The %s one wrote no profile, so there is no line diff.",
+                  side_name(old ? OLD : NEW), side_name(old ? NEW : OLD));
 }
 
 static Notes notes_of(const Timings *timings) {
     Notes notes = {0};
-    notes_add(&notes, instrumentation_note(timings));
+    note_instrumentation(timings, &notes);
     for (Side side = OLD; side < SIDES; side++)
         if (timings->sides[side].counts_vary)
-            notes_add(&notes, variation_note(&timings->sides[side], side));
+            notes_add(&notes,
+                      "The %s program's counts vary from run to run (from %s to %s in all), so a small difference in "
+                      "them may be chance.",
+                      side_name(side), format_count(timings->sides[side].least_count, true).text,
+                      format_count(timings->sides[side].most_count, true).text);
     if (timings->runs < FEWEST_TELLING_RUNS)
-        notes_add(&notes, xformat("With under %d runs the rank test can detect no difference.", FEWEST_TELLING_RUNS));
+        notes_add(&notes, "With under %d runs the rank test can detect no difference.", FEWEST_TELLING_RUNS);
     return notes;
 }
 
@@ -114,11 +113,7 @@ void timings_print(const Timings *timings, bool exact, Page *page) {
     for (TimingKind kind = 0; kind < TIMING_KINDS; kind++)
         add_timing_row(page, timings, kind, exact);
     page_end_table(page);
-
-    Notes notes = notes_of(timings);
-    for (size_t i = 0; i < notes.count; i++)
-        page_line(page, "%s", notes.sentences[i]);
-    notes_free(&notes);
+    page_notes(page, notes_of(timings));
 }
 
 static void add_contender(const Timings *timings, Side side, cJSON *object) {
@@ -153,7 +148,5 @@ void timings_add_json(const Timings *timings, cJSON *object) {
         json_add_double(item, "p", test.p);
         json_add_text(item, "verdict", verdict_of(timings, kind));
     }
-    Notes notes = notes_of(timings);
-    notes_add_json(&notes, object);
-    notes_free(&notes);
+    notes_move_to_json(notes_of(timings), object, "notes");
 }

@@ -167,7 +167,7 @@ bool comparison_require(const Comparison *comparison, Measure column, Error *err
     for (Side side = OLD; side < SIDES; side++) {
         if (!profile_require(comparison->profile[side], column, error))
             return fail(error, "on the %s side, %s", side_name(side), error->message);
-        if (!(comparison->measured[side] & MEASURE_BIT(column)))
+        if (!set_has(comparison->measured[side], column))
             return fail(error, "on the %s side, only some runs measured %s; make all runs in the same way",
                         side_name(side), measures[column].name);
     }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "report/analysis/regions.h"
 #include "report/diff/matching/match.h"
+#include "report/notes.h"
 
 /* A line, function or file, on both sides. A side that lacks it has NO_INDEX for a file and zero figures.
  * A row with no file on either side is "(outside the project)". */
@@ -92,10 +93,9 @@ static inline bool row_is_outside(const DiffRow *row) {
     return row->place[shown_side(row)].file == NO_INDEX;
 }
 
-/* Every function or file, changed or not. Code that moved between files counts, on both sides, under the file that
- * now holds it. The caller frees `rows`. */
-DiffTable compare_functions(const Comparison *comparison);
-DiffTable compare_files(const Comparison *comparison);
+/* A row for every function (BY_FUNCTION) or file (BY_FILE), changed or not. Code that moved between files counts, on
+ * both sides, under the file that now holds it. The caller frees `rows`. */
+DiffTable compare_groups(const Comparison *comparison, Grouping by);
 
 /* The column that ranks a table unless the user names one: the first that changed of count, heap figures and times. */
 Measure leading_column(const Comparison *comparison, DiffTable table);
@@ -105,14 +105,6 @@ Measure leading_column(const Comparison *comparison, DiffTable table);
 DiffTable changed_rows(const Comparison *comparison, DiffTable table, Measure column);
 
 /* Sentences that a reader must see: numbers of runs, columns that one side lacks, and each profile's warnings. */
-typedef struct {
-    char **sentences;
-    size_t count;
-} Notes;
-
 Notes comparison_notes(const Comparison *comparison);
-/* Takes the sentence over. */
-void notes_add(Notes *notes, char *sentence);
-void notes_free(Notes *notes);
 
 #endif

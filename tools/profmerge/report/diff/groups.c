@@ -5,13 +5,12 @@
 #include "profile/fold.h"
 #include "profile/query.h"
 
-typedef enum { GROUP_BY_FUNCTION, GROUP_BY_FILE, GROUP_ALL } GroupBy;
-
 typedef struct {
     const Comparison *comparison;
     Side side;
-    GroupBy by;
-    Amounts *figures; /* one for each group */
+    Grouping by;   /* BY_FUNCTION or BY_FILE */
+    bool as_one;   /* all selected code is in group 0, whatever `by` says */
+    DiffRow *rows; /* one for each group */
 } Groups;
 
 uint32_t file_id(const Comparison *comparison, Side side, uint32_t file) {
@@ -37,48 +36,38 @@ static uint32_t group_of(const Groups *groups, uint32_t function, const Line *li
     uint32_t index = line ? (uint32_t)(line - comparison->profile[groups->side]->lines) : NO_INDEX;
     if (!line || !code_is_selected(comparison, groups->side, function, index))
         return NO_INDEX;
-    if (groups->by == GROUP_BY_FUNCTION)
-        return function == NO_INDEX ? NO_INDEX : function_id(comparison, groups->side, function);
-    return groups->by == GROUP_BY_FILE ? comparison->home_of_line[groups->side][index] : 0;
+    if (groups->as_one)
+        return 0;
+    if (groups->by == BY_FILE)
+        return comparison->home_of_line[groups->side][index];
+    return function == NO_INDEX ? NO_INDEX : function_id(comparison, groups->side, function);
 }
 
-/* The measures that no calling path holds. */
-static void add_lines(Groups *groups) {
+/* Adds one side's figures to the rows. Lines give the measures that no calling path holds, and nodes the others. */
+static void sum_groups(const Groups *groups) {
     const Profile *profile = groups->comparison->profile[groups->side];
     MeasureSet pathless = measures_owned_by(OWNER_PIECE) | measures_owned_by(OWNER_LINE);
     for (size_t i = 0; i < profile->line_count; i++) {
         uint32_t group = group_of(groups, profile->lines[i].function, &profile->lines[i]);
         if (group != NO_INDEX)
-            amounts_merge(groups->figures[group], profile->lines[i].values, pathless);
+            amounts_merge(groups->rows[group].figures[groups->side], profile->lines[i].values, pathless);
     }
-}
-
-static void add_nodes(Groups *groups) {
-    const Profile *profile = groups->comparison->profile[groups->side];
     Fold fold = fold_new(profile, measures_with_callees());
     for (uint32_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[profile_line_node(profile, i)];
         uint32_t group = group_of(groups, node->function, profile_line(profile, node->file, node->line));
         if (group == NO_INDEX)
             continue;
-        amounts_merge(groups->figures[group], profile->nodes[i].values, ~fold.wanted);
-        fold_add(&fold, i, group, groups->figures[group]);
+        amounts_merge(groups->rows[group].figures[groups->side], profile->nodes[i].values, ~fold.wanted);
+        fold_add(&fold, i, group, groups->rows[group].figures[groups->side]);
     }
     fold_free(&fold);
 }
 
-/* The caller frees the result. */
-static Amounts *figures_by(const Comparison *comparison, Side side, GroupBy by, size_t group_count) {
-    Groups groups = {comparison, side, by, xcalloc(group_count, sizeof(Amounts))};
-    add_lines(&groups);
-    add_nodes(&groups);
-    return groups.figures;
-}
-
 void total_selected_code(Comparison *comparison, Side side) {
-    Amounts *figures = figures_by(comparison, side, GROUP_ALL, 1);
-    memcpy(comparison->totals[side], *figures, sizeof(Amounts));
-    free(figures);
+    DiffRow total = {0};
+    sum_groups(&(Groups){comparison, side, .as_one = true, .rows = &total});
+    memcpy(comparison->totals[side], total.figures[side], sizeof(Amounts));
 }
 
 static DiffRow empty_row(void) {
@@ -92,28 +81,28 @@ DiffRow outside_row(const Comparison *comparison) {
     return row;
 }
 
-static void name_rows(const Comparison *comparison, Side side, GroupBy by, DiffRow *rows) {
+static void name_rows(const Comparison *comparison, Side side, Grouping by, DiffRow *rows) {
     const Profile *profile = comparison->profile[side];
-    for (uint32_t i = 0; by == GROUP_BY_FILE && i < profile->file_count; i++)
+    for (uint32_t i = 0; by == BY_FILE && i < profile->file_count; i++)
         rows[file_id(comparison, side, i)].place[side].file = i;
-    for (uint32_t i = 0; by == GROUP_BY_FUNCTION && i < profile->function_count; i++) {
+    for (uint32_t i = 0; by == BY_FUNCTION && i < profile->function_count; i++) {
         DiffRow *row = &rows[function_id(comparison, side, i)];
         row->function[side] = i;
         row->place[side] = (Place){profile->functions[i].file, profile->functions[i].line};
     }
 }
 
-/* `ids` counts those of both sides, so the id past the new side's of each old one with a partner is unused. */
-static DiffTable compare_groups(const Comparison *comparison, GroupBy by, size_t ids, const bool *selected) {
+DiffTable compare_groups(const Comparison *comparison, Grouping by) {
+    const Profile *old = comparison->profile[OLD], *new = comparison->profile[NEW];
+    const bool *selected = by == BY_FILE ? comparison->file_selected : comparison->function_selected;
+    /* This is room for the case in which nothing has a partner. The rows that stay empty are dropped below. */
+    size_t ids = by == BY_FILE ? old->file_count + new->file_count : old->function_count + new->function_count;
     DiffTable table = {xcalloc(ids + 1, sizeof(DiffRow)), 0};
     for (size_t id = 0; id < ids; id++)
         table.rows[id] = empty_row();
     for (Side side = OLD; side < SIDES; side++) {
         name_rows(comparison, side, by, table.rows);
-        Amounts *figures = figures_by(comparison, side, by, ids);
-        for (size_t id = 0; id < ids; id++)
-            memcpy(table.rows[id].figures[side], figures[id], sizeof(Amounts));
-        free(figures);
+        sum_groups(&(Groups){comparison, side, by, .rows = table.rows});
     }
     for (size_t id = 0; id < ids; id++) {
         DiffRow row = table.rows[id];
@@ -126,14 +115,4 @@ static DiffTable compare_groups(const Comparison *comparison, GroupBy by, size_t
     if (!comparison_is_narrowed(comparison))
         table.rows[table.count++] = outside_row(comparison);
     return table;
-}
-
-DiffTable compare_functions(const Comparison *comparison) {
-    size_t ids = comparison->profile[OLD]->function_count + comparison->profile[NEW]->function_count;
-    return compare_groups(comparison, GROUP_BY_FUNCTION, ids, comparison->function_selected);
-}
-
-DiffTable compare_files(const Comparison *comparison) {
-    size_t ids = comparison->profile[OLD]->file_count + comparison->profile[NEW]->file_count;
-    return compare_groups(comparison, GROUP_BY_FILE, ids, comparison->file_selected);
 }

@@ -13,7 +13,7 @@ typedef struct {
     size_t count;
     Map index;
     Map indirect; /* the calls through pointers on each line, by a key with no callee */
-} Table;
+} CallTable;
 
 /* What is known of the calls into one function. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     size_t uncounted; /* rows that have a cost but no count yet */
 } Incoming;
 
-static CallRow *row_at(Table *table, CallKey key) {
+static CallRow *row_at(CallTable *table, CallKey key) {
     bool added = false;
     uint64_t *index = map_put(&table->index, &key, sizeof key, &added);
     if (added) {
@@ -35,7 +35,7 @@ static CallKey key_of(const Node *node, uint32_t callee) {
     return (CallKey){node->function, node->file, node->line, callee};
 }
 
-static void add_own_costs(Table *table) {
+static void add_own_costs(CallTable *table) {
     const Profile *profile = table->profile;
     for (uint32_t i = 0; i < profile->node_count; i++) {
         CallKey key = key_of(&profile->nodes[profile_line_node(profile, i)], NO_INDEX);
@@ -51,7 +51,7 @@ static void add_own_costs(Table *table) {
 }
 
 /* The fold's groups are the functions, so a call that enters a function again adds nothing to its row. */
-static void add_call_costs(Table *table) {
+static void add_call_costs(CallTable *table) {
     const Profile *profile = table->profile;
     Fold fold = fold_new(profile, additive_columns() & measures_owned_by(OWNER_PATH));
     for (uint32_t i = 0; i < profile->node_count; i++) {
@@ -63,7 +63,7 @@ static void add_call_costs(Table *table) {
     fold_free(&fold);
 }
 
-static void add_call_counts(Table *table) {
+static void add_call_counts(CallTable *table) {
     for (size_t i = 0; i < table->profile->call_count; i++) {
         const Call *call = &table->profile->calls[i];
         CallKey key = {call->caller, call->file, call->line, call->callee};
@@ -77,7 +77,7 @@ static void add_call_counts(Table *table) {
 
 /* A call through a pointer or from a library has no count of its own. It is given what its line and
  * its callee leave room for, which is exact if the line has one callee or the callee one such caller. */
-static uint64_t estimate_calls(Table *table, CallKey key, const Incoming *incoming) {
+static uint64_t estimate_calls(CallTable *table, CallKey key, const Incoming *incoming) {
     uint64_t room = subtract_u64(table->profile->functions[key.callee].calls, incoming->counted);
     key.callee = NO_INDEX;
     const uint64_t *on_line = map_find(&table->indirect, &key, sizeof key);
@@ -85,7 +85,7 @@ static uint64_t estimate_calls(Table *table, CallKey key, const Incoming *incomi
     return max_u64(1, min_u64(wanted, subtract_u64(room, incoming->uncounted - 1)));
 }
 
-static void complete_call_counts(Table *table, Incoming *incoming) {
+static void complete_call_counts(CallTable *table, Incoming *incoming) {
     for (size_t i = 0; i < table->count; i++) {
         const CallRow *row = &table->rows[i];
         if (row->key.callee == NO_INDEX)
@@ -112,7 +112,7 @@ static void complete_call_counts(Table *table, Incoming *incoming) {
 
 /* Viewers take a function's inclusive cost from the calls into it. Counts and copies have no paths,
  * so a function's own are shared among those calls, or it would be shown with none. */
-static void share_pathless_column(Table *table, const Incoming *incoming, Measure column) {
+static void share_pathless_column(CallTable *table, const Incoming *incoming, Measure column) {
     struct {
         uint64_t calls, amount;
     } *shared = xcalloc(table->profile->function_count, sizeof *shared);
@@ -131,7 +131,7 @@ static void share_pathless_column(Table *table, const Incoming *incoming, Measur
 }
 
 /* A function such as main, whose one call comes from outside, is better shown as a root. */
-static void drop_calls_of_roots(Table *table, const Incoming *incoming) {
+static void drop_calls_of_roots(CallTable *table, const Incoming *incoming) {
     size_t kept = 0;
     for (size_t i = 0; i < table->count; i++) {
         const CallKey *key = &table->rows[i].key;
@@ -151,7 +151,7 @@ static int compare_rows(const void *left, const void *right) {
 }
 
 CallRow *call_table_of(const Profile *profile, size_t *count) {
-    Table table = {.profile = profile};
+    CallTable table = {.profile = profile};
     Incoming *incoming = xcalloc(profile->function_count, sizeof *incoming);
     add_own_costs(&table);
     add_call_costs(&table);

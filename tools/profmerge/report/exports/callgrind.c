@@ -56,11 +56,13 @@ static void write_header(const Writer *writer) {
     (void)fputs("# callgrind format\nversion: 1\ncreator: lineprof " LINEPROF_VERSION "\n", out);
     if (profile->process_count > 0)
         write_text(out, "cmd: ", profile_command(profile));
-    Header header = header_of(profile);
-    write_text(out, "desc: Profile: ", header.overview);
-    for (size_t i = 0; i < header.note_count; i++)
-        write_text(out, "desc: Note: ", header.notes[i]);
-    header_free(&header);
+    char *overview = header_overview(profile);
+    write_text(out, "desc: Profile: ", overview);
+    free(overview);
+    Notes notes = header_notes(profile);
+    for (size_t i = 0; i < notes.count; i++)
+        write_text(out, "desc: Note: ", notes.sentences[i]);
+    notes_free(notes);
     (void)fputs("positions: line\n", out);
     for (size_t i = 0; i < events->count; i++)
         (void)fprintf(out, "event: %s : %s\n", measures[events->items[i]].name, event_description(events->items[i]));
@@ -104,18 +106,18 @@ static void write_body(const Writer *writer) {
     free(rows);
 }
 
-static bool write_callgrind(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
-    Writer writer = {.profile = profile, .out = out};
-    if (!choose_measures(profile, options, &writer.exported, error))
+static bool write_callgrind(const View *view, Measure metric, Error *error) {
+    Writer writer = {.profile = view->profile, .out = view->out};
+    if (!choose_measures(view->profile, metric, &writer.exported, error))
         return false;
-    warn_of_changed_sources(profile, options->sources);
-    writer.names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);
-    writer.file_named = xcalloc(profile->file_count + 2, sizeof(bool));
-    writer.function_named = xcalloc(profile->function_count + 2, sizeof(bool));
+    warn_of_changed_sources(view->profile, view->sources);
+    writer.names = names_of(view->profile, view->sources, NAMES_DISTINCT_IN_PROFILE);
+    writer.file_named = xcalloc(view->profile->file_count + 2, sizeof(bool));
+    writer.function_named = xcalloc(view->profile->function_count + 2, sizeof(bool));
     write_header(&writer);
     write_body(&writer);
-    (void)fputs("\ntotals:", out);
-    write_values(&writer, profile->totals);
+    (void)fputs("\ntotals:", view->out);
+    write_values(&writer, view->profile->totals);
     free(writer.file_named);
     free(writer.function_named);
     names_free(&writer.names);

@@ -37,21 +37,21 @@ static void write_row(const Profile *profile, const char *path, const Line *row,
     (void)fputc('\n', out);
 }
 
-static bool write_csv(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
-    (void)options;
-    if (!profile_require(profile, MEASURE_COUNT, error))
+static bool write_csv(const View *view, Measure metric, Error *error) {
+    (void)metric;
+    if (!profile_require(view->profile, MEASURE_COUNT, error))
         return false;
-    (void)fputs("file,line", out);
+    (void)fputs("file,line", view->out);
     FOR_EACH_MEASURE (column, all_columns())
-        (void)fprintf(out, ",%s", measures[column].name);
-    (void)fputc('\n', out);
-    bool terminal = isatty(fileno(out));
-    for (size_t i = 0; i < profile->file_count; i++) {
-        const SourceFile *file = &profile->files[i];
+        (void)fprintf(view->out, ",%s", measures[column].name);
+    (void)fputc('\n', view->out);
+    bool terminal = isatty(fileno(view->out));
+    for (size_t i = 0; i < view->profile->file_count; i++) {
+        const SourceFile *file = &view->profile->files[i];
         char *path = terminal ? text_safe(file->path) : xstrdup(file->path);
         char *cell = path_cell(path);
         for (uint32_t row = 0; row < file->row_count; row++)
-            write_row(profile, cell, &profile->lines[file->first_row + row], out);
+            write_row(view->profile, cell, &view->profile->lines[file->first_row + row], view->out);
         free(cell);
         free(path);
     }

@@ -16,15 +16,15 @@ static Measure first_measure(const Profile *profile, Measure asked) {
     return allocates ? MEASURE_ALLOC_BYTES : MEASURE_COUNT;
 }
 
-bool choose_measures(const Profile *profile, const ExportOptions *options, ExportedMeasures *chosen, Error *error) {
-    if (options->metric != NO_MEASURE && measures[options->metric].merge != MERGE_SUM)
+bool choose_measures(const Profile *profile, Measure metric, ExportedMeasures *chosen, Error *error) {
+    if (metric != NO_MEASURE && measures[metric].merge != MERGE_SUM)
         return fail(error,
                     "%s does not add up over lines, so a viewer would show wrong sums; use --metric alloc_bytes or "
                     "live_bytes, or --format csv",
-                    measures[options->metric].name);
+                    measures[metric].name);
     if (!profile_require(profile, MEASURE_COUNT, error))
         return false;
-    *chosen = (ExportedMeasures){{first_measure(profile, options->metric)}, 1};
+    *chosen = (ExportedMeasures){{first_measure(profile, metric)}, 1};
     MeasureSet others = profile->measured & ~MEASURE_BIT(chosen->items[0]);
     if (set_has(others, MEASURE_CPU_NS))
         chosen->items[chosen->count++] = MEASURE_CPU_NS;

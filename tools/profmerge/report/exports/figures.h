@@ -12,7 +12,7 @@ typedef struct {
 
 /* Every measured column that adds up, and cpu_ns. The first is the one to show: that of --metric, or else CPU time,
  * bytes allocated or counts, whichever the profile has. Fails if there is none. */
-bool choose_measures(const Profile *profile, const ExportOptions *options, ExportedMeasures *chosen, Error *error);
+bool choose_measures(const Profile *profile, Measure metric, ExportedMeasures *chosen, Error *error);
 
 /* The columns that add up, but belong to a line and to no calling path. */
 MeasureSet pathless_columns(void);

@@ -89,25 +89,25 @@ static void write_stack(const Frames *frames, uint32_t top, FILE *out) {
     free(path);
 }
 
-static bool write_folded(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
+static bool write_folded(const View *view, Measure metric, Error *error) {
     ExportedMeasures exported;
-    if (!choose_measures(profile, options, &exported, error))
+    if (!choose_measures(view->profile, metric, &exported, error))
         return false;
     Measure measure = exported.items[0];
     /* The format has no place for the metric's name. */
-    if (options->metric == NO_MEASURE && !profile_has_time(profile))
+    if (metric == NO_MEASURE && !profile_has_time(view->profile))
         print_note("the profile has no CPU time, so the stacks show %s; --metric picks another column",
                    measures[measure].name);
-    if (profile->totals[measure] == 0)
+    if (view->profile->totals[measure] == 0)
         print_note("%s is 0 throughout, so there are no stacks", measures[measure].name);
 
-    Names names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);
+    Names names = names_of(view->profile, view->sources, NAMES_DISTINCT_IN_PROFILE);
     Frames frames = {0};
-    add_paths(&frames, profile, &names, measure);
-    add_pathless(&frames, profile, &names, measure);
+    add_paths(&frames, view->profile, &names, measure);
+    add_pathless(&frames, view->profile, &names, measure);
     for (uint32_t i = 0; i < frames.count; i++)
         if (frames.items[i].value > 0)
-            write_stack(&frames, i, out);
+            write_stack(&frames, i, view->out);
     for (size_t i = 0; i < frames.count; i++)
         free(frames.items[i].name);
     free(frames.items);

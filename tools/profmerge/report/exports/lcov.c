@@ -49,22 +49,23 @@ static bool has_counted_line(const Profile *profile, const SourceFile *file) {
     return false;
 }
 
-static bool write_lcov(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
-    if (!profile_require(profile, MEASURE_COUNT, error))
+static bool write_lcov(const View *view, Measure metric, Error *error) {
+    (void)metric;
+    if (!profile_require(view->profile, MEASURE_COUNT, error))
         return false;
-    warn_of_changed_sources(profile, options->sources);
-    Names names = names_of(profile, options->sources, NAMES_DISTINCT_IN_FILE);
+    warn_of_changed_sources(view->profile, view->sources);
+    Names names = names_of(view->profile, view->sources, NAMES_DISTINCT_IN_FILE);
     uint32_t end = 0; /* functions are sorted by file */
-    for (uint32_t file = 0; file < profile->file_count; file++) {
+    for (uint32_t file = 0; file < view->profile->file_count; file++) {
         uint32_t first = end;
-        while (end < profile->function_count && profile->functions[end].file == file)
+        while (end < view->profile->function_count && view->profile->functions[end].file == file)
             end++;
-        if (!has_counted_line(profile, &profile->files[file]))
+        if (!has_counted_line(view->profile, &view->profile->files[file]))
             continue;
-        (void)fprintf(out, "TN:\nSF:%s\n", names_file(&names, file));
-        write_functions(profile, &names, first, end, out);
-        write_lines(profile, &profile->files[file], out);
-        (void)fputs("end_of_record\n", out);
+        (void)fprintf(view->out, "TN:\nSF:%s\n", names_file(&names, file));
+        write_functions(view->profile, &names, first, end, view->out);
+        write_lines(view->profile, &view->profile->files[file], view->out);
+        (void)fputs("end_of_record\n", view->out);
     }
     names_free(&names);
     return true;

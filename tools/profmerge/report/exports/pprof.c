@@ -211,33 +211,35 @@ static void write_mapping(Writer *writer) {
 
 static void write_description(Writer *writer) {
     const Profile *profile = writer->profile;
-    Header header = header_of(profile);
-    put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, header.overview));
-    for (size_t i = 0; i < header.note_count; i++)
-        put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, header.notes[i]));
-    header_free(&header);
+    char *overview = header_overview(profile);
+    put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, overview));
+    free(overview);
+    Notes notes = header_notes(profile);
+    for (size_t i = 0; i < notes.count; i++)
+        put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, notes.sentences[i]));
+    notes_free(notes);
     if (profile->run_count > 0)
         put_number(&writer->pending, PROFILE_TIME_NANOS, profile->runs[0].start_ns);
     put_number(&writer->pending, PROFILE_DURATION_NANOS, totals_of(profile).wall_ns);
 }
 
-static bool write_pprof(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
+static bool write_pprof(const View *view, Measure metric, Error *error) {
     enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
-    Writer writer = {.profile = profile, .out = out};
-    if (!choose_measures(profile, options, &writer.exported, error))
+    Writer writer = {.profile = view->profile, .out = view->out};
+    if (!choose_measures(view->profile, metric, &writer.exported, error))
         return false;
     if (deflateInit2(&writer.zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
         Z_OK)
         return fail(error, "there is no memory to compress the export; free some and try again");
-    warn_of_changed_sources(profile, options->sources);
-    writer.names = names_of(profile, options->sources, NAMES_DISTINCT_IN_PROFILE);
-    writer.location_of_node = xcalloc(profile->node_count, sizeof *writer.location_of_node);
+    warn_of_changed_sources(view->profile, view->sources);
+    writer.names = names_of(view->profile, view->sources, NAMES_DISTINCT_IN_PROFILE);
+    writer.location_of_node = xcalloc(view->profile->node_count, sizeof *writer.location_of_node);
 
     string_id(&writer, ""); /* must be the first */
     write_sample_types(&writer);
     write_mapping(&writer);
     write_description(&writer);
-    for (uint32_t node = 0; node < profile->node_count; node++)
+    for (uint32_t node = 0; node < view->profile->node_count; node++)
         write_path(&writer, node);
     write_pathless(&writer);
     compress_pending(&writer, Z_FINISH);

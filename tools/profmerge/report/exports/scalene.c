@@ -304,28 +304,29 @@ static void add_heap(const Writer *writer, cJSON *top) {
     add_samples(top, "samples", process ? &process->heap : NULL);
 }
 
-static bool write_scalene(const Profile *profile, const ExportOptions *options, FILE *out, Error *error) {
-    if (!profile_has_time(profile) && !profile_require(profile, MEASURE_ALLOC_BYTES, error))
+static bool write_scalene(const View *view, Measure metric, Error *error) {
+    (void)metric;
+    if (!profile_has_time(view->profile) && !profile_require(view->profile, MEASURE_ALLOC_BYTES, error))
         return fail(error, "the scalene format needs time or heap figures, but %s", error->message);
-    Writer writer = {profile,
-                     options->sources,
-                     names_of(profile, options->sources, NAMES_DISTINCT_IN_FILE),
-                     totals_of(profile),
-                     holdings_of(profile),
-                     out};
+    Writer writer = {.profile = view->profile,
+                     .sources = view->sources,
+                     .names = names_of(view->profile, view->sources, NAMES_DISTINCT_IN_FILE),
+                     .totals = totals_of(view->profile),
+                     .holdings = holdings_of(view->profile),
+                     .out = view->out};
     cJSON *top = json_new_object();
     add_program(&writer, top);
     add_heap(&writer, top);
-    write_json(out, top, true);
-    (void)fputs(",\"files\":{", out);
+    write_json(view->out, top, true);
+    (void)fputs(",\"files\":{", view->out);
     size_t written = 0;
-    for (uint32_t file = 0; file < profile->file_count; file++) {
-        if (profile->files[file].row_count == 0)
+    for (uint32_t file = 0; file < view->profile->file_count; file++) {
+        if (view->profile->files[file].row_count == 0)
             continue;
-        (void)fputs(written++ ? ",\n" : "\n", out);
+        (void)fputs(written++ ? ",\n" : "\n", view->out);
         write_file(&writer, file);
     }
-    (void)fputs("}}\n", out);
+    (void)fputs("}}\n", view->out);
     free(writer.holdings.items);
     names_free(&writer.names);
     return true;

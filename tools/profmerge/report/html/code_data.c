@@ -8,6 +8,7 @@
 #include "report/analysis/regions.h"
 #include "report/header.h"
 #include "report/html/packed.h"
+#include "report/view.h"
 
 /* The page takes a measure that a table lacks as 0, so those that are 0 throughout are left out. */
 static MeasureSet used_measures(const Profile *profile) {
@@ -91,13 +92,11 @@ static void add_nodes(cJSON *object, const Profile *profile) {
 
 void html_add_build(cJSON *object, const HtmlInput *input) {
     const Profile *profile = input->profile;
-    Header header = header_of(profile);
-    json_add_text(object, "overview", header.overview);
-    header_free(&header);
+    char *overview = header_overview(profile);
+    json_add_text(object, "overview", overview);
+    free(overview);
     json_add_text(object, "command", profile->process_count ? profile_command(profile) : "");
-    cJSON *measured = json_add_array(object, "measured");
-    FOR_EACH_MEASURE (column, html_measures() & profile->measured)
-        json_add_text(measured, NULL, measures[column].name);
+    view_add_measure_names(object, "measured", html_measures() & profile->measured);
     json_add_text(object, "heat", measures[heat_measure(profile)].name);
     add_figures(object, "totals", profile->totals, ALL_MEASURES);
     add_files(object, input);

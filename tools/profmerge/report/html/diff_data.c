@@ -9,8 +9,6 @@
 
 #include <assert.h>
 
-static const char *const side_names[SIDES] = {"old", "new"};
-
 /* Adds "changed", "old" and "new" for the compared columns. */
 static void pack_changes(Packed *table, const Comparison *comparison, const Change changes[MEASURE_LIMIT]) {
     Measure columns[MEASURE_LIMIT];
@@ -38,7 +36,7 @@ static void pack_changes(Packed *table, const Comparison *comparison, const Chan
 
 static void add_totals(cJSON *object, const Comparison *comparison) {
     Change changes[MEASURE_LIMIT];
-    FOR_EACH_MEASURE (column, all_columns())
+    FOR_EACH_MEASURE (column, comparison->compared)
         changes[column] = total_change(comparison, column);
     Packed table = packed_begin("changed old new", 0);
     pack_changes(&table, comparison, changes);
@@ -57,7 +55,7 @@ static void add_rows(cJSON *object, const char *key, const Comparison *compariso
     for (size_t i = 0; i < rows.count; i++) {
         const DiffRow *row = &rows.rows[i];
         Change changes[MEASURE_LIMIT];
-        FOR_EACH_MEASURE (column, all_columns())
+        FOR_EACH_MEASURE (column, comparison->compared)
             changes[column] = row_change(comparison, row->figures, column);
         packed_text(&table, line_status_name(row->status));
         for (Side side = OLD; side < SIDES; side++) {
@@ -111,7 +109,7 @@ static void add_file_pair(cJSON *pairs, const Comparison *comparison, uint32_t o
     const uint32_t files[SIDES] = {old_file, new_file};
     cJSON *pair = json_add_object(pairs, NULL);
     for (Side side = OLD; side < SIDES; side++)
-        json_add_i64(pair, side_names[side], page_index(files[side]));
+        json_add_i64(pair, side_name(side), page_index(files[side]));
     SideBySide listing = align_file(comparison, old_file, new_file);
     Packed table = packed_begin("old new status partner_file partner_line", 0);
     for (size_t i = 0; i < listing.count; i++)
@@ -132,32 +130,22 @@ static void add_file_pairs(cJSON *object, const Comparison *comparison) {
             add_file_pair(pairs, comparison, file, NO_INDEX);
 }
 
-static void add_notes(cJSON *object, const Comparison *comparison) {
-    Notes notes = comparison_notes(comparison);
-    cJSON *sentences = json_add_array(object, "notes");
-    for (size_t i = 0; i < notes.count; i++)
-        json_add_text(sentences, NULL, notes.sentences[i]);
-    notes_free(&notes);
-}
-
 void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *new) {
     const HtmlInput *inputs[SIDES] = {old, new};
     Comparison *comparison = compare_profiles(old->profile, new->profile);
     cJSON *names = json_add_object(object, "names");
     for (Side side = OLD; side < SIDES; side++) {
-        json_add_text(names, side_names[side], inputs[side]->name);
-        cJSON *build = json_add_object(object, side_names[side]);
+        json_add_text(names, side_name(side), inputs[side]->name);
+        cJSON *build = json_add_object(object, side_name(side));
         html_add_build(build, inputs[side]);
         json_add_u64(build, "divisor", comparison->per_run ? comparison->runs[side] : 1);
     }
     json_add_bool(object, "per_run", comparison->per_run);
-    cJSON *columns = json_add_array(object, "columns");
-    FOR_EACH_MEASURE (column, comparison->compared)
-        json_add_text(columns, NULL, measures[column].name);
-    add_notes(object, comparison);
+    view_add_measure_names(object, "columns", comparison->compared);
+    notes_move_to_json(comparison_notes(comparison), object, "notes");
     add_totals(object, comparison);
     add_rows(object, "lines", comparison, comparison->lines, false);
-    DiffTable functions = compare_functions(comparison);
+    DiffTable functions = compare_groups(comparison, BY_FUNCTION);
     add_rows(object, "functions", comparison, functions, true);
     free(functions.rows);
     add_file_pairs(object, comparison);

@@ -1,7 +1,7 @@
 /* The page's data about runs: notes, processes, timelines and advice. */
 #include "report/html/data.h"
 
-#include "base/memory.h"
+#include "base/number.h"
 #include "report/advice/advice.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
@@ -41,7 +41,7 @@ static void add_process(cJSON *object, const Process *process, bool has_heap) {
     json_add_text(object, "ending", ending);
     json_add_bool(object, "failed", process_failed(process));
     json_add_u64(object, "wall_ns", process->wall_ns);
-    json_add_u64(object, "cpu_ns", process->user_ns + process->system_ns);
+    json_add_u64(object, "cpu_ns", process_cpu_ns(process));
     view_add_known(object, "heap_peak", has_heap && process->instrumented, process->heap_peak);
     view_add_known(object, "resident_peak", process->rss.peak > 0, process->rss.peak);
     cJSON *stops = json_add_array(object, "stops");
@@ -54,21 +54,18 @@ static void add_process(cJSON *object, const Process *process, bool has_heap) {
 }
 
 static uint64_t process_size(const Process *process) {
-    return process->rss.peak > process->heap_peak ? process->rss.peak : process->heap_peak;
+    return max_u64(process->rss.peak, process->heap_peak);
 }
 
 static int compare_largest_first(const void *left, const void *right) {
     const Process *a = *(const Process *const *)left;
     const Process *b = *(const Process *const *)right;
-    if (process_size(a) != process_size(b))
-        return process_size(a) > process_size(b) ? -1 : 1;
-    return (a > b) - (a < b);
+    int order = compare_u64(process_size(b), process_size(a));
+    return order ? order : (a > b) - (a < b);
 }
 
 static void add_processes(cJSON *object, const Profile *profile, bool has_heap) {
-    const Process **order = (const Process **)xcalloc(profile->process_count, sizeof *order);
-    for (size_t i = 0; i < profile->process_count; i++)
-        order[i] = &profile->processes[i];
+    const Process **order = process_list(profile);
     array_sort((void *)order, profile->process_count, sizeof *order, compare_largest_first);
     cJSON *processes = json_add_array(object, "processes");
     for (size_t i = 0; i < profile->process_count; i++) {
@@ -123,9 +120,9 @@ static void add_advice(cJSON *object, const Profile *profile) {
         const Finding *finding = &advice.findings[i];
         cJSON *item = json_add_object(findings, NULL);
         add_place(item, finding->place);
-        json_add_text(item, "title", rule_text(finding->rule)->title);
+        json_add_text(item, "title", rule_texts[finding->rule].title);
         json_add_text(item, "evidence", finding->evidence);
-        json_add_text(item, "fix", rule_text(finding->rule)->fix);
+        json_add_text(item, "fix", rule_texts[finding->rule].fix);
         json_add_text(item, "gain", finding->gain);
     }
     json_add_u64(object, "omitted_advice", advice.omitted);
@@ -133,12 +130,7 @@ static void add_advice(cJSON *object, const Profile *profile) {
 }
 
 void html_add_overview(cJSON *object, const Profile *profile) {
-    Header header = header_of(profile);
-    cJSON *notes = json_add_array(object, "notes");
-    for (size_t i = 0; i < header.note_count; i++)
-        json_add_text(notes, NULL, header.notes[i]);
-    header_free(&header);
-
+    notes_move_to_json(header_notes(profile), object, "notes");
     Totals totals = totals_of(profile);
     json_add_bool(object, "sampling", profile->sampling);
     json_add_u64(object, "samples", profile->totals[MEASURE_SAMPLES]);

@@ -20,7 +20,7 @@ Packed packed_begin(const char *fields, MeasureSet set) {
 
 void packed_finish(Packed *table, cJSON *object, const char *key) {
     buffer_add_text(&table->json, "]}");
-    cJSON_AddRawToObject(object, key, buffer_text(&table->json));
+    json_add_raw(object, key, buffer_text(&table->json));
     buffer_free(&table->json);
 }
 

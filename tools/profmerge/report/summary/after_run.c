@@ -21,7 +21,7 @@ static bool is_victim(const Profile *profile, const Process *process) {
 }
 
 static void print_victim(const View *view, const Process *process) {
-    char *safe = text_safe(process->command), *command = text_shorten(safe, WIDEST_COMMAND);
+    char *command = shorten_safely(process->command, WIDEST_COMMAND);
     char *ending = process_ending_text(process);
     (void)fprintf(view->out, "  process %u (%s): %s", process->pid, command, ending);
     if (process->rss.n > 0)
@@ -30,7 +30,6 @@ static void print_victim(const View *view, const Process *process) {
     (void)fputc('\n', view->out);
     free(ending);
     free(command);
-    free(safe);
 }
 
 /* False if there is none. */

@@ -4,6 +4,7 @@
 #include "profile/query.h"
 #include "report/analysis/ranks.h"
 #include "report/analysis/totals.h"
+#include "report/header.h"
 
 static void add_gauge(cJSON *parent, const char *key, const Gauge *gauge, uint64_t peak) {
     static const Gauge unread = {0};
@@ -139,23 +140,23 @@ static void add_columns(const Profile *profile, cJSON *root) {
     }
 }
 
-cJSON *summary_json(const View *view) {
+void summary_print_json(const View *view) {
     const Profile *profile = view->profile;
     Totals totals = totals_of(profile);
-    cJSON *root = view_new_json(view, "lineprof-summary");
+    cJSON *root = header_new_json(view->profile, "lineprof-summary");
     json_add_text(root, "command", profile_command(profile));
     add_times(root, totals.wall_ns, totals.user_ns, totals.system_ns);
     json_add_bool(root, "wall_is_lower_bound", totals.wall_is_least);
     json_add_double(root, "cores_used", totals.cores_used);
     view_add_known(root, "cores", totals.cores, totals.cores);
     add_columns(profile, root);
-    if (totals.heap_process)
-        add_peak(
-            view,
-            add_heap(root, profile->totals[MEASURE_ALLOCS], profile->totals[MEASURE_ALLOC_BYTES], totals.live_bytes),
-            totals.heap_process);
-    else
+    if (totals.heap_process) {
+        cJSON *heap =
+            add_heap(root, profile->totals[MEASURE_ALLOCS], profile->totals[MEASURE_ALLOC_BYTES], totals.live_bytes);
+        add_peak(view, heap, totals.heap_process);
+    } else {
         json_add_null(root, "heap");
+    }
     json_add_double(root, "growth_bytes_per_s", totals.growth_rate);
     json_add_double(root, "copy_bytes_per_s", totals.copy_rate);
 
@@ -168,5 +169,5 @@ cJSON *summary_json(const View *view) {
     cJSON *processes = json_add_array(root, "processes");
     for (size_t i = 0; i < profile->process_count; i++)
         add_process(view, json_add_object(processes, NULL), &profile->processes[i]);
-    return root;
+    view_print_json(view, root);
 }

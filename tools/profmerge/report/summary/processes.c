@@ -45,10 +45,9 @@ static void add_process(const View *view, Table *table, const Process *process, 
     table_cell(table, ending);
     table_color(table, process_ended_well(process) || process->ending == END_RUNNING ? COLOR_NONE : COLOR_RED);
     free(ending);
-    char *safe = text_safe(process->command), *command = text_shorten(safe, WIDEST_COMMAND);
+    char *command = shorten_safely(process->command, WIDEST_COMMAND);
     table_cell(table, command);
     free(command);
-    free(safe);
 }
 
 /* Whether the table of ranks says all that there is to say. */
@@ -75,12 +74,10 @@ void summary_print_processes(const View *view) {
     bool with_host = has_several_hosts(profile);
     for (size_t i = 0; i < profile->process_count && i < MOST_PROCESSES; i++)
         add_process(view, &table, processes[i], with_host);
-    view_heading(view, "Processes");
-    table_print(&table, view->out);
+    view_finish_table(view, &table, "Processes");
     if (profile->process_count > MOST_PROCESSES)
         (void)fprintf(view->out, "  ... and %zu more, which 'profmerge summary --format json' lists\n",
                       profile->process_count - MOST_PROCESSES);
-    table_free(&table);
     free((void *)processes);
 }
 
@@ -111,8 +108,7 @@ void summary_print_ranks(const View *view) {
     table_column(&table, "host", ALIGN_LEFT);
     for (size_t i = 0; i < ranks.count; i++)
         add_rank(view, &table, &ranks, &ranks.items[i]);
-    view_heading(view, "MPI ranks");
-    table_print(&table, view->out);
+    view_finish_table(view, &table, "MPI ranks");
     if (ranks.count > 1 && !isnan(ranks.imbalance)) {
         (void)fprintf(view->out, "  Imbalance %.1f%%: rank %d worked for %s, against a mean of %s.\n",
                       100 * ranks.imbalance, ranks.busiest->rank, format_time(ranks.busiest->work_ns, false).text,
@@ -121,7 +117,6 @@ void summary_print_ranks(const View *view) {
             (void)fputs("  Without samples, the time that a rank spins in MPI counts as work and hides imbalance.\n",
                         view->out);
     }
-    table_free(&table);
     free(ranks.items);
 }
 
@@ -151,7 +146,7 @@ void summary_print_stops(const View *view) {
     size_t count = 0, left_out = 0;
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
-        for (size_t j = 0; j < process->stop_count && process->ending != END_EXIT && process->ending != END_EXEC; j++) {
+        for (size_t j = 0; j < process->stop_count && !process_finished(process); j++) {
             size_t at = 0;
             while (at < count && gatherings[at].node != process->stops[j].node)
                 at++;

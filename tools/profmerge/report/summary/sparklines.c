@@ -22,12 +22,12 @@ static uint64_t highest(const Timeline *timeline) {
 
 /* False if there is nothing to draw. Else the caller adds the label and the source cell. */
 static bool start_row(Chart *chart, const Timeline *timeline, SparkAxis axis, Quantity quantity) {
-    if (!highest(timeline))
+    uint64_t top = highest(timeline);
+    if (!top)
         return false;
     char *bars = sparkline(timeline, axis, WIDTH);
     table_format(&chart->table, "|%s|", bars);
     free(bars);
-    uint64_t top = highest(timeline);
     /* Both are approximate under threads, and must not contradict each other. */
     if (timeline == &chart->process->heap && chart->process->heap_peak)
         top = min_u64(top, chart->process->heap_peak);
@@ -58,8 +58,7 @@ static void add_lines(Chart *chart, const Process *process) {
         if (share_of(highest(&heaps[i].timeline), highest(&process->heap)) < least_line_share ||
             !start_row(chart, &heaps[i].timeline, chart->of_process, QUANTITY_BYTES))
             break;
-        view_place_cell(chart->view, &chart->table, heaps[i].place);
-        view_source_cell(chart->view, &chart->table, heaps[i].place);
+        view_line_cells(chart->view, &chart->table, heaps[i].place);
     }
     free(heaps);
 }
@@ -93,15 +92,6 @@ static size_t measure_run(Chart *chart, const Process *process) {
     return count;
 }
 
-static void print_heading(const Chart *chart, const Process *process) {
-    Figure length = format_time(chart->of_run.length_ns, false);
-    char *heading = chart->view->profile->process_count > 1
-                        ? xformat("Memory over %s, of the largest process (%u)", length.text, process->pid)
-                        : xformat("Memory over %s", length.text);
-    view_heading(chart->view, heading);
-    free(heading);
-}
-
 void summary_print_timelines(const View *view) {
     Totals totals = totals_of(view->profile);
     const Process *process = totals.heap_process;
@@ -121,8 +111,9 @@ void summary_print_timelines(const View *view) {
     add_row(&chart, "heap", &process->heap, chart.of_process, QUANTITY_BYTES);
     add_lines(&chart, process);
     add_gpus(&chart, run);
-    if (chart.table.cell_count)
-        print_heading(&chart, process);
-    table_print(&chart.table, view->out);
-    table_free(&chart.table);
+    Figure length = format_time(chart.of_run.length_ns, false);
+    if (view->profile->process_count > 1)
+        view_finish_table(view, &chart.table, "Memory over %s, of the largest process (%u)", length.text, process->pid);
+    else
+        view_finish_table(view, &chart.table, "Memory over %s", length.text);
 }

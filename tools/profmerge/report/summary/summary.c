@@ -49,10 +49,9 @@ static void print_command(Sheet *sheet) {
     if (!profile->process_count)
         return;
     const char *main_command = profile_command(profile);
-    char *safe = text_safe(main_command), *command = text_shorten(safe, WIDEST_COMMAND);
+    char *command = shorten_safely(main_command, WIDEST_COMMAND);
     buffer_add_text(&sheet->text, command);
     free(command);
-    free(safe);
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
         if ((i == 0 || process->run != process[-1].run) && strcmp(process->command, main_command) != 0) {
@@ -142,10 +141,9 @@ static void print_peak(Sheet *sheet) {
         buffer_format(&sheet->text, " in process %u", process->pid);
     if (process->heap_peak_place.file != NO_INDEX) {
         char *place = view_place(sheet->view, process->heap_peak_place);
-        char *safe = text_safe(view_source(sheet->view, process->heap_peak_place)), *source = text_shorten(safe, 80);
+        char *source = shorten_safely(view_source(sheet->view, process->heap_peak_place), 80);
         buffer_format(&sheet->text, ", set by %s%s%s", place, *source ? "  " : "", source);
         free(source);
-        free(safe);
         free(place);
     }
     end_row(sheet, "Heap peak");
@@ -223,41 +221,34 @@ void summary_print_totals(const View *view) {
     buffer_free(&sheet.text);
 }
 
-static void print_lines(const View *view, const char *heading, Measure measure, size_t limit) {
+/* A table of the lines that have the most of a measure. */
+static Table top_lines(const View *view, Measure measure, size_t limit) {
     Regions lines = regions_of(view->profile, BY_LINE);
     regions_rank(&lines, measure);
-    Table table = {.indent = 2};
-    table_column(&table, "", ALIGN_RIGHT);
-    table_column(&table, "", ALIGN_RIGHT);
-    table_column(&table, "", ALIGN_LEFT);
-    table_column(&table, "", ALIGN_LEFT);
+    Table table = view_line_table();
     for (size_t i = 0; i < lines.count && i < limit; i++) {
         const Region *line = &lines.items[i];
         double share = share_of(line->values[measure], view->profile->totals[measure]);
         view_figure_cell(view, &table, measures[measure].quantity, line->values[measure]);
         table_cell(&table, format_share(share).text);
         table_color(&table, color_of_heat(share));
-        view_place_cell(view, &table, (Place){line->file, line->line});
-        view_source_cell(view, &table, (Place){line->file, line->line});
+        view_line_cells(view, &table, (Place){line->file, line->line});
     }
-    if (lines.count)
-        view_heading(view, heading);
-    table_print(&table, view->out);
-    table_free(&table);
     free(lines.items);
+    return table;
 }
 
 void summary_print_hottest(const View *view, size_t limit) {
     Measure heat = heat_measure(view->profile);
-    char *heading = xformat("Hottest lines, by %s", heat_name(heat));
-    print_lines(view, heading, heat, limit);
-    free(heading);
+    Table table = top_lines(view, heat, limit);
+    view_finish_table(view, &table, "Hottest lines, by %s", heat_name(heat));
 }
 
 void summary_print_holders(const View *view, size_t limit) {
-    print_lines(view,
-                view->profile->is_window ? "Lines whose live bytes grew the most" : "Lines that hold the most memory",
-                MEASURE_LIVE_BYTES, limit);
+    Table table = top_lines(view, MEASURE_LIVE_BYTES, limit);
+    view_finish_table(view, &table,
+                      view->profile->is_window ? "Lines whose live bytes grew the most"
+                                               : "Lines that hold the most memory");
 }
 
 void summary_print(const View *view) {
@@ -270,8 +261,7 @@ void summary_print(const View *view) {
     summary_print_hottest(view, LISTED_LINES);
     bool cut_short = false;
     for (size_t i = 0; i < view->profile->process_count; i++)
-        cut_short |= view->profile->processes[i].instrumented && view->profile->processes[i].ending != END_EXIT &&
-                     view->profile->processes[i].ending != END_EXEC;
+        cut_short |= view->profile->processes[i].instrumented && !process_finished(&view->profile->processes[i]);
     if (cut_short) {
         summary_print_holders(view, LISTED_LINES);
         summary_print_stops(view);

@@ -5,8 +5,7 @@
 #include "report/view.h"
 
 void summary_print(const View *view);
-/* Release with cJSON_Delete. */
-cJSON *summary_json(const View *view);
+void summary_print_json(const View *view);
 
 /* The parts of summary_print. All but the first begin with a blank line and a heading, and print
  * nothing if they have nothing to say. */

@@ -39,16 +39,11 @@ void add_change_cells(Page *page, Quantity quantity, Change change, bool exact) 
     page_cell(page, color_of_change(change), format_change_share(change).text);
 }
 
-/* A row also shows the differences of these. */
-static MeasureSet other_columns(Measure shown) {
-    return all_columns() & ~measures_with_callees() & ~MEASURE_BIT(shown);
-}
-
-void add_figure_columns(Page *page, Measure shown) {
+void add_figure_columns(Page *page, const DiffReport *report, Measure shown) {
     page_column(page, "old", ALIGN_RIGHT);
     page_column(page, "new", ALIGN_RIGHT);
     page_column(page, "difference", ALIGN_RIGHT);
-    FOR_EACH_MEASURE (column, other_columns(shown))
+    FOR_EACH_MEASURE (column, report->own_columns & ~MEASURE_BIT(shown))
         page_column(page, measures[column].name, ALIGN_RIGHT);
 }
 
@@ -66,13 +61,13 @@ void add_figure_cells(Page *page, const DiffReport *report, const DiffRow *row, 
                   absent ? "-" : format_amount(measures[shown].quantity, change.value[side], exact).text);
     }
     add_difference_cell(page, change, shown, exact, quiet);
-    FOR_EACH_MEASURE (column, other_columns(shown))
+    FOR_EACH_MEASURE (column, report->own_columns & ~MEASURE_BIT(shown))
         add_difference_cell(page, row_change(report->comparison, row->figures, column), column, exact, true);
 }
 
-void add_empty_figure_cells(Page *page, Measure shown) {
+void add_empty_figure_cells(Page *page, const DiffReport *report, Measure shown) {
     for (int i = 0; i < FIGURE_CELLS; i++)
         page_cell(page, COLOR_NONE, "");
-    FOR_EACH_MEASURE (column, other_columns(shown))
+    FOR_EACH_MEASURE (column, report->own_columns & ~MEASURE_BIT(shown))
         page_cell(page, COLOR_NONE, "");
 }

@@ -21,14 +21,8 @@ void change_add_json(Change change, cJSON *object) {
     json_add_bool(object, "changed", change.changed);
 }
 
-void notes_add_json(const Notes *notes, cJSON *object) {
-    cJSON *sentences = json_add_array(object, "notes");
-    for (size_t i = 0; i < notes->count; i++)
-        json_add_text(sentences, NULL, notes->sentences[i]);
-}
-
-static void add_figures(const Comparison *comparison, const Amounts figures[SIDES], bool additive_only, cJSON *object) {
-    FOR_EACH_MEASURE (column, comparison->compared & (additive_only ? additive_columns() : ALL_MEASURES))
+static void add_figures(const Comparison *comparison, const Amounts figures[SIDES], MeasureSet set, cJSON *object) {
+    FOR_EACH_MEASURE (column, comparison->compared & set)
         change_add_json(row_change(comparison, figures, column), json_add_object(object, measures[column].name));
 }
 
@@ -51,16 +45,18 @@ static void add_side_of_row(const DiffReport *report, const DiffRow *row, Side s
 
 /* Each row is turned into text at once, a line each: as a tree, a whole listing would take ten times the memory. */
 static void add_rows(const DiffReport *report, DiffTable table, Grouping by, cJSON *array) {
-    for (const DiffRow *row = table.rows; row < table.rows + table.count; row++) {
+    for (size_t i = 0; i < table.count; i++) {
+        const DiffRow *row = &table.rows[i];
         cJSON *object = json_new_object();
         json_add_text(object, "status", row_is_outside(row) ? "outside" : line_status_name(row->status));
         add_side_of_row(report, row, OLD, by, object);
         add_side_of_row(report, row, NEW, by, object);
-        add_figures(report->comparison, row->figures, false, json_add_object(object, "figures"));
+        add_figures(report->comparison, row->figures, ALL_MEASURES, json_add_object(object, "figures"));
         char *text = cJSON_PrintUnformatted(object);
-        char *line = text ? xformat("\n%s", text) : NULL;
-        if (!line || !cJSON_AddItemToArray(array, cJSON_CreateRaw(line)))
+        if (!text)
             die("out of memory while building JSON");
+        char *line = xformat("\n%s", text);
+        json_add_raw(array, NULL, line);
         free(line);
         cJSON_free(text);
         cJSON_Delete(object);
@@ -75,14 +71,9 @@ static void add_overview(const DiffReport *report, const char *const inputs[SIDE
         header_add_json(comparison->profile[side], input);
     }
     json_add_bool(object, "per_run", comparison->per_run);
-    Notes notes = comparison_notes(comparison);
-    notes_add_json(&notes, object);
-    notes_free(&notes);
-
-    cJSON *lacking = json_add_array(object, "not_compared");
+    notes_move_to_json(comparison_notes(comparison), object, "notes");
     MeasureSet measured = comparison->profile[OLD]->measured | comparison->profile[NEW]->measured;
-    FOR_EACH_MEASURE (column, all_columns() & measured & ~comparison->compared)
-        json_add_text(lacking, NULL, measures[column].name);
+    view_add_measure_names(object, "not_compared", all_columns() & measured & ~comparison->compared);
     cJSON *counts = json_add_object(object, "line_counts");
     for (LineStatus status = LINE_SAME; status < LINE_NO_CODE; status++)
         json_add_u64(counts, line_status_name(status), report->status_counts[status]);
@@ -98,7 +89,7 @@ void diff_add_json(const DiffReport *report, const char *const inputs[SIDES], cJ
     json_add_text(object, "sort", measures[report->column].name);
     json_add_u64(object, "changed_rows", report->changed_count);
     add_rows(report, report->rows, report->options.by, json_add_array(object, "rows"));
-    add_figures(comparison, report->rest, true, json_add_object(object, "rest"));
+    add_figures(comparison, report->rest, additive_columns(), json_add_object(object, "rest"));
     if (report->options.annotate)
         add_rows(report, comparison->lines, BY_LINE, json_add_array(object, "lines"));
 }
@@ -111,8 +102,6 @@ void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object)
         json_add_text(item, "column", gate->name);
         change_add_json(gate->change, item);
         json_add_bool(item, "exceeded", gate->exceeded);
-        cJSON *blame = json_add_array(item, "blame");
-        if (gate->blame.count > 0)
-            add_rows(report, gate->blame, BY_LINE, blame);
+        add_rows(report, gate->blame, BY_LINE, json_add_array(item, "blame"));
     }
 }

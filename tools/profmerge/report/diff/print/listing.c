@@ -29,7 +29,7 @@ static void add_line(const FileListing *listing, Side side, uint32_t line, LineP
     if (row)
         add_figure_cells(page, report, row, report->column, true);
     else
-        add_empty_figure_cells(page, report->column);
+        add_empty_figure_cells(page, report, report->column);
     uint32_t earlier_line = partner.place.file == listing->file[OLD] ? partner.place.line : 0;
     add_number_cell(page, side == OLD ? line : earlier_line);
     add_number_cell(page, side == NEW ? line : 0);
@@ -76,7 +76,7 @@ static void print_file(const DiffReport *report, const DiffRow *file, DiffTable 
     for (Side side = OLD; side < SIDES; side++)
         listing.shown[side] = lines_to_show(comparison, functions, side, listing.file[side]);
     page_column(page, "", ALIGN_LEFT);
-    add_figure_columns(page, report->column);
+    add_figure_columns(page, report, report->column);
     page_column(page, "was", ALIGN_RIGHT);
     page_column(page, "line", ALIGN_RIGHT);
     page_column(page, "source", ALIGN_LEFT);
@@ -96,7 +96,7 @@ static void print_file(const DiffReport *report, const DiffRow *file, DiffTable 
 
 void print_listings(const DiffReport *report, Page *page) {
     const Comparison *comparison = report->comparison;
-    DiffTable files = compare_files(comparison), functions = compare_functions(comparison);
+    DiffTable files = compare_groups(comparison, BY_FILE), functions = compare_groups(comparison, BY_FUNCTION);
     DiffTable changed = changed_rows(comparison, files, NO_MEASURE);
     for (size_t i = 0; i < changed.count; i++)
         if (!row_is_outside(&changed.rows[i]))

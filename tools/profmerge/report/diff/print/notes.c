@@ -6,32 +6,27 @@
 
 #include <string.h>
 
-void notes_add(Notes *notes, char *sentence) {
-    *ARRAY_PUSH(notes->sentences, notes->count) = sentence;
-}
-
 static void note_runs(const Comparison *comparison, Notes *notes) {
     size_t old = comparison->runs[OLD], new = comparison->runs[NEW];
     if (old != new)
-        notes_add(notes, xformat("The old side holds %zu run%s and the new side %zu, so figures are compared per run.",
-                                 old, plural(old), new));
+        notes_add(notes, "The old side holds %zu run%s and the new side %zu, so figures are compared per run.", old,
+                  plural(old), new);
     else if (old > 1)
-        notes_add(notes, xformat("Each side holds %zu runs, and figures are %s.", old,
-                                 comparison->per_run ? "per run" : "summed over them"));
+        notes_add(notes, "Each side holds %zu runs, and figures are %s.", old,
+                  comparison->per_run ? "per run" : "summed over them");
 }
 
 static void note_columns(Notes *notes, MeasureSet columns, Side side, const char *reason) {
     char *names = measure_names(columns & all_columns(), ", ");
     if (*names)
-        notes_add(notes, xformat("Not compared, because the %s side %s: %s.", side_name(side), reason, names));
+        notes_add(notes, "Not compared, because the %s side %s: %s.", side_name(side), reason, names);
     free(names);
 }
 
 static void note_missing_columns(const Comparison *comparison, Side side, Notes *notes) {
     const Profile *profile = comparison->profile[side];
     MeasureSet lacking = comparison->profile[other_side(side)]->measured & ~profile->measured;
-    MeasureSet unsampled =
-        profile->sampling ? lacking & (measures[MEASURE_CPU_NS].parts | MEASURE_BIT(MEASURE_TOTAL_NS)) : 0;
+    MeasureSet unsampled = profile->sampling ? lacking & measures_known_from(measures_from(ORIGIN_SAMPLER)) : 0;
     note_columns(notes, lacking & ~unsampled, side, "did not measure it");
     note_columns(notes, unsampled, side, "was too short to sample");
     note_columns(notes, profile->measured & ~comparison->measured[side], side, "measured it in only some runs");
@@ -43,27 +38,27 @@ static void note_total_time(const Comparison *comparison, Notes *notes) {
         return;
     bool has_wait = profile_measured(old, MEASURE_WAIT_NS) || profile_measured(new, MEASURE_WAIT_NS);
     if (!column_compared(comparison, MEASURE_TOTAL_NS))
-        notes_add(notes, xstrdup("Not compared, because its parts are not: total_ns."));
+        notes_add(notes, "Not compared, because its parts are not: total_ns.");
     else if (has_wait && !column_compared(comparison, MEASURE_WAIT_NS))
-        notes_add(notes, xstrdup("total_ns leaves out waiting on both sides."));
+        notes_add(notes, "total_ns leaves out waiting on both sides.");
 }
 
-static bool has_note(const Header *header, const char *sentence) {
-    for (size_t i = 0; i < header->note_count; i++)
-        if (strcmp(header->notes[i], sentence) == 0)
+static bool has_note(Notes notes, const char *sentence) {
+    for (size_t i = 0; i < notes.count; i++)
+        if (strcmp(notes.sentences[i], sentence) == 0)
             return true;
     return false;
 }
 
 static void note_headers(const Comparison *comparison, Notes *notes) {
-    Header old = header_of(comparison->profile[OLD]), new = header_of(comparison->profile[NEW]);
-    for (size_t i = 0; i < old.note_count; i++)
-        notes_add(notes, xformat("%s: %s", has_note(&new, old.notes[i]) ? "Both sides" : "Old side", old.notes[i]));
-    for (size_t i = 0; i < new.note_count; i++)
-        if (!has_note(&old, new.notes[i]))
-            notes_add(notes, xformat("New side: %s", new.notes[i]));
-    header_free(&old);
-    header_free(&new);
+    Notes old = header_notes(comparison->profile[OLD]), new = header_notes(comparison->profile[NEW]);
+    for (size_t i = 0; i < old.count; i++)
+        notes_add(notes, "%s: %s", has_note(new, old.sentences[i]) ? "Both sides" : "Old side", old.sentences[i]);
+    for (size_t i = 0; i < new.count; i++)
+        if (!has_note(old, new.sentences[i]))
+            notes_add(notes, "New side: %s", new.sentences[i]);
+    notes_free(old);
+    notes_free(new);
 }
 
 Notes comparison_notes(const Comparison *comparison) {
@@ -72,13 +67,9 @@ Notes comparison_notes(const Comparison *comparison) {
     note_missing_columns(comparison, OLD, &notes);
     note_missing_columns(comparison, NEW, &notes);
     note_total_time(comparison, &notes);
-    if (comparison_is_narrowed(comparison) && column_compared(comparison, MEASURE_PEAK_BYTES))
-        notes_add(&notes, xstrdup("With a filter, the total of peak_bytes is that of the largest line."));
+    FOR_EACH_MEASURE (column, comparison->compared)
+        if (comparison_is_narrowed(comparison) && measures[column].merge == MERGE_MAX)
+            notes_add(&notes, "With a filter, the total of %s is that of the largest line.", measures[column].name);
     note_headers(comparison, &notes);
     return notes;
-}
-
-void notes_free(Notes *notes) {
-    strings_free(notes->sentences, notes->count);
-    *notes = (Notes){0};
 }

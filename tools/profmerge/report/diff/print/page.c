@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/text/text.h"
+#include "report/view.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -75,12 +76,11 @@ static void write_code_span(FILE *out, const char *text, bool in_table) {
 }
 
 static void write_markdown_code(FILE *out, const char *text, bool in_table) {
-    char *safe = text_safe(text), *shown = text_shorten(safe, WIDEST_MARKDOWN_CODE);
+    char *shown = shorten_safely(text, WIDEST_MARKDOWN_CODE);
     if (in_table && strstr(shown, "\\|"))
         write_code_element(out, shown);
     else if (*shown)
         write_code_span(out, shown, in_table);
-    free(safe);
     free(shown);
 }
 
@@ -125,6 +125,12 @@ void page_line(Page *page, const char *format, ...) {
     fputc('\n', page->out);
     page->started = true;
     free(text);
+}
+
+void page_notes(Page *page, Notes notes) {
+    for (size_t i = 0; i < notes.count; i++)
+        page_line(page, "%s", notes.sentences[i]);
+    notes_free(notes);
 }
 
 void page_column(Page *page, const char *heading, Align align) {

@@ -4,6 +4,7 @@
 #define PROFMERGE_REPORT_DIFF_PRINT_PAGE_H
 
 #include "base/text/table.h"
+#include "report/notes.h"
 
 typedef struct {
     FILE *out;
@@ -23,6 +24,8 @@ void page_block(Page *page);
 void page_heading(Page *page, Color color, const char *words, const char *code);
 /* A sentence on a line of its own, which Markdown lists. */
 PRINTF_LIKE(2, 3) void page_line(Page *page, const char *format, ...);
+/* Writes each note as such a line, and releases them. */
+void page_notes(Page *page, Notes notes);
 
 /* Add every column, then the cells row by row, then end the table. Columns with only empty cells are left out. */
 void page_column(Page *page, const char *heading, Align align);

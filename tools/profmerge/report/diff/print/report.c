@@ -61,9 +61,7 @@ static void limit_rows(DiffReport *report) {
 static void choose_rows(DiffReport *report) {
     const Comparison *comparison = report->comparison;
     const DiffOptions *options = &report->options;
-    DiffTable all = comparison->lines;
-    if (options->by != BY_LINE)
-        all = options->by == BY_FUNCTION ? compare_functions(comparison) : compare_files(comparison);
+    DiffTable all = options->by == BY_LINE ? comparison->lines : compare_groups(comparison, options->by);
     report->column = options->sort != NO_MEASURE ? options->sort : leading_column(comparison, all);
     report->rows = changed_rows(comparison, all, options->sort);
     report->changed_count = report->rows.count;
@@ -82,6 +80,7 @@ static void find_rest(DiffReport *report, Side side) {
 bool diff_report_init(DiffReport *report, const Comparison *comparison, const DiffOptions *options,
                       Sources *const sources[SIDES], Error *error) {
     *report = (DiffReport){.comparison = comparison, .options = *options};
+    report->own_columns = comparison->compared & ~measures_with_callees();
     if (options->sort != NO_MEASURE && !comparison_require(comparison, options->sort, error))
         return fail(error, "--sort %s: %s", measures[options->sort].name, error->message);
     choose_rows(report);

@@ -19,6 +19,7 @@ typedef struct {
     DiffOptions options;
     View views[SIDES];
     Measure column;                     /* the one whose old and new figures are shown */
+    MeasureSet own_columns;             /* the compared ones without callees: a row shows their differences too */
     DiffTable rows;                     /* those that changed most, worst first */
     size_t changed_count;               /* those and the ones that the limit cut */
     Change overlooked[MEASURE_LIMIT];   /* a column's largest growth, if the limit cut the row that has it */
@@ -43,7 +44,6 @@ char *gate_failure_text(const Gate *gate, const DiffReport *report, bool exact);
 /* The same as members of a JSON object. `inputs` names the two sides. */
 void diff_add_json(const DiffReport *report, const char *const inputs[SIDES], cJSON *object);
 void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object);
-void notes_add_json(const Notes *notes, cJSON *object);
 void change_add_json(Change change, cJSON *object);
 
 #endif

@@ -7,16 +7,13 @@
 #include <string.h>
 
 static void print_notes(const DiffReport *report, Page *page) {
-    Header old = header_of(report->comparison->profile[OLD]), new = header_of(report->comparison->profile[NEW]);
+    char *old = header_overview(report->comparison->profile[OLD]);
+    char *new = header_overview(report->comparison->profile[NEW]);
     page_block(page);
-    page_line(page, "Old: %s. New: %s.", old.overview, new.overview);
-    header_free(&old);
-    header_free(&new);
-
-    Notes notes = comparison_notes(report->comparison);
-    for (size_t i = 0; i < notes.count; i++)
-        page_line(page, "%s", notes.sentences[i]);
-    notes_free(&notes);
+    page_line(page, "Old: %s. New: %s.", old, new);
+    free(old);
+    free(new);
+    page_notes(page, comparison_notes(report->comparison));
 
     const size_t *counts = report->status_counts;
     if (counts[LINE_EDITED] + counts[LINE_ADDED] + counts[LINE_REMOVED] > 0)
@@ -32,7 +29,8 @@ static void print_totals(const DiffReport *report, Page *page) {
     bool has_noise = false;
     FOR_EACH_MEASURE (column, all_columns()) {
         Change change = total_change(comparison, column);
-        bool repeats = column == MEASURE_TOTAL_ALLOC_BYTES && !comparison_is_narrowed(comparison);
+        /* Over the whole program, a total of one part equals that part: total_alloc_bytes is alloc_bytes. */
+        bool repeats = __builtin_popcountll(measures[column].parts) == 1 && !comparison_is_narrowed(comparison);
         if (column != report->column && (repeats || change.value[OLD] + change.value[NEW] == 0))
             continue;
         page_code(page, COLOR_NONE, measures[column].name);
@@ -77,7 +75,7 @@ static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *
 }
 
 static void start_rows(Page *page, const DiffReport *report, DiffTable table, Grouping by, Measure column) {
-    add_figure_columns(page, column);
+    add_figure_columns(page, report, column);
     page_column(page, "", ALIGN_LEFT);
     page_column(page, by == BY_FILE ? "file" : "line", ALIGN_LEFT);
     page_column(page, by == BY_LINE ? "source" : "function", ALIGN_LEFT);
