@@ -50,7 +50,8 @@ static bool run_side(Bench *bench, Side side, RunCost *cost) {
     return !option || contender->instrumented;
 }
 
-/* The order turns round each time, so that neither a drift nor going second favours one side. */
+/* The two commands swap places in each round, so that neither gains from always going first or from a machine that
+ * slowly speeds up. */
 static bool run_round(Bench *bench, size_t round) {
     for (size_t turn = 0; turn < SIDES; turn++) {
         Side side = (Side)((round + turn) % SIDES);
@@ -80,7 +81,7 @@ static bool run_rounds(Bench *bench) {
     return done;
 }
 
-/* Whether each line of one run has its share of the count of them all. */
+/* Whether every line's count in one run is exactly its mean over all runs. */
 static bool has_even_share(const Profile *one, const Profile *all) {
     if (one->file_count != all->file_count)
         return false;
@@ -114,7 +115,8 @@ static bool look_for_variation(const Bench *bench, Side side, const Profile *all
     return true;
 }
 
-/* Only after the last run, because a large parent would slow down and inflate its children. */
+/* Profiles are loaded only after the last run. They make this process large, which would slow down the start of each
+ * command and raise its peak resident memory. */
 static bool load_profiles(Bench *bench) {
     if (!bench->timings.sides[OLD].instrumented || !bench->timings.sides[NEW].instrumented)
         return true;

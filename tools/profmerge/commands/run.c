@@ -20,7 +20,8 @@ static void open_run(Recording *recording) {
     free(here);
 }
 
-/* The other end of a pipe must see it close when the program closes it. */
+/* Closes our copies of the program's standard input and output. Otherwise the other end of a pipe would not notice
+ * when the program closes it. */
 static void let_go_of_streams(bool keep_output) {
     int null = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (null < 0)

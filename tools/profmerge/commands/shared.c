@@ -76,7 +76,7 @@ size_t args_rows(const Arguments *args, size_t fallback) {
     return rows ? rows : UINT32_MAX;
 }
 
-/* Only `merge` writes something that can stand in for its input. */
+/* Exits if the output would replace an input. `merge` may do so, because its output holds all that the input did. */
 static void refuse_overwriting_input(const Arguments *args) {
     const char *path = args_value(args, "output", NULL);
     struct stat output;

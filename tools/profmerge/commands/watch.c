@@ -20,7 +20,8 @@ static pid_t process_of(const Arguments *args) {
     return pid;
 }
 
-/* Where the process's variables say that its run is. Its raw file, if it has one, has the last word. */
+/* Opens the run and the folder that the process's environment names. If the process has a raw file, the watcher
+ * later goes by that instead. */
 static void open_run_of(pid_t pid, Recording *recording) {
     char *folder = proc_variable(pid, LINEPROF_ENV_FOLDER), *run_id = proc_variable(pid, LINEPROF_ENV_RUN);
     recording_open(recording, folder && folder[0] == '/' ? folder : default_folder(),

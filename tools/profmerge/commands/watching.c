@@ -35,7 +35,8 @@ static uint64_t interval_of(const Arguments *args) {
     return interval_ns;
 }
 
-/* Opening a pipe would tell its reader that we are done. */
+/* Exits if the output cannot be written. A named pipe is not tried, because its reader would take our closing it for
+ * the end of the data. */
 static void check_output(const char *path) {
     struct stat status;
     Output output;

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text/demangle.h"
-#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/header.h"
 
@@ -46,7 +45,7 @@ static void print_escaped(FILE *out, const char *text, size_t width) {
     free(shortened);
 }
 
-/* From pale yellow to dark red, which also reads in shades of grey. */
+/* Writes a colour from pale yellow for a share of 0 to dark red for 1. The order still shows in shades of grey. */
 static void print_heat(FILE *out, const char *attribute, double share) {
     static const double cold[] = {255, 247, 214}, hot[] = {170, 20, 20};
     (void)fprintf(out, ", %s=\"#", attribute);

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-/* Below this many samples, a share of a half is uncertain by ten points either way. */
+/* With fewer samples than this, a share of 50% could as well be 40% or 60%. */
 enum { FEW_SAMPLES = 100 };
 enum { REPORT_VERSION = 1 };
 

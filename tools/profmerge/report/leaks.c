@@ -37,7 +37,8 @@ static void print_rest(const View *view, size_t count, size_t limit) {
         (void)fprintf(view->out, "  ... and %zu more; -n shows them\n", count - limit);
 }
 
-/* Prints either the released lines or the held ones. */
+/* Prints one of the two lists after the leaks: the lines that freed their memory at the end, or those that still
+ * hold it. The kind of the first item tells which. */
 static void print_list(const View *view, const Holding *held, size_t count, size_t limit) {
     if (!count)
         return;

@@ -10,8 +10,8 @@ typedef struct {
     uint64_t start_ns, end_ns;
 } SparkAxis;
 
-/* Each cell shows the highest value in its time, from 0 to the timeline's highest; a cell is blank
- * where that is 0. The caller frees the text. */
+/* Each of the `width` cells stands for an equal part of the axis, and shows the highest value in that part. A full
+ * block is the highest value of the whole timeline, and a blank is 0. The caller frees the text. */
 char *sparkline(const Timeline *timeline, SparkAxis axis, unsigned width);
 /* The same over the life of one process. */
 char *sparkline_of_process(const Timeline *timeline, const Process *process, unsigned width);

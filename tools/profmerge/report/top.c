@@ -3,7 +3,6 @@
 #include "report/top.h"
 
 #include "base/number.h"
-#include "base/text/demangle.h"
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
@@ -32,7 +31,8 @@ typedef struct {
     uint64_t wall_ns;
 } Ranking;
 
-/* A line without the figure is of no interest; a function without self time may well be. */
+/* Rows in which the sorted measure is 0 are dropped. By CPU time, though, every loop, function or file that ran is
+ * kept, since one with no time of its own may still call costly code. */
 static Ranking rank(const View *view, const TopOptions *options) {
     Ranking ranking = {view, options, regions_of(view->profile, options->by), 0, totals_of(view->profile).wall_ns};
     if (options->by != BY_LINE && options->sort == MEASURE_CPU_NS)
@@ -53,7 +53,8 @@ static double time_a_call(const Ranking *ranking, const Region *region) {
     return known ? share_of(region->values[MEASURE_TOTAL_CPU_NS], region->values[MEASURE_CALLS]) : NAN;
 }
 
-/* The sorted column, then the others. Lines that are ranked by memory show every figure of memory that is their own. */
+/* Chooses the table's columns: the sorted one first, then the usual ones for the kind of row. Lines that are ranked
+ * by memory get the columns about memory instead, without the totals with callees. */
 static void choose_fields(const TopOptions *options, unsigned fields[FIELD_END + 1]) {
     static const unsigned *const usual[] = {
         [BY_LINE] = time_fields, [BY_LOOP] = loop_fields, [BY_FUNCTION] = function_fields, [BY_FILE] = file_fields};
@@ -72,7 +73,7 @@ static void choose_fields(const TopOptions *options, unsigned fields[FIELD_END +
     fields[count] = FIELD_END;
 }
 
-/* What a share of the measure is a share of; 0 if it has no shares. */
+/* The figure that counts as 100% of a measure, or 0 if the measure does not add up, as a peak does not. */
 static uint64_t measure_whole(const Profile *profile, Measure measure) {
     return measures[measure].merge == MERGE_SUM ? profile->totals[measure] : 0;
 }

@@ -4,7 +4,6 @@
 #include "base/text/demangle.h"
 #include "base/text/text.h"
 #include "profile/query.h"
-#include "report/analysis/paths.h"
 
 enum { WIDEST_PLACE = 48, WIDEST_SOURCE = 100, MOST_CALLERS = 6 };
 

@@ -45,7 +45,8 @@ void view_figure_cell(const View *view, Table *table, Quantity quantity, uint64_
 
 /* Adds "file", "line", "function" and "source", each null where it is not known. */
 void view_add_place(const View *view, cJSON *object, Place place);
-/* The same with a given function, which need not be the one that does most on the line. */
+/* The same, but names the given function. Several functions can share a line, and view_add_place names the one that
+ * does the most there. */
 void view_add_frame(const View *view, cJSON *object, Place place, uint32_t function);
 /* Adds an array of such objects: the node's line, then its callers. */
 void view_add_path(const View *view, cJSON *object, const char *key, uint32_t node);

@@ -1,7 +1,6 @@
 /* Completion scripts for bash and zsh. */
 #include "commands/cli/help.h"
 
-#include "base/buffer.h"
 #include "commands/cli/arguments.h"
 #include "commands/cli/registry.h"
 #include "profile/measures.h"
@@ -59,7 +58,8 @@ void completion_print_bash(FILE *out) {
                 out);
 }
 
-/* Within single quotes, and within a specification of _arguments or _describe. */
+/* Escapes text for a place that is both inside single quotes and inside a specification for zsh's _arguments or
+ * _describe. */
 static void print_zsh_text(const char *text, FILE *out) {
     for (; *text; text++) {
         if (*text == '\'')

@@ -34,7 +34,8 @@ const Command *command_at(size_t index) {
     return index < COUNT_OF(commands) ? commands[index] : NULL;
 }
 
-/* It starts the name, or one character is wrong, missing, extra, or swapped with the next. */
+/* Whether `typed` is the start of the name, or differs from it by one character that is wrong, missing, extra, or
+ * swapped with the next. */
 bool is_near_miss(const char *typed, const char *name) {
     if (strlen(typed) >= 3 && text_starts_with(name, typed))
         return true;

@@ -71,7 +71,8 @@ static void free_finding(Finding *finding) {
     free(finding->gain);
 }
 
-/* Leaks come last, having no time to gain, so a third of the places are saved for them. */
+/* Cuts the sorted findings to `limit`. Leaks sort last, because fixing one gains no time. So that they are not
+ * always cut, up to a third of the places are kept for them. */
 static void keep_best(Advice *advice, size_t limit) {
     size_t leaks = 0;
     for (size_t i = 0; i < advice->finding_count; i++)

@@ -23,7 +23,7 @@ typedef struct {
 
 extern const RuleText rule_texts[RULE_LIMIT];
 
-/* The sentences are not yet safe for any format. */
+/* The sentences may hold users' text, so each format must escape them. */
 typedef struct {
     Rule rule;
     Place place;

@@ -1,5 +1,6 @@
-/* The rules for wasted CPU time. Each needs exact figures that show the pattern, and a cost that
- * matters: either sampled, or so plain from those figures that a short run need not sample it. */
+/* The rules for wasted CPU time. A rule reports a line only if two things hold. The exact figures must show the
+ * pattern, such as thousands of allocations. And the cost must be a fair share of the CPU time, either by the
+ * samples or, in a run too short for those, by an estimate from the exact figures. */
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text/demangle.h"
@@ -18,7 +19,8 @@ enum {
     MANY_RESIZED_BYTES = 1 << 20,
     MANY_COPIED_BYTES = 32 << 20,
     LONG_COPYING_NS = 40000000,
-    /* What a fast machine takes. These decide whether a line matters, and are never shown. */
+    /* What these operations cost on a fast machine. They only serve to estimate whether a line matters, and are
+     * never shown. */
     NS_PER_ALLOC = 15,
     NS_PER_SYSTEM_CALL = 100,
     COPIED_BYTES_PER_NS = 20,
@@ -35,13 +37,13 @@ typedef struct {
     uint64_t unrelated_ns; /* of that, in functions that have nothing to do with the heap */
     uint64_t kind_ns[CALL_LIMIT];
     uint64_t kernel_ns;      /* in functions that enter the kernel */
-    const char *kernel_call; /* the foremost of those */
+    const char *kernel_call; /* the one of those with the most time */
 } Suspect;
 
 static bool enters_kernel(const Node *node, CallKind kind) {
     if (kind == CALL_INPUT || kind == CALL_OUTPUT || kind == CALL_POLL)
         return node->values[MEASURE_SYSTEM_NS] > 0;
-    /* The system time of inlined C++ is page faults. */
+    /* A C++ library function, which has "::" in its name, seldom makes system calls: its system time is page faults. */
     return kind == CALL_OTHER && !strstr(node->library, "::") &&
            node->values[MEASURE_SYSTEM_NS] > node->values[MEASURE_LIBRARY_NS] / 4;
 }
@@ -107,7 +109,8 @@ static void report(Search *search, const Suspect *suspect, Rule rule, char *evid
         finding->gain = xstrdup(profile->sampling ? "Too little time to be sampled." : "Not known without sampling.");
 }
 
-/* The line's time on the heap, and its share of the time spent freeing, wherever that was. */
+/* The time that a line's allocations cost. That is its own time in the allocator, and a part of the time that other
+ * lines spent freeing. The part is the line's share of all allocations. */
 static uint64_t allocation_ns(const Search *search, const Suspect *suspect, uint64_t free_ns) {
     double share = share_of(suspect->line->values[MEASURE_ALLOCS], search->profile->totals[MEASURE_ALLOCS]);
     uint64_t elsewhere_ns = subtract_u64(free_ns, suspect->kind_ns[CALL_FREE]);
@@ -124,8 +127,13 @@ static bool grows_container(const Profile *profile, const Line *line) {
     return false;
 }
 
-/* A buffer that grows a little at a time is, on average, a good part of its final size. One that
- * doubles is not, and one that is allocated afresh at one size is all of it, or half with two live. */
+/* Whether the line enlarges one buffer in small steps. The sign is its *fullness*: the mean size of its allocations
+ * over the most bytes that it held at once.
+ *
+ * - With realloc, small steps give about 1/2, and doubling gives far less.
+ *
+ * - Without realloc, the old and the new block are live together, so small steps give about 1/4. A line that
+ * allocates one size afresh gives 1, or 1/2 if two blocks are live at a time. */
 static bool grows_by_steps(const Profile *profile, const Line *line) {
     const uint64_t *cost = line->values;
     if (cost[MEASURE_ALLOCS] < MANY_RESIZES || cost[MEASURE_ALLOC_BYTES] < MANY_RESIZED_BYTES)
@@ -147,7 +155,7 @@ static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t 
     /* A container that allocates on only some of its insertions is moving to larger blocks. */
     bool outgrows = grows_container(search->profile, line) && cost[MEASURE_ALLOCS] >= 10 &&
                     cost[MEASURE_ALLOCS] < cost[MEASURE_COUNT] && cost[MEASURE_ALLOC_BYTES] >= MANY_RESIZED_BYTES;
-    /* Whether a block moves is the allocator's whim, so steps are weighed as if it always did. */
+    /* The allocator may or may not move a block that grows. The estimate assumes that every step copies it. */
     bool steps = grows_by_steps(search->profile, line) &&
                  (matters || estimate_matters(search, (double)cost[MEASURE_ALLOC_BYTES] / COPIED_BYTES_PER_NS));
     if (!steps && !(matters && (resizes || outgrows)))
@@ -178,7 +186,7 @@ static bool finds_copying(Search *search, const Suspect *suspect) {
         (sampled_matters(search, suspect, suspect->called_ns) || estimate_matters(search, estimate_ns)))
         evidence = xformat("It copied %s, %s each time that it ran.", format_bytes(bytes, false).text,
                            format_bytes(bytes / max_u64(count, 1), false).text);
-    /* Copies inside a library are in no column, so only the samples tell of them. */
+    /* copy_bytes counts only the project's own calls, so copies inside a library show only in the samples. */
     else if (suspect->kind_ns[CALL_COPY] >= LONG_COPYING_NS &&
              sampled_matters(search, suspect, suspect->kind_ns[CALL_COPY] / 3))
         evidence = xformat("The library code that it called spent %s copying memory.",
@@ -205,7 +213,8 @@ static void check_allocation(Search *search, const Suspect *suspect, uint64_t fr
     report(search, suspect, RULE_ALLOCATION, evidence, allocation_ns(search, suspect, free_ns));
 }
 
-/* Buffered output also enters the kernel, but spends most of its time outside. */
+/* Buffered output such as fprintf also enters the kernel, but spends most of its time outside it. So very short
+ * calls count only if most of the line's library time is in functions that enter the kernel. */
 static bool finds_system_calls(Search *search, const Suspect *suspect) {
     uint64_t count = suspect->line->values[MEASURE_COUNT];
     if (count < MANY_SYSTEM_CALLS || !sampled_matters(search, suspect, suspect->kernel_ns))
@@ -222,14 +231,14 @@ static bool finds_system_calls(Search *search, const Suspect *suspect) {
     return true;
 }
 
-/* The read or write that a line's text makes whenever it runs, or null. */
+/* The name of a call such as read or write that the line's text makes every time that the line runs, or null. */
 static const char *plain_transfer(const Profile *profile, const Line *line) {
     static const char *const calls[] = {"read", "write", "pread", "pwrite", "send", "recv"};
     const char *text = profile_line_text(profile, line->file, line->line);
     for (size_t i = 0; text && i < COUNT_OF(calls); i++) {
         const char *call = strstr(text, calls[i]);
         bool is_whole_name = call && call > text && strchr(" \t(=!", call[-1]) && call[strlen(calls[i])] == '(';
-        /* Any of these before it may begin a condition, a string or a comment. */
+        /* If one of these characters comes before the call, it may be conditional, or in a string or a comment. */
         if (is_whole_name && strcspn(text, ")?&|\"/") > (size_t)(call - text))
             return calls[i];
     }

@@ -7,7 +7,6 @@
 #include "report/advice/advice.h"
 #include "report/analysis/heat.h"
 #include "report/analysis/regions.h"
-#include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/summary/summary.h"
 

@@ -1,6 +1,6 @@
-/* The rules for time spent blocked. A wait matters only if it holds the program up, so these tell a
- * thread that is kept from its work from one that has none: by the call that it waits in, and by
- * whether the main thread was waiting for it. */
+/* The rules for time spent blocked. A wait matters only if it holds the program up. A thread that is kept from its
+ * work does so, but a worker that has nothing to do does not. The rules tell the two apart by the call that the
+ * thread waits in, and by whether the main thread was waiting for it. */
 #include "base/buffer.h"
 #include "base/number.h"
 #include "profile/query.h"
@@ -15,7 +15,7 @@ static const uint64_t shortest_wait_ns = 30000000;
 typedef struct {
     Search *search;
     bool *on_main;      /* for each node: its path starts in main */
-    uint64_t *parked;   /* for each function: how long it waited for work, off the main thread */
+    uint64_t *parked;   /* for each function: how long it waited for a client or an event */
     uint64_t joined_ns; /* how long the main thread waited for others */
 } Waits;
 
@@ -72,14 +72,18 @@ static uint64_t idle_ns(const Search *search) {
     return subtract_u64(search->totals.wall_ns, search->totals.cpu_ns);
 }
 
-/* Workers may take turns at a lock to wait for a client. */
+/* How long a wait for a lock held the program up. The workers of a server may queue at a lock only to take their
+ * turn in accept or poll. So the wait does not count in a function that spent over half of the run in such calls. */
 static uint64_t lock_holdup(const Waits *waits, const Line *line, const Wait *wait) {
     bool takes_turns = line->function != NO_INDEX && waits->parked[line->function] > waits->search->totals.wall_ns / 2;
     return takes_turns ? 0 : wait->time_ns;
 }
 
-/* Workers may read their jobs from a pipe or a socket. They hold up only a main thread that waits
- * for them. Forked workers have main on their stacks too, but wait several at a time. */
+/* How long a wait for input held the program up. The main thread's wait counts in full. A worker may only be waiting
+ * for its next job, so its wait counts only as far as the main thread waited for workers while nothing ran.
+ *
+ * Forked workers also have main on their stacks. They give themselves away by waiting several at a time, for more
+ * than the wall time in sum. */
 static uint64_t input_holdup(const Waits *waits, const Wait *wait) {
     const Search *search = waits->search;
     uint64_t main_ns = share_of(wait->on_main_ns, search->totals.wall_ns) > 1.2 ? 0 : wait->on_main_ns;
@@ -87,7 +91,8 @@ static uint64_t input_holdup(const Waits *waits, const Wait *wait) {
     return main_ns + workers_ns;
 }
 
-/* With no wait left, the other lines' CPU time would still have to fit on the cores. */
+/* The least wall time that the run could take if this line never waited: the CPU time of all other lines, spread
+ * over the cores. It is 0 if the cores are not known, or if the run used several machines. */
 static uint64_t shortest_run_ns(const Search *search, const Line *line) {
     uint64_t cpu_ns = subtract_u64(search->totals.cpu_ns, line->values[MEASURE_CPU_NS]);
     bool one_machine = search->totals.cores && search->totals.cores_used <= search->totals.cores;
@@ -130,7 +135,8 @@ static void judge_line(const Waits *waits, uint32_t row) {
     else
         blocked_ns += report(waits, line, RULE_IO, output, output->time_ns);
 
-    /* A sleep is meant, so it is no finding; but where nothing else went on, it is worth knowing. */
+    /* A program sleeps on purpose, so a sleep is never a finding. It is listed among the idle lines if the main
+     * thread slept while nothing else ran. */
     if (matters(search, min_u64(by_kind[CALL_SLEEP].on_main_ns, idle_ns(search))))
         blocked_ns += by_kind[CALL_SLEEP].on_main_ns;
     blocked_ns = min_u64(blocked_ns, line->values[MEASURE_WAIT_NS]);

@@ -28,7 +28,8 @@ static void add_total(Fold *fold, uint32_t node, size_t group, Measure weight, u
     *total = add_u64(*total, sum[weight]);
 }
 
-/* The fold's groups are the functions, and after them the edges. */
+/* Sums the totals of functions and of edges in one fold. A function's group is its index, and the edges' groups are
+ * numbered after all of those. */
 static void add_paths(Folding *folding) {
     const Profile *profile = folding->profile;
     CallGraph *graph = &folding->graph;

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     uint32_t caller, callee; /* functions */
     uint64_t total;          /* the callee's, when called from there */
-    uint64_t calls;          /* those that name the callee; 0 through a pointer or a library */
+    uint64_t calls;          /* direct calls only: those through a pointer or from a library are not counted */
 } GraphEdge;
 
 typedef struct {
@@ -25,7 +25,8 @@ typedef struct {
     size_t pruned_nodes;
 } CallGraph;
 
-/* Keeps what ran and has at least the given share, from 0 to 1. Release with call_graph_free. */
+/* Keeps the functions that ran and whose total is at least `node_threshold` of the whole, and the edges between them
+ * that reach `edge_threshold`. Both are shares from 0 to 1. Release with call_graph_free. */
 CallGraph call_graph_of(const Profile *profile, Measure weight, double node_threshold, double edge_threshold);
 void call_graph_free(CallGraph *graph);
 

@@ -36,7 +36,8 @@ static uint64_t least_warm_value(const Line *const *rows, size_t count, Measure 
 }
 
 Warmth warmth_among(const Profile *profile, const Line *const *rows, size_t count, Measure sort) {
-    /* The count and the CPU times tell of the same cost as the heat does, so they are no other kind. */
+    /* A line can also be warm by another kind of cost, such as waiting or allocation. The count and the parts of the
+     * CPU time are not among those, because the heat already stands for them. */
     MeasureSet other_costs = additive_columns() & ~MEASURE_BIT(MEASURE_COUNT) & ~measures[MEASURE_CPU_NS].parts;
     Warmth warmth = {.limited =
                          sort != NO_MEASURE ? MEASURE_BIT(sort) : MEASURE_BIT(heat_measure(profile)) | other_costs};

@@ -15,8 +15,8 @@ typedef struct {
     Amounts least;
 } Warmth;
 
-/* The limits for a listing of these rows. With a `sort` column only that can make a line warm. With NO_MEASURE its
- * heat can, and so can any other kind of cost. */
+/* The limits for a listing of these rows. If the user gave a `sort` column, only that column can make a line warm.
+ * With NO_MEASURE, a line is warm by heat_measure or by any other cost, such as the bytes that it allocated. */
 Warmth warmth_among(const Profile *profile, const Line *const *rows, size_t count, Measure sort);
 bool is_warm(const Warmth *warmth, const Line *line);
 

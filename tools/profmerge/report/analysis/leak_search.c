@@ -13,18 +13,19 @@
 #include <math.h>
 
 enum {
-    FEWEST_ALLOCS = 4,            /* of a leak: fewer are not "again and again" */
-    FEWEST_POINTS = 6,            /* that show a shape */
-    MANY_BLOCKS = 8,              /* more than a line would allocate once */
-    LEAST_RELEASED_BYTES = 65536, /* less is of no interest, having been freed */
+    FEWEST_ALLOCS = 4,            /* a leak allocates again and again, so at least this often */
+    FEWEST_POINTS = 6,            /* a timeline with fewer points has no shape to judge */
+    MANY_BLOCKS = 8,              /* this many live blocks are more than a line's one-time set-up */
+    LEAST_RELEASED_BYTES = 65536, /* growth that was freed at the end is reported only from this size */
     LARGEST_KEPT_BLOCK = 65536    /* a library's own buffers are smaller */
 };
 static const double least_likelihood = 0.5;
 static const double part_of_run_doubt = 0.7;
 static const uint64_t shortest_activity_ns = 200000000, short_run_ns = 20000000;
-static const uint64_t exit_ns = 1000000; /* from the last allocation to the end of a run that does no more */
+static const uint64_t exit_ns = 1000000; /* about how long a program takes to exit after its last allocation */
 
-/* Whether each thread stands where it waits for work, or on a line that it reached only once. */
+/* Whether the process has run out of work. Each thread must be waiting for input, an event or another thread, or be
+ * asleep on a line that ran only once. A sleep in a loop is more likely a pause between pieces of work. */
 static bool has_gone_idle(const Profile *profile, const Process *process) {
     for (size_t i = 0; i < process->stop_count; i++) {
         uint32_t node = process->stops[i].node, row = profile_node_row(profile, node);
@@ -36,7 +37,8 @@ static bool has_gone_idle(const Profile *profile, const Process *process) {
     return process->stop_count > 0;
 }
 
-/* When it came close to where it stayed. The last point only says what is live now, so it is no guide. */
+/* The time at which a timeline settled, that is, came within 5% of its final value for good. The very last point is
+ * skipped: it was added when the profile was read, and does not mark a change. */
 static uint64_t last_movement(const Timeline *timeline) {
     if (timeline->point_count < 2)
         return 0;
@@ -47,7 +49,7 @@ static uint64_t last_movement(const Timeline *timeline) {
     return point->time_ns;
 }
 
-/* Start-up and exit can fill most of a very short run, so its time begins with its first allocation. */
+/* Start-up can fill most of a very short run. So such a run is judged only from its first allocation to `active_ns`. */
 static Trend judge_short_run(const Process *process, const Timeline *timeline, uint64_t active_ns) {
     Timeline shifted = {xcopy(timeline->points, timeline->point_count, sizeof(Point)), timeline->point_count};
     uint64_t start_ns = process->heap.point_count ? process->heap.points[0].time_ns : 0;
@@ -63,7 +65,8 @@ static Trend judge(const Profile *profile, const Process *process, const LineHea
     if (trend.likelihood >= least_likelihood)
         return trend;
 
-    /* A service that has no work leaks nothing: judge it by the time in which it had some. */
+    /* A leaking service stops growing when its work stops, and a very short run may be mostly start-up and exit.
+     * Both are judged again by their active time alone, with less confidence. */
     uint64_t active_ns = max_u64(last_movement(&process->heap), last_movement(timeline));
     if (active_ns >= shortest_activity_ns && has_gone_idle(profile, process))
         trend = trend_of(timeline, active_ns);
@@ -73,7 +76,8 @@ static Trend judge(const Profile *profile, const Process *process, const LineHea
     return trend;
 }
 
-/* A short window of a long run holds too few points for a shape, but both its ends are exact. */
+/* Under --since, a short window of a long run holds too few points to show a shape. The live bytes at its start and
+ * end are exact, though, so a line that held memory and gained many more blocks counts as a leak. */
 static Trend judge_short_window(const Process *process, const LineHeap *heap, const Line *line) {
     uint64_t before = timeline_at(&heap->timeline, 0), growth = subtract_u64(heap->live_bytes, before);
     if (!before || !growth || heap->timeline.point_count >= FEWEST_POINTS ||
@@ -82,7 +86,8 @@ static Trend judge_short_window(const Process *process, const LineHeap *heap, co
     return (Trend){least_likelihood, rate_of((double)growth, process->wall_ns), growth};
 }
 
-/* How much a line grew, if it did so until its process was all but over. A global container does. */
+/* The bytes by which a line grew, if it grew like a leak and freed its memory only in the last 15% of a process that
+ * exited. Otherwise 0. A global container that is destroyed at exit behaves so. */
 static uint64_t growth_until_release(const Process *process, const Timeline *timeline) {
     Timeline before = *timeline;
     uint64_t highest = timeline_highest(timeline, 0, UINT64_MAX);
@@ -137,8 +142,9 @@ static bool is_kept_by_library(const Profile *profile, const LineNodes *lists, u
     return share_of(kept, profile->lines[row].values[MEASURE_LIVE_BYTES]) > 0.9;
 }
 
-/* A wrapper of malloc has many callers and one timeline. The one to blame for a leak allocated again
- * and again, and holds about what has grown; without a leak, it is the one that holds the most. */
+/* Picks the calling path to show. A line such as the one in a wrapper of malloc has many callers, but only one
+ * timeline. For a leak, the path to blame allocated repeatedly, and its live bytes are closest to the growth.
+ * Otherwise it is the path that holds the most. */
 static void blame_path(const LineNodes *lists, Amounts *path_costs, uint32_t row, Holding *holding) {
     uint64_t wanted = holding->kind == HOLDING_LEAK ? holding->grown_bytes : holding->live_bytes;
     double best = 0;

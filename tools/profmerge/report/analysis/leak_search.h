@@ -20,7 +20,7 @@ typedef struct {
     uint32_t node;       /* the calling path that is most to blame; NO_INDEX if it was released */
     uint64_t node_bytes; /* what is live there */
 
-    /* Over the processes in which the line grows. A released line has only grown_bytes. */
+    /* These four cover only the processes in which the line leaks. A released line has only grown_bytes. */
     double likelihood; /* from 0.5 to 1 */
     double rate;       /* bytes a second in one process: their mean */
     uint64_t grown_bytes;

@@ -4,13 +4,15 @@
 
 #include "profile/model.h"
 
-/* One line's calls of one thing, summed over all calling paths. Recursion counts once. */
+/* A link joins a calling line to one thing that it called. It holds the cost of those calls, with callees, summed
+ * over all calling paths. Recursion counts once. */
 typedef struct {
-    uint32_t node; /* the first node that was called so. Its parent is the line that called */
+    uint32_t node; /* the first node that such a call reached; its parent is the calling line */
     Amounts values;
 } Link;
 
-/* What tells the links from one line apart: the line that was reached, or the function, of the project or a library. */
+/* What a link leads to. With LINK_TO_LINE there is a link to each project line that the calls reached. With
+ * LINK_TO_FUNCTION there is one to each function that was called, library functions included. */
 typedef enum { LINK_TO_LINE, LINK_TO_FUNCTION } LinkTarget;
 
 /* The links that carried any cost. Only the wanted measures are filled in. The caller frees them. */

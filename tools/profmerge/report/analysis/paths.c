@@ -1,7 +1,6 @@
 /* The nodes of each line. */
 #include "report/analysis/paths.h"
 
-#include "base/memory.h"
 #include "profile/query.h"
 
 LineNodes line_nodes_of(const Profile *profile) {

@@ -12,8 +12,8 @@ static int compare_processes(const void *left, const void *right) {
     return a->rank != b->rank ? compare_u64(a->rank, b->rank) : compare_u64(a->start_ns, b->start_ns);
 }
 
-/* A rank that yields its core while it waits dodges the sampler's ticks. So the samples outside MPI
- * tell its work, and the rest of its CPU time was in MPI. */
+/* A rank that waits in MPI often yields its core, and is then sampled less than its CPU time warrants. The samples
+ * outside MPI are sound, so they give the rank's work, and all the rest of its CPU time counts as time in MPI. */
 static uint64_t time_in_mpi(const Profile *profile, const Process *process) {
     if (!process->mpi_ns)
         return 0;

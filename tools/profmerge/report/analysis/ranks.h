@@ -4,13 +4,14 @@
 
 #include "profile/model.h"
 
-/* All the processes that have one rank: its children, and the same rank of other jobs. */
+/* All the processes that have one rank number. Those include the children of the rank's process, and the processes
+ * with that number in other jobs of the profile. */
 typedef struct {
     int32_t rank;
     const Process *first; /* the earliest */
     size_t process_count;
     uint64_t wall_ns, cpu_ns, mpi_ns;
-    uint64_t work_ns; /* CPU time outside MPI calls, in which a rank that waits keeps its core busy */
+    uint64_t work_ns; /* CPU time outside MPI calls. Time inside them is mostly busy waiting */
     uint64_t alloc_bytes, heap_peak, rss_peak;
 } Rank;
 

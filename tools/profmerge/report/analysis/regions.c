@@ -40,7 +40,7 @@ static Region function_region(const Function *function, uint32_t index) {
     return region;
 }
 
-/* This and a file's region still lack the figures of their lines. */
+/* A loop's region, like a file's, starts without the figures of its lines: add_lines adds them. */
 static Region loop_region(const Loop *loop) {
     return (Region){loop->file, loop->line, max_u64(loop->line, loop->last_line), loop->function,
                     .values = {[MEASURE_ENTRIES] = loop->entries, [MEASURE_PASSES] = loop->passes}};
@@ -69,7 +69,8 @@ static size_t row_from(const Profile *profile, const SourceFile *file, uint32_t 
     return low;
 }
 
-/* A #line directive can put rows past the end of a file's text, so a whole file has no last line. */
+/* Adds to each region the figures of the lines that it spans. With `whole_files`, last_line is ignored, because a
+ * #line directive can put rows past the end of a file's text. */
 static void add_lines(const Profile *profile, Regions regions, bool whole_files) {
     Members *members = xcalloc(profile->line_count, sizeof *members);
     Fold fold = fold_new(profile, measures_with_callees());

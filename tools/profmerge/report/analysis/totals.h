@@ -7,7 +7,7 @@
 /* It points into the profile. A rate is a figure a second, and NAN where it is not known. */
 typedef struct {
     uint64_t wall_ns;   /* during which any process ran; 0 if that is not known */
-    bool wall_is_least; /* a process was killed unwatched, so its time ends at its last sign of life */
+    bool wall_is_least; /* wall_ns is a lower bound: a process was killed, and no watcher saw when */
     uint64_t user_ns, system_ns, cpu_ns;
     double cores_used;
     uint32_t cores; /* the most that a process could run on */

@@ -1,6 +1,8 @@
-/* Judges a timeline by its *floor*: at each moment, the least that is live from then to the end.
- * Blocks that come and go leave the floor alone, a table lifts it once, and a leak lifts it again
- * and again. The run is cut into equal slices, and a slice in which the floor lifts is a *rise*. */
+/* Judges a timeline by its *floor*. The floor at some moment is the least number of bytes that is live at any time
+ * from then to the end. For the values 5, 2, 6, 4, 8 the floor is 2, 2, 4, 4, 8.
+ *
+ * Blocks that come and go leave the floor alone. A table that is built once lifts it once, and a leak lifts it again
+ * and again. The run is cut into equal slices of time, and a slice in which the floor goes up is a *rise*. */
 #include "report/analysis/trend.h"
 
 #include "base/number.h"
@@ -11,7 +13,7 @@ enum {
     SLICES = 32,
     INSTANTS = 512,
     FEWEST_RISES = 4,
-    FEWEST_RISES_IN_NOISE = 20, /* chance gives a level but noisy line about four */
+    FEWEST_RISES_IN_NOISE = 20, /* a line that is level but noisy has about four rises by chance */
     SHORTEST_SPAN = SLICES / 4, /* growth within fewer slices is one burst */
     LEAST_GROWTH = 1024,
 };
@@ -26,7 +28,8 @@ static uint64_t slice_start(uint64_t end_ns, unsigned slice) {
     return slice == SLICES ? end_ns : end_ns / SLICES * slice;
 }
 
-/* A value that lasts only an instant, as while a block is replaced by a larger one, does not count. */
+/* The floor at a time. A dip that lasts no longer than `instant_ns` is ignored, such as the one while a block is
+ * replaced by a larger one. */
 static uint64_t floor_at(const Timeline *timeline, uint64_t time_ns, uint64_t instant_ns) {
     uint64_t lowest = timeline_at(timeline, UINT64_MAX);
     if (timeline->point_count && time_ns < timeline->points[0].time_ns)
@@ -55,7 +58,8 @@ static Rises find_rises(const Timeline *timeline, uint64_t end_ns) {
     return rises;
 }
 
-/* A cache that fills ever more slowly is no leak. The first rise is left out, as it may be set-up. */
+/* Whether the later half of the time since the first rise added under a fifth of what the earlier half did. A cache
+ * that fills ever more slowly looks so, and is no leak. The first rise is left out, as it may be set-up. */
 static bool levels_off(const Rises *rises) {
     unsigned start = rises->first + 1, middle = (start + SLICES) / 2;
     uint64_t earlier = rises->floor[middle] - rises->floor[start];
@@ -63,8 +67,9 @@ static bool levels_off(const Rises *rises) {
     return later < earlier / 5;
 }
 
-/* Whether the line was about as high in the first half of the run as it is at the end, or keeps falling
- * far. An array that doubles falls too, but only its last two falls are large. */
+/* Whether the rises may be chance: the line was already about as high in the first half of the run as at the end, or
+ * it fell far more than twice. Two large falls are allowed, because an array that doubles falls each time that it
+ * frees its old block, and only the last two of those falls are large. */
 static bool is_noisy(const Timeline *timeline, const Rises *rises, uint64_t end_ns) {
     uint64_t growth = rises->floor[SLICES] - rises->floor[rises->first + 1];
     size_t large_falls = 0;
@@ -73,8 +78,9 @@ static bool is_noisy(const Timeline *timeline, const Rises *rises, uint64_t end_
     return large_falls > 2 || timeline_highest(timeline, 0, end_ns / 2) > rises->floor[SLICES] - growth / 8;
 }
 
-/* Laplace's rule of succession over the rises, lowered if they began late or have stopped. Gaps may
- * double, as they do for an array that doubles. */
+/* The chance that the line will go on rising. After n rises, Laplace's rule of succession gives (n + 1) / (n + 2).
+ * That is lowered if the rises began in the second half of the run, or have stopped. They count as stopped once the
+ * quiet time at the end is more than twice the longest gap between them, since the gaps of a doubling array double. */
 static double likelihood_of(const Rises *rises) {
     double likelihood = (rises->count + 1.0) / (rises->count + 2.0);
     double watched = (double)(SLICES - rises->first) / SLICES;

@@ -2,9 +2,8 @@
 #include "report/annotate/listing.h"
 
 #include "base/number.h"
-#include "base/text/text.h"
 
-/* Share columns stand before the first CPU time and before the total. */
+/* The "cpu%" column stands before the first of the own, library and system times that is shown. */
 static bool starts_cpu_times(MeasureSet columns, Measure column) {
     return column == set_next(columns & measures[MEASURE_CPU_NS].parts, 0);
 }

@@ -66,7 +66,8 @@ static void add_stretch(FileWriter *writer, Stretch stretch) {
         add_line(writer, writer->row->line);
 }
 
-/* Passes over lines `first` to `last`, and says so, unless they are outside what was asked for. */
+/* Skips lines `first` to `last`, and adds a row such as "... 12 lines folded". Under --function that row is only
+ * "...", and there is none before the first function. */
 static void add_fold(FileWriter *writer, uint32_t first, uint32_t last) {
     size_t ran = 0;
     size_t never_ran = 0;

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     uint32_t file;
     uint64_t heat, count; /* summed over its chosen rows */
-    Stretches shown;      /* sorted and apart; none if the whole file is cold */
+    Stretches shown;      /* in order, and none touches the next; empty if the whole file is cold */
 } ListedFile;
 
 typedef struct {

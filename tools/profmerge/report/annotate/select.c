@@ -7,8 +7,8 @@
 #include "base/text/glob.h"
 
 enum {
-    SHORT_FILE = 50,     /* lines; such a file is shown whole if any line is warm */
-    SHORT_FUNCTION = 30, /* likewise */
+    SHORT_FILE = 50,     /* a file of at most this many lines is shown whole if any line is warm */
+    SHORT_FUNCTION = 30, /* so is a function */
     SHORTEST_FOLD = 6,   /* hiding fewer lines would save little */
 };
 
@@ -75,7 +75,7 @@ static void want_whole_file(const Profile *profile, const SourceFile *file, Stre
     add_stretch(wanted, 1, max_u64(file->line_count, profile->lines[file->first_row + file->row_count - 1].line));
 }
 
-/* Takes over `wanted`. */
+/* Adds a file to the listing, with those of its rows that lie in `wanted`. The listing then owns `wanted`. */
 static void add_file(Listing *listing, uint32_t index, Stretches wanted) {
     const SourceFile *file = &listing->profile->files[index];
     join_stretches(&wanted, 1);

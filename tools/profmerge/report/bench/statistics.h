@@ -11,8 +11,9 @@ typedef struct {
     size_t count;
 } Sample;
 
-/* The interval is the narrowest pair of order statistics that holds the true median with a chance of 95% or more.
- * Under six values there is none, and it is their whole range. */
+/* A median and its confidence interval. `low` and `high` are the k-th smallest and the k-th largest value, for the
+ * largest k at which the true median lies between them with a chance of 95% or more. With under six values no k is
+ * good enough, and the interval is their whole range. */
 typedef struct {
     long double median;
     uint64_t low, high;

@@ -1,8 +1,12 @@
 /* What counts as a change, and which changes are the worst.
  *
- * Exact columns change by any difference. A time is a number of samples. If nothing changed, the samples of both
- * sides fall between them in proportion to their runs. A G-test, with Yates's correction, gives the chance of a split
- * as uneven as the one seen, and each total, or all rows together, may have a small chance of a false change. */
+ * In an exact column, any difference is a change. A time is estimated from samples, so it differs a little between
+ * any two runs. If nothing changed, the samples fall to the two sides in proportion to their numbers of runs. A
+ * G-test, with Yates's correction, gives the chance of a split as uneven as the one seen: 52 to 48 is likely, and 80
+ * to 20 is not. The time has changed only if that chance is below FALSE_CHANGE_CHANCE.
+ *
+ * Each total is tested alone. The rows are many, and some would pass by luck, so for them the limit is divided by
+ * the number of tests. */
 #include "base/number.h"
 #include "report/diff/compare.h"
 
@@ -50,7 +54,8 @@ static bool beyond_sampling_error(const Comparison *comparison, const uint64_t n
     return erfc(sqrt(fmax(log_ratio, 0))) < FALSE_CHANGE_CHANCE / (double)tests;
 }
 
-/* A few long waits are known better than their number of readings suggests: each is off by one reading at most. */
+/* The watcher measures each wait to within one reading. So a line that waited only a few times is known better than
+ * the G-test assumes, and a difference larger than all of those errors together is a change too. */
 static bool wait_changed(const Comparison *comparison, const Amounts figures[SIDES], size_t tests) {
     uint64_t ns[SIDES] = {figures[OLD][MEASURE_WAIT_NS], figures[NEW][MEASURE_WAIT_NS]};
     Change wait = difference_of(comparison, ns[OLD], ns[NEW], comparison->per_run);
@@ -68,7 +73,8 @@ static Change total_time_change(const Comparison *comparison, const Amounts figu
         cpu[side] = figures[side][MEASURE_TOTAL_CPU_NS];
         all[side] = column_compared(comparison, MEASURE_WAIT_NS) ? figures[side][MEASURE_TOTAL_NS] : cpu[side];
     }
-    /* Between the two sizes of sample, by how much of the time each kind of sample stands behind. */
+    /* A total mixes the sampler's samples with the watcher's readings, which stand for different lengths of time.
+     * The test uses the mean of the two lengths, weighted by how much of the total each kind measured. */
     double cpu_share = share_of(add_u64(cpu[OLD], cpu[NEW]), add_u64(all[OLD], all[NEW]));
     double sample_ns = (cpu_share * comparison->sample_ns) + ((1 - cpu_share) * comparison->reading_ns);
     Change change = difference_of(comparison, all[OLD], all[NEW], comparison->per_run);

@@ -12,7 +12,8 @@
 
 static const Place nowhere = {NO_INDEX, 0};
 
-/* A run that did not measure a column would be read as zero, and lower the figure per run. */
+/* The columns that all of the profile's runs measured. If only some did, the others would count as zero and lower
+ * the figure per run. */
 static MeasureSet columns_of_every_run(const Profile *profile) {
     MeasureSet *measured = xcalloc(profile->run_count, sizeof *measured);
     MeasureSet sampled = measures_from(ORIGIN_SAMPLER), watched = measures_from(ORIGIN_WATCHER);
@@ -31,7 +32,8 @@ static MeasureSet columns_of_every_run(const Profile *profile) {
     return profile->measured & all_columns() & ~(in_any & ~in_all);
 }
 
-/* The waiting in a total can be left out, but a total with CPU time cannot be set against one without. */
+/* The columns that can be compared. total_ns needs care: if only one side measured waiting, that part can be left
+ * out of both totals, but a total with CPU time cannot be compared with one that has none. */
 static MeasureSet common_columns(const Comparison *comparison) {
     MeasureSet columns = comparison->measured[OLD] & comparison->measured[NEW];
     bool has_time = profile_has_time(comparison->profile[OLD]) || profile_has_time(comparison->profile[NEW]);
@@ -53,7 +55,8 @@ static double reading_ns_of(const Profile *profile) {
     return watched_ns ? share_of(watched_ns, readings) : DEFAULT_READING_NS;
 }
 
-/* A removed line stays with its function, wherever that went. */
+/* The file_id of the file under which an old line is counted. That is the file that holds the line now, or for a
+ * removed line the file that holds its function now, or else its own file. */
 static uint32_t home_of_old_line(const Comparison *comparison, const Line *line) {
     Place partner = line_partner(comparison->matching, OLD, (Place){line->file, line->line}).place;
     if (partner.file != NO_INDEX)

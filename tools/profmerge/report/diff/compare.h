@@ -78,7 +78,8 @@ bool comparison_require(const Comparison *comparison, Measure column, Error *err
 /* A column that is not compared gives no change. */
 Change row_change(const Comparison *comparison, const Amounts figures[SIDES], Measure column);
 Change total_change(const Comparison *comparison, Measure column);
-/* In any column but the total_ ones, which would mark every caller of a line that changed. */
+/* Whether the row changed in any column other than the totals with callees. Those would also mark every caller of a
+ * line that changed. */
 bool row_changed(const Comparison *comparison, const DiffRow *row);
 
 /* The row of a line of either side, or null if neither side has a figure for it. */
@@ -97,7 +98,8 @@ static inline bool row_is_outside(const DiffRow *row) {
  * both sides, under the file that now holds it. The caller frees `rows`. */
 DiffTable compare_groups(const Comparison *comparison, Grouping by);
 
-/* The column that ranks a table unless the user names one: the first that changed of count, heap figures and times. */
+/* The column that ranks a table unless the user names one. Of the columns in which some row changed, it is the one
+ * with the lowest diff_rank in the table of measures. If nothing changed, it is the count. */
 Measure leading_column(const Comparison *comparison, DiffTable table);
 /* Copies the rows in which `column` changed, worst first: growth by size, then shrinkage by size. For NO_MEASURE
  * it copies those for which row_changed holds, ranked by the leading column and then by the others. The caller frees

@@ -35,7 +35,7 @@ static bool parse_limit(Gate *gate, const char *limit, Error *error) {
     static const char *const examples[] = {
         [QUANTITY_COUNT] = "1000 or 5M", [QUANTITY_BYTES] = "1000 or 4MiB", [QUANTITY_TIME] = "20ms or 1.5s"};
     gate->relative = text_ends_with(limit, "%");
-    /* A percentage read as that many millions is its number of millionths. */
+    /* A relative limit is kept in millionths of a percent. So "2.5%" is parsed as the count "2.5M". */
     char *number = gate->relative ? xformat("%.*sM", (int)strlen(limit) - 1, limit) : xstrdup(limit);
     bool valid = parse_value(gate->relative ? QUANTITY_COUNT : gate->quantity, number, &gate->limit);
     free(number);
@@ -71,8 +71,8 @@ void gate_judge(Gate *gate, Change change) {
         gate->exceeded = change.changed && change.difference > gate->limit;
 }
 
-/* Growth in time can be certain for the total and yet be spread too thin to be so for any line. So this asks only
- * which lines grew most. */
+/* Finds the lines that grew most, whether or not their growth counts as a change. A total time can grow beyond doubt
+ * while the growth of each single line stays within sampling error. */
 static void gate_blame(Gate *gate, const Comparison *comparison, Measure column) {
     DiffTable *blame = &gate->blame;
     long double growth[BLAMED_LINES + 1];
@@ -107,8 +107,8 @@ void gate_blame_nearest(Gate *gate, const Comparison *comparison) {
     gate_blame(gate, comparison, column);
 }
 
-/* The heap's peak also grows when blocks merely overlap more. Then no line's own does, and the one that set it is
- * named. */
+/* The heap's peak can grow although no line's own peak does, if blocks are merely live together for longer. Then the
+ * line that set the new peak is blamed. */
 static void blame_heap_peak(Gate *gate, const Comparison *comparison) {
     const Profile *profile = comparison->profile[NEW];
     for (size_t i = 0; i < profile->process_count && gate->blame.count == 0; i++) {
@@ -119,7 +119,8 @@ static void blame_heap_peak(Gate *gate, const Comparison *comparison) {
     }
 }
 
-/* Rows with a new line come first, and a filter leaves at least one row. */
+/* A gate on code that never ran would always pass, so that is an error. Looking at the first row is enough to tell
+ * whether the new side has any selected line: such rows come first, and a filter leaves at least one row. */
 static bool require_code_ran(const Comparison *comparison, Error *error) {
     for (Side side = OLD; side < SIDES; side++)
         if (comparison->profile[side]->totals[MEASURE_COUNT] == 0)

@@ -40,7 +40,8 @@ void gates_free(Gates *gates);
 void gate_judge(Gate *gate, Change change);
 /* Judges a gate on a column. Fails if that would measure nothing. */
 bool gate_check(Gate *gate, const Comparison *comparison, Error *error);
-/* Fills `blame` for a gate that is not on a column, from the column that is nearest to its quantity. */
+/* Fills `blame` for a gate of `bench` that is not on a column. For memory it ranks lines by peak_bytes. For a time
+ * it takes the part of the CPU time that grew most, or the count if none did. */
 void gate_blame_nearest(Gate *gate, const Comparison *comparison);
 
 #endif

@@ -1,7 +1,6 @@
 /* The rows of functions and files, and the totals of a selection: each is a grouping of lines and calling paths. */
 #include "report/diff/groups.h"
 
-#include "base/number.h"
 #include "profile/fold.h"
 #include "profile/query.h"
 

@@ -4,7 +4,8 @@
 
 #include "report/diff/compare.h"
 
-/* One number for both of a pair: the new side's index, or one past all of those for what only the old side has. */
+/* An id names a file or a function on both sides at once. It is the index in the new profile. What only the old
+ * profile has gets its old index plus the new profile's count, so that the two ranges do not overlap. */
 uint32_t file_id(const Comparison *comparison, Side side, uint32_t file);
 uint32_t function_id(const Comparison *comparison, Side side, uint32_t function);
 

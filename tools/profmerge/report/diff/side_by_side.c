@@ -1,4 +1,6 @@
-/* The pairs that kept their order, a longest increasing subsequence, are the listing's spine. */
+/* Lays two versions of a file side by side. Lines can move, so not every pair of partners can share a row. The
+ * largest set of pairs that are in the same order in both versions does: it is called the *spine*. All other lines
+ * are fitted in between. */
 #include "report/diff/side_by_side.h"
 
 typedef struct {
@@ -32,7 +34,9 @@ static SideBySide pairs_within(const Layout *layout) {
     return pairs;
 }
 
-/* By patience sorting: tops[n] is the pair with the lowest old line that ends an ordered run of n + 1 pairs. */
+/* Finds the spine, which is a longest increasing subsequence of the old line numbers, by patience sorting. Among the
+ * sequences of n + 1 pairs that are in order so far, tops[n] is the last pair of the one that ends on the lowest old
+ * line. */
 static SideBySide longest_ordered(SideBySide pairs) {
     size_t *tops = xcalloc(pairs.count, sizeof *tops), *previous = xcalloc(pairs.count, sizeof *previous);
     size_t longest = 0;
@@ -68,8 +72,9 @@ static bool equal_without_code(const Layout *layout, uint32_t old, uint32_t new)
            partner_of(layout, OLD, old).status == LINE_NO_CODE && partner_of(layout, NEW, new).status == LINE_NO_CODE;
 }
 
-/* Lists what comes before two lines: the blanks and comments that both stretches begin with, the old side's own
- * lines, the new side's, and what both end with. */
+/* Lists the lines of both sides up to the next pair of the spine. Blank lines and comments that are equal at the
+ * start or the end of both stretches share rows. Between those come the other old lines, and then the other new
+ * ones. */
 static void list_up_to(Layout *layout, uint32_t old_end, uint32_t new_end) {
     const uint32_t *next = layout->next;
     while (next[OLD] < old_end && next[NEW] < new_end && equal_without_code(layout, next[OLD], next[NEW]))

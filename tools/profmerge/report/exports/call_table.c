@@ -50,7 +50,8 @@ static void add_own_costs(CallTable *table) {
     free(costs);
 }
 
-/* The fold's groups are the functions, so a call that enters a function again adds nothing to its row. */
+/* Gives each call's row the callee's cost. The fold groups by function, so a recursive call adds nothing to its row:
+ * the outermost call into the function already holds that cost. */
 static void add_call_costs(CallTable *table) {
     const Profile *profile = table->profile;
     Fold fold = fold_new(profile, additive_columns() & measures_owned_by(OWNER_PATH));
@@ -75,8 +76,9 @@ static void add_call_counts(CallTable *table) {
     }
 }
 
-/* A call through a pointer or from a library has no count of its own. It is given what its line and
- * its callee leave room for, which is exact if the line has one callee or the callee one such caller. */
+/* A call through a pointer or from a library is not counted by callee, so its count is estimated. It gets the line's
+ * count of calls through pointers, or else an equal part of the callee's calls that no other row explains, and never
+ * more than those. That is exact if the line has one callee, or the callee has one such caller. */
 static uint64_t estimate_calls(CallTable *table, CallKey key, const Incoming *incoming) {
     uint64_t room = subtract_u64(table->profile->functions[key.callee].calls, incoming->counted);
     key.callee = NO_INDEX;
@@ -110,8 +112,9 @@ static void complete_call_counts(CallTable *table, Incoming *incoming) {
     }
 }
 
-/* Viewers take a function's inclusive cost from the calls into it. Counts and copies have no paths,
- * so a function's own are shared among those calls, or it would be shown with none. */
+/* Viewers add up the calls into a function to get its cost with callees. Counts and copies are not recorded by
+ * calling path, so those calls would show none. The function's own figure is therefore divided among them, in
+ * proportion to their numbers of calls. */
 static void share_pathless_column(CallTable *table, const Incoming *incoming, Measure column) {
     struct {
         uint64_t calls, amount;

@@ -10,9 +10,9 @@ typedef struct {
     uint32_t callee;               /* NO_INDEX for the line's own cost */
 } CallKey;
 
-/* The calls into a function add up to its calls, and their amounts to its totals. So calls from
- * outside the project have rows too, unless a function has just that one, and a call that re-enters
- * a function costs nothing. */
+/* A line's own cost, or its calls of one function. The rows of the calls into a function add up to the function's
+ * calls and totals. For that, calls from outside the project have rows too, except for a function such as main that
+ * has no other call. A recursive call has a count but no cost. */
 typedef struct {
     CallKey key;
     uint64_t calls; /* at least 1 if there is a callee */

@@ -14,8 +14,8 @@ static bool looks_like_formula(const char *text) {
     return first && strchr("=+-@\t\r\n", first);
 }
 
-/* Such a path is relative, so "./" before it disarms it and still names the same file. Semicolons
- * and tabs are quoted too, since some spreadsheets split at them. */
+/* A path that looks like a formula is relative, so "./" can go before it: it then names the same file, and is
+ * harmless. Semicolons and tabs are quoted too, since some spreadsheets split at them. */
 static char *path_cell(const char *path) {
     bool quoted = strpbrk(path, ",;\"\t\r\n") != NULL;
     Buffer cell = {0};

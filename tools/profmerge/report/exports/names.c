@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* How often the name has now been met, within the file if that is not NO_INDEX. */
+/* The counter of a name's uses, within one file or, with NO_INDEX, in the whole profile. */
 static uint64_t *uses_of(Map *uses, const char *name, uint32_t file) {
     char *key = xformat("%" PRIu32 " %s", file, name);
     uint64_t *count = map_put_text(uses, key, NULL);

@@ -152,7 +152,8 @@ static void write_sample(Writer *writer, Buffer *stack, const Amounts amounts, c
         compress_pending(writer, Z_NO_FLUSH);
 }
 
-/* A library function is a label and not a frame, so that a line's flat figure is its own column. */
+/* Writes a node's own cost as one sample. A library function becomes a label, not a frame. That way pprof's "flat"
+ * figure for a line includes the library code that it called, as the line's figure does in our reports. */
 static void write_path(Writer *writer, uint32_t leaf) {
     const Node *nodes = writer->profile->nodes;
     if (amounts_are_zero(nodes[leaf].values))

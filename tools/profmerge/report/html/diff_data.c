@@ -9,7 +9,8 @@
 
 #include <assert.h>
 
-/* Adds "changed", "old" and "new" for the compared columns. */
+/* Adds three cells. "changed" has a bit for each compared column, in their order. "old" and "new" are arrays with a
+ * value for each, without the zeros at their end. */
 static void pack_changes(Packed *table, const Comparison *comparison, const Change changes[MEASURE_LIMIT]) {
     Measure columns[MEASURE_LIMIT];
     size_t count = 0;

@@ -11,7 +11,8 @@
 
 enum { HOTTEST_LINES = 3, HOLDING_LINES = 5, MOST_VICTIMS = 5, WIDEST_COMMAND = 60 };
 
-/* Pipelines and shell scripts end their own children with SIGPIPE and SIGTERM as a matter of course. */
+/* Whether to report the process as killed. Pipelines and shell scripts routinely end their own children with SIGPIPE
+ * or SIGTERM. So those signals count only for an instrumented process, or for the first one. */
 static bool is_victim(const Profile *profile, const Process *process) {
     if (process->ending == END_UNKNOWN)
         return process->instrumented;
@@ -32,7 +33,7 @@ static void print_victim(const View *view, const Process *process) {
     free(command);
 }
 
-/* False if there is none. */
+/* Lists the processes that were killed, and returns whether there were any. */
 static bool print_victims(const View *view) {
     const Profile *profile = view->profile;
     size_t count = 0;

@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "base/text/text.h"
 #include "profile/query.h"
-#include "report/analysis/paths.h"
 #include "report/analysis/ranks.h"
 #include "report/analysis/totals.h"
 
@@ -50,7 +49,7 @@ static void add_process(const View *view, Table *table, const Process *process, 
     free(command);
 }
 
-/* Whether the table of ranks says all that there is to say. */
+/* Whether every process is an MPI rank that ended well. The table of ranks then makes that of processes needless. */
 static bool are_all_sound_ranks(const Profile *profile) {
     for (size_t i = 0; i < profile->process_count; i++)
         if (profile->processes[i].rank < 0 || !process_ended_well(&profile->processes[i]))

@@ -20,7 +20,8 @@ static uint64_t highest(const Timeline *timeline) {
     return timeline_highest(timeline, 0, UINT64_MAX);
 }
 
-/* False if there is nothing to draw. Else the caller adds the label and the source cell. */
+/* Adds a row's first two cells: the sparkline and its highest value. The caller adds the other two. If the timeline
+ * is 0 throughout, it adds nothing and returns false. */
 static bool start_row(Chart *chart, const Timeline *timeline, SparkAxis axis, Quantity quantity) {
     uint64_t top = highest(timeline);
     if (!top)
@@ -28,7 +29,8 @@ static bool start_row(Chart *chart, const Timeline *timeline, SparkAxis axis, Qu
     char *bars = sparkline(timeline, axis, WIDTH);
     table_format(&chart->table, "|%s|", bars);
     free(bars);
-    /* Both are approximate under threads, and must not contradict each other. */
+    /* With several threads, the timeline and the heap's peak are both approximate. The chart must not show more than
+     * the peak that is printed above it. */
     if (timeline == &chart->process->heap && chart->process->heap_peak)
         top = min_u64(top, chart->process->heap_peak);
     if (quantity == QUANTITY_COUNT)

@@ -15,7 +15,8 @@
 
 enum { LISTED_LINES = 5, WIDEST_COMMAND = 200 };
 
-/* Rows of a label and a sentence, which is gathered in `text`. */
+/* The totals are printed as rows of a label and a sentence. The sentence is built up in `text`, and end_row prints
+ * it, unless it is empty. */
 typedef struct {
     const View *view;
     Totals totals;

@@ -2,7 +2,6 @@
 #include "report/diff/matching/extents.h"
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text/demangle.h"
 #include "report/diff/matching/keys.h"
 

@@ -44,7 +44,8 @@ static void list_line(const FileListing *listing, Side side, uint32_t line) {
     Place place = {listing->file[side], line};
     LinePartner partner = line_partner(comparison->matching, side, place);
     const DiffRow *row = row_at(comparison, side, place);
-    /* Without text, a line that came or went and has no figures may be a mere comment. */
+    /* A line with no figures, whose text the profile does not hold, may be only a comment. So it is not marked as
+     * added, removed or edited. */
     if (!row && !profile_line_text(comparison->profile[side], place.file, line))
         partner.status = LINE_NO_CODE;
     if (side == NEW || partner.status == LINE_REMOVED)

@@ -1,5 +1,4 @@
 /* What a reader must know to trust a comparison. */
-#include "base/memory.h"
 #include "profile/query.h"
 #include "report/diff/compare.h"
 #include "report/header.h"

@@ -1,8 +1,6 @@
 /* Chooses the rows of a report. */
 #include "report/diff/print/report.h"
 
-#include "base/number.h"
-
 #include <math.h>
 
 static long double size_of_change(const DiffReport *report, size_t row) {
@@ -15,8 +13,9 @@ static bool row_grew(const DiffReport *report, size_t row) {
     return change.changed && change.difference > 0;
 }
 
-/* The rows are those that grew, then those that shrank, each by size. This keeps the worst one and the largest of both
- * kinds, so that many small losses cannot hide a large gain. */
+/* Cuts the rows to `limit`. They are sorted: first those that grew, then those that shrank, each group by size. The
+ * row that grew most is always kept. The other places go to the largest changes in either direction, so that many
+ * small regressions cannot hide one large improvement. */
 static void keep_largest(DiffReport *report, size_t limit) {
     DiffTable *table = &report->rows;
     size_t grown = 0;
@@ -36,7 +35,7 @@ static void keep_largest(DiffReport *report, size_t limit) {
     table->count = limit;
 }
 
-/* No change if no row grew. */
+/* The largest growth in a column among the report's rows. It is not `changed` if no row grew. */
 static Change largest_growth(const DiffReport *report, Measure column) {
     Change largest = {0};
     for (size_t i = 0; i < report->rows.count; i++) {
@@ -47,7 +46,9 @@ static Change largest_growth(const DiffReport *report, Measure column) {
     return largest;
 }
 
-/* Ranking by counts must not hide a line that got slower, or allocates more, while its count stayed. */
+/* Cuts the rows to the limit. By default they are ranked by one column, often the count, so the cut can drop the row
+ * that grew most in another, such as a line that only got slower. `overlooked` keeps that growth, for the report to
+ * mention. */
 static void limit_rows(DiffReport *report) {
     MeasureSet watched = report->options.sort == NO_MEASURE ? additive_columns() : 0;
     FOR_EACH_MEASURE (column, watched)

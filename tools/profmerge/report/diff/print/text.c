@@ -50,7 +50,7 @@ static const char *name_of(const DiffReport *report, const DiffRow *row, Groupin
     return row->function[side] == NO_INDEX ? NULL : profile->functions[row->function[side]].name;
 }
 
-/* A line whose old text is known and whose new text is not has the old one if the two are the same. */
+/* A row's source text. If the line is unchanged and the new profile lacks its text, the old profile's is used. */
 static const char *source_of(const DiffReport *report, const DiffRow *row) {
     Side side = shown_side(row);
     const char *text = view_source(&report->views[side], row->place[side]);

@@ -12,7 +12,8 @@ function rounded(value, decimals) {
 }
 
 /**
- * Three significant digits. It divides by `step` once for each suffix that it passes, the first included.
+ * Shows three significant digits and a suffix. The first suffix stands for `step`, the next for `step` squared, and so
+ * on.
  * @param {number} value
  * @param {number} step
  * @param {string[]} suffixes

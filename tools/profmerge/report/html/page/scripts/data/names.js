@@ -1,6 +1,6 @@
 /* Short forms of C++ names, for where room is short. */
 
-/* Up to the parameters, which for `operator()` are the second pair of brackets. */
+/* Matches an operator's name up to its parameters. In `operator()(int)` those are the second pair of brackets. */
 const OPERATOR = /(?:^|::)operator\b.*?(?=\((?!\)(?:<[^(]*>)?\())/g;
 
 /**
@@ -21,7 +21,8 @@ function withoutBrackets(text) {
  * @param {string} name
  */
 export function shortName(name) {
-    /* An operator's own brackets are hidden meanwhile. The last is the function's; an earlier one is in its scope. */
+    /* The brackets in an operator's name, as in `operator<`, must not be removed, so such names are set aside first.
+     * If there are several, the last is the function's own, and the others belong to its scope. */
     const operators = name.match(OPERATOR) || [];
     const masked = name.replace(OPERATOR, '::\0');
     const scopes = withoutBrackets(masked).replace(/ (const|volatile|&&?)/g, '').split('::').filter(Boolean);

@@ -23,7 +23,7 @@ function figureList(profile, line) {
 }
 
 /**
- * The dearest of the links whose callee passes a test.
+ * The costliest links among those whose callee passes a test.
  * @param {Profile} profile
  * @param {Link[]} links
  * @param {Measure} measure

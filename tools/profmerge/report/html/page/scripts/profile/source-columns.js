@@ -10,7 +10,7 @@ import {bar} from '../ui/widgets.js';
 
 /** @typedef {'all' | 'time' | 'memory'} ColumnSet */
 
-/** The one that is shown for each second. */
+/** The measure that is shown as a rate, in bytes a second. */
 const RATE_MEASURE = 'copy_bytes';
 const STRONG_SHARE = 0.1;
 
@@ -64,7 +64,7 @@ function rateColumn(profile) {
 }
 
 /**
- * For each line of a file that has a timeline, that of the process in which it held most.
+ * For each line of a file that has a timeline, the timeline from the process in which the line held the most bytes.
  * @param {Profile} profile
  * @param {SourceFile} file
  */

@@ -71,7 +71,7 @@ function codeElement(spans) {
 const colouredFiles = new Map();
 
 /**
- * A line of a listing, coloured in the light of the lines around it.
+ * A line of a listing, coloured together with the lines around it, which may open a comment or a string.
  * @param {SourceFile} file
  * @param {number} line
  */

@@ -175,7 +175,7 @@ export class Listing {
     }
 
     /**
-     * Scrolls up or down alone.
+     * Scrolls only up or down, never sideways.
      * @param {number} index
      * @param {ScrollLogicalPosition} block
      */
