@@ -34,15 +34,14 @@ char *choices_joined(const char *choices, const char *separator) {
     return buffer_take(&text);
 }
 
-/* -1 if it is not among them. */
-static int position_among(const char *choices, const char *value) {
-    for (int position = 0; *choices; position++) {
+static bool is_among(const char *choices, const char *value) {
+    while (*choices) {
         size_t size = strcspn(choices, "|");
         if (strlen(value) == size && strncmp(choices, value, size) == 0)
-            return position;
+            return true;
         choices += size + (choices[size] == '|');
     }
-    return -1;
+    return false;
 }
 
 static struct GivenOption *find_option(const Arguments *args, const char *name, size_t size) {
@@ -90,7 +89,7 @@ static size_t take_option(Arguments *args, char *const *words) {
     value = takes_next ? words[1] : value;
     if (option->value && (!value || !*value))
         usage_error(args, "--%s needs a value: %s", option->name, option->choices ? option->choices : option->value);
-    if (value && option->choices && position_among(option->choices, value) < 0)
+    if (value && option->choices && !is_among(option->choices, value))
         die("unknown value '%s' for --%s; choose from %s", value, option->name, choices_joined(option->choices, ", "));
     *ARRAY_PUSH(given->values, given->count) = value ? value : "";
     return takes_next ? 2 : 1;
@@ -138,13 +137,6 @@ bool args_flag(const Arguments *args, const char *name) {
 const char *args_value(const Arguments *args, const char *name, const char *fallback) {
     Values values = args_values(args, name);
     return values.count ? values.items[values.count - 1] : fallback;
-}
-
-unsigned args_choice(const Arguments *args, const char *name) {
-    const struct GivenOption *given = find_option(args, name, strlen(name));
-    if (!given || given->count == 0)
-        return 0;
-    return (unsigned)position_among(given->option.choices, given->values[given->count - 1]);
 }
 
 uint64_t args_number(const Arguments *args, const char *name, uint64_t fallback, uint64_t least, uint64_t most) {

@@ -68,8 +68,6 @@ bool args_flag(const Arguments *args, const char *name);
 const char *args_value(const Arguments *args, const char *name, const char *fallback);
 /* Every value given, in order. They live as long as `args`. */
 Values args_values(const Arguments *args, const char *name);
-/* The position of the value among the option's choices; 0 if it was not given. */
-unsigned args_choice(const Arguments *args, const char *name);
 /* A whole number from `least` to `most`; anything else is a usage error. */
 uint64_t args_number(const Arguments *args, const char *name, uint64_t fallback, uint64_t least, uint64_t most);
 

@@ -97,8 +97,10 @@ static int run(const Arguments *args) {
         usage_error(args, "name one command at most");
     if (args_flag(args, "man"))
         manual_print(stdout);
+    else if (strcmp(args_value(args, "completion", ""), "bash") == 0)
+        completion_print_bash(stdout);
     else if (args_flag(args, "completion"))
-        (args_choice(args, "completion") == 0 ? completion_print_bash : completion_print_zsh)(stdout);
+        completion_print_zsh(stdout);
     else if (args->operand_count == 1)
         help_print_command(command_named(args->operands[0]), stdout);
     else

@@ -80,8 +80,9 @@ export function lineDetails(profile, place, line) {
     const title = el('h2', '', placeLink(profile, place), fn && el('span', {class: 'muted', title: fn.name}, fn.name));
     if (!line)
         return [el('div', 'details-main', title, el('p', 'muted', 'This line has no figures.'))];
-    const lists = present(profile, ['cpu_ns', 'wait_ns', 'alloc_bytes']).map(measure =>
-        neighbours(profile, line, measure));
+    /* Callers and callees are shown by the first time or size that any of them has. */
+    const costs = measuresWhere(row => row.has_paths && !row.is_cpu_part && row.quantity !== 'count');
+    const lists = present(profile, costs).map(measure => neighbours(profile, line, measure));
     const firstFilled = lists.find(list => list.some(Boolean)) || [];
     return [el('div', 'details-main', title, figureList(profile, line)), ...firstFilled];
 }
