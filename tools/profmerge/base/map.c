@@ -66,6 +66,20 @@ uint64_t *map_put(Map *map, const void *key, size_t size, bool *added) {
     return &slot->value;
 }
 
+bool map_add(Map *map, const void *key, size_t size) {
+    bool added = false;
+    map_put(map, key, size, &added);
+    return added;
+}
+
+size_t map_number(Map *map, const void *key, size_t size) {
+    bool added = false;
+    uint64_t *number = map_put(map, key, size, &added);
+    if (added)
+        *number = map->count - 1;
+    return *number;
+}
+
 uint64_t *map_find_text(const Map *map, const char *key) {
     return map_find(map, key, strlen(key));
 }

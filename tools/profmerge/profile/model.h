@@ -32,9 +32,9 @@ typedef struct {
 
 /* A source function, summed over its instantiations and copies. */
 typedef struct {
-    char *name; /* demangled, with scope and parameters */
+    char *name;   /* demangled, with scope and parameters */
+    uint64_t tag; /* with the next three fields, it tells this function from all others */
     uint32_t file, line, column;
-    uint64_t tag; /* with the three above, its identity */
     uint32_t first_line, last_line;
     bool has_calls;
     uint64_t calls;

@@ -1,10 +1,12 @@
 /* Makes and frees a profile, and adds to the tables that describe code and its costs. */
 #include "profile/build/builder.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "base/text/text.h"
 #include "profile/build/index.h"
 
+#include <assert.h>
 #include <lineprof/source_text.h>
 #include <string.h>
 
@@ -34,16 +36,10 @@ void profile_free(Profile *profile) {
         run_free(&profile->runs[i]);
     for (size_t i = 0; i < profile->process_count; i++)
         process_free(&profile->processes[i]);
-    strings_free(profile->warnings, profile->warning_count);
-    free(profile->files);
-    free(profile->functions);
-    free(profile->pieces);
-    free(profile->loops);
-    free(profile->calls);
-    free(profile->facts);
-    free(profile->nodes);
-    free(profile->runs);
-    free(profile->processes);
+    for (size_t i = 0; i < profile->warning_count; i++)
+        free(profile->warnings[i]);
+    for (TableId table = 0; table < TABLE_LIMIT; table++)
+        free(table_rows(profile, table));
     free(profile->lines);
     index_drop(profile);
     free(profile);
@@ -52,10 +48,8 @@ void profile_free(Profile *profile) {
 /* A new file has no fingerprints yet. */
 static uint32_t intern_file(Profile *profile, const char *path, uint64_t version, bool partial) {
     SourceFile file = {.path = text_copy_utf8(path), .version = version, .partial = partial};
-    uint32_t at = index_intern(profile, TABLE_FILES, &file);
-    if (at == profile->file_count)
-        *ARRAY_PUSH(profile->files, profile->file_count) = file;
-    else
+    uint32_t at;
+    if (!index_intern(profile, TABLE_FILES, &file, &at))
         free(file.path);
     profile->files[at].partial &= partial;
     return at;
@@ -98,10 +92,11 @@ uint32_t profile_add_file(Profile *profile, const SourceFile *file) {
     return at;
 }
 
-/* Instantiations have different names. Any rule that ignores their order would do. */
+/* The instantiations of a template have different names, and the function can keep only one. The shortest is chosen,
+ * and among equals the first in the alphabet, so that the order of the inputs does not matter. */
 static void keep_shorter_name(char **kept, const char *other) {
     char *name = text_copy_utf8(other);
-    int order = *kept ? compare_u64(strlen(name), strlen(*kept)) : -1;
+    int order = compare_u64(strlen(name), strlen(*kept));
     if (order < 0 || (order == 0 && strcmp(name, *kept) < 0)) {
         free(*kept);
         *kept = name;
@@ -111,13 +106,11 @@ static void keep_shorter_name(char **kept, const char *other) {
 }
 
 uint32_t profile_add_function(Profile *profile, const Function *function) {
-    uint32_t at = index_intern(profile, TABLE_FUNCTIONS, function);
-    if (at == profile->function_count)
-        *ARRAY_PUSH(profile->functions, profile->function_count) = (Function){.file = function->file,
-                                                                              .line = function->line,
-                                                                              .column = function->column,
-                                                                              .tag = function->tag,
-                                                                              .first_line = function->first_line};
+    uint32_t at;
+    if (index_intern(profile, TABLE_FUNCTIONS, function, &at)) {
+        profile->functions[at].name = text_copy_utf8(function->name);
+        return at;
+    }
     Function *kept = &profile->functions[at];
     keep_shorter_name(&kept->name, function->name);
     kept->first_line = (uint32_t)min_u64(kept->first_line, function->first_line);
@@ -127,52 +120,32 @@ uint32_t profile_add_function(Profile *profile, const Function *function) {
     return at;
 }
 
-uint32_t profile_add_piece(Profile *profile, const Piece *piece) {
-    uint32_t at = index_intern(profile, TABLE_PIECES, piece);
-    if (at == profile->piece_count)
-        *ARRAY_PUSH(profile->pieces, profile->piece_count) = *piece;
-    else
-        profile->pieces[at].count = add_u64(profile->pieces[at].count, piece->count);
-    return at;
-}
-
-uint32_t profile_add_loop(Profile *profile, const Loop *loop) {
-    uint32_t at = index_intern(profile, TABLE_LOOPS, loop);
-    if (at == profile->loop_count) {
-        *ARRAY_PUSH(profile->loops, profile->loop_count) = *loop;
-        return at;
+static void merge_row(TableId table, FigureRow *kept, const FigureRow *row) {
+    if (table == TABLE_PIECES) {
+        kept->piece.count = add_u64(kept->piece.count, row->piece.count);
+    } else if (table == TABLE_LOOPS) {
+        kept->loop.last_line = (uint32_t)max_u64(kept->loop.last_line, row->loop.last_line);
+        kept->loop.entries = add_u64(kept->loop.entries, row->loop.entries);
+        kept->loop.passes = add_u64(kept->loop.passes, row->loop.passes);
+    } else if (table == TABLE_CALLS) {
+        kept->call.count = add_u64(kept->call.count, row->call.count);
+    } else {
+        amounts_merge(kept->fact.values, row->fact.values, ALL_MEASURES);
     }
-    Loop *kept = &profile->loops[at];
-    kept->last_line = (uint32_t)max_u64(kept->last_line, loop->last_line);
-    kept->entries = add_u64(kept->entries, loop->entries);
-    kept->passes = add_u64(kept->passes, loop->passes);
+}
+
+uint32_t profile_add_row(Profile *profile, TableId table, const void *row) {
+    assert(table < FIGURE_TABLE_LIMIT);
+    uint32_t at;
+    if (!index_intern(profile, table, row, &at))
+        merge_row(table, table_row(profile, table, at), row);
     return at;
 }
 
-uint32_t profile_add_call(Profile *profile, const Call *call) {
-    uint32_t at = index_intern(profile, TABLE_CALLS, call);
-    if (at == profile->call_count)
-        *ARRAY_PUSH(profile->calls, profile->call_count) = *call;
-    else
-        profile->calls[at].count = add_u64(profile->calls[at].count, call->count);
-    return at;
-}
-
-uint32_t profile_add_fact(Profile *profile, const LineFact *fact) {
-    uint32_t at = index_intern(profile, TABLE_FACTS, fact);
-    if (at == profile->fact_count)
-        *ARRAY_PUSH(profile->facts, profile->fact_count) = *fact;
-    else
-        amounts_merge(profile->facts[at].values, fact->values, ALL_MEASURES);
-    return at;
-}
-
-/* Takes over node.library. */
+/* Takes ownership of node.library. */
 static uint32_t intern_node(Profile *profile, Node node) {
-    uint32_t at = index_intern(profile, TABLE_NODES, &node);
-    if (at == profile->node_count)
-        *ARRAY_PUSH(profile->nodes, profile->node_count) = node;
-    else
+    uint32_t at;
+    if (!index_intern(profile, TABLE_NODES, &node, &at))
         free(node.library);
     return at;
 }
@@ -193,8 +166,7 @@ void profile_add_warning(Profile *profile, const char *format, ...) {
     va_end(values);
     char *warning = text_copy_utf8(sentence);
     free(sentence);
-    if (index_intern(profile, TABLE_WARNINGS, (const void *)&warning) == profile->warning_count)
-        *ARRAY_PUSH(profile->warnings, profile->warning_count) = warning;
-    else
+    uint32_t at;
+    if (!index_intern(profile, TABLE_WARNINGS, (const void *)&warning, &at))
         free(warning);
 }

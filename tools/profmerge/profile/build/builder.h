@@ -5,7 +5,7 @@
 #ifndef PROFMERGE_PROFILE_BUILD_BUILDER_H
 #define PROFMERGE_PROFILE_BUILD_BUILDER_H
 
-#include "profile/model.h"
+#include "profile/build/tables.h"
 
 /* An empty profile with the root node. Set `measured` and `sampling` directly. */
 Profile *profile_new(void);
@@ -26,12 +26,8 @@ uint32_t profile_add_file(Profile *profile, const SourceFile *file);
 /* Known by file, line, column and tag. Calls add up, spans join, and the shortest name is kept. */
 uint32_t profile_add_function(Profile *profile, const Function *function);
 
-/* Each is known by its fields other than the figures (and a loop's last line). They return the
- * row's index, through which a caller may add to the figures directly. */
-uint32_t profile_add_piece(Profile *profile, const Piece *piece);
-uint32_t profile_add_loop(Profile *profile, const Loop *loop);
-uint32_t profile_add_call(Profile *profile, const Call *call);
-uint32_t profile_add_fact(Profile *profile, const LineFact *fact);
+/* Adds a Piece, Loop, Call or LineFact to its table, and returns its index there. */
+uint32_t profile_add_row(Profile *profile, TableId table, const void *row);
 
 /* The child of `parent` for a project line, or for a library function. Charge it by
  * merging into its `values`. A library leaf must get no children. */
@@ -56,6 +52,8 @@ void profile_remove_processes(Profile *profile, const bool *remove);
 /* Each frees what the struct points to. */
 void run_free(Run *run);
 void process_free(Process *process);
+/* Frees a process's heap timeline and its line_heaps, and leaves both empty. */
+void process_drop_heap_timelines(Process *process);
 
 /* Adds a sentence to the set. */
 __attribute__((format(printf, 2, 3))) void profile_add_warning(Profile *profile, const char *format, ...);

@@ -1,6 +1,7 @@
 /* The part of the builder that adds runs and processes. */
 #include "profile/build/builder.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "base/text/text.h"
 #include "profile/build/index.h"
@@ -31,15 +32,22 @@ void run_free(Run *run) {
     free(run->files);
 }
 
-void process_free(Process *process) {
+void process_drop_heap_timelines(Process *process) {
     for (size_t i = 0; i < process->line_heap_count; i++)
         free(process->line_heaps[i].timeline.points);
+    free(process->line_heaps);
+    free(process->heap.points);
+    process->line_heaps = NULL;
+    process->line_heap_count = 0;
+    process->heap = (Timeline){0};
+}
+
+void process_free(Process *process) {
+    process_drop_heap_timelines(process);
     free(process->id);
     free(process->host);
     free(process->program);
     free(process->command);
-    free(process->heap.points);
-    free(process->line_heaps);
     free(process->rss.timeline.points);
     free(process->stops);
 }
@@ -113,10 +121,8 @@ static void add_files(Run *run, const uint32_t *files, size_t count) {
 
 uint32_t profile_add_run(Profile *profile, const Run *run) {
     Run empty = {.id = copy_text(run->id), .start_ns = run->start_ns};
-    uint32_t at = index_intern(profile, TABLE_RUNS, &empty);
-    if (at == profile->run_count)
-        *ARRAY_PUSH(profile->runs, profile->run_count) = empty;
-    else
+    uint32_t at;
+    if (!index_intern(profile, TABLE_RUNS, &empty, &at))
         free(empty.id);
     Run *kept = &profile->runs[at];
     if (!kept->origin && run->origin)
@@ -178,16 +184,17 @@ void profile_remove_processes(Profile *profile, const bool *remove) {
     free(runs);
 }
 
-uint32_t profile_find_process(Profile *profile, const char *id) {
-    Process wanted = {.id = copy_text(id)};
-    uint32_t at = index_find(profile, TABLE_PROCESSES, &wanted);
-    free(wanted.id);
+static uint32_t find_by_id(Profile *profile, TableId table, const char *id) {
+    char *stored_id = copy_text(id);
+    uint32_t at = index_find(profile, table, stored_id);
+    free(stored_id);
     return at;
 }
 
+uint32_t profile_find_process(Profile *profile, const char *id) {
+    return find_by_id(profile, TABLE_PROCESSES, id);
+}
+
 uint32_t profile_find_run(Profile *profile, const char *id) {
-    Run wanted = {.id = copy_text(id)};
-    uint32_t at = index_find(profile, TABLE_RUNS, &wanted);
-    free(wanted.id);
-    return at;
+    return find_by_id(profile, TABLE_RUNS, id);
 }

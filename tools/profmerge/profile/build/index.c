@@ -1,96 +1,50 @@
-/* The builder's maps from a row's identity to its index. */
+/* One map for each table, from a row's identity to its index. */
 #include "profile/build/index.h"
+
+#include "base/map.h"
+
+#include <assert.h>
 
 struct ProfileIndex {
     Map maps[TABLE_LIMIT];
-    size_t indexed[TABLE_LIMIT]; /* how many rows each map has seen */
     Buffer key;
 };
 
-typedef struct {
-    const char *rows;
-    size_t count, row_size;
-    size_t key_size; /* of the leading fields that belong to the identity */
-} TableView;
-
-#define VIEW(rows, count, key_size)                               \
-    (TableView) {                                                 \
-        (const char *)(rows), (count), sizeof *(rows), (key_size) \
-    }
-
-static TableView view_of(const Profile *profile, TableId table) {
-    switch (table) {
-    case TABLE_FILES:
-        return VIEW(profile->files, profile->file_count, 0);
-    case TABLE_FUNCTIONS:
-        return VIEW(profile->functions, profile->function_count, 0);
-    case TABLE_PIECES:
-        return VIEW(profile->pieces, profile->piece_count, offsetof(Piece, part) + sizeof(uint32_t));
-    case TABLE_LOOPS:
-        return VIEW(profile->loops, profile->loop_count, offsetof(Loop, last_line));
-    case TABLE_CALLS:
-        return VIEW(profile->calls, profile->call_count, offsetof(Call, count));
-    case TABLE_FACTS:
-        return VIEW(profile->facts, profile->fact_count, offsetof(LineFact, line) + sizeof(uint32_t));
-    case TABLE_NODES:
-        return VIEW(profile->nodes, profile->node_count, offsetof(Node, library));
-    case TABLE_RUNS:
-        return VIEW(profile->runs, profile->run_count, 0);
-    case TABLE_PROCESSES:
-        return VIEW(profile->processes, profile->process_count, 0);
-    default:
-        return VIEW(profile->warnings, profile->warning_count, 0);
-    }
-}
-
-static void make_key(Buffer *key, TableId table, const void *row, size_t leading_size) {
+static void make_key(Buffer *key, const TableLayout *layout, const char *row) {
+    const char *text = layout->has_text ? *(char *const *)(row + layout->text_at) : NULL;
     buffer_clear(key);
-    buffer_add(key, row, leading_size);
-    if (table == TABLE_FILES) {
-        const SourceFile *file = row;
-        buffer_add(key, &file->version, sizeof file->version);
-        buffer_add_text(key, file->path);
-    } else if (table == TABLE_FUNCTIONS) {
-        const Function *function = row;
-        uint64_t identity[] = {function->file, function->line, function->column, function->tag};
-        buffer_add(key, identity, sizeof identity);
-    } else if (table == TABLE_NODES && ((const Node *)row)->library) {
-        buffer_add_text(key, ((const Node *)row)->library);
-    } else if (table == TABLE_RUNS) {
-        buffer_add_text(key, ((const Run *)row)->id);
-    } else if (table == TABLE_PROCESSES) {
-        buffer_add_text(key, ((const Process *)row)->id);
-    } else if (table == TABLE_WARNINGS) {
-        buffer_add_text(key, *(char *const *)row);
-    }
+    buffer_add(key, row + layout->key_at, layout->key_end - layout->key_at);
+    if (text)
+        buffer_add_text(key, text);
 }
 
-/* Brings the table's map up to date, and leaves the key of `row` in index->key. */
-static struct ProfileIndex *prepare(Profile *profile, TableId table, const void *row) {
+/* Gives the table's map, after adding the rows that it has not seen yet. */
+static Map *current_map(Profile *profile, TableId table) {
     if (!profile->index)
         profile->index = xcalloc(1, sizeof *profile->index);
-    struct ProfileIndex *index = profile->index;
-    TableView view = view_of(profile, table);
-    for (size_t *at = &index->indexed[table]; *at < view.count; ++*at) {
-        make_key(&index->key, table, view.rows + (*at * view.row_size), view.key_size);
-        *map_put(&index->maps[table], index->key.data, index->key.size, NULL) = *at;
+    Map *map = &profile->index->maps[table];
+    Buffer *key = &profile->index->key;
+    for (size_t i = map->count; i < table_count(profile, table); i++) {
+        make_key(key, &table_layouts[table], table_row(profile, table, i));
+        size_t number = map_number(map, key->data, key->size);
+        assert(number == i && "no two rows of a table have the same identity");
     }
-    make_key(&index->key, table, row, view.key_size);
-    return index;
+    return map;
 }
 
-uint32_t index_intern(Profile *profile, TableId table, const void *row) {
-    struct ProfileIndex *index = prepare(profile, table, row);
-    bool added = false;
-    uint64_t *at = map_put(&index->maps[table], index->key.data, index->key.size, &added);
-    if (added)
-        *at = index->indexed[table]++;
-    return (uint32_t)*at;
+bool index_intern(Profile *profile, TableId table, const void *row, uint32_t *at) {
+    Map *map = current_map(profile, table);
+    Buffer *key = &profile->index->key;
+    make_key(key, &table_layouts[table], row);
+    *at = (uint32_t)map_number(map, key->data, key->size);
+    bool is_new = *at == table_count(profile, table);
+    if (is_new)
+        table_append(profile, table, row);
+    return is_new;
 }
 
-uint32_t index_find(Profile *profile, TableId table, const void *row) {
-    struct ProfileIndex *index = prepare(profile, table, row);
-    const uint64_t *at = map_find(&index->maps[table], index->key.data, index->key.size);
+uint32_t index_find(Profile *profile, TableId table, const char *text) {
+    const uint64_t *at = map_find_text(current_map(profile, table), text);
     return at ? (uint32_t)*at : NO_INDEX;
 }
 

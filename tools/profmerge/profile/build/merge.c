@@ -2,49 +2,22 @@
 #include "profile/build/builder.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "profile/build/renumber.h"
 
-static void merge_code(Profile *into, const Profile *from, Renumbering *to) {
-    to->files = xcalloc(from->file_count, sizeof *to->files);
-    for (size_t i = 0; i < from->file_count; i++)
-        to->files[i] = profile_add_file(into, &from->files[i]);
-    to->functions = xcalloc(from->function_count, sizeof *to->functions);
-    for (size_t i = 0; i < from->function_count; i++) {
-        Function function = from->functions[i];
-        function.file = to->files[function.file];
-        to->functions[i] = profile_add_function(into, &function);
-    }
-}
-
 static void merge_figures(Profile *into, const Profile *from, const Renumbering *to) {
-    for (size_t i = 0; i < from->piece_count; i++) {
-        Piece piece = renumber_piece(to, from->pieces[i]);
-        profile_add_piece(into, &piece);
+    for (size_t i = 0; i < from->function_count; i++) {
+        Function *function = &into->functions[to->functions[i]];
+        function->calls = add_u64(function->calls, from->functions[i].calls);
     }
-    for (size_t i = 0; i < from->loop_count; i++) {
-        Loop loop = renumber_loop(to, from->loops[i]);
-        profile_add_loop(into, &loop);
-    }
-    for (size_t i = 0; i < from->call_count; i++) {
-        Call call = renumber_call(to, from->calls[i]);
-        profile_add_call(into, &call);
-    }
-    for (size_t i = 0; i < from->fact_count; i++) {
-        LineFact fact = renumber_fact(to, from->facts[i]);
-        profile_add_fact(into, &fact);
-    }
-}
-
-static void merge_nodes(Profile *into, const Profile *from, Renumbering *to) {
-    to->nodes = xcalloc(from->node_count, sizeof *to->nodes);
-    for (size_t i = 0; i < from->node_count; i++) {
-        const Node *node = &from->nodes[i];
-        if (node->library)
-            to->nodes[i] = profile_add_library_node(into, to->nodes[node->parent], node->library);
-        else if (i != ROOT_NODE)
-            to->nodes[i] = profile_add_node(into, to->nodes[node->parent], renumbered(to->functions, node->function),
-                                            renumbered(to->files, node->file), node->line);
-        amounts_merge(into->nodes[to->nodes[i]].values, node->values, ALL_MEASURES);
+    for (size_t i = 0; i < from->node_count; i++)
+        amounts_merge(into->nodes[to->nodes[i]].values, from->nodes[i].values, ALL_MEASURES);
+    for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {
+        for (size_t i = 0; i < table_count(from, table); i++) {
+            FigureRow row = table_copy_row(from, table, i);
+            renumber_row(to, table, &row);
+            profile_add_row(into, table, &row);
+        }
     }
 }
 
@@ -65,10 +38,8 @@ static void merge_runs(Profile *into, const Profile *from, Renumbering *to) {
 }
 
 void profile_merge(Profile *into, const Profile *from) {
-    Renumbering to = {0};
-    merge_code(into, from, &to);
+    Renumbering to = renumbering_between(from, into);
     merge_figures(into, from, &to);
-    merge_nodes(into, from, &to);
     merge_runs(into, from, &to);
     renumbering_free(&to);
     for (size_t i = 0; i < from->warning_count; i++)

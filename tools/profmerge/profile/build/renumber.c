@@ -1,7 +1,32 @@
-/* Rewrites the indexes in a row. */
+/* Matches the indexes of two profiles, and rewrites the indexes in a row. */
 #include "profile/build/renumber.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+#include "profile/build/builder.h"
+
+Renumbering renumbering_between(const Profile *from, Profile *into) {
+    Renumbering to = {.files = xcalloc(from->file_count, sizeof *to.files),
+                      .functions = xcalloc(from->function_count, sizeof *to.functions),
+                      .nodes = xcalloc(from->node_count, sizeof *to.nodes)};
+    for (size_t i = 0; i < from->file_count; i++)
+        to.files[i] = profile_add_file(into, &from->files[i]);
+    for (size_t i = 0; i < from->function_count; i++) {
+        Function function = from->functions[i];
+        function.file = to.files[function.file];
+        function.calls = 0;
+        to.functions[i] = profile_add_function(into, &function);
+    }
+    for (size_t i = ROOT_NODE + 1; i < from->node_count; i++) {
+        const Node *node = &from->nodes[i];
+        uint32_t parent = to.nodes[node->parent];
+        if (node->library)
+            to.nodes[i] = profile_add_library_node(into, parent, node->library);
+        else
+            to.nodes[i] =
+                profile_add_node(into, parent, to.functions[node->function], to.files[node->file], node->line);
+    }
+    return to;
+}
 
 void renumbering_free(Renumbering *to) {
     free(to->files);
@@ -10,29 +35,11 @@ void renumbering_free(Renumbering *to) {
     free(to->runs);
 }
 
-Piece renumber_piece(const Renumbering *to, Piece piece) {
-    piece.function = renumbered(to->functions, piece.function);
-    piece.file = renumbered(to->files, piece.file);
-    return piece;
-}
-
-Loop renumber_loop(const Renumbering *to, Loop loop) {
-    loop.function = renumbered(to->functions, loop.function);
-    loop.file = renumbered(to->files, loop.file);
-    return loop;
-}
-
-Call renumber_call(const Renumbering *to, Call call) {
-    call.caller = renumbered(to->functions, call.caller);
-    call.callee = renumbered(to->functions, call.callee);
-    call.file = renumbered(to->files, call.file);
-    return call;
-}
-
-LineFact renumber_fact(const Renumbering *to, LineFact fact) {
-    fact.function = renumbered(to->functions, fact.function);
-    fact.file = renumbered(to->files, fact.file);
-    return fact;
+void renumber_row(const Renumbering *to, TableId table, FigureRow *row) {
+    row->function = renumbered(to->functions, row->function);
+    row->file = renumbered(to->files, row->file);
+    if (table == TABLE_CALLS)
+        row->call.callee = renumbered(to->functions, row->call.callee);
 }
 
 /* There is no line 0, so a place that was left zeroed is no place. */

@@ -3,10 +3,11 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/build/builder.h"
 #include "profile/build/index.h"
 #include "profile/build/renumber.h"
+#include "profile/query.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef int Compare(const void *, const void *);
@@ -32,21 +33,13 @@ static int compare_functions(const void *left, const void *right) {
     return compare_u64(a->tag, b->tag);
 }
 
+/* Also for loops, which start with the same five fields. */
 static int compare_pieces(const void *left, const void *right) {
-    const Piece *a = left, *b = right;
+    const FigureRow *a = left, *b = right;
     ORDER_BY(file);
     ORDER_BY(line);
-    ORDER_BY(column);
-    ORDER_BY(part);
-    return compare_u64(a->function, b->function);
-}
-
-static int compare_loops(const void *left, const void *right) {
-    const Loop *a = left, *b = right;
-    ORDER_BY(file);
-    ORDER_BY(line);
-    ORDER_BY(column);
-    ORDER_BY(part);
+    ORDER_BY(piece.column);
+    ORDER_BY(piece.part);
     return compare_u64(a->function, b->function);
 }
 
@@ -95,9 +88,7 @@ static int compare_processes(const void *left, const void *right) {
 }
 
 static int compare_line_heaps(const void *left, const void *right) {
-    const LineHeap *a = left, *b = right;
-    ORDER_BY(place.file);
-    return compare_u64(a->place.line, b->place.line);
+    return place_compare(((const LineHeap *)left)->place, ((const LineHeap *)right)->place);
 }
 
 static int compare_stops(const void *left, const void *right) {
@@ -116,10 +107,21 @@ typedef struct {
     Compare *compare;
 } Rows;
 
-#define ROWS(rows, count, compare)                         \
-    (Rows) {                                               \
-        (char *)(rows), (count), sizeof *(rows), (compare) \
-    }
+static Rows rows_of(Profile *profile, TableId table) {
+    static Compare *const comparisons[TABLE_LIMIT] = {
+        [TABLE_PIECES] = compare_pieces,     [TABLE_LOOPS] = compare_pieces, [TABLE_CALLS] = compare_calls,
+        [TABLE_FACTS] = compare_facts,       [TABLE_FILES] = compare_files,  [TABLE_FUNCTIONS] = compare_functions,
+        [TABLE_NODES] = compare_nodes,       [TABLE_RUNS] = compare_runs,    [TABLE_PROCESSES] = compare_processes,
+        [TABLE_WARNINGS] = compare_warnings,
+    };
+    return (Rows){table_rows(profile, table), table_count(profile, table), table_layouts[table].row_size,
+                  comparisons[table]};
+}
+
+/* For a table that no other refers to. */
+static void sort_rows(Rows table) {
+    array_sort(table.rows, table.count, table.size, table.compare);
+}
 
 static int compare_by_index(const void *a, const void *b, void *data) {
     const Rows *table = data;
@@ -177,12 +179,12 @@ static uint32_t *preorder(Rows table, const Node *nodes) {
 
 static void sort_nodes(Profile *profile, Renumbering *to) {
     Node *nodes = profile->nodes;
-    nodes[ROOT_NODE].parent = NO_INDEX;
+    assert(nodes[ROOT_NODE].parent == NO_INDEX && "so the root sorts last, which ends the loop in preorder");
     for (size_t i = 0; i < profile->node_count; i++) {
         nodes[i].function = renumbered(to->functions, nodes[i].function);
         nodes[i].file = renumbered(to->files, nodes[i].file);
     }
-    Rows table = ROWS(nodes, profile->node_count, compare_nodes);
+    Rows table = rows_of(profile, TABLE_NODES);
     to->nodes = preorder(table, nodes);
     for (size_t i = 0; i < profile->node_count; i++)
         nodes[i].parent = renumbered(to->nodes, nodes[i].parent);
@@ -190,22 +192,15 @@ static void sort_nodes(Profile *profile, Renumbering *to) {
 }
 
 static void sort_figures(Profile *profile, const Renumbering *to) {
-    for (size_t i = 0; i < profile->piece_count; i++)
-        profile->pieces[i] = renumber_piece(to, profile->pieces[i]);
-    for (size_t i = 0; i < profile->loop_count; i++)
-        profile->loops[i] = renumber_loop(to, profile->loops[i]);
-    for (size_t i = 0; i < profile->call_count; i++)
-        profile->calls[i] = renumber_call(to, profile->calls[i]);
-    for (size_t i = 0; i < profile->fact_count; i++)
-        profile->facts[i] = renumber_fact(to, profile->facts[i]);
-    array_sort(profile->pieces, profile->piece_count, sizeof(Piece), compare_pieces);
-    array_sort(profile->loops, profile->loop_count, sizeof(Loop), compare_loops);
-    array_sort(profile->calls, profile->call_count, sizeof(Call), compare_calls);
-    array_sort(profile->facts, profile->fact_count, sizeof(LineFact), compare_facts);
+    for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {
+        for (size_t i = 0; i < table_count(profile, table); i++)
+            renumber_row(to, table, table_row(profile, table, i));
+        sort_rows(rows_of(profile, table));
+    }
 }
 
 static void sort_runs(Profile *profile, Renumbering *to) {
-    to->runs = sort_and_renumber(ROWS(profile->runs, profile->run_count, compare_runs));
+    to->runs = sort_and_renumber(rows_of(profile, TABLE_RUNS));
     for (size_t i = 0; i < profile->run_count; i++) {
         Run *run = &profile->runs[i];
         for (size_t j = 0; j < run->file_count; j++)
@@ -219,19 +214,19 @@ static void sort_runs(Profile *profile, Renumbering *to) {
         array_sort(process->line_heaps, process->line_heap_count, sizeof(LineHeap), compare_line_heaps);
         array_sort(process->stops, process->stop_count, sizeof(ThreadStop), compare_stops);
     }
-    array_sort(profile->processes, profile->process_count, sizeof(Process), compare_processes);
+    sort_rows(rows_of(profile, TABLE_PROCESSES));
 }
 
 void profile_sort(Profile *profile) {
     index_drop(profile);
     Renumbering to = {0};
-    to.files = sort_and_renumber(ROWS(profile->files, profile->file_count, compare_files));
+    to.files = sort_and_renumber(rows_of(profile, TABLE_FILES));
     for (size_t i = 0; i < profile->function_count; i++)
         profile->functions[i].file = to.files[profile->functions[i].file];
-    to.functions = sort_and_renumber(ROWS(profile->functions, profile->function_count, compare_functions));
+    to.functions = sort_and_renumber(rows_of(profile, TABLE_FUNCTIONS));
     sort_figures(profile, &to);
     sort_nodes(profile, &to);
     sort_runs(profile, &to);
-    array_sort((void *)profile->warnings, profile->warning_count, sizeof(char *), compare_warnings);
+    sort_rows(rows_of(profile, TABLE_WARNINGS));
     renumbering_free(&to);
 }

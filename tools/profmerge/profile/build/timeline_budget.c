@@ -18,22 +18,9 @@ static int compare_holders(const void *left, const void *right) {
     return a->peak != b->peak ? compare_u64(b->peak, a->peak) : strcmp(a->process->id, b->process->id);
 }
 
-static void drop_timeline(Timeline *timeline) {
-    free(timeline->points);
-    *timeline = (Timeline){0};
-}
-
-static void drop_heap(Process *process) {
-    drop_timeline(&process->heap);
-    for (size_t i = 0; i < process->line_heap_count; i++)
-        drop_timeline(&process->line_heaps[i].timeline);
-    free(process->line_heaps);
-    process->line_heaps = NULL;
-    process->line_heap_count = 0;
-}
-
-static void drop_rss(Process *process) {
-    drop_timeline(&process->rss.timeline);
+static void drop_rss_timeline(Process *process) {
+    free(process->rss.timeline.points);
+    process->rss.timeline = (Timeline){0};
 }
 
 static void keep_highest(Profile *profile, Holder *holders, size_t count, void (*drop)(Process *)) {
@@ -60,6 +47,6 @@ void profile_trim_timelines(Profile *profile) {
         if (process->rss.timeline.point_count > 0)
             *ARRAY_PUSH(residents, resident_count) = (Holder){process, process->rss.peak};
     }
-    keep_highest(profile, heaps, heap_count, drop_heap);
-    keep_highest(profile, residents, resident_count, drop_rss);
+    keep_highest(profile, heaps, heap_count, process_drop_heap_timelines);
+    keep_highest(profile, residents, resident_count, drop_rss_timeline);
 }

@@ -40,7 +40,7 @@ void counts_evaluate(ProcessFile *file) {
 
 static void add_call(Profile *profile, const CodeUnit *unit, const UnitCall *call, uint32_t callee, uint64_t count) {
     Frame at = unit_frame(unit, call->at);
-    profile_add_call(profile, &(Call){at.function, at.file, at.line, callee, count});
+    profile_add_row(profile, TABLE_CALLS, &(Call){at.function, at.file, at.line, callee, count});
 }
 
 static bool is_indirect(const CodeUnit *unit, const UnitCall *call) {
@@ -123,7 +123,8 @@ static void finish_pieces(const CodeUnit *unit, Profile *profile) {
         const UnitPiece *piece = &unit->description.pieces[i];
         Frame at = unit_frame(unit, piece->at);
         uint64_t count = sum_of(unit, piece->count);
-        profile_add_piece(profile, &(Piece){at.function, at.file, at.line, piece->column, piece->part, count});
+        profile_add_row(profile, TABLE_PIECES,
+                        &(Piece){at.function, at.file, at.line, piece->column, piece->part, count});
     }
 }
 
@@ -131,8 +132,9 @@ static void finish_loops(const CodeUnit *unit, Profile *profile) {
     for (size_t i = 0; i < unit->description.loop_count; i++) {
         const UnitLoop *loop = &unit->description.loops[i];
         Frame at = unit_frame(unit, loop->at);
-        profile_add_loop(profile, &(Loop){at.function, at.file, at.line, loop->column, loop->part, loop->last_line,
-                                          sum_of(unit, loop->entries), sum_of(unit, loop->passes)});
+        profile_add_row(profile, TABLE_LOOPS,
+                        &(Loop){at.function, at.file, at.line, loop->column, loop->part, loop->last_line,
+                                sum_of(unit, loop->entries), sum_of(unit, loop->passes)});
     }
 }
 
@@ -149,7 +151,8 @@ static void finish_copies(const CodeUnit *unit, Profile *profile) {
         Frame at = unit_frame(unit, unit->description.copies[i].at);
         uint64_t bytes = sum_of(unit, unit->description.copies[i].bytes);
         if (bytes > 0)
-            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .values[MEASURE_COPY_BYTES] = bytes});
+            profile_add_row(profile, TABLE_FACTS,
+                            &(LineFact){at.function, at.file, at.line, .values[MEASURE_COPY_BYTES] = bytes});
     }
 }
 

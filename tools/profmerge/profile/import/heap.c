@@ -94,7 +94,8 @@ static void add_line_peaks(const LineSums *sums, Profile *profile) {
         Frame at = sums->lines[i].frame;
         uint64_t peak = max_u64(sums->lines[i].peak_bytes, sums->lines[i].live_bytes);
         if (peak > 0)
-            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .values[MEASURE_PEAK_BYTES] = peak});
+            profile_add_row(profile, TABLE_FACTS,
+                            &(LineFact){at.function, at.file, at.line, .values[MEASURE_PEAK_BYTES] = peak});
     }
 }
 
@@ -160,11 +161,4 @@ void heap_add_process(Paths *paths, Process *process) {
     free(tallies);
     free(sums.lines);
     map_free(&sums.by_place);
-}
-
-void heap_release(Process *process) {
-    for (size_t i = 0; i < process->line_heap_count; i++)
-        free(process->line_heaps[i].timeline.points);
-    free(process->line_heaps);
-    free(process->heap.points);
 }

@@ -7,6 +7,5 @@
 /* Charges the allocations to their paths and the peaks to their lines, and fills the heap fields of
  * `process`, whose wall_ns must be set. Release those with heap_release. */
 void heap_add_process(Paths *paths, Process *process);
-void heap_release(Process *process);
 
 #endif

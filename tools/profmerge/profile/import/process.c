@@ -185,7 +185,7 @@ void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, 
     add_figures(&paths, locator, watchers, &process);
     profile_add_process(profile, &process);
     paths_free(&paths);
-    heap_release(&process);
+    process_drop_heap_timelines(&process);
     free(process.stops);
     free(process.command);
     free(process.id);

@@ -17,6 +17,7 @@ typedef struct {
     RowReader rows;
     Error *error;
     const char *where;  /* the text being read, for messages */
+    TableId table;      /* which figure table read_figures is reading */
     uint32_t row_index; /* within its table */
     uint32_t *depths;   /* of the nodes */
     size_t depth_count;
@@ -72,28 +73,15 @@ static bool read_function(Reader *reader, cJSON *json) {
            is_new(reader, profile_add_function(reader->profile, &function));
 }
 
-static bool read_piece(Reader *reader, cJSON *json) {
-    Piece piece = {0};
-    return row_read(&reader->rows, &piece_schema, json, &piece) &&
-           is_new(reader, profile_add_piece(reader->profile, &piece));
-}
-
-static bool read_loop(Reader *reader, cJSON *json) {
-    Loop loop = {0};
-    return row_read(&reader->rows, &loop_schema, json, &loop) &&
-           is_new(reader, profile_add_loop(reader->profile, &loop));
-}
-
-static bool read_call(Reader *reader, cJSON *json) {
-    Call call = {0};
-    return row_read(&reader->rows, &call_schema, json, &call) &&
-           is_new(reader, profile_add_call(reader->profile, &call));
-}
-
-static bool read_fact(Reader *reader, cJSON *json) {
-    LineFact fact = {0};
-    return row_read(&reader->rows, &fact_schema, json, &fact) &&
-           is_new(reader, profile_add_fact(reader->profile, &fact));
+static bool read_figures(Reader *reader, cJSON *json) {
+    static const Schema *const schemas[FIGURE_TABLE_LIMIT] = {[TABLE_PIECES] = &piece_schema,
+                                                              [TABLE_LOOPS] = &loop_schema,
+                                                              [TABLE_CALLS] = &call_schema,
+                                                              [TABLE_FACTS] = &fact_schema};
+    FigureRow row;
+    memset(&row, 0, table_layouts[reader->table].row_size);
+    return row_read(&reader->rows, schemas[reader->table], json, &row) &&
+           is_new(reader, profile_add_row(reader->profile, reader->table, &row));
 }
 
 /* The first node is the root. Each other is a project line or a library leaf, below a node that is no leaf. */
@@ -158,11 +146,22 @@ enum { MEMBER_FORMAT, MEMBER_VERSION, MEMBER_SAMPLING, FIRST_TABLE };
 static const struct {
     const char *name;
     bool (*read_row)(Reader *reader, cJSON *json);
+    TableId table; /* for read_figures */
 } members[] = {
-    {"format", NULL},           {"version", NULL},           {"sampling", NULL},           {"measured", read_measured},
-    {"warnings", read_warning}, {"files", read_file},        {"functions", read_function}, {"pieces", read_piece},
-    {"loops", read_loop},       {"calls", read_call},        {"line_figures", read_fact},  {"nodes", read_node},
-    {"runs", read_run},         {"processes", read_process},
+    {"format", NULL},
+    {"version", NULL},
+    {"sampling", NULL},
+    {"measured", read_measured},
+    {"warnings", read_warning},
+    {"files", read_file},
+    {"functions", read_function},
+    {"pieces", read_figures, TABLE_PIECES},
+    {"loops", read_figures, TABLE_LOOPS},
+    {"calls", read_figures, TABLE_CALLS},
+    {"line_figures", read_figures, TABLE_FACTS},
+    {"nodes", read_node},
+    {"runs", read_run},
+    {"processes", read_process},
 };
 
 static cJSON *parse(JsonSpan span, Error *error) {
@@ -222,8 +221,10 @@ static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]
     reader->profile->sampling = cJSON_IsTrue(sampling);
     bool ok = cJSON_IsBool(sampling) || fail(reader->error, "\"sampling\" has a wrong value");
     cJSON_Delete(sampling);
-    for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++)
+    for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++) {
+        reader->table = members[i].table;
         ok = read_table(reader, found[i], members[i].read_row);
+    }
     return ok;
 }
 

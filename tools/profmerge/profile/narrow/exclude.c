@@ -69,28 +69,17 @@ static void copy_counts(Exclusion *e) {
     for (uint32_t i = 0; i < old->function_count; i++)
         if (!is_excluded(e, old->functions[i].file))
             keep_function(e, i);
-    for (size_t i = 0; i < old->piece_count; i++) {
-        Piece piece = old->pieces[i];
-        if (keep_row(e, &piece.function, &piece.file))
-            profile_add_piece(e->kept, &piece);
-    }
-    for (size_t i = 0; i < old->loop_count; i++) {
-        Loop loop = old->loops[i];
-        if (keep_row(e, &loop.function, &loop.file))
-            profile_add_loop(e->kept, &loop);
-    }
-    for (size_t i = 0; i < old->fact_count; i++) {
-        LineFact fact = old->facts[i];
-        if (keep_row(e, &fact.function, &fact.file))
-            profile_add_fact(e->kept, &fact);
-    }
-    for (size_t i = 0; i < old->call_count; i++) {
-        Call call = old->calls[i];
-        if (call.callee != NO_INDEX && is_excluded(e, old->functions[call.callee].file))
-            continue;
-        call.callee = keep_function(e, call.callee);
-        if (keep_row(e, &call.caller, &call.file))
-            profile_add_call(e->kept, &call);
+    for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {
+        for (size_t i = 0; i < table_count(old, table); i++) {
+            FigureRow row = table_copy_row(old, table, i);
+            if (table == TABLE_CALLS && row.call.callee != NO_INDEX) {
+                if (is_excluded(e, old->functions[row.call.callee].file))
+                    continue;
+                row.call.callee = keep_function(e, row.call.callee);
+            }
+            if (keep_row(e, &row.function, &row.file))
+                profile_add_row(e->kept, table, &row);
+        }
     }
 }
 

@@ -40,48 +40,23 @@ static bool check_snapshot(Profile *profile, const Profile *snapshot, const char
     return true;
 }
 
-static void subtract_functions(Subtraction *s) {
-    for (size_t i = 0; i < s->snapshot->file_count; i++)
-        s->to.files[i] = profile_add_file(s->profile, &s->snapshot->files[i]);
-    for (size_t i = 0; i < s->snapshot->function_count; i++) {
-        Function key = s->snapshot->functions[i];
-        key.file = renumbered(s->to.files, key.file);
-        key.calls = 0;
-        s->to.functions[i] = profile_add_function(s->profile, &key);
+static void subtract_calls_of_functions(const Subtraction *s) {
+    for (size_t i = 0; i < s->snapshot->function_count; i++)
         take(&s->profile->functions[s->to.functions[i]].calls, s->snapshot->functions[i].calls);
-    }
 }
 
-static void subtract_counts(const Subtraction *s) {
-    Profile *profile = s->profile;
-    for (size_t i = 0; i < s->snapshot->piece_count; i++) {
-        const Piece *then = &s->snapshot->pieces[i];
-        Piece key = renumber_piece(&s->to, *then);
-        key.count = 0;
-        uint32_t index = profile_add_piece(profile, &key);
-        take(&profile->pieces[index].count, then->count);
-    }
-    for (size_t i = 0; i < s->snapshot->loop_count; i++) {
-        const Loop *then = &s->snapshot->loops[i];
-        Loop key = renumber_loop(&s->to, *then);
-        key.entries = key.passes = 0;
-        uint32_t index = profile_add_loop(profile, &key);
-        take(&profile->loops[index].entries, then->entries);
-        take(&profile->loops[index].passes, then->passes);
-    }
-    for (size_t i = 0; i < s->snapshot->call_count; i++) {
-        const Call *then = &s->snapshot->calls[i];
-        Call key = renumber_call(&s->to, *then);
-        key.count = 0;
-        uint32_t index = profile_add_call(profile, &key);
-        take(&profile->calls[index].count, then->count);
-    }
-    for (size_t i = 0; i < s->snapshot->fact_count; i++) {
-        const LineFact *then = &s->snapshot->facts[i];
-        LineFact key = renumber_fact(&s->to, *then);
-        memset(key.values, 0, sizeof key.values);
-        uint32_t index = profile_add_fact(profile, &key);
-        amounts_subtract(profile->facts[index].values, then->values);
+/* To find the profile's row that matches one of the snapshot, it adds a copy of that row whose figures are 0. */
+static void subtract_table(const Subtraction *s, TableId table) {
+    for (size_t i = 0; i < table_count(s->snapshot, table); i++) {
+        size_t count = 0;
+        const uint64_t *earlier = table_figures(table, table_row(s->snapshot, table, i), &count);
+        FigureRow empty = table_copy_row(s->snapshot, table, i);
+        memset(table_figures(table, &empty, &count), 0, count * sizeof *earlier);
+        renumber_row(&s->to, table, &empty);
+        uint32_t index = profile_add_row(s->profile, table, &empty);
+        uint64_t *figures = table_figures(table, table_row(s->profile, table, index), &count);
+        for (size_t k = 0; k < count; k++)
+            take(&figures[k], earlier[k]);
     }
 }
 
@@ -116,16 +91,10 @@ static void cancel(uint64_t *growth, uint64_t *shrinkage) {
 static void subtract_nodes(const Subtraction *s) {
     Profile *profile = s->profile;
     Shrinkage *lines = xcalloc(profile->line_count + 1, sizeof *lines);
-    uint32_t *nodes = xcalloc(s->snapshot->node_count, sizeof *nodes);
     for (size_t i = 0; i < s->snapshot->node_count; i++) {
         const Node *then = &s->snapshot->nodes[i];
-        if (then->library)
-            nodes[i] = profile_add_library_node(profile, nodes[then->parent], then->library);
-        else if (i != ROOT_NODE)
-            nodes[i] = profile_add_node(profile, nodes[then->parent], renumbered(s->to.functions, then->function),
-                                        renumbered(s->to.files, then->file), then->line);
-        uint64_t *cost = profile->nodes[nodes[i]].values;
-        Shrinkage *line = shrinkage_of(profile, lines, nodes[i]);
+        uint64_t *cost = profile->nodes[s->to.nodes[i]].values;
+        Shrinkage *line = shrinkage_of(profile, lines, s->to.nodes[i]);
         line->bytes = add_u64(line->bytes, subtract_u64(then->values[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BYTES]));
         line->blocks =
             add_u64(line->blocks, subtract_u64(then->values[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
@@ -136,7 +105,6 @@ static void subtract_nodes(const Subtraction *s) {
         cancel(&profile->nodes[i].values[MEASURE_LIVE_BYTES], &line->bytes);
         cancel(&profile->nodes[i].values[MEASURE_LIVE_BLOCKS], &line->blocks);
     }
-    free(nodes);
     free(lines);
 }
 
@@ -247,12 +215,10 @@ static void subtract_processes(const Subtraction *s) {
 bool profile_subtract(Profile *profile, const Profile *snapshot, const char *name, Error *error) {
     if (!check_snapshot(profile, snapshot, name, error))
         return false;
-    Subtraction s = {
-        .profile = profile,
-        .snapshot = snapshot,
-        .to = {.files = unset_indexes(snapshot->file_count), .functions = unset_indexes(snapshot->function_count)}};
-    subtract_functions(&s);
-    subtract_counts(&s);
+    Subtraction s = {profile, snapshot, renumbering_between(snapshot, profile)};
+    subtract_calls_of_functions(&s);
+    for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++)
+        subtract_table(&s, table);
     forget_maxima(profile);
     subtract_nodes(&s);
     subtract_processes(&s);
