@@ -66,6 +66,18 @@ void array_sort(void *items, size_t count, size_t size, int (*compare)(const voi
         qsort(items, count, size, compare);
 }
 
+size_t array_count_up_to(const void *items, size_t count, size_t size, uint64_t limit) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (*(const uint64_t *)((const char *)items + (middle * size)) <= limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void strings_free(char **strings, size_t count) {
     for (size_t i = 0; strings && i < count; i++)
         free(strings[i]);

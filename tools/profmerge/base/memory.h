@@ -2,8 +2,10 @@
 #ifndef PROFMERGE_BASE_MEMORY_H
 #define PROFMERGE_BASE_MEMORY_H
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,14 +33,19 @@ __attribute__((returns_nonnull)) void *xcopy(const void *items, size_t count, si
 #define ARRAY_PUSH(items, count) ((items) = array_grow((items), (count), sizeof *(items)), &(items)[(count)++])
 
 static inline void *array_grow(void *items, size_t count, size_t size) {
-    if ((count & (count - 1)) == 0 || !items)
+    if ((count & (count - 1)) == 0)
         items = xreallocarray(items, count ? 2 * count : 1, size);
+    assert(items && "the first push, with a count of 0, allocates the array");
     memset((char *)items + (count * size), 0, size);
     return items;
 }
 
 /* qsort that accepts a null array of no items, and is quick on a sorted one. */
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+/* Searches an array of structs that start with a uint64_t and are sorted by it. Gives how many of them start with
+ * `limit` or less. */
+size_t array_count_up_to(const void *items, size_t count, size_t size, uint64_t limit);
 
 /* Frees each string, then the array. */
 void strings_free(char **strings, size_t count);

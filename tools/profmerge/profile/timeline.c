@@ -6,15 +6,8 @@
 
 /* How many points lie at or before a moment. */
 static size_t points_until(const Timeline *timeline, uint64_t time_ns) {
-    size_t low = 0, high = timeline->point_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (timeline->points[middle].time_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    _Static_assert(offsetof(Point, time_ns) == 0, "the search goes by a point's first field");
+    return array_count_up_to(timeline->points, timeline->point_count, sizeof(Point), time_ns);
 }
 
 uint64_t timeline_at(const Timeline *timeline, uint64_t time_ns) {

@@ -77,8 +77,7 @@ static bool read_once(int file, char *text, size_t size) {
 }
 
 static bool read_whole(Path path, Buffer *contents) {
-    Error ignored;
-    return file_read(path.text, FILE_LIMIT, contents, &ignored);
+    return file_read(path.text, FILE_LIMIT, contents, NULL);
 }
 
 static uint64_t ticks_to_ns(uint64_t ticks) {

@@ -20,12 +20,11 @@ RawView *raw_view_open(pid_t pid, pid_t tid) {
     if (!path)
         return NULL;
     RawView *view = xcalloc(1, sizeof *view);
-    Error ignored;
     size_t size = 0;
     view->path = path;
-    view->file = file_open_regular(path, &size, &ignored);
+    view->file = file_open_regular(path, &size, NULL);
     /* For a moment after a fork, the child still maps its parent's file. */
-    if (!records_read_header(view->file, path, &view->header, &ignored) || view->header.pid != (uint32_t)pid) {
+    if (!records_read_header(view->file, path, &view->header, NULL) || view->header.pid != (uint32_t)pid) {
         raw_view_close(view);
         return NULL;
     }

@@ -6,7 +6,6 @@
 #include "lineprof/raw.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>

@@ -86,10 +86,8 @@ size_t watcher_running_count(const Watcher *watcher) {
 
 static Subject *add_subject(Watcher *watcher, pid_t pid, Moment moment) {
     Subject *subject = subject_open(watcher->recording, pid, moment);
-    if (subject) {
-        watcher->subjects = (Subject **)array_grow((void *)watcher->subjects, watcher->subject_count, sizeof(void *));
-        watcher->subjects[watcher->subject_count++] = subject;
-    }
+    if (subject)
+        *ARRAY_PUSH(watcher->subjects, watcher->subject_count) = subject;
     return subject;
 }
 
@@ -216,9 +214,8 @@ static void save_now_and_then(Watcher *watcher, uint64_t now_ns) {
     if (now_ns < watcher->pace.next_save_ns)
         return;
     uint64_t cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-    Error ignored; /* the last save reports a failure that lasts */
     update_peaks(watcher->recording->file);
-    (void)recording_save(watcher->recording, &ignored);
+    (void)recording_save(watcher->recording, NULL); /* the last save reports a failure that lasts */
     pace_after_save(&watcher->pace, now_ns, clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns);
 }
 

@@ -30,10 +30,6 @@ cJSON *json_new_object(void) {
     return checked(cJSON_CreateObject());
 }
 
-cJSON *json_new_array(void) {
-    return checked(cJSON_CreateArray());
-}
-
 cJSON *json_add_object(cJSON *parent, const char *key) {
     return attach(parent, key, cJSON_CreateObject());
 }

@@ -23,7 +23,6 @@ void json_add_null(cJSON *parent, const char *key);
 
 /* A root, which the caller releases with cJSON_Delete. */
 cJSON *json_new_object(void);
-cJSON *json_new_array(void);
 
 /* Writes the value indented, with a final newline. */
 void json_print(const cJSON *value, FILE *out);

@@ -99,9 +99,7 @@ void build_enter(Build *build, Profile *profile) {
             enter_unit(unit, profile);
         export_symbols(build, unit);
         for (size_t file = 0; file < unit->description.file_count; file++) {
-            bool added = false;
-            map_put(&files, &unit->files[file], sizeof *unit->files, &added);
-            if (added)
+            if (map_add(&files, &unit->files[file], sizeof *unit->files))
                 *ARRAY_PUSH(build->files, build->file_count) = unit->files[file];
         }
     }

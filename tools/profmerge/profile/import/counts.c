@@ -75,10 +75,9 @@ static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profi
         unit->sums = xcalloc(description_value_count(&unit->description), sizeof *unit->sums);
         find_open_calls(unit);
     }
-    Values values = raw->values;
+    UnitValues values = raw->values;
     for (size_t i = 0; i < values.count; i++)
         unit->sums[values.numbers[i]] = add_u64(unit->sums[values.numbers[i]], values.amounts[i]);
-    values_copy(&unit->latest, &values);
     add_calls_to_other_units(file, raw, profile);
 }
 
@@ -98,11 +97,18 @@ LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
     return counts;
 }
 
-bool counts_never_ran(const LineCounts *line) {
-    for (size_t i = 0; i < line->value_count; i++)
-        if (!line->unit->sums || values_get(&line->unit->latest, line->values[i]) > 0)
-            return false;
-    return line->value_count > 0;
+bool counts_never_ran(const LineCounts *line, const ProcessFile *file) {
+    bool is_counted = false;
+    for (size_t k = 0; k < file->unit_count; k++) {
+        const RawUnit *raw = &file->units[k];
+        if (raw->unit != line->unit || !has_run(raw))
+            continue;
+        for (size_t i = 0; i < line->value_count; i++)
+            if (values_get(&raw->values, line->values[i]) > 0)
+                return false;
+        is_counted = line->value_count > 0;
+    }
+    return is_counted;
 }
 
 static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {

@@ -19,7 +19,7 @@ typedef struct {
 /* `unit` may be null. */
 LineCounts counts_of_line(const CodeUnit *unit, Frame line);
 /* Whether the line has a count, and that was 0 in the last process that ran its unit. */
-bool counts_never_ran(const LineCounts *line);
+bool counts_never_ran(const LineCounts *line, const ProcessFile *file);
 
 /* Call it once, after the last process. Code that never ran gets its zeros here. */
 void counts_finish(const Builds *builds, Profile *profile);

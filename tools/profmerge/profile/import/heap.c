@@ -4,6 +4,8 @@
 #include "base/number.h"
 #include "profile/build/builder.h"
 
+#include <assert.h>
+
 typedef struct lineprof_raw_tally Tally;
 
 /* What a line held, over all its contexts. */
@@ -28,21 +30,19 @@ typedef struct {
 
 static LineSum *line_of_site(LineSums *sums, Site site) {
     Frame frame = site_frame(site, 0);
-    bool added = false;
-    uint64_t *index = map_put(&sums->by_place, &(Place){frame.file, frame.line}, sizeof(Place), &added);
-    if (added) {
-        *index = sums->count;
+    size_t index = map_number(&sums->by_place, &(Place){frame.file, frame.line}, sizeof(Place));
+    if (index == sums->count)
         ARRAY_PUSH(sums->lines, sums->count)->frame = frame;
-    }
-    return &sums->lines[*index];
+    return &sums->lines[index];
 }
 
 static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t site) {
     RecentSite *recent = &sums->recent[site % COUNT_OF(sums->recent)];
-    if (recent->site != site || !sums->lines) {
+    if (recent->site != site) {
         const LineSum *line = line_of_site(sums, process_file_site(paths->file, site));
         *recent = (RecentSite){site, (uint32_t)(line - sums->lines), paths_library_callee(paths, site)};
     }
+    assert(sums->lines && "no site has the number 0, so an unused entry never matches");
     return recent;
 }
 

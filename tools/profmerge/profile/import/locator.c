@@ -5,6 +5,7 @@
 #include "profile/build/builder.h"
 #include "profile/import/counts.h"
 #include "profile/import/project_map.h"
+#include "profile/query.h"
 #include "profile/symbols/binary.h"
 
 #include <string.h>
@@ -122,7 +123,7 @@ static Module *new_module(const Locator *locator, const ProcessFile *file, const
     module->path = xstrdup(image ? image->record->path : record->path);
     module->fallback = xformat("(%s)", path_base(module->path));
     if (record->is_runtime && !image) {
-        module->everywhere.library = xstrdup("(lineprof)");
+        module->everywhere.library = xstrdup(RUNTIME_LEAF_NAME);
         return module;
     }
     char *kept_path = image ? build_file_path(file->path, image->record->binary_key, LINEPROF_BINARY_SUFFIX) : NULL;
@@ -225,17 +226,14 @@ static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrow
     return guess;
 }
 
-const Location *module_locate(Module *module, uint64_t address) {
+const Location *module_locate(Module *module, const ProcessFile *file, uint64_t address) {
     if (module->everywhere.library)
         return &module->everywhere;
-    bool added = false;
-    uint64_t *index = map_put(&module->guess_by_address, &address, sizeof address, &added);
-    if (added) {
-        *index = module->guess_count;
+    size_t index = map_number(&module->guess_by_address, &address, sizeof address);
+    if (index == module->guess_count)
         *ARRAY_PUSH(module->guesses, module->guess_count) = new_guess(module, address, BORROW_NEXT);
-    }
-    const Guess *guess = module->guesses[*index];
-    while (guess->otherwise && counts_never_ran(&guess->counts))
+    const Guess *guess = module->guesses[index];
+    while (guess->otherwise && counts_never_ran(&guess->counts, file))
         guess = guess->otherwise;
     return &guess->location;
 }

@@ -29,6 +29,6 @@ Module *locator_module(Locator *locator, const ProcessFile *file, const struct l
 
 /* `address` is one of the file, without the load bias. Add the process's counts first: they
  * tell which line an instruction that has none cannot belong to. */
-const Location *module_locate(Module *module, uint64_t address);
+const Location *module_locate(Module *module, const ProcessFile *file, uint64_t address);
 
 #endif

@@ -5,7 +5,6 @@
 #include "base/text/demangle.h"
 #include "base/text/text.h"
 #include "lineprof/source_text.h"
-#include "profile/import/code.h"
 
 #include <string.h>
 
@@ -34,27 +33,20 @@ struct ProjectMap {
 };
 
 static void add_span(ProjectMap *map, Map *seen, const char *path, Span span) {
-    bool added = false;
-    map_put(seen, &span, sizeof span, &added);
-    if (!added)
+    if (!map_add(seen, &span, sizeof span))
         return;
-    uint64_t *index = map_put_text(&map->list_by_path, path, &added);
-    if (added) {
-        *index = map->list_count;
+    size_t index = map_number(&map->list_by_path, path, strlen(path));
+    if (index == map->list_count)
         (void)ARRAY_PUSH(map->lists, map->list_count);
-    }
-    *ARRAY_PUSH(map->lists[*index].spans, map->lists[*index].count) = span;
+    *ARRAY_PUSH(map->lists[index].spans, map->lists[index].count) = span;
 }
 
 static void add_definition(ProjectMap *map, const char *symbol, Definition definition) {
-    bool added = false;
-    uint64_t *index = map_put_text(&map->definition_by_symbol, symbol, &added);
-    if (added) {
-        *index = map->definition_count;
+    size_t index = map_number(&map->definition_by_symbol, symbol, strlen(symbol));
+    if (index == map->definition_count)
         *ARRAY_PUSH(map->definitions, map->definition_count) = definition;
-    } else if (map->definitions[*index].function != definition.function) {
-        map->definitions[*index].function = NO_INDEX;
-    }
+    else if (map->definitions[index].function != definition.function)
+        map->definitions[index].function = NO_INDEX;
 }
 
 static void add_unit(ProjectMap *map, Map *seen, const CodeUnit *unit) {

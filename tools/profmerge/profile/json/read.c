@@ -2,8 +2,8 @@
  * stand, and then has cJSON parse one row at a time. */
 #include "profile/json/json_profile.h"
 
+#include "base/memory.h"
 #include "base/text/json_scan.h"
-#include "base/text/text.h"
 #include "profile/build/builder.h"
 #include "profile/json/row.h"
 
@@ -12,16 +12,26 @@
 
 enum { MAX_PATH_DEPTH = 32768 };
 
+typedef struct Reader Reader;
+
+/* A top-level member of the JSON object. The last two fields are set only for the figure tables. */
 typedef struct {
+    const char *name;
+    bool (*read_row)(Reader *reader, cJSON *json);
+    TableId table;
+    const Schema *schema;
+} Member;
+
+struct Reader {
     Profile *profile;
     RowReader rows;
     Error *error;
-    const char *where;  /* the text being read, for messages */
-    TableId table;      /* which figure table read_figures is reading */
-    uint32_t row_index; /* within its table */
-    uint32_t *depths;   /* of the nodes */
+    const char *where;    /* the text being read, for messages */
+    const Member *member; /* the table being read */
+    uint32_t row_index;   /* within its table */
+    uint32_t *depths;     /* of the nodes */
     size_t depth_count;
-} Reader;
+};
 
 /* The builder gives an earlier index for a row that it already has. */
 static bool is_new(Reader *reader, uint32_t index) {
@@ -74,14 +84,11 @@ static bool read_function(Reader *reader, cJSON *json) {
 }
 
 static bool read_figures(Reader *reader, cJSON *json) {
-    static const Schema *const schemas[FIGURE_TABLE_LIMIT] = {[TABLE_PIECES] = &piece_schema,
-                                                              [TABLE_LOOPS] = &loop_schema,
-                                                              [TABLE_CALLS] = &call_schema,
-                                                              [TABLE_FACTS] = &fact_schema};
+    const Member *member = reader->member;
     FigureRow row;
-    memset(&row, 0, table_layouts[reader->table].row_size);
-    return row_read(&reader->rows, schemas[reader->table], json, &row) &&
-           is_new(reader, profile_add_row(reader->profile, reader->table, &row));
+    memset(&row, 0, member->schema->size);
+    return row_read(&reader->rows, member->schema, json, &row) &&
+           is_new(reader, profile_add_row(reader->profile, member->table, &row));
 }
 
 /* The first node is the root. Each other is a project line or a library leaf, below a node that is no leaf. */
@@ -143,25 +150,21 @@ static bool read_warning(Reader *reader, cJSON *json) {
 
 /* The top-level members that are read. A table comes after those that it refers to. */
 enum { MEMBER_FORMAT, MEMBER_VERSION, MEMBER_SAMPLING, FIRST_TABLE };
-static const struct {
-    const char *name;
-    bool (*read_row)(Reader *reader, cJSON *json);
-    TableId table; /* for read_figures */
-} members[] = {
-    {"format", NULL},
-    {"version", NULL},
-    {"sampling", NULL},
-    {"measured", read_measured},
-    {"warnings", read_warning},
-    {"files", read_file},
-    {"functions", read_function},
-    {"pieces", read_figures, TABLE_PIECES},
-    {"loops", read_figures, TABLE_LOOPS},
-    {"calls", read_figures, TABLE_CALLS},
-    {"line_figures", read_figures, TABLE_FACTS},
-    {"nodes", read_node},
-    {"runs", read_run},
-    {"processes", read_process},
+static const Member members[] = {
+    {.name = "format"},
+    {.name = "version"},
+    {.name = "sampling"},
+    {"measured", .read_row = read_measured},
+    {"warnings", .read_row = read_warning},
+    {"files", .read_row = read_file},
+    {"functions", .read_row = read_function},
+    {"pieces", read_figures, TABLE_PIECES, &piece_schema},
+    {"loops", read_figures, TABLE_LOOPS, &loop_schema},
+    {"calls", read_figures, TABLE_CALLS, &call_schema},
+    {"line_figures", read_figures, TABLE_FACTS, &fact_schema},
+    {"nodes", .read_row = read_node},
+    {"runs", .read_row = read_run},
+    {"processes", .read_row = read_process},
 };
 
 static cJSON *parse(JsonSpan span, Error *error) {
@@ -197,13 +200,14 @@ static bool find_members(Reader *reader, JsonSpan text, JsonSpan found[COUNT_OF(
                                            fail(reader->error, "there is more text after its end"));
 }
 
-static bool read_table(Reader *reader, JsonSpan text, bool (*read_row)(Reader *, cJSON *)) {
+static bool read_table(Reader *reader, JsonSpan text, const Member *member) {
     JsonScan scan = json_scan_open(text, '[');
+    reader->member = member;
     reader->row_index = 0;
     for (JsonSpan row; json_scan_item(&scan, &row); reader->row_index++) {
         reader->where = row.at;
         cJSON *json = parse(row, reader->error);
-        bool ok = json && read_row(reader, json);
+        bool ok = json && member->read_row(reader, json);
         cJSON_Delete(json);
         row_release(&reader->rows);
         if (!ok)
@@ -221,10 +225,8 @@ static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]
     reader->profile->sampling = cJSON_IsTrue(sampling);
     bool ok = cJSON_IsBool(sampling) || fail(reader->error, "\"sampling\" has a wrong value");
     cJSON_Delete(sampling);
-    for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++) {
-        reader->table = members[i].table;
-        ok = read_table(reader, found[i], members[i].read_row);
-    }
+    for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++)
+        ok = read_table(reader, found[i], &members[i]);
     return ok;
 }
 

@@ -1,7 +1,7 @@
 /* Finds runs that were built from different versions of a file. */
 #include "profile/load/versions.h"
 
-#include "base/buffer.h"
+#include "base/memory.h"
 #include "base/number.h"
 
 #include <string.h>

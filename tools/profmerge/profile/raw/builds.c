@@ -45,9 +45,7 @@ static bool read_blob(BuildFile *file, Cursor *in) {
         return damaged(file, "a part has a wrong header");
     if (!checksum_matches(blob.head.id, XXH3_64bits(blob.payload.at, blob.head.size)))
         return damaged(file, "a checksum is wrong");
-    bool added = false;
-    map_put(&file->seen, &blob.head, sizeof blob.head, &added);
-    if (added)
+    if (map_add(&file->seen, &blob.head, sizeof blob.head))
         *ARRAY_PUSH(file->blobs, file->blob_count) = blob;
     return true;
 }
@@ -84,7 +82,6 @@ static void unit_free(CodeUnit *unit) {
     free(unit->functions);
     free(unit->defined);
     evaluator_free(&unit->evaluator);
-    values_free(&unit->latest);
     free(unit->sums);
     free(unit->open_calls);
     free(unit);

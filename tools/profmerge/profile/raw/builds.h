@@ -25,7 +25,6 @@ typedef struct {
     Evaluator evaluator; /* for the thread that reads the files */
 
     /* Set when a process that ran the unit is added. */
-    Values latest;
     uint64_t *sums;
     UnitCall *open_calls; /* calls to other units; their target depends on the process */
     size_t open_call_count;

@@ -77,13 +77,11 @@ void raw_inputs_free(RawInputs *inputs) {
 }
 
 static void add_watcher(RawInputs *inputs, const char *path, bool named) {
-    bool added = false;
-    uint64_t *index = map_put_text(&inputs->watcher_by_name, path_base(path), &added);
-    if (added) {
-        *index = inputs->watcher_count;
+    const char *name = path_base(path);
+    size_t index = map_number(&inputs->watcher_by_name, name, strlen(name));
+    if (index == inputs->watcher_count)
         ARRAY_PUSH(inputs->watchers, inputs->watcher_count)->path = xstrdup(path);
-    }
-    inputs->watchers[*index].named |= named;
+    inputs->watchers[index].named |= named;
 }
 
 /* Hidden files are left out: copying a folder through macOS adds a "._NAME" for each file. */

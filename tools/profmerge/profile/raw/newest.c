@@ -66,27 +66,21 @@ void newest_free(Newest *newest) {
 }
 
 static size_t find_run(Newest *newest, const char *id, uint64_t start_ns) {
-    bool added = false;
-    uint64_t *index = map_put_text(&newest->run_by_id, id, &added);
-    if (added) {
-        *index = newest->run_count;
+    size_t index = map_number(&newest->run_by_id, id, strlen(id));
+    if (index == newest->run_count)
         (void)ARRAY_PUSH(newest->runs, newest->run_count);
-    }
-    newest->runs[*index].start_ns = max_u64(newest->runs[*index].start_ns, start_ns);
-    return *index;
+    newest->runs[index].start_ns = max_u64(newest->runs[index].start_ns, start_ns);
+    return index;
 }
 
 /* `program` is empty for a source file. */
 static size_t find_subject(Newest *newest, const char *program, const char *path) {
     char *name = xformat("%zu %s%s", strlen(program), program, path);
-    bool added = false;
-    uint64_t *index = map_put_text(&newest->subject_by_name, name, &added);
-    if (added) {
-        *index = newest->subject_count;
+    size_t index = map_number(&newest->subject_by_name, name, strlen(name));
+    if (index == newest->subject_count)
         (void)ARRAY_PUSH(newest->subjects, newest->subject_count);
-    }
     free(name);
-    return *index;
+    return index;
 }
 
 static void list_sources(Newest *newest, const Build *build, Binary *binary) {
@@ -96,9 +90,7 @@ static void list_sources(Newest *newest, const Build *build, Binary *binary) {
         for (size_t file = 0; file < unit->file_count; file++) {
             size_t subject = find_subject(newest, "", unit->strings[unit->files[file].path]);
             Source source = {subject, build->units[i]->sources[file]->version};
-            bool added = false;
-            map_put(&seen, &source, sizeof source, &added);
-            if (added)
+            if (map_add(&seen, &source, sizeof source))
                 *ARRAY_PUSH(binary->sources, binary->source_count) = source;
         }
     }
@@ -107,21 +99,18 @@ static void list_sources(Newest *newest, const Build *build, Binary *binary) {
 
 static void see_binary(Newest *newest, size_t run, size_t subject, Version version, const Build *build) {
     const uint64_t key[] = {subject, version.version};
-    bool added = false;
-    uint64_t *index = map_put(&newest->binary_by_key, key, sizeof key, &added);
-    if (added) {
-        *index = newest->binary_count;
+    size_t index = map_number(&newest->binary_by_key, key, sizeof key);
+    if (index == newest->binary_count) {
         *ARRAY_PUSH(newest->binaries, newest->binary_count) = (Binary){.subject = subject, .version = version};
-        list_sources(newest, build, &newest->binaries[*index]);
+        list_sources(newest, build, &newest->binaries[index]);
     }
-    Version *known = &newest->binaries[*index].version;
+    Version *known = &newest->binaries[index].version;
     known->built_ns = max_u64(known->built_ns, version.built_ns);
     known->started_ns = max_u64(known->started_ns, version.started_ns);
 
-    const uint64_t pair[] = {run, *index};
-    map_put(&newest->run_binary_pairs, pair, sizeof pair, &added);
-    if (added)
-        *ARRAY_PUSH(newest->runs[run].binaries, newest->runs[run].binary_count) = *index;
+    const uint64_t pair[] = {run, index};
+    if (map_add(&newest->run_binary_pairs, pair, sizeof pair))
+        *ARRAY_PUSH(newest->runs[run].binaries, newest->runs[run].binary_count) = index;
 }
 
 void newest_see_process(Newest *newest, const ProcessFile *file) {

@@ -18,7 +18,7 @@ typedef struct {
     const Build *build;                     /* of the first image that held it */
     const struct lineprof_raw_pause *pause; /* may be null */
     size_t last_slab;                       /* an index into `slabs` plus one, or 0 */
-    Values values;                          /* set by counts_evaluate */
+    UnitValues values;                      /* set by counts_evaluate */
 } RawUnit;
 
 typedef struct {

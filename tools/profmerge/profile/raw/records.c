@@ -180,8 +180,7 @@ bool records_read(int fd, const char *path, const struct lineprof_raw_header *he
 
 uint64_t records_visit(int fd, uint64_t start, uint64_t end, RecordVisitor visit, void *data) {
     Buffer bytes = {0};
-    Error ignored;
-    Reader in = {fd, "", start, end, VISIT_READ_AHEAD, .bytes = &bytes, .error = &ignored};
+    Reader in = {fd, "", start, end, VISIT_READ_AHEAD, .bytes = &bytes};
     while (next_offset(&in) < end && check_record(&in)) {
         visit(next_record(&in), next_offset(&in), data);
         skip(&in, next_record(&in)->size);

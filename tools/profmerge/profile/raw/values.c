@@ -7,25 +7,14 @@
 
 #include <string.h>
 
-uint64_t values_get(const Values *values, uint32_t number) {
-    size_t low = 0;
-    for (size_t high = values->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (values->numbers[middle] < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < values->count && values->numbers[low] == number ? values->amounts[low] : 0;
+uint64_t values_get(const UnitValues *values, uint32_t number) {
+    if (values->count == 0)
+        return 0;
+    const uint32_t *found = bsearch(&number, values->numbers, values->count, sizeof number, compare_u32_at);
+    return found ? values->amounts[found - values->numbers] : 0;
 }
 
-void values_copy(Values *to, const Values *from) {
-    values_free(to);
-    *to = (Values){xcopy(from->numbers, from->count, sizeof *from->numbers),
-                   xcopy(from->amounts, from->count, sizeof *from->amounts), from->count};
-}
-
-void values_free(Values *values) {
+void values_free(UnitValues *values) {
     free(values->numbers);
     free(values->amounts);
 }
@@ -64,7 +53,7 @@ static void find_active(Evaluator *evaluator, const Description *description) {
             *ARRAY_PUSH(evaluator->active, evaluator->active_count) = (uint32_t)i;
 }
 
-Values evaluator_finish(Evaluator *evaluator, const Description *description) {
+UnitValues evaluator_finish(Evaluator *evaluator, const Description *description) {
     if (has_new_counter(evaluator, description->counter_count))
         find_active(evaluator, description);
     uint64_t *scratch = evaluator->scratch;
@@ -73,7 +62,7 @@ Values evaluator_finish(Evaluator *evaluator, const Description *description) {
         scratch[terms[i].result] += scratch[terms[i].value] * (uint64_t)terms[i].coefficient;
 
     size_t count = evaluator->active_count;
-    Values values = {xreallocarray(NULL, count, sizeof(uint32_t)), xreallocarray(NULL, count, sizeof(uint64_t)), 0};
+    UnitValues values = {xreallocarray(NULL, count, sizeof(uint32_t)), xreallocarray(NULL, count, sizeof(uint64_t)), 0};
     for (size_t i = 0; i < count; i++) {
         uint32_t number = evaluator->active[i];
         uint64_t amount = scratch[number];

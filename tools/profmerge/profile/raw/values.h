@@ -9,11 +9,10 @@ typedef struct {
     uint32_t *numbers;
     uint64_t *amounts;
     size_t count;
-} Values;
+} UnitValues;
 
-uint64_t values_get(const Values *values, uint32_t number);
-void values_copy(Values *to, const Values *from);
-void values_free(Values *values);
+uint64_t values_get(const UnitValues *values, uint32_t number);
+void values_free(UnitValues *values);
 
 /* Evaluates the equations of one unit, for one process after another. Most of a large unit never runs, so it skips
  * the terms whose counters have been 0 in every process so far. Start from `Evaluator evaluator = {0}`. */
@@ -28,7 +27,7 @@ typedef struct {
 /* Gives the counters of a new process, as zeros. Fill them, and then call evaluator_finish. */
 uint64_t *evaluator_begin(Evaluator *evaluator, const Description *description);
 /* Works out the equations. A negative value is taken as 0. */
-Values evaluator_finish(Evaluator *evaluator, const Description *description);
+UnitValues evaluator_finish(Evaluator *evaluator, const Description *description);
 void evaluator_free(Evaluator *evaluator);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <dwarf.h>
 
 typedef struct {
@@ -137,7 +138,8 @@ LineRows line_rows_read(Cursor in, uint64_t code_start) {
     Header header;
     Machine machine = {.code_start = code_start, .out = &rows};
     start_sequence(&machine);
-    for (Cursor program = read_header(in, &header); header.line_range && cursor_left(&program) > 0;) {
+    for (Cursor program = read_header(in, &header); cursor_left(&program) > 0;) {
+        assert(header.line_range > 0 && "read_header gives an empty program if the header is bad");
         unsigned opcode = read_byte(&program);
         if (opcode == 0)
             run_extended(&machine, &program);

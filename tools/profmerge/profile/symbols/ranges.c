@@ -24,18 +24,11 @@ void ranges_sort(Ranges *ranges) {
 }
 
 const Range *ranges_find(const Ranges *ranges, uint64_t address) {
-    size_t low = 0;
-    size_t high = ranges->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (ranges->all[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low > 0 && ranges->all[low - 1].reach > address; low--)
-        if (ranges->all[low - 1].end > address)
-            return &ranges->all[low - 1];
+    _Static_assert(offsetof(Range, start) == 0, "the search goes by a range's first field");
+    size_t started = array_count_up_to(ranges->all, ranges->count, sizeof(Range), address);
+    for (size_t i = started; i > 0 && ranges->all[i - 1].reach > address; i--)
+        if (ranges->all[i - 1].end > address)
+            return &ranges->all[i - 1];
     return NULL;
 }
 
