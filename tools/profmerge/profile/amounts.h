@@ -1,4 +1,5 @@
-/* What some code cost: a value for each measure. Sums stop at the largest value and differences at 0. */
+/* What some code cost: a value for each measure. Nothing wraps around: a sum stops at UINT64_MAX, and a difference at
+ * 0. */
 #ifndef PROFMERGE_PROFILE_AMOUNTS_H
 #define PROFMERGE_PROFILE_AMOUNTS_H
 
@@ -6,14 +7,15 @@
 
 typedef uint64_t Amounts[MEASURE_LIMIT];
 
-/* Merges the measures of the set into `sum`, each as its row says. */
+/* Merges the measures of the set into `sum`. Most are added, but those with MERGE_MAX keep the larger value. */
 void amounts_merge(Amounts sum, const Amounts other, MeasureSet set);
 void amounts_subtract(Amounts amounts, const Amounts earlier);
 bool amounts_are_zero(const Amounts amounts);
 
 /* A measure without what callees add to it. For total_ns, that is the code's own CPU and wait time. */
 uint64_t amount_without_callees(const Amounts amounts, Measure measure);
-/* Sets each measure that is a sum of parts to that sum. So a total with callees is left without them. */
+/* Sets each measure that is a sum of parts, such as cpu_ns, to that sum. A total with callees, such as total_ns, then
+ * holds only the code's own share. */
 void amounts_sum_parts(Amounts amounts);
 
 #endif

@@ -46,7 +46,7 @@ _Static_assert(MEASURE_LIMIT < 64, "a MeasureSet has a bit for each measure, and
 typedef enum {
     ROLE_COLUMN,  /* a column of the CSV export, which every report, gate and option knows */
     ROLE_RANKING, /* `top` shows it and ranks by it */
-    ROLE_DETAIL,  /* nowhere by its name: reports use it as evidence */
+    ROLE_DETAIL,  /* users never see its name, but reports draw conclusions from it */
 } MeasureRole;
 
 /* What a measure belongs to, and so which table of the profile stores it. */
@@ -59,13 +59,13 @@ typedef enum {
     OWNER_NONE,     /* it is not stored, but summed from its `parts` */
 } Owner;
 
-/* What must have been at work in a run for a measure to be known. */
+/* The part of lineprof that records a measure. If that part was off in a run, the measure is unknown. */
 typedef enum { ORIGIN_COUNTERS, ORIGIN_SAMPLER, ORIGIN_WATCHER, ORIGIN_HEAP, ORIGIN_COPIES, ORIGIN_LIMIT } Origin;
 
 /* Reports that have room for only some measures choose those of one topic. */
 typedef enum { TOPIC_WORK, TOPIC_TIME, TOPIC_MEMORY } Topic;
 
-/* How the values of two processes, or of two lines of one region, become one. */
+/* How two values are combined, as when processes are merged or a function's lines are added up. */
 typedef enum { MERGE_SUM, MERGE_MAX } Merge;
 
 typedef struct {
@@ -74,7 +74,8 @@ typedef struct {
     const char *label;       /* of a column on the HTML page: "Allocated" */
     const char *description; /* a few words: "Heap bytes allocated" */
     const char *meaning;     /* the page's tooltip, if the description is too short for that */
-    const char *phrase;      /* what follows its total in a sentence: "4 KiB allocated". Counts take the singular */
+    /* What follows its total in a sentence: "allocated" gives "4 KiB allocated". For a count, give the singular. */
+    const char *phrase;
     Quantity quantity;
     Topic topic;
     MeasureRole role;
@@ -85,7 +86,8 @@ typedef struct {
     MeasureSet parts;   /* for OWNER_NONE: the stored measures that it sums */
     bool with_callees;  /* it also holds the parts of all that the code called, with recursion counted once */
     unsigned hide_rank; /* a narrow terminal hides the column with the highest rank first, and never one with 0 */
-    unsigned diff_rank; /* `diff` ranks by the column with the lowest rank that changed. With 0 it takes no part */
+    /* Of the columns that changed, `diff` sorts by the one with the lowest rank. It never picks one with 0. */
+    unsigned diff_rank;
 } MeasureRow;
 
 extern const MeasureRow measures[MEASURE_LIMIT];
@@ -117,8 +119,9 @@ MeasureSet all_columns(void);
 /* The columns whose lines, with what is outside the project, sum to the profile's total. */
 MeasureSet additive_columns(void);
 
-/* Completes a set of measured columns. A sum is known if one of its parts is, and any other measure that is no column
- * if a column of its origin is. */
+/* Gives every measure that is known when these columns were measured. A sum is known if any of its parts is: cpu_ns is
+ * known from own_ns. Any other measure that is not a column is known if a column with the same origin is: live_blocks
+ * is known from allocs. */
 MeasureSet measures_known_from(MeasureSet columns);
 
 /* A heading for the measures of one origin: "heap". */

@@ -1,8 +1,8 @@
-/* The profile model: what every reader fills and every report reads. It knows no report.
+/* The profile model: what every reader fills and every report reads. It depends on no report.
  *
- * A Profile owns all that it points to. Tables refer to each other by index. The stored tables are
- * filled through build/builder.h; profile_finish then sorts them into one canonical order, whatever the
- * order of the inputs, and works out the parts marked "derived". Reports see finished profiles. */
+ * A Profile owns all that it points to. Its tables refer to each other by index. Readers fill the stored tables through
+ * build/builder.h. Then profile_finish sorts them, so that the order of the inputs leaves no trace, and works out the
+ * parts that are marked "derived". Reports only ever see finished profiles. */
 #ifndef PROFMERGE_PROFILE_MODEL_H
 #define PROFMERGE_PROFILE_MODEL_H
 
@@ -19,7 +19,7 @@ typedef struct {
     uint32_t file, line; /* file is NO_INDEX for "(outside the project)" or "unknown" */
 } Place;
 
-/* One version of a source file. Two share a path only if one run was built from both. */
+/* One version of a source file. Two of these have the same path only if one run was built from both versions. */
 typedef struct {
     char *path;
     uint64_t version;
@@ -27,10 +27,10 @@ typedef struct {
     uint32_t line_count;
     char **text;                   /* [line - 1], valid UTF-8 without the ending; null under source=omit */
     uint32_t *fingerprints;        /* [line - 1], of the bytes as compiled; always present */
-    uint32_t first_row, row_count; /* derived: its part of Profile.lines */
+    uint32_t first_row, row_count; /* derived: where its rows are in Profile.lines */
 } SourceFile;
 
-/* A source function, summed over its instantiations and copies. */
+/* A function as it is written in the source. All instantiations of a template, and all inlined copies, share one. */
 typedef struct {
     char *name;   /* demangled, with scope and parameters */
     uint64_t tag; /* with the next three fields, it tells this function from all others */
@@ -38,9 +38,11 @@ typedef struct {
     uint32_t first_line, last_line;
     bool has_calls;
     uint64_t calls;
-    Amounts values; /* derived: merged over its lines, except that totals with callees count recursion once */
+    /* Derived from its lines. In the totals with callees, a recursive call counts only once. */
+    Amounts values;
 } Function;
 
+/* A part of a line that has a count of its own, such as the condition or the step of a `for`. */
 typedef struct {
     uint32_t function, file, line, column, part;
     uint64_t count;
@@ -51,30 +53,34 @@ typedef struct {
     uint64_t entries, passes;
 } Loop;
 
-/* Calls written on a line, inlined or not. */
+/* The calls that one line makes to one function, whether the compiler inlined them or not. */
 typedef struct {
     uint32_t caller, file, line;
     uint32_t callee; /* a function; NO_INDEX for an indirect call */
     uint64_t count;
 } Call;
 
-/* Figures that belong to a line and to no calling path. */
+/* Figures that are kept for a line as a whole, not for each path that reaches it, such as its peak of live bytes. */
 typedef struct {
     uint32_t function, file, line;
     Amounts values; /* of the measures with OWNER_LINE */
 } LineFact;
 
-/* A node of the calling-context tree. Node 0 is the root, and a parent precedes its children.
- * A node is a project line (inlined frames are nodes too), or a leaf that names the library
- * function in which the cost fell. A line is charged for its node and for that node's library
- * leaves; the root and its library leaves are "(outside the project)". Deep recursion is folded, in
- * a way that keeps each path's set of lines and each caller-callee pair true. */
+/* A node of the tree of calling paths. Node 0 is the root, and a parent comes before its children.
+ *
+ * Every other node is either a project line or a *library leaf*, which names the library function in which the cost
+ * fell. If main.c:9 calls f, and f calls malloc on f.c:3, the path is: root, main.c:9, f.c:3, leaf "malloc". That holds
+ * even if f was inlined. A line is charged for its own node and for that node's library leaves. What falls on the root
+ * and its library leaves is "(outside the project)".
+ *
+ * The paths of a deep recursion are shortened. A shortened path still has the same set of lines as the real one, and
+ * shows no call that did not happen. */
 typedef struct {
     uint32_t parent;
     uint32_t function, file, line; /* NO_INDEX, NO_INDEX and 0 in the root and in a library leaf */
     char *library;                 /* a library leaf's function, demangled; else null */
-    /* What was spent here, and not below: the measures with OWNER_PATH, and (derived) the sums of them. fold.h gives
-     * totals with callees. */
+    /* What was spent at this node, without the nodes below it. It holds the measures with OWNER_PATH and, once the
+     * profile is finished, the measures that are sums of those. For totals with callees, see fold.h. */
     Amounts values;
 } Node;
 
@@ -89,7 +95,8 @@ typedef struct {
     size_t point_count;
 } Timeline;
 
-/* A figure that the watcher read again and again. n is 0 if it was not measured. */
+/* A figure that the watcher read repeatedly, such as resident memory. `n` is the number of readings, and 0 if it was
+ * not measured. `begin` and `end` are the first and the last reading. */
 typedef struct {
     uint64_t peak, mean, n, begin, end;
     Timeline timeline;
@@ -107,7 +114,7 @@ typedef enum {
     END_EXIT,    /* status is the exit status, or -1 if that is not known */
     END_EXEC,
     END_SIGNAL, /* status is the signal */
-    END_UNKNOWN /* gone without a word: a kill or a crash that no watcher saw */
+    END_UNKNOWN /* it recorded no end, and no watcher saw one: it was killed or it crashed */
 } Ending;
 
 /* Where a thread was when its process ended early or was read. */
@@ -128,12 +135,12 @@ typedef struct {
     bool instrumented; /* false if only the watcher saw it */
     uint64_t start_ns; /* since the Unix epoch */
     uint64_t wall_ns, user_ns, system_ns;
-    uint32_t cores;   /* that it could run on */
-    uint32_t threads; /* that it had in all */
+    uint32_t cores;   /* how many it was allowed to run on */
+    uint32_t threads; /* how many it had over its whole life */
     Ending ending;
     int32_t status;
     bool ended_early;            /* some thread may have stopped at an arbitrary instruction */
-    bool sampled, heap_measured; /* whether it recorded time and heap: runs may differ */
+    bool sampled, heap_measured; /* whether this process recorded time and heap; others in the profile may differ */
     uint64_t samples;
     uint64_t mpi_ns; /* sampled CPU time inside MPI calls, where a rank spins while it waits */
     uint64_t allocs, alloc_bytes, live_bytes;
@@ -160,25 +167,28 @@ typedef struct {
     char *origin;      /* an input that it was read from, for messages; may be null, and is not stored */
     uint64_t start_ns; /* since the Unix epoch; the timelines below start here */
     bool watched;
-    Gauge rss_sum;     /* over its processes */
-    uint64_t rss_peak; /* of its largest process, by the kernel: also one that lived between two readings */
+    Gauge rss_sum; /* over its processes */
+    /* The peak of its largest process. The kernel reports it, so it also covers a process that began and ended between
+     * two readings. */
+    uint64_t rss_peak;
     Gpu *gpus;
     size_t gpu_count;
-    uint32_t *files; /* the versions that it was built from */
+    uint32_t *files; /* the source files that it was built from */
     size_t file_count;
 } Run;
 
-/* Derived: a row of the CSV export. */
+/* Derived: all the figures of one source line. It is a row of the CSV export. */
 typedef struct {
     uint32_t file, line;
-    uint32_t function; /* the one that does most on the line; NO_INDEX if none is known */
+    /* If several functions share the line, the one with the highest count. NO_INDEX if none is known. */
+    uint32_t function;
     bool has_count;
     Amounts values;
 } Line;
 
 typedef struct Profile {
-    /* A measure that was not measured is shown as absent, never as zero. The CPU times are measured only if there is a
-     * sample. */
+    /* Reports show a measure that is not in this set as absent, never as zero. The CPU times are in it only if there is
+     * at least one sample. */
     MeasureSet measured;
     bool sampling; /* sampling was on, even if the run was too short for a sample */
 
@@ -200,18 +210,19 @@ typedef struct Profile {
     size_t run_count;
     Process *processes;
     size_t process_count;
-    char **warnings; /* a set of sentences that every report shows: what was dropped or missing */
+    /* Sentences about what was dropped or missing, each once. Every report shows them. */
+    char **warnings;
     size_t warning_count;
 
-    size_t older_runs; /* left out of the default folder; not stored */
+    size_t older_runs; /* how many runs of older builds were left out of the default folder; not stored */
     bool is_window;    /* a snapshot was subtracted, so the live bytes of lines are their growth; not stored */
 
     /* Derived. */
     Line *lines; /* sorted by file, then line */
     size_t line_count;
-    Amounts outside; /* with no project line on the stack */
-    /* The whole profile, `outside` included. Totals with callees count everything once, and
-     * MEASURE_PEAK_BYTES is the heap's own peak in the largest process. */
+    Amounts outside; /* what was spent with no project line on the stack */
+    /* The sums over the whole profile, `outside` included. Totals with callees count each cost once. MEASURE_PEAK_BYTES
+     * is not taken from the lines: it is the highest peak of any one process's whole heap. */
     Amounts totals;
 
     struct ProfileIndex *index; /* the builder's own */

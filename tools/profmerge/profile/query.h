@@ -20,15 +20,16 @@ Place profile_node_place(const Profile *profile, uint32_t node);
 uint32_t profile_node_row(const Profile *profile, uint32_t node);
 /* A file's path for people: relative if it is below the current folder. OUTSIDE_NAME for NO_INDEX. */
 const char *profile_file_name(const Profile *profile, uint32_t file);
-/* The command that stands for the profile: that of the first process of the run with most CPU time, so that the
- * probes of a configure script do not. Null if there is no process. */
+/* The command that reports show for the whole profile, or null if there is no process. It is that of the first process
+ * of the run with the most CPU time. So a real workload is chosen over, say, the small test programs that a configure
+ * script ran. */
 const char *profile_command(const Profile *profile);
 /* Whether the CPU times were measured. */
 bool profile_has_time(const Profile *profile);
-/* Fails, saying what to turn on, unless the measure was measured. */
+/* Succeeds if the measure was measured. If not, the error tells the user how to turn it on. */
 bool profile_require(const Profile *profile, Measure measure, Error *error);
 
-/* By file, then line: -1, 0 or 1. */
+/* Compares by file and then by line. Gives -1, 0 or 1. */
 int place_compare(Place a, Place b);
 /* An array filled with NO_INDEX, which the caller frees. */
 uint32_t *unset_indexes(size_t count);

@@ -39,7 +39,8 @@ void sources_free(Sources *sources) {
     free(sources);
 }
 
-/* The path under "OLD=NEW", or null unless OLD is the path or one of its folders. */
+/* Applies a map "OLD=NEW" to a path: "/ci=/home/me" turns /ci/a.c into /home/me/a.c. Gives null unless OLD is the path
+ * itself or one of its folders. An OLD that is empty or "." matches every relative path. */
 static char *apply_map(const char *map, const char *path) {
     size_t size = strcspn(map, "=");
     const char *replacement = map + size + (map[size] == '=');
@@ -99,8 +100,8 @@ static void take_line(char **text, const DiskLine *line) {
         *text = text_to_utf8(line->bytes, line->size);
 }
 
-/* Finds lines that have moved. One fingerprint could be guessed, so it takes those of two
- * neighbours, blank lines aside. */
+/* Finds the lines that an edit has moved up or down. A line is taken only if its fingerprint and that of its neighbour
+ * both match, with blank lines skipped. One fingerprint alone is short enough for a forged profile to guess. */
 static void take_moved_lines(const SourceFile *file, const DiskLine *lines, size_t count, char **text) {
     Map pairs = {0};
     for (size_t i = 1, before = 0; i < count; i++) {

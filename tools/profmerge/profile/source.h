@@ -1,5 +1,6 @@
-/* Source text for reports: the text in the profile, or else the file on disk. A line on disk is
- * used only if its fingerprint matches, so a foreign profile cannot pull in an unrelated file. */
+/* Source text for reports. It comes from the profile if that holds it, and otherwise from the file on disk. A line on
+ * disk is used only if it has the fingerprint that the profile recorded. So a profile from someone else cannot make a
+ * report show an unrelated file. */
 #ifndef PROFMERGE_PROFILE_SOURCE_H
 #define PROFMERGE_PROFILE_SOURCE_H
 

@@ -45,7 +45,7 @@ void profile_free(Profile *profile) {
     free(profile);
 }
 
-/* A new file has no fingerprints yet. */
+/* Finds or adds the file's row. A new row has neither text nor fingerprints: the caller fills them in. */
 static uint32_t intern_file(Profile *profile, const char *path, uint64_t version, bool partial) {
     SourceFile file = {.path = text_copy_utf8(path), .version = version, .partial = partial};
     uint32_t at;

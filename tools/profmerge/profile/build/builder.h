@@ -1,7 +1,8 @@
-/* Fills a profile's stored tables. Every adder looks for the row with the same identity and adds
- * to it, so the order of calls does not matter. Strings are copied and made valid UTF-8. Indexes
- * must be valid; those that adders return hold until profile_finish, and pointers into a table
- * until that table's next adder. */
+/* Fills a profile's stored tables. Each profile_add function looks for a row with the same identity, and adds to that
+ * row if there is one. So the order of the calls does not matter. Strings are copied and made valid UTF-8.
+ *
+ * The indexes that you pass in must be valid. An index that you get back stays valid until profile_finish. A pointer
+ * into a table stays valid only until something is next added to that table. */
 #ifndef PROFMERGE_PROFILE_BUILD_BUILDER_H
 #define PROFMERGE_PROFILE_BUILD_BUILDER_H
 
@@ -12,34 +13,37 @@ Profile *profile_new(void);
 /* Accepts null. */
 void profile_free(Profile *profile);
 
-/* Sorts the tables into their canonical order and works out the derived parts. It takes the CPU times out of `measured`
- * if there is no sample, and completes it with measures_known_from. A finished profile may be changed or added to, and
- * then finished again. */
+/* Sorts the tables and works out the derived parts. It also settles `measured`: the CPU times are taken out if there is
+ * no sample, and the measures that follow from the rest are put in. A finished profile may be changed, and then
+ * finished again. */
 void profile_finish(Profile *profile);
 
-/* A file is known by its path and version. The first takes the bytes as compiled, and splits them. */
+/* A file is identified by its path and version. This one takes the file's bytes as they were compiled, and splits them
+ * into lines. */
 uint32_t profile_add_source(Profile *profile, const char *path, uint64_t version, bool partial, const char *bytes,
                             size_t size);
-/* The second copies `file`, whose `text` may be null. */
+/* This one copies a file that is already split into lines. Its `text` may be null. */
 uint32_t profile_add_file(Profile *profile, const SourceFile *file);
 
-/* Known by file, line, column and tag. Calls add up, spans join, and the shortest name is kept. */
+/* A function is identified by its file, line, column and tag. If it is added again, the calls are summed, its range of
+ * lines grows to cover both, and the shorter name is kept. */
 uint32_t profile_add_function(Profile *profile, const Function *function);
 
 /* Adds a Piece, Loop, Call or LineFact to its table, and returns its index there. */
 uint32_t profile_add_row(Profile *profile, TableId table, const void *row);
 
-/* The child of `parent` for a project line, or for a library function. Charge it by
- * merging into its `values`. A library leaf must get no children. */
+/* Each finds or makes a child of `parent`: the first for a project line, the second for a library function. To charge a
+ * cost to the node, merge it into the node's `values`. A library leaf must never be a parent. */
 uint32_t profile_add_node(Profile *profile, uint32_t parent, uint32_t function, uint32_t file, uint32_t line);
 uint32_t profile_add_library_node(Profile *profile, uint32_t parent, const char *name);
 
-/* Known by id. Copies `run` deeply. Where two parts of one run meet, the earliest start, the union
- * of the files and the longer record of each gauge are kept, so a run may be added many times. */
+/* A run is identified by its id. It is copied with all that it points to. The same run may be added many times, as it
+ * is for each of its processes. The result has the earliest start, the files of all, and for each gauge the record with
+ * the most readings. */
 uint32_t profile_add_run(Profile *profile, const Run *run);
 
-/* Copies `process` deeply. Its id must be new: ask profile_find_process before adding any of a
- * process's figures, or they would count twice. */
+/* Copies a process with all that it points to. Its id must be new. Check that with profile_find_process before you add
+ * any of the process's figures, or they would count twice. */
 uint32_t profile_add_process(Profile *profile, const Process *process);
 /* NO_INDEX if there is none. */
 uint32_t profile_find_process(Profile *profile, const char *id);
@@ -55,7 +59,7 @@ void process_free(Process *process);
 /* Frees a process's heap timeline and its line_heaps, and leaves both empty. */
 void process_drop_heap_timelines(Process *process);
 
-/* Adds a sentence to the set. */
+/* Adds a warning, unless the profile already has the same one. */
 __attribute__((format(printf, 2, 3))) void profile_add_warning(Profile *profile, const char *format, ...);
 
 /* Adds all of `from`, finished or not, to `into`. They must have no process in common. */

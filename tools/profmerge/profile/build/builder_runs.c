@@ -14,7 +14,7 @@ static char *copy_text(const char *text) {
     return text_copy_utf8(text ? text : "");
 }
 
-/* Replaces borrowed points with a copy of them. */
+/* Gives a timeline that was copied by assignment its own copy of the points. */
 static void own_points(Timeline *timeline) {
     timeline->points = timeline->point_count ? xcopy(timeline->points, timeline->point_count, sizeof(Point)) : NULL;
 }
@@ -57,7 +57,7 @@ static void delay_gauge(Gauge *gauge, uint64_t delay_ns) {
         gauge->timeline.points[i].time_ns = add_u64(gauge->timeline.points[i].time_ns, delay_ns);
 }
 
-/* Timelines are counted from the run's start, so they move with it. */
+/* Moves a run's start back. Its timelines count from the start, so their points become later by the same amount. */
 static void start_earlier(Run *run, uint64_t start_ns) {
     uint64_t delay_ns = run->start_ns - start_ns;
     delay_gauge(&run->rss_sum, delay_ns);
@@ -68,7 +68,8 @@ static void start_earlier(Run *run, uint64_t start_ns) {
     run->start_ns = start_ns;
 }
 
-/* By length of record. The rest only makes the choice independent of order. */
+/* The gauge with more readings is the greater. The other fields only break ties, so that the choice does not depend on
+ * the order of the inputs. */
 static int compare_gauges(const Gauge *a, const Gauge *b) {
     uint64_t left[] = {a->n, a->peak, a->mean, a->begin, a->end, a->timeline.point_count};
     uint64_t right[] = {b->n, b->peak, b->mean, b->begin, b->end, b->timeline.point_count};

@@ -13,7 +13,7 @@ static int compare_places(const void *left, const void *right) {
     return place_compare(*(const Place *)left, *(const Place *)right);
 }
 
-/* The lines that have a count or any other figure, sorted, with repeats. */
+/* The lines that have a count or any other figure, sorted. A line may be listed more than once. */
 static Place *places_with_figures(const Profile *profile, const Fold *fold, size_t *count) {
     Place *places = xcalloc(profile->piece_count + profile->fact_count + profile->node_count, sizeof *places);
     for (size_t i = 0; i < profile->piece_count; i++)
@@ -57,7 +57,8 @@ static void add_to_sums(Profile *profile, uint32_t function, const Amounts value
         amounts_merge(profile->functions[function].values, values, set);
 }
 
-/* A line's count goes to one function, so that functions' counts sum to the total too. */
+/* A line's count is the highest count of its pieces. If several functions share the line, only the one with that piece
+ * is credited. That way the functions' counts add up to the same total as the lines' counts. */
 static void add_counts(Profile *profile) {
     for (size_t i = 0; i < profile->piece_count; i++) {
         const Piece *piece = &profile->pieces[i];
@@ -85,7 +86,8 @@ static void add_facts(Profile *profile) {
     }
 }
 
-/* The fold's groups are the rows, and after them the functions. */
+/* Charges each node to its line and its function. The fold works out the totals with callees. It has a group for each
+ * line, numbered like Profile.lines, and after those a group for each function. */
 static void add_nodes(Profile *profile, Fold *fold) {
     for (uint32_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[profile_line_node(profile, i)];

@@ -42,7 +42,7 @@ void renumber_row(const Renumbering *to, TableId table, FigureRow *row) {
         row->call.callee = renumbered(to->functions, row->call.callee);
 }
 
-/* There is no line 0, so a place that was left zeroed is no place. */
+/* Lines are numbered from 1, so a place with line 0 was never set, and its file is not an index. */
 static void renumber_place(const Renumbering *to, Place *place) {
     if (place->line == 0 || place->file == NO_INDEX)
         *place = (Place){.file = NO_INDEX};

@@ -1,4 +1,4 @@
-/* Puts a profile's tables into the one order that does not depend on how they were filled. */
+/* Sorts a profile's tables, so that their order does not depend on the order in which they were filled. */
 #include "profile/build/sort.h"
 
 #include "base/memory.h"
@@ -12,7 +12,7 @@
 
 typedef int Compare(const void *, const void *);
 
-/* In a comparison of `a` and `b`: returns unless they agree in the field. */
+/* For use in a function that compares `a` and `b`. If they differ in the field, it returns their order. */
 #define ORDER_BY(field)                             \
     do {                                            \
         if (a->field != b->field)                   \
@@ -156,8 +156,10 @@ static uint32_t *sort_and_renumber(Rows table) {
     return to;
 }
 
-/* A child's place in preorder is its parent's, plus one, plus the sizes of its earlier siblings.
- * Parents precede their children, so taking children by parent places each parent first. */
+/* Gives each node's index in preorder, where a node is directly followed by all the nodes below it. A first child comes
+ * right after its parent, and each later child comes after the whole subtree of the sibling before it. The nodes are
+ * visited in the order of their parents' old indexes, so a parent always has its new index before its children need
+ * it. */
 static uint32_t *preorder(Rows table, const Node *nodes) {
     uint32_t *sizes = xcalloc(table.count, sizeof *sizes);
     for (size_t i = table.count - 1; i > ROOT_NODE; i--)

@@ -1,4 +1,5 @@
-/* Bounds the part of a profile that would grow most with each run. Private to the builder. */
+/* Limits how many processes keep their timelines, which would otherwise make up most of a merge of many runs. Private
+ * to the builder. */
 #ifndef PROFMERGE_PROFILE_BUILD_TIMELINE_BUDGET_H
 #define PROFMERGE_PROFILE_BUILD_TIMELINE_BUDGET_H
 
@@ -6,9 +7,9 @@
 
 #define MAX_TIMELINE_PROCESSES 256
 
-/* Keeps heap timelines for the processes with the highest heap peaks, and timelines of resident memory
- * for those with the highest peaks of that. Calling it more often, or on parts of a merge, gives the
- * same result. */
+/* Only the MAX_TIMELINE_PROCESSES processes with the highest heap peaks keep their heap timelines. Likewise, only those
+ * with the highest resident memory keep their timelines of that. The end result is the same however often this is
+ * called along the way. */
 void profile_trim_timelines(Profile *profile);
 
 #endif

@@ -32,7 +32,7 @@ static uint32_t enter_function(Profile *profile, const CodeUnit *unit, const Uni
     return index;
 }
 
-/* Of two definitions the first holds, as it does for the linker. */
+/* If a symbol is defined twice, the first definition is kept, as the linker does. */
 static void define_symbol(Map *symbols, const char *symbol, uint32_t function) {
     bool added = false;
     uint64_t *value = map_put_text(symbols, symbol, &added);
@@ -40,8 +40,9 @@ static void define_symbol(Map *symbols, const char *symbol, uint32_t function) {
         *value = function;
 }
 
-/* Where a complete-object constructor or destructor (C1, D1) would equal the base-object one (C2,
- * D2), Clang compiles the latter and makes the former an alias. */
+/* C++ has two symbols for each constructor and destructor: one for a complete object, with C1 or D1 in its name, and
+ * one for a base object, with C2 or D2. If their code would be the same, Clang compiles only the second and makes the
+ * first an alias. So for an unknown C1 or D1 symbol, this looks for its C2 or D2 twin. */
 static uint32_t find_base_variant(const Map *symbols, const char *symbol) {
     const uint64_t *found = NULL;
     for (const char *digit = strchr(symbol, '1'); digit && !found; digit = strchr(digit + 1, '1')) {

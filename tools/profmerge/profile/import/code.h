@@ -4,7 +4,8 @@
 
 #include "profile/raw/process_file.h"
 
-/* Adds the build's files and functions, unless that has been done. The rest needs it done. */
+/* Adds the build's files and functions to the profile, unless that has been done. Call it before the functions
+ * below. */
 void build_enter(Build *build, Profile *profile);
 
 Frame unit_frame(const CodeUnit *unit, UnitLine at);
@@ -12,8 +13,8 @@ Frame unit_frame(const CodeUnit *unit, UnitLine at);
 /* The demangled form of one of the unit's strings. The unit owns it. */
 const char *unit_name(CodeUnit *unit, uint32_t string);
 
-/* The project function that one of the unit's strings names in this process, or NO_INDEX. Other
- * processes have no say, or the grouping of inputs would change a merge. */
+/* The project function whose symbol is one of the unit's strings, or NO_INDEX. Only the builds that this process loaded
+ * are searched. If those of other processes were too, the result would depend on which inputs were merged together. */
 uint32_t resolve_callee(const ProcessFile *file, const RawUnit *caller, uint32_t string);
 
 #endif

@@ -1,4 +1,5 @@
-/* Sums each unit's slabs for its equations, and at the end hands the values to the profile. */
+/* For each process, adds up the counters of a unit's slabs and evaluates the unit's equations. The results are summed
+ * in the unit, and go into the profile only once, at the end. */
 #include "profile/import/counts.h"
 
 #include "base/number.h"
@@ -47,7 +48,8 @@ static bool is_indirect(const CodeUnit *unit, const UnitCall *call) {
     return !*unit->description.strings[call->callee];
 }
 
-/* Whether the call goes to the same place in every process. */
+/* Whether the call's row is the same in every process. A call to another unit is not: what it reaches depends on the
+ * libraries that the process loaded. */
 static bool is_settled(const CodeUnit *unit, const UnitCall *call) {
     return unit->defined[call->callee] != NO_INDEX || is_indirect(unit, call);
 }

@@ -1,15 +1,16 @@
-/* From counters to the counts of pieces, loops, functions and calls, and to copy volume. */
+/* Turns a process's counters into the counts of pieces, loops, functions and calls, and into bytes copied. */
 #ifndef PROFMERGE_PROFILE_IMPORT_COUNTS_H
 #define PROFMERGE_PROFILE_IMPORT_COUNTS_H
 
 #include "profile/raw/process_file.h"
 
-/* Works out the values of each unit that the process ran. It touches nothing of a profile. */
+/* Works out the values of each unit that the process ran. It uses no profile, so the thread that reads ahead can call
+ * it. */
 void counts_evaluate(ProcessFile *file);
 /* Adds those values to the sums that the units keep. */
 void counts_add_process(const ProcessFile *file, Profile *profile);
 
-/* The values that hold one line's counts in one unit. */
+/* Where a unit keeps the counts of one line: the number of the value for each of the line's pieces. */
 typedef struct {
     const CodeUnit *unit;
     uint32_t *values; /* the caller frees them */
@@ -18,10 +19,11 @@ typedef struct {
 
 /* `unit` may be null. */
 LineCounts counts_of_line(const CodeUnit *unit, Frame line);
-/* Whether the line has a count, and that was 0 in the last process that ran its unit. */
+/* Whether the line is known not to have run in this process: its unit ran, and every count of the line is 0. */
 bool counts_never_ran(const LineCounts *line, const ProcessFile *file);
 
-/* Call it once, after the last process. Code that never ran gets its zeros here. */
+/* Moves the units' sums into the profile. Call it once, after the last process. Code that never ran gets its counts of
+ * 0 here. */
 void counts_finish(const Builds *builds, Profile *profile);
 
 #endif

@@ -1,4 +1,4 @@
-/* Tallies become costs, peaks and timelines. */
+/* Turns a process's tallies of allocations into the costs of paths, the peaks of lines, and timelines. */
 #include "profile/import/heap.h"
 
 #include "base/number.h"
@@ -10,12 +10,14 @@ typedef struct lineprof_raw_tally Tally;
 
 /* What a line held, over all its contexts. */
 typedef struct {
-    Frame frame; /* of the context that peaked highest: lambdas can share a line */
+    /* A lambda can share a line with another function. This names the function of the context with the highest peak. */
+    Frame frame;
     uint64_t peak_bytes, live_bytes, live_blocks;
     bool has_timeline;
 } LineSum;
 
-/* Many contexts end at the same few sites. */
+/* An entry of a small cache of what is known about a site, since many contexts end at the same few sites. `line` is an
+ * index into LineSums.lines. */
 typedef struct {
     uint32_t site, line;
     const char *library;
@@ -46,7 +48,7 @@ static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t
     return recent;
 }
 
-/* One tally for each context. The caller frees them. */
+/* Adds up the threads' tallies into one for each context. The caller frees them. */
 static Tally *sum_threads(const ProcessFile *file) {
     Tally *sums = xcalloc(file->context_count, sizeof *sums);
     for (size_t i = 0; i < file->tally_count; i++) {

@@ -25,7 +25,7 @@ typedef struct {
     size_t repeats;       /* processes that the profile had already */
 } Loader;
 
-/* Call it with the error set. */
+/* Whether to go on after the failure that loader->error describes. Under --skip-bad, it prints that as a warning. */
 static bool may_skip(const Loader *loader) {
     if (loader->inputs->options->skip_bad)
         print_skipped(loader->error);
@@ -40,7 +40,8 @@ static bool is_other_run(const Loader *loader, const char *run) {
     return loader->filter.run && strcmp(loader->filter.run, run) != 0;
 }
 
-/* Each program that an uninstrumented shell starts is a run of its own, unless lineprof started the shell. */
+/* Lets the filter also pass every process that the wanted run's watchers saw. Such a process can have another run's id:
+ * if a shell that lineprof did not start runs several programs, each of them begins a run of its own. */
 static void widen_filter(Loader *loader) {
     for (size_t i = 0; i < loader->watchers.count; i++) {
         const WatchFile *file = loader->watchers.all[i].file;
@@ -67,7 +68,8 @@ static ReadAhead *begin_reading(Loader *loader, Preparation prepare) {
     return read_ahead_begin(loader->inputs->processes, loader->inputs->process_count, filter, &loader->builds, prepare);
 }
 
-/* A bad file is left for the second reading to report. */
+/* Reads all the files a first time, to find the runs of the newest builds. It ignores a bad file, which add_processes
+ * will report. */
 static void choose_newest(Loader *loader) {
     loader->newest = newest_new();
     ReadAhead *reader = begin_reading(loader, NULL);
@@ -119,6 +121,8 @@ static bool add_processes(Loader *loader) {
     return ok;
 }
 
+/* A *bystander* is a process whose file lies beside a watcher's file that the user named. Unless it was named too, it
+ * is left out of the profile, and the watcher must not add it either. */
 static void claim_bystanders(Loader *loader) {
     size_t count = 0;
     ReadAhead *reader =
@@ -138,7 +142,8 @@ static void claim_bystanders(Loader *loader) {
         print_note("a watcher's file holds only part of a run; name its folder to read the processes' files too");
 }
 
-/* Of a watcher that was not named, the other processes were not asked for. */
+/* A watcher's file that the user named adds all that it saw. One that was only found beside a named process adds just
+ * the figures of the run, since the user did not ask for its other processes. */
 static void finish_watchers(const Loader *loader) {
     for (size_t i = 0; i < loader->watchers.count; i++) {
         const WatchFile *file = loader->watchers.all[i].file;

@@ -14,23 +14,23 @@ bool raw_recognizes(const void *head, size_t size);
 bool raw_owns_name(const char *name);
 
 typedef struct {
-    bool skip_bad;    /* name a bad file and go on */
+    bool skip_bad;    /* warn of a bad file and go on without it */
     bool newest_only; /* the default folder: leave out runs of older builds, and count them in older_runs */
     const char *run;  /* if not null, load only this run, and the processes that its watchers saw */
     const char *const *debug_files;
     size_t debug_file_count;
 } RawOptions;
 
-/* The raw inputs of one command. They are named first and read together, so that what runs share
- * is read once, and a process that is named twice counts once. */
+/* The raw inputs of one command. They are all named first, and then read together. That way a build file that many runs
+ * share is read once, and a process that is named twice counts once. */
 typedef struct RawInputs RawInputs;
 
 /* `options` must outlive the result. */
 RawInputs *raw_inputs_new(const RawOptions *options);
 void raw_inputs_free(RawInputs *inputs);
 
-/* Names one file. A process's build and watcher files are looked for beside it. Build files may be
- * named too, as a shell pattern would, and add nothing. */
+/* Names one file. For a process's file, the build files and watchers' files that it needs are looked for in the same
+ * folder. Naming a build file does no harm and adds nothing, so a shell pattern may name all the files of a folder. */
 void raw_inputs_add_file(RawInputs *inputs, const char *path);
 
 /* Names the raw files of a folder. Fails if it has none. */

@@ -10,7 +10,8 @@
 
 #include <string.h>
 
-/* What an address may be. One with a borrowed line has another for when that line never ran. */
+/* The answer for an address. If the instruction has no line number, the answer borrows the line of a neighbour. Then
+ * `counts` tells whether that line ran, and `otherwise` is the answer to use if it did not. */
 typedef struct Guess {
     Location location;
     LineCounts counts;
@@ -19,7 +20,7 @@ typedef struct Guess {
 
 struct Module {
     Profile *profile;
-    Location everywhere; /* the answer for all addresses, if this has a library */
+    Location everywhere; /* if its `library` is set, this is the answer for every address */
     char *path, *fallback;
     Binary binary;
     Symbols symbols;
@@ -151,7 +152,8 @@ static void make_key(const ProcessFile *file, const struct lineprof_raw_module *
     buffer_add_text(key, path_base(record->path));
 }
 
-/* A module whose lines were not found holds for one folder alone, since another may have its binary. */
+/* Processes share a module if they loaded the same binary. But if the binary's lines were not found, the module is
+ * shared only within one run's folder, because another folder may hold a copy of the binary. */
 Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record) {
     Buffer key = {0};
     make_key(file, record, &key);
@@ -170,7 +172,8 @@ Module *locator_module(Locator *locator, const ProcessFile *file, const struct l
     return locator->modules[*index];
 }
 
-/* Line tables give an inlined function no scope, so its header is named too: "sort (stl_algo.h)". */
+/* With line tables alone, an inlined function's name has no namespace or class. So its header is added to make it
+ * recognizable: "sort (stl_algo.h)". */
 static char *library_name(const SourceFrame *source, bool inlined) {
     if (!source->function)
         return NULL;
@@ -182,7 +185,8 @@ static char *library_name(const SourceFrame *source, bool inlined) {
     return with_file;
 }
 
-/* Keeps the chain's project lines. Library code is named by what the innermost of them called. */
+/* Copies the chain's project lines into the location. If the instruction is in library code, that is named after the
+ * function which the innermost project line called. */
 static void follow_chain(const Module *module, const SourceChain *chain, Location *location) {
     size_t innermost = chain->count;
     for (size_t i = chain->count; i-- > 0;) {
@@ -199,7 +203,8 @@ static void follow_chain(const Module *module, const SourceChain *chain, Locatio
         location->library = library_name(&chain->frames[innermost - 1], innermost < chain->count);
 }
 
-/* Code without a line mostly prepares the line after it, so that is the first guess. */
+/* An instruction without a line number mostly prepares for the line after it. So the guesses are, in order: the next
+ * line, the previous line, and no borrowed line. */
 static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrowing) {
     Symbol symbol = symbols_find(&module->symbols, address);
     SourceChain chain = {0};

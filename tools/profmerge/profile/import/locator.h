@@ -1,5 +1,5 @@
-/* From an address in a program or library to the project lines and the library function there.
- * Each file is opened once and each address is looked up once, however many processes share them. */
+/* Finds what is at an address of a program or library: which project lines, and which library function. Each file is
+ * opened once and each address is looked up once, however many processes share them. */
 #ifndef PROFMERGE_PROFILE_IMPORT_LOCATOR_H
 #define PROFMERGE_PROFILE_IMPORT_LOCATOR_H
 
@@ -8,8 +8,8 @@
 typedef struct {
     Frame *frames; /* the project lines inlined here, outermost first */
     size_t frame_count;
-    bool own;             /* the instruction is that of the last of them, and not library code */
-    bool unplaced;        /* it may be project code, but nothing tells the line: no line may be charged */
+    bool own;             /* the instruction belongs to the last of those lines, and is not library code */
+    bool unplaced;        /* it may be project code, but its line is unknown, so no line may be charged */
     const char *symbol;   /* of the machine function; null if it has none */
     char *library;        /* the library function's name; null if own or not known */
     const char *fallback; /* a name for when nothing better is found */
@@ -27,8 +27,8 @@ void locator_free(Locator *locator);
 /* The file's builds must have been entered into the profile. */
 Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record);
 
-/* `address` is one of the file, without the load bias. Add the process's counts first: they
- * tell which line an instruction that has none cannot belong to. */
+/* `address` is an address in the module's file, that is, without the load bias. The process's counts must have been
+ * evaluated: an instruction without a line number is never put on a line that this process did not run. */
 const Location *module_locate(Module *module, const ProcessFile *file, uint64_t address);
 
 #endif

@@ -1,4 +1,5 @@
-/* A site becomes a node for each line inlined at it. Only paths that something used get nodes. */
+/* A site becomes one node for each line that was inlined at it. Nodes are made only for the paths that are asked
+ * for. */
 #include "profile/import/paths.h"
 
 #include "profile/build/builder.h"
@@ -20,7 +21,8 @@ StepCache *step_cache_new(void) {
     return xcalloc(1, sizeof(StepCache));
 }
 
-/* Its `to` is ROOT_NODE, for the caller to set, unless the step is remembered. */
+/* Gives the cache's entry for a step. If the step was not in the cache, the entry's `to` is ROOT_NODE, and the caller
+ * sets it. */
 static Step *find_step(StepCache *cache, uint32_t from, const void *via) {
     uint64_t hash = ((uintptr_t)via ^ (uint64_t)from << 24) * UINT64_C(0x9e3779b97f4a7c15);
     Step *step = &cache->steps[hash >> (64 - STEP_BITS)];

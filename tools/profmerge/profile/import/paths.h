@@ -1,11 +1,12 @@
-/* From one process's contexts and shadow stacks to nodes of the profile. */
+/* Turns one process's contexts and shadow stacks into nodes of the profile. */
 #ifndef PROFMERGE_PROFILE_IMPORT_PATHS_H
 #define PROFMERGE_PROFILE_IMPORT_PATHS_H
 
 #include "profile/raw/process_file.h"
 
-/* Remembers recent steps from node to node, since the runs of one program take the same ones. It
- * serves one profile until that is finished. Release it with free(). */
+/* A cache of which node is reached from a node through a given site or library function. It saves most lookups, since
+ * the runs of one program take the same paths. It is valid for one profile, until that is finished. Release it with
+ * free(). */
 typedef struct StepCache StepCache;
 StepCache *step_cache_new(void);
 
@@ -21,18 +22,18 @@ typedef struct {
 Paths paths_new(const ProcessFile *file, Profile *profile, StepCache *steps);
 void paths_free(Paths *paths);
 
-/* Each gives the node of the path's innermost line, and makes what is missing. A site that the file
- * does not know adds nothing. */
+/* The next three each give the node of a path's innermost line, and add any nodes that are missing. A site that the
+ * file does not know is skipped. */
 uint32_t paths_context(Paths *paths, uint32_t context);
 uint32_t paths_extend(Paths *paths, uint32_t node, uint32_t site);
-/* The outermost site comes first, and is the first to go from a stack that is too deep. */
+/* `sites` starts with the outermost. If the stack is too deep, the outermost sites are dropped. */
 uint32_t paths_stack(Paths *paths, const uint32_t *sites, size_t depth);
 
 /* The library function that a site calls, by name. Null if it calls a pointer or project code. */
 const char *paths_library_callee(const Paths *paths, uint32_t site);
 
-/* Charges a node or, if `library` is not null, its leaf for that function. The name must stay
- * unchanged at its address as long as the StepCache is used. */
+/* Charges a cost to a node or, if `library` is not null, to the node's leaf for that function. The StepCache remembers
+ * the name by its address, so the name must not be changed or freed while the cache is in use. */
 void paths_charge(Paths *paths, uint32_t node, const char *library, const Amounts cost);
 
 /* One of the lines inlined at a site. 0 is the innermost. */

@@ -35,7 +35,8 @@ static char *quoted_command(const struct lineprof_raw_command *record) {
     return buffer_take(&command);
 }
 
-/* A process that has not recorded its end lived at least as long as anything in its file shows. */
+/* Estimates the times of a process that has not recorded its end. It used at least the CPU time of its samples, and
+ * lived at least until the last point of its timelines, or until now if it is still running. */
 static void estimate_times(const ProcessFile *file, Process *process) {
     uint64_t user_ns = 0;
     uint64_t system_ns = 0;

@@ -12,8 +12,8 @@ uint32_t process_find(const ProcessFile *file, Profile *profile);
 /* The profile must not have it yet. The counts of its pieces stay in its units until counts_finish. */
 void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, StepCache *steps, Profile *profile);
 
-/* For one that is not being added: keeps a watcher from adding it as a process of its own. Gives its
- * CPU time. */
+/* For a process that is being left out of the profile. It tells the watchers that the process is accounted for, so that
+ * they do not add it from their own records. Gives its CPU time. */
 uint64_t process_claim(const ProcessFile *file, Watchers *watchers);
 
 #endif

@@ -1,4 +1,4 @@
-/* A line is a project line if it lies in a described function's span or has a piece. */
+/* A line is a project line if it lies within a function that the plugin described, or if it has a piece. */
 #include "profile/import/project_map.h"
 
 #include "base/file.h"
@@ -13,7 +13,7 @@ typedef struct {
     uint32_t first_line, last_line;
 } Span;
 
-/* Those of one path. */
+/* The spans of one source file, in all its versions. */
 typedef struct {
     Span *spans;
     size_t count;
@@ -133,8 +133,9 @@ static const SpanList *find_joined(const ProjectMap *map, const char *folder, co
     return index ? &map->lists[*index] : NULL;
 }
 
-/* libdw joins some names to the compilation's folder and not others. Where a prefix map has made
- * that folder relative, the name does not tell which. */
+/* Finds the spans of a frame's file. libdw puts the compilation's folder in front of some file names, but not of
+ * others. If a prefix map has made that folder relative, one cannot tell from the name which happened, so both are
+ * tried. */
 static const SpanList *find_list(const ProjectMap *map, const SourceFrame *source) {
     if (!source->file)
         return NULL;
@@ -161,9 +162,10 @@ static bool has_name(const ProjectMap *map, const Span *span, const SourceFrame 
     return matches;
 }
 
-/* Several spans hold a line of a lambda or a local class, and of a header that the binary has in two
- * versions. In falling order of weight, the right one is in the version that the machine function was
- * compiled with, has the frame's name, starts before the frame's column, and starts last. */
+/* Scores how well a span fits a frame. A line can lie in several spans: that of a lambda and that of the function
+ * around it, or those of two versions of one header. From most to least important, the best span is in the version of
+ * the file that the machine function was compiled with, has the frame's function name, starts before the frame's
+ * column, and starts last. */
 static uint64_t fitness(const ProjectMap *map, const Span *span, const SourceFrame *source, const char *symbol) {
     const Function *function = &map->profile->functions[span->function];
     const CodeUnit *unit = project_map_unit(map, symbol);

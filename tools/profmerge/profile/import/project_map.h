@@ -12,11 +12,12 @@ ProjectMap *project_map_new(const Build *build, const Profile *profile);
 /* Accepts null. */
 void project_map_free(ProjectMap *map);
 
-/* False for library code. `symbol`, which may be null, is that of the machine function. A frame
- * without a line gets the line with its function's name. */
+/* Finds the project line for a frame of the debug information, or returns false if it is library code. `symbol` is that
+ * of the machine function, and may be null. A frame without a line number is put on the line where its function is
+ * named. */
 bool project_map_find(const ProjectMap *map, const SourceFrame *source, const char *symbol, Frame *frame);
 
-/* Whether the symbol is that of a project function. If so, gives the line with its name. */
+/* Whether the symbol is that of a project function. If so, `frame` is set to the line where that function is named. */
 bool project_map_find_symbol(const ProjectMap *map, const char *symbol, Frame *frame);
 
 /* The unit that defines a project function's symbol, or null. */

@@ -1,6 +1,7 @@
-/* A sample is a shadow stack and a program counter. The stack has the calls in progress, and the
- * program counter has the lines inlined where the thread stood. The path is one after the other,
- * less what both tell. */
+/* A sample has two parts. The shadow stack gives the calls that were in progress. The program counter gives the line on
+ * which the thread stood, with the lines through which that was inlined. The calling path is the first followed by the
+ * second. The two can overlap: the top of the stack may be a call in the very machine function that the program counter
+ * is in. Such *own sites* are dropped from the stack, so that no line appears twice. */
 #include "profile/import/samples.h"
 
 #include "base/number.h"
@@ -10,8 +11,8 @@
 
 #include <string.h>
 
-/* The most sites that can be on the stack for one machine function. It takes link-time inlining of
- * calls within calls for there to be more than one. */
+/* The most own sites that are looked for. There is more than one only if link-time optimization inlined a call that
+ * itself makes calls. */
 #define MAX_INLINED_SITES 32
 
 /* A stack's innermost sites, innermost first. */
@@ -45,9 +46,9 @@ static bool has_arrived(Site site, const Location *location) {
     return (site.site->flags & LINEPROF_SITE_RECURSIVE) || (location->symbol && strcmp(callee, location->symbol) == 0);
 }
 
-/* Whether the innermost `count` sites are all calls of the location's own machine function: the outer
- * ones were inlined, and so are the start of its frames; the innermost may be one that the thread is
- * about to make or has just left. */
+/* Whether the innermost `count` sites all lie in the location's machine function. All but the innermost must be calls
+ * that were inlined, so their lines must be the first of the location's frames. The innermost may be a call that the
+ * thread is about to make or has just returned from, so only its function has to match. */
 static bool are_own_sites(const ProcessFile *file, const StackTop *top, size_t count, const Location *location) {
     size_t matched = 0;
     for (size_t i = count; i-- > 0;) {
@@ -133,7 +134,7 @@ void sampler_add_samples(Sampler *sampler, Process *process) {
     }
 }
 
-/* The latest that covers the address, or 0. */
+/* The number of the last loaded module that covers the address, or 0 if none does. */
 static uint32_t module_at(const ProcessFile *file, uint64_t pc) {
     size_t number = file->module_count;
     while (number > 0 && (pc < file->modules[number - 1]->start || pc >= file->modules[number - 1]->end))

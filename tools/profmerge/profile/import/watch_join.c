@@ -11,10 +11,12 @@
 #include <string.h>
 #include <unistd.h>
 
-/* How far the watcher's idea of a process's life may be from the process's own. */
+/* How much the start and end of a process, as the watcher saw them, may differ from the times that the process
+ * recorded. */
 #define SLACK_NS UINT64_C(50000000)
 
-/* A process can end before the watcher has found its raw file. Then its id and its time tell. */
+/* A process can end before the watcher has found its raw file, and so its nonce. Then it is recognized by its pid, its
+ * start time, and its program or the way that it ended. */
 static bool is_unnamed_match(const WatchedProcess *watched, const Process *process) {
     const Process *seen = &watched->seen;
     if (watched->has_raw_file || watched->joined || seen->pid != process->pid)
@@ -38,7 +40,7 @@ static WatchedProcess *find_watched(const WatchFile *file, uint64_t nonce, const
     return unnamed && strcmp(file->host, process->host) == 0 ? unnamed : NULL;
 }
 
-/* Of the points before the new start, the last is kept, at time 0. */
+/* Makes a timeline count from another start. Of the points before the new start only the last is kept, at time 0. */
 static void move_origin(Timeline *timeline, uint64_t old_start_ns, uint64_t new_start_ns) {
     size_t kept = 0;
     for (size_t i = 0; i < timeline->point_count; i++) {
@@ -102,7 +104,7 @@ bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitS
     return true;
 }
 
-/* False if that cannot be known here. */
+/* Whether a process no longer exists. False if it ran on another host, where that cannot be checked. */
 static bool is_gone(const WatchFile *file, uint32_t pid) {
     char host[HOST_NAME_MAX + 1] = {0};
     bool here = gethostname(host, sizeof host - 1) == 0 && strcmp(host, file->host) == 0;

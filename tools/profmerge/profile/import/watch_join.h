@@ -5,9 +5,9 @@
 
 #include "profile/raw/watch_file.h"
 
-/* Takes the time that threads were blocked with one stack, outermost site first. The sites were
- * read from a running process and may be out of range. `pc` is 0 if the thread was inside the top
- * call, or else an address at which it may have been blocked outside that call. */
+/* Receives the time for which threads were blocked with one stack. The outermost site comes first. The sites were read
+ * from a running process, so they may be out of range. `pc` is 0 if the thread was blocked inside the top call.
+ * Otherwise it is the address at which the thread stood, which may be outside that call, as in a page fault. */
 typedef void (*WaitSink)(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns);
 
 /* Call it with a process that was filled from its raw file, before adding that to the profile. If

@@ -33,7 +33,8 @@ struct Reader {
     size_t depth_count;
 };
 
-/* The builder gives an earlier index for a row that it already has. */
+/* Takes the index that the builder gave the current row. If that is not the row's position in the JSON table, the
+ * builder already had such a row. */
 static bool is_new(Reader *reader, uint32_t index) {
     return index == reader->row_index || fail(reader->error, "a row appears twice");
 }
@@ -91,7 +92,8 @@ static bool read_figures(Reader *reader, cJSON *json) {
            is_new(reader, profile_add_row(reader->profile, member->table, &row));
 }
 
-/* The first node is the root. Each other is a project line or a library leaf, below a node that is no leaf. */
+/* The first node must be the root. Every other must be a project line or a library leaf, and its parent must not be a
+ * library leaf. */
 static bool fits_tree(const Reader *reader, const Node *node) {
     bool is_line = node->function != NO_INDEX && node->file != NO_INDEX && node->line > 0;
     bool has_no_line = node->function == NO_INDEX && node->file == NO_INDEX && node->line == 0;
@@ -183,7 +185,8 @@ static bool scanned_well(Reader *reader, const JsonScan *scan) {
     return !scan->problem || fail(reader->error, "%s", scan->problem);
 }
 
-/* Even when it fails, `found` holds the members before the fault. */
+/* Finds where the value of each member is. Even on failure, `found` holds the members that came before the fault, so
+ * the caller can still tell a damaged profile from a file of another kind. */
 static bool find_members(Reader *reader, JsonSpan text, JsonSpan found[COUNT_OF(members)]) {
     JsonScan scan = json_scan_open(text, '{');
     for (JsonSpan key, value; json_scan_member(&scan, &key, &value);) {

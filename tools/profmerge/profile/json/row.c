@@ -65,7 +65,8 @@ static bool read_timeline(RowReader *reader, const cJSON *json, Timeline *timeli
     return true;
 }
 
-/* More would be damage, and adding a GPU takes time in proportion to those before it. */
+/* No real run has more. The limit matters because the time to add a run's GPUs grows with the square of their
+ * number. */
 enum { MAX_GPUS = 1024 };
 
 static bool read_items(RowReader *reader, const Field *field, const cJSON *json, char *row) {
@@ -156,14 +157,15 @@ static bool fill_absent(RowReader *reader, const Schema *schema, uint64_t seen, 
     return true;
 }
 
-/* A message that is already set comes from an object within the field. */
+/* If a message is already set, it describes a fault in an object inside this field, and is kept as the detail. */
 static bool wrong_value(Error *error, const Field *field) {
     if (error->message[0])
         return fail(error, "in \"%s\", %s", field->name, error->message);
     return fail(error, "\"%s\" has a wrong value", field->name);
 }
 
-/* An unknown field is refused: it may be a figure with a damaged name, which would read as zero. */
+/* An unknown field is an error. It may be a figure whose name was damaged, and to ignore it would make that figure
+ * 0. */
 bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void *row) {
     if (!cJSON_IsObject(object))
         return fail(reader->error, "an object was expected");

@@ -13,7 +13,7 @@ typedef struct {
     size_t block_count;
 } RowReader;
 
-/* Fills a zeroed row. It points into `object` and into the reader's blocks. */
+/* Fills `row`, which must be zeroed. Its strings then point into `object`, and its arrays last until row_release. */
 bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void *row);
 
 /* Zeroed memory that lasts until row_release. */

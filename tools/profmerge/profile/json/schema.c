@@ -73,7 +73,8 @@ static Field node_fields[NODE_KEYS + MEASURE_LIMIT] = {
 };
 Schema node_schema = {node_fields, NODE_KEYS, sizeof(Node)};
 
-/* Each is optional, so a profile from before a measure existed reads as one that did not measure it. */
+/* The field of each measure is optional. So a profile that was written before a measure existed can still be read, and
+ * simply lacks that measure. */
 static void add_measure_fields(Field *fields, size_t *count, Owner owner, size_t values_offset) {
     FOR_EACH_MEASURE (measure, measures_owned_by(owner))
         fields[(*count)++] = (Field){measures[measure].name, FIELD_U64, OPTIONAL,

@@ -8,8 +8,8 @@ typedef enum {
     FIELD_U64,
     FIELD_U32,
     FIELD_I32,
-    FIELD_LINE_OR_0, /* a uint32_t that is not the largest */
-    FIELD_LINE,      /* the same, and not 0 */
+    FIELD_LINE_OR_0, /* a line number or 0, as a uint32_t below UINT32_MAX */
+    FIELD_LINE,      /* a line number, which may not be 0 */
     FIELD_BOOL,
     FIELD_TEXT,
     FIELD_HASH, /* a uint64_t as 16 hexadecimal digits */

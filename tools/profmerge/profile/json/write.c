@@ -59,7 +59,8 @@ static void add_hash(cJSON *object, const char *key, uint64_t hash) {
     buffer_free(&digits);
 }
 
-/* Lists of numbers are most of a large merge, so each is one item of text and not an item a number. */
+/* Lists of numbers make up most of a large profile. So each is formatted here and given to cJSON as one piece of raw
+ * text, which is much cheaper than a cJSON item for each number. */
 static void add_list_text(cJSON *object, const char *key, Buffer *text) {
     buffer_add_text(text, text->size ? "]" : "[]");
     json_add_raw(object, key, buffer_text(text));
@@ -172,7 +173,7 @@ static cJSON *line_json(const Profile *profile, const Line *line) {
     return object;
 }
 
-/* Some of a table's rows. Lines have no schema. */
+/* A range of a table's rows, to be printed by one thread. `schema` is null for the table of lines. */
 typedef struct {
     const Profile *profile;
     const Schema *schema;
@@ -193,7 +194,8 @@ static void *print_part(void *context) {
     return NULL;
 }
 
-/* A second thread prints the later half into memory. False, with nothing printed, if there can be none. */
+/* Prints the first half of the rows, while a second thread prints the other half into memory. If no thread can be
+ * started, it prints nothing and returns false. */
 static bool print_in_halves(Part earlier) {
     char *text = NULL;
     size_t size = 0;

@@ -8,10 +8,11 @@
 #include "profile/query.h"
 #include "profile/timeline.h"
 
-/* A remaining line that now pays for some of an excluded line's allocations. */
+/* An *heir* is a remaining line that takes over allocations from an excluded line. If xmalloc.c is excluded, each line
+ * that calls xmalloc is an heir of the line in xmalloc that calls malloc. */
 typedef struct {
-    Place from; /* in the old profile */
-    Place to;   /* in the new one */
+    Place from; /* the excluded line, in the old profile */
+    Place to;   /* the heir, in the new profile */
     uint64_t live_bytes, live_blocks;
 } Heir;
 
@@ -21,7 +22,7 @@ typedef struct {
     bool *excluded;  /* for each old file */
     uint32_t *files; /* from old indexes to new; NO_INDEX until needed */
     uint32_t *functions;
-    uint32_t *nodes; /* the innermost remaining line of each old path */
+    uint32_t *nodes; /* for each old node, the new node of the innermost line on its path that is not excluded */
     Heir *heirs;     /* sorted, one for each pair of lines */
     size_t heir_count;
 } Exclusion;
@@ -40,7 +41,8 @@ static uint32_t keep_file(Exclusion *e, uint32_t file) {
     return e->files[file];
 }
 
-/* A function of an excluded file stays if it has lines elsewhere, as a parser has in its grammar. */
+/* Copies a function when it is first needed. Even one that is defined in an excluded file is needed if some of its
+ * lines are in another file, as a generated parser has lines in its grammar file. */
 static uint32_t keep_function(Exclusion *e, uint32_t index) {
     if (index == NO_INDEX)
         return NO_INDEX;
@@ -151,7 +153,8 @@ static const Heir *heirs_of(const Exclusion *e, Place place, size_t *count) {
     return first;
 }
 
-/* An excluded line gives way to its only heir; among several, the right one is not known. */
+/* Gives a place's equivalent in the new profile. An excluded line is replaced by its heir if it has exactly one. If it
+ * has several, nothing tells which is right, so the result is nowhere. */
 static Place keep_place(Exclusion *e, Place place) {
     if (!is_excluded(e, place.file))
         return (Place){keep_file(e, place.file), place.line};
@@ -179,14 +182,15 @@ static int compare_live_bytes(const void *a, const void *b) {
     return compare_u64(((const Heir *)b)->live_bytes, ((const Heir *)a)->live_bytes);
 }
 
-/* Gives a level timeline to each heir whose live bytes fit into what came in the first tenth of the
- * run, and sets those bytes to 0. Returns their sum. */
+/* Picks out the heirs that probably allocated at start-up and then stopped growing, so that they are not given a share
+ * of another heir's leak. They are those whose live bytes fit into what the excluded line gained in the first tenth of
+ * the run. Each gets a flat timeline, and its live_bytes in `heirs` is set to 0. Returns the sum of those bytes. */
 static uint64_t settle_early_heirs(Process *process, const LineHeap *heap, Heir *heirs, size_t count) {
     uint64_t early_ns = process->wall_ns / 10, settled = 0;
     uint64_t room = subtract_u64(timeline_at(&heap->timeline, early_ns), timeline_at(&heap->timeline, 0));
     array_sort(heirs, count, sizeof *heirs, compare_live_bytes);
     for (size_t i = 0; i < count; i++) {
-        /* A timeline lags behind a line that grows, by a few percent. */
+        /* The recorded timeline of a growing line is a few percent behind, so 90% is enough to fit. */
         if (!heirs[i].live_bytes || heirs[i].live_bytes / 10 * 9 >= subtract_u64(room, settled))
             continue;
         Point level = {early_ns, heirs[i].live_bytes};
@@ -199,7 +203,9 @@ static uint64_t settle_early_heirs(Process *process, const LineHeap *heap, Heir 
     return settled;
 }
 
-/* A timeline belongs to a line and to no calling path, so several heirs can only share it out. */
+/* Divides an excluded line's timeline among its heirs. The timeline was recorded for the line as a whole, and does not
+ * tell which caller allocated when. So this is an estimate: each heir gets a share in proportion to its live bytes at
+ * the end. */
 static void share_line_heap(Exclusion *e, Process *process, const LineHeap *heap) {
     size_t count = 0;
     const Heir *found = heirs_of(e, heap->place, &count);

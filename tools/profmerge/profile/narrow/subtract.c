@@ -1,5 +1,4 @@
-/* Takes a snapshot from a later profile of the same processes, in place. The builder finds the
- * matching rows: adding a row with no figures gives its index. */
+/* Subtracts a snapshot from a later profile of the same processes, in place. */
 #include "profile/narrow/subtract.h"
 
 #include "base/memory.h"
@@ -60,7 +59,7 @@ static void subtract_table(const Subtraction *s, TableId table) {
     }
 }
 
-/* A line's maximum may have been reached before the snapshot, so the window has none. */
+/* A line may have reached its peak before the snapshot, so its peak within the window is unknown. */
 static void forget_maxima(Profile *profile) {
     FOR_EACH_MEASURE (measure, measures_owned_by(OWNER_LINE)) {
         if (measures[measure].merge != MERGE_MAX)
@@ -71,7 +70,7 @@ static void forget_maxima(Profile *profile) {
     }
 }
 
-/* What the paths to one line have given back since the snapshot. */
+/* How much the live heap has fallen since the snapshot, summed over those paths to one line on which it fell. */
 typedef struct {
     uint64_t bytes, blocks;
 } Shrinkage;
@@ -87,7 +86,9 @@ static void cancel(uint64_t *growth, uint64_t *shrinkage) {
     *shrinkage -= common;
 }
 
-/* A line grew only by what is left once its paths that shrank are set against those that grew. */
+/* A line's live heap can grow on one calling path and shrink on another. A node cannot hold a negative value, so the
+ * shrinkage is taken from the line's paths that grew. If one path gained 100 bytes and another lost 30, they end up
+ * with 70 and 0. */
 static void subtract_nodes(const Subtraction *s) {
     Profile *profile = s->profile;
     Shrinkage *lines = xcalloc(profile->line_count + 1, sizeof *lines);
@@ -108,7 +109,7 @@ static void subtract_nodes(const Subtraction *s) {
     free(lines);
 }
 
-/* A peak is the window's only if it is higher than before. */
+/* A peak is known to lie in the window only if it is higher than it was at the snapshot. Otherwise this gives 0. */
 static uint64_t peak_in_window(uint64_t peak, uint64_t earlier) {
     return peak > earlier ? peak : 0;
 }
@@ -173,7 +174,9 @@ static void subtract_run(const Subtraction *s, uint32_t earlier_index, Run *run)
     }
 }
 
-/* The largest known peak is the window's only if no process had more before. */
+/* Reports show the highest peak of any process. Suppose one process had reached 100 MB before the snapshot, so that its
+ * peak in the window is unknown, and another reached 10 MB in the window. To show 10 MB could be far too low. So a peak
+ * is kept only if it exceeds the earlier peaks of all processes that were still running. */
 static void forget_outdone_peaks(Profile *profile, const Profile *snapshot) {
     uint64_t heap_before = 0, rss_before = 0;
     for (size_t i = 0; i < snapshot->process_count; i++) {

@@ -1,16 +1,16 @@
-/* Leaves one window of time: what happened since an earlier look at the same run. */
+/* Does the work of --since: narrows a profile to the *window* of time after an earlier snapshot of the same run. */
 #ifndef PROFMERGE_PROFILE_NARROW_SUBTRACT_H
 #define PROFMERGE_PROFILE_NARROW_SUBTRACT_H
 
 #include "base/error.h"
 #include "profile/model.h"
 
-/* Takes `snapshot` from `profile`; both are finished, and `name` is the snapshot's, for messages.
- * Fails, changing nothing, unless the snapshot is an earlier state of the profile's processes.
+/* Subtracts `snapshot` from `profile`. Both must be finished. `name` is the snapshot's name, for messages. If the
+ * snapshot is not an earlier state of the profile's processes, it fails and changes nothing.
  *
- * Afterwards each process starts where the snapshot left it, and so do its timelines. A line's live
- * bytes are its growth, while those of a Process and a LineHeap are still all that is live. Peaks of
- * lines are not measured, and any other peak is 0 unless it was set within the window. */
+ * Afterwards each process, and each of its timelines, starts at the moment of the snapshot. A line's live bytes are how
+ * much it grew in the window. The live bytes of a Process and of a LineHeap are still all that is live. The peaks of
+ * lines become unmeasured, and any other peak is 0 unless it was reached within the window. */
 bool profile_subtract(Profile *profile, const Profile *snapshot, const char *name, Error *error);
 
 #endif
