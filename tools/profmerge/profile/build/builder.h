@@ -64,5 +64,10 @@ __attribute__((format(printf, 2, 3))) void profile_add_warning(Profile *profile,
 
 /* Adds all of `from`, finished or not, to `into`. They must have no process in common. */
 void profile_merge(Profile *into, const Profile *from);
+/* The part of that which adds the runs, without their processes. `files` gives the index in `into` for each file of
+ * `from`, or NO_INDEX to leave it out. The result gives each run's index in `into`, and the caller frees it. */
+uint32_t *profile_merge_runs(Profile *into, const Profile *from, const uint32_t *files);
+/* The part that adds the warnings, and the fields that describe the profile as a whole, such as `measured`. */
+void profile_merge_properties(Profile *into, const Profile *from);
 
 #endif

@@ -21,30 +21,39 @@ static void merge_figures(Profile *into, const Profile *from, const Renumbering 
     }
 }
 
-static void merge_runs(Profile *into, const Profile *from, Renumbering *to) {
-    to->runs = xcalloc(from->run_count, sizeof *to->runs);
+uint32_t *profile_merge_runs(Profile *into, const Profile *from, const uint32_t *files) {
+    uint32_t *runs = xcalloc(from->run_count, sizeof *runs);
     for (size_t i = 0; i < from->run_count; i++) {
-        Run run = from->runs[i];
-        run.files = xcalloc(run.file_count, sizeof *run.files);
-        for (size_t j = 0; j < run.file_count; j++)
-            run.files[j] = to->files[from->runs[i].files[j]];
-        to->runs[i] = profile_add_run(into, &run);
+        const Run *old = &from->runs[i];
+        Run run = *old;
+        run.files = xcalloc(old->file_count, sizeof *run.files);
+        run.file_count = 0;
+        for (size_t j = 0; j < old->file_count; j++)
+            if (files[old->files[j]] != NO_INDEX)
+                run.files[run.file_count++] = files[old->files[j]];
+        runs[i] = profile_add_run(into, &run);
         free(run.files);
     }
-    for (size_t i = 0; i < from->process_count; i++) {
-        uint32_t at = profile_add_process(into, &from->processes[i]);
-        renumber_process(to, &into->processes[at]);
-    }
+    return runs;
+}
+
+void profile_merge_properties(Profile *into, const Profile *from) {
+    for (size_t i = 0; i < from->warning_count; i++)
+        profile_add_warning(into, "%s", from->warnings[i]);
+    into->measured |= from->measured;
+    into->sampling |= from->sampling;
+    into->is_window |= from->is_window;
+    into->older_runs += from->older_runs;
 }
 
 void profile_merge(Profile *into, const Profile *from) {
     Renumbering to = renumbering_between(from, into);
     merge_figures(into, from, &to);
-    merge_runs(into, from, &to);
+    to.runs = profile_merge_runs(into, from, to.files);
+    for (size_t i = 0; i < from->process_count; i++) {
+        uint32_t at = profile_add_process(into, &from->processes[i]);
+        renumber_process(&to, &into->processes[at]);
+    }
     renumbering_free(&to);
-    for (size_t i = 0; i < from->warning_count; i++)
-        profile_add_warning(into, "%s", from->warnings[i]);
-    into->measured |= from->measured;
-    into->sampling |= from->sampling;
-    into->older_runs += from->older_runs;
+    profile_merge_properties(into, from);
 }

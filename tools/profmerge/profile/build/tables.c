@@ -10,6 +10,13 @@
 #define TEXT(type, field) .has_text = true, .text_at = offsetof(type, field)
 #define FIGURES(type, first) .figures_at = offsetof(type, first)
 
+_Static_assert(offsetof(Piece, line) == offsetof(FigureRow, line) &&
+                   offsetof(Loop, line) == offsetof(FigureRow, line) &&
+                   offsetof(Call, line) == offsetof(FigureRow, line) &&
+                   offsetof(LineFact, line) == offsetof(FigureRow, line),
+               "a FigureRow reads the first fields of all four alike");
+_Static_assert(offsetof(Loop, part) == offsetof(Piece, part), "loops are sorted as if they were pieces");
+
 const TableLayout table_layouts[TABLE_LIMIT] = {
     [TABLE_PIECES] = {ROWS(Piece, pieces, piece_count), KEY(Piece, function, part), FIGURES(Piece, count)},
     [TABLE_LOOPS] = {ROWS(Loop, loops, loop_count), KEY(Loop, function, part), FIGURES(Loop, entries)},

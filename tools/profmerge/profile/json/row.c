@@ -84,20 +84,6 @@ static bool read_items(RowReader *reader, const Field *field, const cJSON *json,
     return true;
 }
 
-/* What an index of this kind must stay below. */
-static size_t table_length(const Profile *profile, FieldKind kind) {
-    switch (kind) {
-    case FIELD_FILE:
-        return profile->file_count;
-    case FIELD_FUNCTION:
-        return profile->function_count;
-    case FIELD_NODE:
-        return profile->node_count;
-    default:
-        return profile->run_count;
-    }
-}
-
 static bool read_field(RowReader *reader, const Field *field, const cJSON *json, char *row) {
     void *value = row + field->offset;
     switch (field->kind) {
@@ -128,9 +114,16 @@ static bool read_field(RowReader *reader, const Field *field, const cJSON *json,
         return read_items(reader, field, json, row);
     case FIELD_OBJECT:
         return row_read(reader, field->schema, json, value);
-    default:
-        return read_u32(json, 0, table_length(reader->profile, field->kind), value);
+    case FIELD_FILE:
+        return read_u32(json, 0, reader->profile->file_count, value);
+    case FIELD_FUNCTION:
+        return read_u32(json, 0, reader->profile->function_count, value);
+    case FIELD_NODE:
+        return read_u32(json, 0, reader->profile->node_count, value);
+    case FIELD_RUN:
+        return read_u32(json, 0, reader->profile->run_count, value);
     }
+    return false;
 }
 
 /* Fields usually come in order, so the search starts after the last one found. */

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text/glob.h"
 #include "profile/build/builder.h"
+#include "profile/build/renumber.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
 
@@ -19,11 +20,11 @@ typedef struct {
 typedef struct {
     const Profile *old;
     Profile *kept;
-    bool *excluded;  /* for each old file */
-    uint32_t *files; /* from old indexes to new; NO_INDEX until needed */
-    uint32_t *functions;
-    uint32_t *nodes; /* for each old node, the new node of the innermost line on its path that is not excluded */
-    Heir *heirs;     /* sorted, one for each pair of lines */
+    bool *excluded; /* for each old file */
+    /* A file or function is NO_INDEX here until it has been copied. A node gives the new node of the innermost line on
+     * its path that is not excluded. */
+    Renumbering to;
+    Heir *heirs; /* sorted, one for each pair of lines */
     size_t heir_count;
 } Exclusion;
 
@@ -36,9 +37,9 @@ static bool is_excluded(const Exclusion *e, uint32_t file) {
 static uint32_t keep_file(Exclusion *e, uint32_t file) {
     if (file == NO_INDEX)
         return NO_INDEX;
-    if (e->files[file] == NO_INDEX)
-        e->files[file] = profile_add_file(e->kept, &e->old->files[file]);
-    return e->files[file];
+    if (e->to.files[file] == NO_INDEX)
+        e->to.files[file] = profile_add_file(e->kept, &e->old->files[file]);
+    return e->to.files[file];
 }
 
 /* Copies a function when it is first needed. Even one that is defined in an excluded file is needed if some of its
@@ -46,12 +47,12 @@ static uint32_t keep_file(Exclusion *e, uint32_t file) {
 static uint32_t keep_function(Exclusion *e, uint32_t index) {
     if (index == NO_INDEX)
         return NO_INDEX;
-    if (e->functions[index] == NO_INDEX) {
+    if (e->to.functions[index] == NO_INDEX) {
         Function function = e->old->functions[index];
         function.file = keep_file(e, function.file);
-        e->functions[index] = profile_add_function(e->kept, &function);
+        e->to.functions[index] = profile_add_function(e->kept, &function);
     }
-    return e->functions[index];
+    return e->to.functions[index];
 }
 
 /* Gives a row its new indexes. False if the row is to be dropped. */
@@ -94,7 +95,7 @@ static void charge_library(Exclusion *e, uint32_t index) {
     memcpy(cost, node->values, sizeof cost);
     cost[MEASURE_LIBRARY_NS] = add_u64(cost[MEASURE_LIBRARY_NS], cost[MEASURE_OWN_NS]);
     cost[MEASURE_OWN_NS] = 0;
-    uint32_t leaf = e->nodes[index];
+    uint32_t leaf = e->to.nodes[index];
     if (node->library || node->function != NO_INDEX)
         leaf = profile_add_library_node(e->kept, leaf,
                                         node->library ? node->library : e->old->functions[node->function].name);
@@ -102,24 +103,24 @@ static void charge_library(Exclusion *e, uint32_t index) {
 
     Place from = profile_node_place(e->old, index);
     if (is_excluded(e, from.file) && (cost[MEASURE_ALLOCS] || cost[MEASURE_LIVE_BYTES])) {
-        const Node *heir = &e->kept->nodes[e->nodes[index]];
+        const Node *heir = &e->kept->nodes[e->to.nodes[index]];
         *ARRAY_PUSH(e->heirs, e->heir_count) =
             (Heir){from, {heir->file, heir->line}, cost[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BLOCKS]};
     }
 }
 
 static void copy_nodes(Exclusion *e) {
-    e->nodes[ROOT_NODE] = ROOT_NODE;
+    e->to.nodes[ROOT_NODE] = ROOT_NODE;
     e->kept->nodes[ROOT_NODE] = e->old->nodes[ROOT_NODE];
     for (uint32_t i = 1; i < e->old->node_count; i++) {
         Node node = e->old->nodes[i];
-        e->nodes[i] = e->nodes[node.parent];
+        e->to.nodes[i] = e->to.nodes[node.parent];
         if (node.library || !keep_row(e, &node.function, &node.file)) {
             charge_library(e, i);
             continue;
         }
-        e->nodes[i] = profile_add_node(e->kept, e->nodes[i], node.function, node.file, node.line);
-        amounts_merge(e->kept->nodes[e->nodes[i]].values, node.values, ALL_MEASURES);
+        e->to.nodes[i] = profile_add_node(e->kept, e->to.nodes[i], node.function, node.file, node.line);
+        amounts_merge(e->kept->nodes[e->to.nodes[i]].values, node.values, ALL_MEASURES);
     }
 }
 
@@ -231,10 +232,11 @@ static void share_line_heap(Exclusion *e, Process *process, const LineHeap *heap
 
 static void copy_process(Exclusion *e, const Process *old) {
     Process process = *old;
+    process.run = e->to.runs[old->run];
     process.heap_peak_place = keep_place(e, old->heap_peak_place);
     process.stops = xcopy(old->stops, old->stop_count, sizeof *old->stops);
     for (size_t i = 0; i < process.stop_count; i++)
-        process.stops[i].node = e->nodes[process.stops[i].node];
+        process.stops[i].node = e->to.nodes[process.stops[i].node];
     process.line_heaps = NULL;
     process.line_heap_count = 0;
     for (size_t i = 0; i < old->line_heap_count; i++) {
@@ -252,32 +254,9 @@ static void copy_process(Exclusion *e, const Process *old) {
     free(process.stops);
 }
 
-/* Runs keep their indexes, as they are added in order. */
-static void copy_runs(Exclusion *e) {
-    for (size_t i = 0; i < e->old->run_count; i++) {
-        const Run *old = &e->old->runs[i];
-        Run run = *old;
-        run.files = xcalloc(old->file_count, sizeof *run.files);
-        run.file_count = 0;
-        for (size_t j = 0; j < old->file_count; j++)
-            if (e->files[old->files[j]] != NO_INDEX)
-                run.files[run.file_count++] = e->files[old->files[j]];
-        profile_add_run(e->kept, &run);
-        free(run.files);
-    }
-    for (size_t i = 0; i < e->old->process_count; i++)
-        copy_process(e, &e->old->processes[i]);
-}
-
-static void copy_properties(Exclusion *e) {
+/* A line's peak cannot be worked out from the peaks of the excluded lines whose allocations it took over. */
+static void forget_moved_peaks(Exclusion *e) {
     Profile *kept = e->kept;
-    kept->measured = e->old->measured;
-    kept->sampling = e->old->sampling;
-    kept->is_window = e->old->is_window;
-    kept->older_runs = e->old->older_runs;
-    for (size_t i = 0; i < e->old->warning_count; i++)
-        profile_add_warning(kept, "%s", e->old->warnings[i]);
-
     bool moved_to_line = false;
     for (size_t i = 0; i < e->heir_count; i++)
         moved_to_line |= e->heirs[i].to.file != NO_INDEX;
@@ -301,14 +280,17 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     Exclusion e = {.old = profile,
                    .kept = profile_new(),
                    .excluded = excluded,
-                   .files = unset_indexes(profile->file_count),
-                   .functions = unset_indexes(profile->function_count),
-                   .nodes = unset_indexes(profile->node_count)};
+                   .to.files = unset_indexes(profile->file_count),
+                   .to.functions = unset_indexes(profile->function_count),
+                   .to.nodes = unset_indexes(profile->node_count)};
     copy_counts(&e);
     copy_nodes(&e);
     group_heirs(&e);
-    copy_runs(&e);
-    copy_properties(&e);
+    e.to.runs = profile_merge_runs(e.kept, profile, e.to.files);
+    for (size_t i = 0; i < profile->process_count; i++)
+        copy_process(&e, &profile->processes[i]);
+    profile_merge_properties(e.kept, profile);
+    forget_moved_peaks(&e);
 
     Profile old = *profile;
     *profile = *e.kept;
@@ -316,8 +298,6 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     profile_free(e.kept);
     profile_finish(profile);
     free(e.excluded);
-    free(e.files);
-    free(e.functions);
-    free(e.nodes);
+    renumbering_free(&e.to);
     free(e.heirs);
 }

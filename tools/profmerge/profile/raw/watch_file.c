@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/leb128.h"
 #include "lineprof/abi.h"
+#include "profile/build/builder.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -255,17 +256,13 @@ WatchFile *watch_file_read(const char *path, Error *error) {
 }
 
 void watch_file_add_process(WatchFile *file, WatchedProcess *process) {
-    file->processes = (WatchedProcess **)array_grow((void *)file->processes, file->process_count, sizeof(void *));
-    file->processes[file->process_count++] = process;
+    *ARRAY_PUSH(file->processes, file->process_count) = process;
 }
 
 void watched_process_free(WatchedProcess *process) {
     if (!process)
         return;
-    free(process->seen.id);
-    free(process->seen.program);
-    free(process->seen.command);
-    free(process->seen.rss.timeline.points);
+    process_free(&process->seen);
     free(process->waits);
     free(process);
 }
@@ -275,15 +272,8 @@ void watch_file_free(WatchFile *file) {
         return;
     for (size_t i = 0; i < file->process_count; i++)
         watched_process_free(file->processes[i]);
-    for (size_t i = 0; i < file->run.gpu_count; i++) {
-        free(file->run.gpus[i].name);
-        free(file->run.gpus[i].memory.timeline.points);
-        free(file->run.gpus[i].utilization.timeline.points);
-    }
     free((void *)file->processes);
-    free(file->run.gpus);
-    free(file->run.rss_sum.timeline.points);
-    free(file->run.id);
+    run_free(&file->run);
     free(file->host);
     free(file);
 }
