@@ -10,33 +10,32 @@ struct ProfileIndex {
     Buffer key;
 };
 
-static void make_key(Buffer *key, const TableLayout *layout, const char *row) {
+/* Looks up the row's identity in the table's map, and gives it the next number if it is new. */
+static size_t number_of(struct ProfileIndex *index, TableId table, const char *row) {
+    const TableLayout *layout = &table_layouts[table];
     const char *text = layout->has_text ? *(char *const *)(row + layout->text_at) : NULL;
-    buffer_clear(key);
-    buffer_add(key, row + layout->key_at, layout->key_end - layout->key_at);
-    if (text)
-        buffer_add_text(key, text);
+    size_t fields_size = layout->key_end - layout->key_at;
+    if (!text)
+        return map_number(&index->maps[table], row + layout->key_at, fields_size);
+    buffer_clear(&index->key);
+    buffer_add(&index->key, row + layout->key_at, fields_size);
+    buffer_add_text(&index->key, text);
+    return map_number(&index->maps[table], index->key.data, index->key.size);
 }
 
-/* Gives the table's map, after adding the rows that it has not seen yet. */
-static Map *current_map(Profile *profile, TableId table) {
+/* Enters the rows that the table's map has not seen yet. */
+static void update_map(Profile *profile, TableId table) {
     if (!profile->index)
         profile->index = xcalloc(1, sizeof *profile->index);
-    Map *map = &profile->index->maps[table];
-    Buffer *key = &profile->index->key;
-    for (size_t i = map->count; i < table_count(profile, table); i++) {
-        make_key(key, &table_layouts[table], table_row(profile, table, i));
-        size_t number = map_number(map, key->data, key->size);
+    for (size_t i = profile->index->maps[table].count; i < table_count(profile, table); i++) {
+        size_t number = number_of(profile->index, table, table_row(profile, table, i));
         assert(number == i && "no two rows of a table have the same identity");
     }
-    return map;
 }
 
 bool index_intern(Profile *profile, TableId table, const void *row, uint32_t *at) {
-    Map *map = current_map(profile, table);
-    Buffer *key = &profile->index->key;
-    make_key(key, &table_layouts[table], row);
-    *at = (uint32_t)map_number(map, key->data, key->size);
+    update_map(profile, table);
+    *at = (uint32_t)number_of(profile->index, table, row);
     bool is_new = *at == table_count(profile, table);
     if (is_new)
         table_append(profile, table, row);
@@ -44,7 +43,8 @@ bool index_intern(Profile *profile, TableId table, const void *row, uint32_t *at
 }
 
 uint32_t index_find(Profile *profile, TableId table, const char *text) {
-    const uint64_t *at = map_find_text(current_map(profile, table), text);
+    update_map(profile, table);
+    const uint64_t *at = map_find_text(&profile->index->maps[table], text);
     return at ? (uint32_t)*at : NO_INDEX;
 }
 
