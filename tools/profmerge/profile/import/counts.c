@@ -1,4 +1,5 @@
-/* Sums each unit's slabs for its equations, and at the end hands the values to the profile. */
+/* For each process, adds up the counters of a unit's slabs and evaluates the unit's equations. The results are summed
+ * in the unit, and go into the profile only once, at the end. */
 #include "profile/import/counts.h"
 
 #include "base/number.h"
@@ -40,14 +41,15 @@ void counts_evaluate(ProcessFile *file) {
 
 static void add_call(Profile *profile, const CodeUnit *unit, const UnitCall *call, uint32_t callee, uint64_t count) {
     Frame at = unit_frame(unit, call->at);
-    profile_add_call(profile, &(Call){at.function, at.file, at.line, callee, count});
+    profile_add_row(profile, TABLE_CALLS, &(Call){at.function, at.file, at.line, callee, count});
 }
 
 static bool is_indirect(const CodeUnit *unit, const UnitCall *call) {
     return !*unit->description.strings[call->callee];
 }
 
-/* Whether the call goes to the same place in every process. */
+/* Whether the call's row is the same in every process. A call to another unit is not: what it reaches depends on the
+ * libraries that the process loaded. */
 static bool is_settled(const CodeUnit *unit, const UnitCall *call) {
     return unit->defined[call->callee] != NO_INDEX || is_indirect(unit, call);
 }
@@ -75,10 +77,9 @@ static void add_unit(const ProcessFile *file, const RawUnit *raw, Profile *profi
         unit->sums = xcalloc(description_value_count(&unit->description), sizeof *unit->sums);
         find_open_calls(unit);
     }
-    Values values = raw->values;
+    UnitValues values = raw->values;
     for (size_t i = 0; i < values.count; i++)
         unit->sums[values.numbers[i]] = add_u64(unit->sums[values.numbers[i]], values.amounts[i]);
-    values_copy(&unit->latest, &values);
     add_calls_to_other_units(file, raw, profile);
 }
 
@@ -98,11 +99,18 @@ LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
     return counts;
 }
 
-bool counts_never_ran(const LineCounts *line) {
-    for (size_t i = 0; i < line->value_count; i++)
-        if (!line->unit->sums || values_get(&line->unit->latest, line->values[i]) > 0)
-            return false;
-    return line->value_count > 0;
+bool counts_never_ran(const LineCounts *line, const ProcessFile *file) {
+    bool is_counted = false;
+    for (size_t k = 0; k < file->unit_count; k++) {
+        const RawUnit *raw = &file->units[k];
+        if (raw->unit != line->unit || !has_run(raw))
+            continue;
+        for (size_t i = 0; i < line->value_count; i++)
+            if (values_get(&raw->values, line->values[i]) > 0)
+                return false;
+        is_counted = line->value_count > 0;
+    }
+    return is_counted;
 }
 
 static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {
@@ -123,7 +131,8 @@ static void finish_pieces(const CodeUnit *unit, Profile *profile) {
         const UnitPiece *piece = &unit->description.pieces[i];
         Frame at = unit_frame(unit, piece->at);
         uint64_t count = sum_of(unit, piece->count);
-        profile_add_piece(profile, &(Piece){at.function, at.file, at.line, piece->column, piece->part, count});
+        profile_add_row(profile, TABLE_PIECES,
+                        &(Piece){at.function, at.file, at.line, piece->column, piece->part, count});
     }
 }
 
@@ -131,8 +140,9 @@ static void finish_loops(const CodeUnit *unit, Profile *profile) {
     for (size_t i = 0; i < unit->description.loop_count; i++) {
         const UnitLoop *loop = &unit->description.loops[i];
         Frame at = unit_frame(unit, loop->at);
-        profile_add_loop(profile, &(Loop){at.function, at.file, at.line, loop->column, loop->part, loop->last_line,
-                                          sum_of(unit, loop->entries), sum_of(unit, loop->passes)});
+        profile_add_row(profile, TABLE_LOOPS,
+                        &(Loop){at.function, at.file, at.line, loop->column, loop->part, loop->last_line,
+                                sum_of(unit, loop->entries), sum_of(unit, loop->passes)});
     }
 }
 
@@ -149,7 +159,8 @@ static void finish_copies(const CodeUnit *unit, Profile *profile) {
         Frame at = unit_frame(unit, unit->description.copies[i].at);
         uint64_t bytes = sum_of(unit, unit->description.copies[i].bytes);
         if (bytes > 0)
-            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .values[MEASURE_COPY_BYTES] = bytes});
+            profile_add_row(profile, TABLE_FACTS,
+                            &(LineFact){at.function, at.file, at.line, .values[MEASURE_COPY_BYTES] = bytes});
     }
 }
 

@@ -1,19 +1,23 @@
-/* Tallies become costs, peaks and timelines. */
+/* Turns a process's tallies of allocations into the costs of paths, the peaks of lines, and timelines. */
 #include "profile/import/heap.h"
 
 #include "base/number.h"
 #include "profile/build/builder.h"
 
+#include <assert.h>
+
 typedef struct lineprof_raw_tally Tally;
 
 /* What a line held, over all its contexts. */
 typedef struct {
-    Frame frame; /* of the context that peaked highest: lambdas can share a line */
+    /* A lambda can share a line with another function. This names the function of the context with the highest peak. */
+    Frame frame;
     uint64_t peak_bytes, live_bytes, live_blocks;
     bool has_timeline;
 } LineSum;
 
-/* Many contexts end at the same few sites. */
+/* An entry of a small cache of what is known about a site, since many contexts end at the same few sites. `line` is an
+ * index into LineSums.lines. */
 typedef struct {
     uint32_t site, line;
     const char *library;
@@ -28,25 +32,23 @@ typedef struct {
 
 static LineSum *line_of_site(LineSums *sums, Site site) {
     Frame frame = site_frame(site, 0);
-    bool added = false;
-    uint64_t *index = map_put(&sums->by_place, &(Place){frame.file, frame.line}, sizeof(Place), &added);
-    if (added) {
-        *index = sums->count;
+    size_t index = map_number(&sums->by_place, &(Place){frame.file, frame.line}, sizeof(Place));
+    if (index == sums->count)
         ARRAY_PUSH(sums->lines, sums->count)->frame = frame;
-    }
-    return &sums->lines[*index];
+    return &sums->lines[index];
 }
 
 static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t site) {
     RecentSite *recent = &sums->recent[site % COUNT_OF(sums->recent)];
-    if (recent->site != site || !sums->lines) {
+    if (recent->site != site) {
         const LineSum *line = line_of_site(sums, process_file_site(paths->file, site));
         *recent = (RecentSite){site, (uint32_t)(line - sums->lines), paths_library_callee(paths, site)};
     }
+    assert(sums->lines && "no site has the number 0, so an unused entry never matches");
     return recent;
 }
 
-/* One tally for each context. The caller frees them. */
+/* Adds up the threads' tallies into one for each context. The caller frees them. */
 static Tally *sum_threads(const ProcessFile *file) {
     Tally *sums = xcalloc(file->context_count, sizeof *sums);
     for (size_t i = 0; i < file->tally_count; i++) {
@@ -94,7 +96,8 @@ static void add_line_peaks(const LineSums *sums, Profile *profile) {
         Frame at = sums->lines[i].frame;
         uint64_t peak = max_u64(sums->lines[i].peak_bytes, sums->lines[i].live_bytes);
         if (peak > 0)
-            profile_add_fact(profile, &(LineFact){at.function, at.file, at.line, .values[MEASURE_PEAK_BYTES] = peak});
+            profile_add_row(profile, TABLE_FACTS,
+                            &(LineFact){at.function, at.file, at.line, .values[MEASURE_PEAK_BYTES] = peak});
     }
 }
 
@@ -160,11 +163,4 @@ void heap_add_process(Paths *paths, Process *process) {
     free(tallies);
     free(sums.lines);
     map_free(&sums.by_place);
-}
-
-void heap_release(Process *process) {
-    for (size_t i = 0; i < process->line_heap_count; i++)
-        free(process->line_heaps[i].timeline.points);
-    free(process->line_heaps);
-    free(process->heap.points);
 }

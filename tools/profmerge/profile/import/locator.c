@@ -5,11 +5,13 @@
 #include "profile/build/builder.h"
 #include "profile/import/counts.h"
 #include "profile/import/project_map.h"
+#include "profile/query.h"
 #include "profile/symbols/binary.h"
 
 #include <string.h>
 
-/* What an address may be. One with a borrowed line has another for when that line never ran. */
+/* The answer for an address. If the instruction has no line number, the answer borrows the line of a neighbour. Then
+ * `counts` tells whether that line ran, and `otherwise` is the answer to use if it did not. */
 typedef struct Guess {
     Location location;
     LineCounts counts;
@@ -18,7 +20,7 @@ typedef struct Guess {
 
 struct Module {
     Profile *profile;
-    Location everywhere; /* the answer for all addresses, if this has a library */
+    Location everywhere; /* if its `library` is set, this is the answer for every address */
     char *path, *fallback;
     Binary binary;
     Symbols symbols;
@@ -122,7 +124,7 @@ static Module *new_module(const Locator *locator, const ProcessFile *file, const
     module->path = xstrdup(image ? image->record->path : record->path);
     module->fallback = xformat("(%s)", path_base(module->path));
     if (record->is_runtime && !image) {
-        module->everywhere.library = xstrdup("(lineprof)");
+        module->everywhere.library = xstrdup(RUNTIME_LEAF_NAME);
         return module;
     }
     char *kept_path = image ? build_file_path(file->path, image->record->binary_key, LINEPROF_BINARY_SUFFIX) : NULL;
@@ -150,7 +152,8 @@ static void make_key(const ProcessFile *file, const struct lineprof_raw_module *
     buffer_add_text(key, path_base(record->path));
 }
 
-/* A module whose lines were not found holds for one folder alone, since another may have its binary. */
+/* Processes share a module if they loaded the same binary. But if the binary's lines were not found, the module is
+ * shared only within one run's folder, because another folder may hold a copy of the binary. */
 Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record) {
     Buffer key = {0};
     make_key(file, record, &key);
@@ -169,7 +172,8 @@ Module *locator_module(Locator *locator, const ProcessFile *file, const struct l
     return locator->modules[*index];
 }
 
-/* Line tables give an inlined function no scope, so its header is named too: "sort (stl_algo.h)". */
+/* With line tables alone, an inlined function's name has no namespace or class. So its header is added to make it
+ * recognizable: "sort (stl_algo.h)". */
 static char *library_name(const SourceFrame *source, bool inlined) {
     if (!source->function)
         return NULL;
@@ -181,7 +185,8 @@ static char *library_name(const SourceFrame *source, bool inlined) {
     return with_file;
 }
 
-/* Keeps the chain's project lines. Library code is named by what the innermost of them called. */
+/* Copies the chain's project lines into the location. If the instruction is in library code, that is named after the
+ * function which the innermost project line called. */
 static void follow_chain(const Module *module, const SourceChain *chain, Location *location) {
     size_t innermost = chain->count;
     for (size_t i = chain->count; i-- > 0;) {
@@ -198,7 +203,8 @@ static void follow_chain(const Module *module, const SourceChain *chain, Locatio
         location->library = library_name(&chain->frames[innermost - 1], innermost < chain->count);
 }
 
-/* Code without a line mostly prepares the line after it, so that is the first guess. */
+/* An instruction without a line number mostly prepares for the line after it. So the guesses are, in order: the next
+ * line, the previous line, and no borrowed line. */
 static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrowing) {
     Symbol symbol = symbols_find(&module->symbols, address);
     SourceChain chain = {0};
@@ -225,17 +231,14 @@ static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrow
     return guess;
 }
 
-const Location *module_locate(Module *module, uint64_t address) {
+const Location *module_locate(Module *module, const ProcessFile *file, uint64_t address) {
     if (module->everywhere.library)
         return &module->everywhere;
-    bool added = false;
-    uint64_t *index = map_put(&module->guess_by_address, &address, sizeof address, &added);
-    if (added) {
-        *index = module->guess_count;
+    size_t index = map_number(&module->guess_by_address, &address, sizeof address);
+    if (index == module->guess_count)
         *ARRAY_PUSH(module->guesses, module->guess_count) = new_guess(module, address, BORROW_NEXT);
-    }
-    const Guess *guess = module->guesses[*index];
-    while (guess->otherwise && counts_never_ran(&guess->counts))
+    const Guess *guess = module->guesses[index];
+    while (guess->otherwise && counts_never_ran(&guess->counts, file))
         guess = guess->otherwise;
     return &guess->location;
 }

@@ -2,8 +2,8 @@
  * stand, and then has cJSON parse one row at a time. */
 #include "profile/json/json_profile.h"
 
+#include "base/memory.h"
 #include "base/text/json_scan.h"
-#include "base/text/text.h"
 #include "profile/build/builder.h"
 #include "profile/json/row.h"
 
@@ -12,17 +12,29 @@
 
 enum { MAX_PATH_DEPTH = 32768 };
 
+typedef struct Reader Reader;
+
+/* A top-level member of the JSON object. The last two fields are set only for the figure tables. */
 typedef struct {
+    const char *name;
+    bool (*read_row)(Reader *reader, cJSON *json);
+    TableId table;
+    const Schema *schema;
+} Member;
+
+struct Reader {
     Profile *profile;
     RowReader rows;
     Error *error;
-    const char *where;  /* the text being read, for messages */
-    uint32_t row_index; /* within its table */
-    uint32_t *depths;   /* of the nodes */
+    const char *where;    /* the text being read, for messages */
+    const Member *member; /* the table being read */
+    uint32_t row_index;   /* within its table */
+    uint32_t *depths;     /* of the nodes */
     size_t depth_count;
-} Reader;
+};
 
-/* The builder gives an earlier index for a row that it already has. */
+/* Takes the index that the builder gave the current row. If that is not the row's position in the JSON table, the
+ * builder already had such a row. */
 static bool is_new(Reader *reader, uint32_t index) {
     return index == reader->row_index || fail(reader->error, "a row appears twice");
 }
@@ -72,31 +84,16 @@ static bool read_function(Reader *reader, cJSON *json) {
            is_new(reader, profile_add_function(reader->profile, &function));
 }
 
-static bool read_piece(Reader *reader, cJSON *json) {
-    Piece piece = {0};
-    return row_read(&reader->rows, &piece_schema, json, &piece) &&
-           is_new(reader, profile_add_piece(reader->profile, &piece));
+static bool read_figures(Reader *reader, cJSON *json) {
+    const Member *member = reader->member;
+    FigureRow row;
+    memset(&row, 0, member->schema->size);
+    return row_read(&reader->rows, member->schema, json, &row) &&
+           is_new(reader, profile_add_row(reader->profile, member->table, &row));
 }
 
-static bool read_loop(Reader *reader, cJSON *json) {
-    Loop loop = {0};
-    return row_read(&reader->rows, &loop_schema, json, &loop) &&
-           is_new(reader, profile_add_loop(reader->profile, &loop));
-}
-
-static bool read_call(Reader *reader, cJSON *json) {
-    Call call = {0};
-    return row_read(&reader->rows, &call_schema, json, &call) &&
-           is_new(reader, profile_add_call(reader->profile, &call));
-}
-
-static bool read_fact(Reader *reader, cJSON *json) {
-    LineFact fact = {0};
-    return row_read(&reader->rows, &fact_schema, json, &fact) &&
-           is_new(reader, profile_add_fact(reader->profile, &fact));
-}
-
-/* The first node is the root. Each other is a project line or a library leaf, below a node that is no leaf. */
+/* The first node must be the root. Every other must be a project line or a library leaf, and its parent must not be a
+ * library leaf. */
 static bool fits_tree(const Reader *reader, const Node *node) {
     bool is_line = node->function != NO_INDEX && node->file != NO_INDEX && node->line > 0;
     bool has_no_line = node->function == NO_INDEX && node->file == NO_INDEX && node->line == 0;
@@ -155,14 +152,21 @@ static bool read_warning(Reader *reader, cJSON *json) {
 
 /* The top-level members that are read. A table comes after those that it refers to. */
 enum { MEMBER_FORMAT, MEMBER_VERSION, MEMBER_SAMPLING, FIRST_TABLE };
-static const struct {
-    const char *name;
-    bool (*read_row)(Reader *reader, cJSON *json);
-} members[] = {
-    {"format", NULL},           {"version", NULL},           {"sampling", NULL},           {"measured", read_measured},
-    {"warnings", read_warning}, {"files", read_file},        {"functions", read_function}, {"pieces", read_piece},
-    {"loops", read_loop},       {"calls", read_call},        {"line_figures", read_fact},  {"nodes", read_node},
-    {"runs", read_run},         {"processes", read_process},
+static const Member members[] = {
+    {.name = "format"},
+    {.name = "version"},
+    {.name = "sampling"},
+    {"measured", .read_row = read_measured},
+    {"warnings", .read_row = read_warning},
+    {"files", .read_row = read_file},
+    {"functions", .read_row = read_function},
+    {"pieces", read_figures, TABLE_PIECES, &piece_schema},
+    {"loops", read_figures, TABLE_LOOPS, &loop_schema},
+    {"calls", read_figures, TABLE_CALLS, &call_schema},
+    {"line_figures", read_figures, TABLE_FACTS, &fact_schema},
+    {"nodes", .read_row = read_node},
+    {"runs", .read_row = read_run},
+    {"processes", .read_row = read_process},
 };
 
 static cJSON *parse(JsonSpan span, Error *error) {
@@ -181,7 +185,8 @@ static bool scanned_well(Reader *reader, const JsonScan *scan) {
     return !scan->problem || fail(reader->error, "%s", scan->problem);
 }
 
-/* Even when it fails, `found` holds the members before the fault. */
+/* Finds where the value of each member is. Even on failure, `found` holds the members that came before the fault, so
+ * the caller can still tell a damaged profile from a file of another kind. */
 static bool find_members(Reader *reader, JsonSpan text, JsonSpan found[COUNT_OF(members)]) {
     JsonScan scan = json_scan_open(text, '{');
     for (JsonSpan key, value; json_scan_member(&scan, &key, &value);) {
@@ -198,13 +203,14 @@ static bool find_members(Reader *reader, JsonSpan text, JsonSpan found[COUNT_OF(
                                            fail(reader->error, "there is more text after its end"));
 }
 
-static bool read_table(Reader *reader, JsonSpan text, bool (*read_row)(Reader *, cJSON *)) {
+static bool read_table(Reader *reader, JsonSpan text, const Member *member) {
     JsonScan scan = json_scan_open(text, '[');
+    reader->member = member;
     reader->row_index = 0;
     for (JsonSpan row; json_scan_item(&scan, &row); reader->row_index++) {
         reader->where = row.at;
         cJSON *json = parse(row, reader->error);
-        bool ok = json && read_row(reader, json);
+        bool ok = json && member->read_row(reader, json);
         cJSON_Delete(json);
         row_release(&reader->rows);
         if (!ok)
@@ -223,7 +229,7 @@ static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]
     bool ok = cJSON_IsBool(sampling) || fail(reader->error, "\"sampling\" has a wrong value");
     cJSON_Delete(sampling);
     for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++)
-        ok = read_table(reader, found[i], members[i].read_row);
+        ok = read_table(reader, found[i], &members[i]);
     return ok;
 }
 

@@ -65,7 +65,8 @@ static bool read_timeline(RowReader *reader, const cJSON *json, Timeline *timeli
     return true;
 }
 
-/* More would be damage, and adding a GPU takes time in proportion to those before it. */
+/* No real run has more. The limit matters because the time to add a run's GPUs grows with the square of their
+ * number. */
 enum { MAX_GPUS = 1024 };
 
 static bool read_items(RowReader *reader, const Field *field, const cJSON *json, char *row) {
@@ -81,20 +82,6 @@ static bool read_items(RowReader *reader, const Field *field, const cJSON *json,
                           : !read_u32(item, 0, reader->profile->file_count, items))
             return false;
     return true;
-}
-
-/* What an index of this kind must stay below. */
-static size_t table_length(const Profile *profile, FieldKind kind) {
-    switch (kind) {
-    case FIELD_FILE:
-        return profile->file_count;
-    case FIELD_FUNCTION:
-        return profile->function_count;
-    case FIELD_NODE:
-        return profile->node_count;
-    default:
-        return profile->run_count;
-    }
 }
 
 static bool read_field(RowReader *reader, const Field *field, const cJSON *json, char *row) {
@@ -127,9 +114,16 @@ static bool read_field(RowReader *reader, const Field *field, const cJSON *json,
         return read_items(reader, field, json, row);
     case FIELD_OBJECT:
         return row_read(reader, field->schema, json, value);
-    default:
-        return read_u32(json, 0, table_length(reader->profile, field->kind), value);
+    case FIELD_FILE:
+        return read_u32(json, 0, reader->profile->file_count, value);
+    case FIELD_FUNCTION:
+        return read_u32(json, 0, reader->profile->function_count, value);
+    case FIELD_NODE:
+        return read_u32(json, 0, reader->profile->node_count, value);
+    case FIELD_RUN:
+        return read_u32(json, 0, reader->profile->run_count, value);
     }
+    return false;
 }
 
 /* Fields usually come in order, so the search starts after the last one found. */
@@ -156,14 +150,15 @@ static bool fill_absent(RowReader *reader, const Schema *schema, uint64_t seen, 
     return true;
 }
 
-/* A message that is already set comes from an object within the field. */
+/* If a message is already set, it describes a fault in an object inside this field, and is kept as the detail. */
 static bool wrong_value(Error *error, const Field *field) {
     if (error->message[0])
         return fail(error, "in \"%s\", %s", field->name, error->message);
     return fail(error, "\"%s\" has a wrong value", field->name);
 }
 
-/* An unknown field is refused: it may be a figure with a damaged name, which would read as zero. */
+/* An unknown field is an error. It may be a figure whose name was damaged, and to ignore it would make that figure
+ * 0. */
 bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void *row) {
     if (!cJSON_IsObject(object))
         return fail(reader->error, "an object was expected");

@@ -1,5 +1,4 @@
-/* Takes a snapshot from a later profile of the same processes, in place. The builder finds the
- * matching rows: adding a row with no figures gives its index. */
+/* Subtracts a snapshot from a later profile of the same processes, in place. */
 #include "profile/narrow/subtract.h"
 
 #include "base/memory.h"
@@ -40,52 +39,27 @@ static bool check_snapshot(Profile *profile, const Profile *snapshot, const char
     return true;
 }
 
-static void subtract_functions(Subtraction *s) {
-    for (size_t i = 0; i < s->snapshot->file_count; i++)
-        s->to.files[i] = profile_add_file(s->profile, &s->snapshot->files[i]);
-    for (size_t i = 0; i < s->snapshot->function_count; i++) {
-        Function key = s->snapshot->functions[i];
-        key.file = renumbered(s->to.files, key.file);
-        key.calls = 0;
-        s->to.functions[i] = profile_add_function(s->profile, &key);
+static void subtract_calls_of_functions(const Subtraction *s) {
+    for (size_t i = 0; i < s->snapshot->function_count; i++)
         take(&s->profile->functions[s->to.functions[i]].calls, s->snapshot->functions[i].calls);
+}
+
+/* To find the profile's row that matches one of the snapshot, it adds a copy of that row whose figures are 0. */
+static void subtract_table(const Subtraction *s, TableId table) {
+    for (size_t i = 0; i < table_count(s->snapshot, table); i++) {
+        size_t count = 0;
+        const uint64_t *earlier = table_figures(table, table_row(s->snapshot, table, i), &count);
+        FigureRow empty = table_copy_row(s->snapshot, table, i);
+        memset(table_figures(table, &empty, &count), 0, count * sizeof *earlier);
+        renumber_row(&s->to, table, &empty);
+        uint32_t index = profile_add_row(s->profile, table, &empty);
+        uint64_t *figures = table_figures(table, table_row(s->profile, table, index), &count);
+        for (size_t k = 0; k < count; k++)
+            take(&figures[k], earlier[k]);
     }
 }
 
-static void subtract_counts(const Subtraction *s) {
-    Profile *profile = s->profile;
-    for (size_t i = 0; i < s->snapshot->piece_count; i++) {
-        const Piece *then = &s->snapshot->pieces[i];
-        Piece key = renumber_piece(&s->to, *then);
-        key.count = 0;
-        uint32_t index = profile_add_piece(profile, &key);
-        take(&profile->pieces[index].count, then->count);
-    }
-    for (size_t i = 0; i < s->snapshot->loop_count; i++) {
-        const Loop *then = &s->snapshot->loops[i];
-        Loop key = renumber_loop(&s->to, *then);
-        key.entries = key.passes = 0;
-        uint32_t index = profile_add_loop(profile, &key);
-        take(&profile->loops[index].entries, then->entries);
-        take(&profile->loops[index].passes, then->passes);
-    }
-    for (size_t i = 0; i < s->snapshot->call_count; i++) {
-        const Call *then = &s->snapshot->calls[i];
-        Call key = renumber_call(&s->to, *then);
-        key.count = 0;
-        uint32_t index = profile_add_call(profile, &key);
-        take(&profile->calls[index].count, then->count);
-    }
-    for (size_t i = 0; i < s->snapshot->fact_count; i++) {
-        const LineFact *then = &s->snapshot->facts[i];
-        LineFact key = renumber_fact(&s->to, *then);
-        memset(key.values, 0, sizeof key.values);
-        uint32_t index = profile_add_fact(profile, &key);
-        amounts_subtract(profile->facts[index].values, then->values);
-    }
-}
-
-/* A line's maximum may have been reached before the snapshot, so the window has none. */
+/* A line may have reached its peak before the snapshot, so its peak within the window is unknown. */
 static void forget_maxima(Profile *profile) {
     FOR_EACH_MEASURE (measure, measures_owned_by(OWNER_LINE)) {
         if (measures[measure].merge != MERGE_MAX)
@@ -96,7 +70,7 @@ static void forget_maxima(Profile *profile) {
     }
 }
 
-/* What the paths to one line have given back since the snapshot. */
+/* How much the live heap has fallen since the snapshot, summed over those paths to one line on which it fell. */
 typedef struct {
     uint64_t bytes, blocks;
 } Shrinkage;
@@ -112,20 +86,16 @@ static void cancel(uint64_t *growth, uint64_t *shrinkage) {
     *shrinkage -= common;
 }
 
-/* A line grew only by what is left once its paths that shrank are set against those that grew. */
+/* A line's live heap can grow on one calling path and shrink on another. A node cannot hold a negative value, so the
+ * shrinkage is taken from the line's paths that grew. If one path gained 100 bytes and another lost 30, they end up
+ * with 70 and 0. */
 static void subtract_nodes(const Subtraction *s) {
     Profile *profile = s->profile;
     Shrinkage *lines = xcalloc(profile->line_count + 1, sizeof *lines);
-    uint32_t *nodes = xcalloc(s->snapshot->node_count, sizeof *nodes);
     for (size_t i = 0; i < s->snapshot->node_count; i++) {
         const Node *then = &s->snapshot->nodes[i];
-        if (then->library)
-            nodes[i] = profile_add_library_node(profile, nodes[then->parent], then->library);
-        else if (i != ROOT_NODE)
-            nodes[i] = profile_add_node(profile, nodes[then->parent], renumbered(s->to.functions, then->function),
-                                        renumbered(s->to.files, then->file), then->line);
-        uint64_t *cost = profile->nodes[nodes[i]].values;
-        Shrinkage *line = shrinkage_of(profile, lines, nodes[i]);
+        uint64_t *cost = profile->nodes[s->to.nodes[i]].values;
+        Shrinkage *line = shrinkage_of(profile, lines, s->to.nodes[i]);
         line->bytes = add_u64(line->bytes, subtract_u64(then->values[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BYTES]));
         line->blocks =
             add_u64(line->blocks, subtract_u64(then->values[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
@@ -136,11 +106,10 @@ static void subtract_nodes(const Subtraction *s) {
         cancel(&profile->nodes[i].values[MEASURE_LIVE_BYTES], &line->bytes);
         cancel(&profile->nodes[i].values[MEASURE_LIVE_BLOCKS], &line->blocks);
     }
-    free(nodes);
     free(lines);
 }
 
-/* A peak is the window's only if it is higher than before. */
+/* A peak is known to lie in the window only if it is higher than it was at the snapshot. Otherwise this gives 0. */
 static uint64_t peak_in_window(uint64_t peak, uint64_t earlier) {
     return peak > earlier ? peak : 0;
 }
@@ -205,7 +174,9 @@ static void subtract_run(const Subtraction *s, uint32_t earlier_index, Run *run)
     }
 }
 
-/* The largest known peak is the window's only if no process had more before. */
+/* Reports show the highest peak of any process. Suppose one process had reached 100 MB before the snapshot, so that its
+ * peak in the window is unknown, and another reached 10 MB in the window. To show 10 MB could be far too low. So a peak
+ * is kept only if it exceeds the earlier peaks of all processes that were still running. */
 static void forget_outdone_peaks(Profile *profile, const Profile *snapshot) {
     uint64_t heap_before = 0, rss_before = 0;
     for (size_t i = 0; i < snapshot->process_count; i++) {
@@ -247,12 +218,10 @@ static void subtract_processes(const Subtraction *s) {
 bool profile_subtract(Profile *profile, const Profile *snapshot, const char *name, Error *error) {
     if (!check_snapshot(profile, snapshot, name, error))
         return false;
-    Subtraction s = {
-        .profile = profile,
-        .snapshot = snapshot,
-        .to = {.files = unset_indexes(snapshot->file_count), .functions = unset_indexes(snapshot->function_count)}};
-    subtract_functions(&s);
-    subtract_counts(&s);
+    Subtraction s = {profile, snapshot, renumbering_between(snapshot, profile)};
+    subtract_calls_of_functions(&s);
+    for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++)
+        subtract_table(&s, table);
     forget_maxima(profile);
     subtract_nodes(&s);
     subtract_processes(&s);
