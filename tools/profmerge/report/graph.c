@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text/demangle.h"
+#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/header.h"
 
@@ -34,7 +35,7 @@ MeasureSet graph_columns(void) {
 
 /* Inside a DOT string a backslash starts an escape, and an ampersand an HTML entity. */
 static void print_escaped(FILE *out, const char *text, size_t width) {
-    char *shortened = shorten_safely(text, width);
+    char *shortened = text_safe_shortened(text, width);
     for (const char *c = shortened; *c; c++) {
         if (*c == '"' || *c == '\\')
             (void)fputc('\\', out);

@@ -31,12 +31,6 @@ static const char *function_name(const View *view, uint32_t function) {
     return function == NO_INDEX ? NULL : view->profile->functions[function].name;
 }
 
-char *shorten_safely(const char *text, size_t width) {
-    char *safe = text_safe(text), *shortened = text_shorten(safe, width);
-    free(safe);
-    return shortened;
-}
-
 PRINTF_LIKE(2, 0) static void print_heading(const View *view, const char *format, va_list values) {
     char *heading = xvformat(format, values);
     bool color = color_wanted(view->out);
@@ -69,7 +63,7 @@ static void print_location(const View *view, Place place, uint32_t function) {
 static void print_line(const View *view, Place place, uint32_t function, unsigned indent) {
     (void)fprintf(view->out, "%*s", (int)indent, "");
     print_location(view, place, function);
-    char *text = shorten_safely(view_source(view, place), WIDEST_SOURCE);
+    char *text = text_safe_shortened(view_source(view, place), WIDEST_SOURCE);
     bool color = color_wanted(view->out);
     if (*text)
         (void)fprintf(view->out, "%*s    %s%s%s\n", (int)indent, "", color_start(COLOR_CYAN, color), text,
@@ -133,7 +127,7 @@ void view_line_cells(const View *view, Table *table, Place place) {
 }
 
 void view_source_cell(const View *view, Table *table, Place place) {
-    char *text = shorten_safely(view_source(view, place), WIDEST_SOURCE);
+    char *text = text_safe_shortened(view_source(view, place), WIDEST_SOURCE);
     table_cell(table, text);
     free(text);
 }

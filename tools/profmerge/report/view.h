@@ -21,9 +21,6 @@ char *view_place(const View *view, Place place);
 /* The line's text without its indentation; empty if it is not known. */
 const char *view_source(const View *view, Place place);
 
-/* Text that is safe for a terminal and at most `width` cells wide. The caller frees it. */
-char *shorten_safely(const char *text, size_t width);
-
 /* Prints a blank line, then a bold one. */
 PRINTF_LIKE(2, 3) void view_heading(const View *view, const char *format, ...);
 /* "src/parse.c:12 in parse", that line's text, and then its callers on the path to `node`, innermost

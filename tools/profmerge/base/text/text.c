@@ -227,3 +227,9 @@ bool text_ends_with(const char *text, const char *suffix) {
     size_t size = strlen(text);
     return size >= strlen(suffix) && strcmp(text + size - strlen(suffix), suffix) == 0;
 }
+
+char *text_safe_shortened(const char *text, size_t width) {
+    char *safe = text_safe(text), *shortened = text_shorten(safe, width);
+    free(safe);
+    return shortened;
+}

@@ -29,6 +29,8 @@ size_t text_width(const char *text);
 /* Safe text cut to `width` cells, with "..." at the end, or at the start for a path. The caller frees it. */
 char *text_shorten(const char *text, size_t width);
 char *text_shorten_start(const char *text, size_t width);
+/* text_safe, and then text_shorten. The caller frees it. */
+char *text_safe_shortened(const char *text, size_t width);
 
 /* The text after its leading blanks, in place. */
 const char *text_skip_blanks(const char *text);

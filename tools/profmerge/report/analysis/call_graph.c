@@ -13,13 +13,10 @@ typedef struct {
 
 static size_t edge_between(Folding *folding, uint32_t caller, uint32_t callee) {
     const uint32_t key[] = {caller, callee};
-    bool added = false;
-    uint64_t *index = map_put(&folding->edge_indexes, key, sizeof key, &added);
-    if (added) {
-        *index = folding->graph.edge_count;
+    size_t index = map_number(&folding->edge_indexes, key, sizeof key);
+    if (index == folding->graph.edge_count)
         *ARRAY_PUSH(folding->graph.edges, folding->graph.edge_count) = (GraphEdge){.caller = caller, .callee = callee};
-    }
-    return *index;
+    return index;
 }
 
 static void add_total(Fold *fold, uint32_t node, size_t group, Measure weight, uint64_t *total) {

@@ -24,13 +24,10 @@ Link *links_of(const Profile *profile, LinkTarget target, MeasureSet wanted, siz
         if (node->parent == ROOT_NODE || !fold.has_cost[i] || (node->library && target == LINK_TO_LINE))
             continue;
         make_key(&key, &profile->nodes[node->parent], node, target);
-        bool added = false;
-        uint64_t *index = map_put(&indexes, key.data, key.size, &added);
-        if (added) {
-            *index = *count;
+        size_t index = map_number(&indexes, key.data, key.size);
+        if (index == *count)
             ARRAY_PUSH(links, *count)->node = i;
-        }
-        fold_add(&fold, i, *index, links[*index].values);
+        fold_add(&fold, i, index, links[index].values);
     }
     fold_free(&fold);
     buffer_free(&key);

@@ -22,13 +22,10 @@ typedef struct {
 } Incoming;
 
 static CallRow *row_at(CallTable *table, CallKey key) {
-    bool added = false;
-    uint64_t *index = map_put(&table->index, &key, sizeof key, &added);
-    if (added) {
-        *index = table->count;
+    size_t index = map_number(&table->index, &key, sizeof key);
+    if (index == table->count)
         ARRAY_PUSH(table->rows, table->count)->key = key;
-    }
-    return &table->rows[*index];
+    return &table->rows[index];
 }
 
 static CallKey key_of(const Node *node, uint32_t callee) {

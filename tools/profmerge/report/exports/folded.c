@@ -38,14 +38,11 @@ static char *frame_name(const char *name) {
 
 static uint32_t frame_of(Frames *frames, uint32_t parent, const char *name) {
     char *key = xformat("%" PRIu32 " %s", parent, name);
-    bool added = false;
-    uint64_t *index = map_put_text(&frames->index, key, &added);
-    if (added) {
-        *index = frames->count;
+    size_t index = map_number(&frames->index, key, strlen(key));
+    if (index == frames->count)
         *ARRAY_PUSH(frames->items, frames->count) = (Frame){.parent = parent, .name = frame_name(name)};
-    }
     free(key);
-    return (uint32_t)*index;
+    return (uint32_t)index;
 }
 
 static void charge(Frames *frames, uint32_t frame, uint64_t value) {

@@ -44,7 +44,7 @@ static void add_process(const View *view, Table *table, const Process *process, 
     table_cell(table, ending);
     table_color(table, process_ended_well(process) || process->ending == END_RUNNING ? COLOR_NONE : COLOR_RED);
     free(ending);
-    char *command = shorten_safely(process->command, WIDEST_COMMAND);
+    char *command = text_safe_shortened(process->command, WIDEST_COMMAND);
     table_cell(table, command);
     free(command);
 }
