@@ -5,7 +5,10 @@
 
 #include <string.h>
 
+/* A merge of many runs calls this for every calling path of each. Most values are 0, and unrolled each of those takes
+ * only a test. */
 void amounts_merge(Amounts sum, const Amounts other, MeasureSet set) {
+#pragma GCC unroll 64
     for (Measure measure = 0; measure < MEASURE_LIMIT; measure++)
         if (other[measure] && set_has(set, measure))
             sum[measure] = measures[measure].merge == MERGE_MAX ? max_u64(sum[measure], other[measure])

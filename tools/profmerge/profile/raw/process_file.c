@@ -115,8 +115,12 @@ static Table table_in(const ProcessFile *file, Record *record) {
 static inline void *append_entries(Table table, void *items, size_t *count, size_t item_size) {
     for (size_t i = 0; i < table.count; i++) {
         items = array_grow(items, *count, item_size);
-        memcpy((char *)items + ((*count)++ * item_size), table.entries + (i * table.entry_size),
-               min_u64(item_size, table.entry_size));
+        char *item = (char *)items + ((*count)++ * item_size);
+        const char *entry = table.entries + (i * table.entry_size);
+        if (table.entry_size >= item_size) /* the usual case, in which the size is a constant and the copy is inlined */
+            memcpy(item, entry, item_size);
+        else
+            memcpy(item, entry, table.entry_size);
     }
     return items;
 }
