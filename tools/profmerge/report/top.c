@@ -174,7 +174,7 @@ static void add_share(const Profile *profile, cJSON *row, const char *key, const
     json_add_double(row, key, whole ? share_of(region->values[measure], whole) : NAN);
 }
 
-static void add_row(const Ranking *ranking, cJSON *row, const Region *region) {
+static void add_row(const Ranking *ranking, cJSON *row, const Region *region, MeasureSet set) {
     const Profile *profile = ranking->view->profile;
     Grouping by = ranking->options->by;
     if (by == BY_FILE)
@@ -183,7 +183,7 @@ static void add_row(const Ranking *ranking, cJSON *row, const Region *region) {
         view_add_frame(ranking->view, row, (Place){region->file, region->line}, region->function);
     if (by == BY_LOOP || by == BY_FUNCTION)
         json_add_u64(row, "last_line", region->last_line);
-    FOR_EACH_MEASURE (measure, region_measures(by)) {
+    FOR_EACH_MEASURE (measure, set) {
         bool counted = measure == MEASURE_COUNT ? region->has_count : measure != MEASURE_CALLS || region->has_calls;
         view_add_known(row, measures[measure].name, counted && profile_measured(profile, measure),
                        region->values[measure]);
@@ -201,8 +201,9 @@ static void print_json(const Ranking *ranking) {
     json_add_text(root, "by", grouping_name(ranking->options->by));
     json_add_text(root, "sort", measures[ranking->options->sort].name);
     cJSON *rows = json_add_array(root, "rows");
+    MeasureSet set = region_measures(ranking->options->by);
     for (size_t i = 0; i < ranking->shown; i++)
-        add_row(ranking, json_add_object(rows, NULL), &ranking->regions.items[i]);
+        add_row(ranking, json_add_object(rows, NULL), &ranking->regions.items[i], set);
     json_add_u64(root, "omitted", ranking->regions.count - ranking->shown);
     view_print_json(ranking->view, root);
 }

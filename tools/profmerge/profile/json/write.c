@@ -163,11 +163,11 @@ static cJSON *row_json(const Schema *schema, const void *row) {
     return object;
 }
 
-static cJSON *line_json(const Profile *profile, const Line *line) {
+static cJSON *line_json(const Profile *profile, const Line *line, MeasureSet columns) {
     cJSON *object = json_new_object();
     json_add_text(object, "file", profile->files[line->file].path);
     json_add_u64(object, "line", line->line);
-    FOR_EACH_MEASURE (column, all_columns())
+    FOR_EACH_MEASURE (column, columns)
         if (column == MEASURE_COUNT ? line->has_count : line->values[column] > 0)
             json_add_u64(object, measures[column].name, line->values[column]);
     return object;
@@ -184,9 +184,10 @@ typedef struct {
 
 static void *print_part(void *context) {
     const Part *part = context;
+    MeasureSet columns = all_columns();
     for (size_t i = part->first; i < part->end; i++) {
         cJSON *row = part->schema ? row_json(part->schema, (const char *)part->rows + (i * part->schema->size))
-                                  : line_json(part->profile, (const Line *)part->rows + i);
+                                  : line_json(part->profile, (const Line *)part->rows + i, columns);
         (void)fputs(i ? ",\n" : "\n", part->out);
         json_print_compact(row, part->out);
         cJSON_Delete(row);

@@ -27,9 +27,9 @@ static char *path_cell(const char *path) {
     return buffer_take(&cell);
 }
 
-static void write_row(const Profile *profile, const char *path, const Line *row, FILE *out) {
+static void write_row(const Profile *profile, const char *path, const Line *row, MeasureSet columns, FILE *out) {
     (void)fprintf(out, "%s,%" PRIu32, path, row->line);
-    FOR_EACH_MEASURE (column, all_columns()) {
+    FOR_EACH_MEASURE (column, columns) {
         (void)fputc(',', out);
         if (column == MEASURE_COUNT ? row->has_count : profile_measured(profile, column))
             (void)fputs(format_count(row->values[column], true).text, out);
@@ -41,8 +41,9 @@ static bool write_csv(const View *view, Measure metric, Error *error) {
     (void)metric;
     if (!profile_require(view->profile, MEASURE_COUNT, error))
         return false;
+    MeasureSet columns = all_columns();
     (void)fputs("file,line", view->out);
-    FOR_EACH_MEASURE (column, all_columns())
+    FOR_EACH_MEASURE (column, columns)
         (void)fprintf(view->out, ",%s", measures[column].name);
     (void)fputc('\n', view->out);
     bool terminal = isatty(fileno(view->out));
@@ -51,7 +52,7 @@ static bool write_csv(const View *view, Measure metric, Error *error) {
         char *path = terminal ? text_safe(file->path) : xstrdup(file->path);
         char *cell = path_cell(path);
         for (uint32_t row = 0; row < file->row_count; row++)
-            write_row(view->profile, cell, &view->profile->lines[file->first_row + row], view->out);
+            write_row(view->profile, cell, &view->profile->lines[file->first_row + row], columns, view->out);
         free(cell);
         free(path);
     }
