@@ -121,17 +121,17 @@ uint32_t profile_add_function(Profile *profile, const Function *function) {
 }
 
 static void merge_row(TableId table, FigureRow *kept, const FigureRow *row) {
-    if (table == TABLE_PIECES) {
-        kept->piece.count = add_u64(kept->piece.count, row->piece.count);
-    } else if (table == TABLE_LOOPS) {
-        kept->loop.last_line = (uint32_t)max_u64(kept->loop.last_line, row->loop.last_line);
-        kept->loop.entries = add_u64(kept->loop.entries, row->loop.entries);
-        kept->loop.passes = add_u64(kept->loop.passes, row->loop.passes);
-    } else if (table == TABLE_CALLS) {
-        kept->call.count = add_u64(kept->call.count, row->call.count);
-    } else {
+    if (table == TABLE_FACTS) {
         amounts_merge(kept->fact.values, row->fact.values, ALL_MEASURES);
+        return;
     }
+    if (table == TABLE_LOOPS)
+        kept->loop.last_line = (uint32_t)max_u64(kept->loop.last_line, row->loop.last_line);
+    size_t count = 0;
+    uint64_t *sums = table_figures(table, kept, &count);
+    const uint64_t *figures = table_figures(table, (FigureRow *)row, &count);
+    for (size_t i = 0; i < count; i++)
+        sums[i] = add_u64(sums[i], figures[i]);
 }
 
 uint32_t profile_add_row(Profile *profile, TableId table, const void *row) {
