@@ -59,10 +59,11 @@ target_include_directories(lineprof_passes SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(lineprof_passes PRIVATE ${CMAKE_DL_LIBS})
 # The bridge only forwards calls, and optimizing Clang's headers is most of the build's time.
 target_compile_options(lineprof_passes PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -fno-exceptions -fno-rtti>)
-# The passes keep their assertions in every build type: stopping the compiler is better than a wrong count.
-# LLVM's headers must be compiled as LLVM was, since NDEBUG changes what they declare.
-target_compile_options(lineprof_passes PRIVATE
-  $<IF:$<OR:$<COMPILE_LANGUAGE:C>,$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>,-UNDEBUG,-DNDEBUG>)
+# The project keeps its assertions in every build type, but the bridge cannot: LLVM's headers must be compiled as LLVM
+# was, since NDEBUG changes what they declare.
+if(NOT LLVM_ENABLE_ASSERTIONS)
+  target_compile_options(lineprof_passes PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-DNDEBUG>)
+endif()
 # GCC 12 sees a null pointer in code of Clang 22 that it inlines.
 set_source_files_properties(bridge/syntax.cpp PROPERTIES COMPILE_OPTIONS -Wno-nonnull)
 set_target_properties(lineprof_passes PROPERTIES PREFIX "" OUTPUT_NAME lineprof-clang${LLVM_VERSION_MAJOR})
