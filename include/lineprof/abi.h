@@ -64,8 +64,10 @@ struct lineprof_slab {
 };
 
 enum lineprof_unit_flag {
-    LINEPROF_UNIT_FULL = 1,           /* mode=full: it keeps the shadow stack, and wants heap and time */
+    LINEPROF_UNIT_FULL = 1,           /* mode=full or cost: it keeps the shadow stack, and wants heap and time */
     LINEPROF_UNIT_DEFINES_MALLOC = 2, /* it defines malloc, which reports through block_allocated */
+    LINEPROF_UNIT_NO_COUNTS = 4,      /* mode=cost: its counters give no counts of lines, calls or loops */
+    LINEPROF_UNIT_INSTRUCTIONS = 8,   /* its counters give `instructions` */
 };
 
 /* Code in a program keeps the pointer to its slab in a thread-local variable of its own. In a library such variables

@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 #define LINEPROF_BLOB_MAGIC UINT32_C(0x4250504c) /* "LPPB" */
-#define LINEPROF_BLOB_VERSION 1
+#define LINEPROF_BLOB_VERSION 2
 
 enum lineprof_blob_kind { LINEPROF_BLOB_SOURCE = 1, LINEPROF_BLOB_UNIT = 2 };
 
@@ -47,10 +47,18 @@ struct lineprof_blob {
  *     calls          list of {function, file, line, callee's symbol (string), count (value)}
  *     copies         list of {function, file, line, bytes (value)}
  *     sites          list of {flags, callee's symbol (string), list of {function, file, line}}
+ *     costs          list of {function, file, line, instructions (sum)}             since version 2
+ *     library costs  list of {symbol (string), instructions (sum)}                  since version 2
+ *     burdens        list of {loop, own (sum), added (sum), lost (sum)}             since version 2
  *
  * Values. Value 0 is zero, values 1 to `counters` are the counters summed over a process's slabs,
  * and each equation defines the next value as a sum of earlier ones, modulo 2^64. A thread that
  * stopped at an arbitrary instruction can leave a value a little under zero, which is read as zero.
+ * A `sum` is a list of {value, factor}, and stands for the sum of their products. No factor is
+ * negative, so it can be worked out once, after the values of all processes have been added up.
+ *
+ * A unit with LINEPROF_UNIT_NO_COUNTS lists its functions, pieces and loops to say where they are.
+ * Their values mean nothing, and it lists no calls.
  *
  * Functions. There is one for each function as compiled. Those with equal file, line, column and
  * tag are one source function: instantiations, variants of a destructor, copies in other units.
@@ -66,7 +74,16 @@ struct lineprof_blob {
  * empty for an indirect call, and may name a function that is not in the project.
  *
  * Sites are the calls left after optimization. Each lists the project lines inlined at it,
- * innermost first; there is at least one. */
+ * innermost first; there is at least one.
+ *
+ * Costs are the estimated machine instructions that a line executed, with the library code inlined
+ * into it. Library costs are those of code with no project line, by the function that holds it. Only
+ * a unit with LINEPROF_UNIT_INSTRUCTIONS has them.
+ *
+ * A burden tells what counting did to a loop, which is an index into `loops`. `own` is the instructions
+ * of the loop and of all that is nested or inlined in it, and `added` is those that counting added to
+ * them. Only the ratio of the two has a meaning. `lost` is above zero if a copy of the loop has run
+ * that the compiler would have vectorized or removed but for the counting. */
 
 enum lineprof_source_flag {
     LINEPROF_SOURCE_TEXT = 1,

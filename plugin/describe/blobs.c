@@ -187,6 +187,7 @@ Blob describe_unit(Unit *unit, const uint64_t *source_ids) {
     put_raw(&out, numbering.equations.items, numbering.equations.count);
     put_raw(&out, tables.items, tables.count);
     put_sites(&out, unit);
+    PUT(&out, 0, 0, 0);
     free(files.items);
     free(tables.items);
     free(numbering.equations.items);
