@@ -103,7 +103,7 @@ static bool add_unit(Builds *builds, const BuildFile *file, const Blob *blob) {
     if (map_find(&builds->units_by_id, &blob->head.id, sizeof blob->head.id))
         return true;
     CodeUnit *unit = xcalloc(1, sizeof *unit);
-    if (!description_parse(blob->payload, &unit->description) || !find_sources(builds, unit)) {
+    if (!description_parse(blob->payload, blob->head.version, &unit->description) || !find_sources(builds, unit)) {
         unit_free(unit);
         return damaged(file, "a unit is malformed");
     }

@@ -140,7 +140,44 @@ static void read_sites(Cursor *in, Description *unit) {
     }
 }
 
-bool description_parse(Cursor payload, Description *description) {
+static UnitSum read_sum(Cursor *in, Description *unit) {
+    UnitSum sum = {(uint32_t)unit->product_count, (uint32_t)cursor_length(in, 2)};
+    for (uint32_t i = 0; i < sum.product_count; i++) {
+        Product *product = ARRAY_PUSH(unit->products, unit->product_count);
+        product->value = read_value(in, unit);
+        product->factor = cursor_uleb(in);
+    }
+    return sum;
+}
+
+static void read_costs(Cursor *in, Description *unit) {
+    unit->costs = read_list(in, 4, sizeof *unit->costs, &unit->cost_count);
+    for (size_t i = 0; i < unit->cost_count; i++) {
+        unit->costs[i].at = read_line(in, unit);
+        unit->costs[i].instructions = read_sum(in, unit);
+    }
+}
+
+static void read_library_costs(Cursor *in, Description *unit) {
+    unit->library_costs = read_list(in, 2, sizeof *unit->library_costs, &unit->library_cost_count);
+    for (size_t i = 0; i < unit->library_cost_count; i++) {
+        unit->library_costs[i].symbol = read_index(in, unit->string_count);
+        unit->library_costs[i].instructions = read_sum(in, unit);
+    }
+}
+
+static void read_burdens(Cursor *in, Description *unit) {
+    unit->burdens = read_list(in, 4, sizeof *unit->burdens, &unit->burden_count);
+    for (size_t i = 0; i < unit->burden_count; i++) {
+        UnitBurden *burden = &unit->burdens[i];
+        burden->loop = read_index(in, unit->loop_count);
+        burden->own = read_sum(in, unit);
+        burden->added = read_sum(in, unit);
+        burden->lost = read_sum(in, unit);
+    }
+}
+
+bool description_parse(Cursor payload, unsigned version, Description *description) {
     *description = (Description){0};
     description->flags = read_u32(&payload);
     description->counter_count = read_index(&payload, MAX_UNIT_COUNTERS + 1);
@@ -153,6 +190,11 @@ bool description_parse(Cursor payload, Description *description) {
     read_calls(&payload, description);
     read_copies(&payload, description);
     read_sites(&payload, description);
+    if (version >= 2) {
+        read_costs(&payload, description);
+        read_library_costs(&payload, description);
+        read_burdens(&payload, description);
+    }
     return !payload.failed && cursor_left(&payload) == 0;
 }
 
@@ -167,6 +209,10 @@ void description_free(Description *description) {
     free(description->copies);
     free(description->sites);
     free(description->frames);
+    free(description->costs);
+    free(description->library_costs);
+    free(description->burdens);
+    free(description->products);
 }
 
 size_t description_value_count(const Description *description) {

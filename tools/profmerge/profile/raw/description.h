@@ -54,6 +54,32 @@ typedef struct {
     uint32_t first_frame, frame_count; /* its part of `frames`, innermost first */
 } UnitSite;
 
+/* Part of a sum: value * factor. */
+typedef struct {
+    uint32_t value;
+    uint64_t factor;
+} Product;
+
+/* A figure that is a sum of products. It names its part of `products`. */
+typedef struct {
+    uint32_t first_product, product_count;
+} UnitSum;
+
+typedef struct {
+    UnitLine at;
+    UnitSum instructions;
+} UnitCost;
+
+typedef struct {
+    uint32_t symbol; /* a string */
+    UnitSum instructions;
+} UnitLibraryCost;
+
+typedef struct {
+    uint32_t loop;
+    UnitSum own, added, lost;
+} UnitBurden;
+
 typedef struct {
     uint32_t flags, counter_count;
     char **strings;
@@ -66,12 +92,17 @@ typedef struct {
     UnitCopy *copies;
     UnitSite *sites;
     UnitLine *frames;
+    UnitCost *costs;
+    UnitLibraryCost *library_costs;
+    UnitBurden *burdens;
+    Product *products;
     size_t string_count, file_count, term_count, equation_count, function_count, piece_count, loop_count, call_count,
-        copy_count, site_count, frame_count;
+        copy_count, site_count, frame_count, cost_count, library_cost_count, burden_count, product_count;
 } Description;
 
-/* Parses the payload of a UNIT blob. Release the result with description_free, also after a failure. */
-bool description_parse(Cursor payload, Description *description);
+/* Parses the payload of a UNIT blob with this version in its header. Release the result with description_free, also
+ * after a failure. */
+bool description_parse(Cursor payload, unsigned version, Description *description);
 void description_free(Description *description);
 
 size_t description_value_count(const Description *description);
