@@ -22,13 +22,17 @@ set_target_properties(lineprof PROPERTIES PREFIX "")
 
 add_library(lineprof_passes MODULE
   pipeline.c options.c
-  mark/allocators.c mark/attributes.c mark/copies.c mark/counted_code.c mark/loops.c mark/pieces.c mark/selects.c
-  place/flow.c place/place.c place/registers.c place/tail_recursion.c
-  lower/counters.c lower/jumps.c lower/push_points.c lower/shadow_stack.c lower/slab.c
+  mark/allocators.c mark/attributes.c mark/copies.c mark/counted_code.c mark/instructions.c mark/loops.c mark/pieces.c
+  mark/selects.c mark/sizes.c
+  place/accumulate.c place/empty_loops.c place/entries.c place/flow.c place/place.c place/probes.c place/registers.c
+  place/tail_recursion.c place/vector_loops.c
+  lower/counters.c lower/handing.c lower/jumps.c lower/push_points.c lower/shadow_stack.c lower/slab.c
   describe/blobs.c describe/globals.c
-  ir/build.c ir/calls.c ir/functions.c ir/marker.c ir/segments.c ir/sources.c ir/support.c ir/unit.c
+  ir/build.c ir/calls.c ir/functions.c ir/inner_loops.c ir/marker.c ir/segments.c ir/source_loops.c ir/sources.c
+  ir/sums.c ir/support.c ir/unit.c
   target/target.c
-  bridge/action.cpp bridge/analyses.cpp bridge/ir.cpp bridge/source_files.cpp bridge/syntax.cpp)
+  bridge/action.cpp bridge/analyses.cpp bridge/ir.cpp bridge/loops.cpp bridge/passes.cpp bridge/source_files.cpp
+  bridge/syntax.cpp)
 
 # Each processor has a file in target/ and a stub of its own. The stub goes into every instrumented
 # object, so it is compiled to bitcode here and embedded in the passes.

@@ -1,7 +1,8 @@
-/* The three passes, and the order of their steps. docs/design.md gives the reasons for it.
+/* The passes, and the order of their steps. docs/design.md gives the reasons for it.
  * To see the IR after a pass, compile with -mllvm -print-after=lineprof-mark, -place or -lower. */
 #include "describe/globals.h"
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "ir/functions.h"
 #include "ir/marker.h"
 #include "lineprof/abi.h"
@@ -23,6 +24,8 @@ static bool is_optimized(LLVMValueRef function, bool optimizing) {
 
 static void mark_function(Unit *unit, LLVMValueRef function, uint32_t index, bool optimizing) {
     mark_pieces(unit, function, index);
+    if (!records_counts(unit))
+        return;
     if (unit->options.plain_counting) {
         Lowering lowering = begin_lowering(unit, function, false);
         lower_counters(&lowering);
@@ -32,7 +35,7 @@ static void mark_function(Unit *unit, LLVMValueRef function, uint32_t index, boo
     }
 }
 
-void pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing) {
+bool pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing) {
     unit_attach(unit, module);
     Values project = {0};
     assert(unit->functions.count == 0); /* this pass runs once, so `project` is in the order of unit->functions */
@@ -40,44 +43,108 @@ void pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing) {
         if (add_function(unit, function) != NONE)
             LIST_ADD(project, function);
     study_threads(unit);
-    adjust_attributes(unit);
+    if (records_counts(unit))
+        adjust_attributes(unit);
     for (uint32_t i = 0; i < project.count; i++)
         mark_function(unit, project.items[i], i, optimizing);
     free((void *)project.items);
-    if (!unit->options.counts_only) {
-        unit->flags |= LINEPROF_UNIT_FULL;
+    if (records_cost(unit))
         hook_allocators(unit);
-    }
+    return true;
 }
 
-void pass_place(Unit *unit, LLVMModuleRef module, bool optimizing) {
+bool pass_place(Unit *unit, LLVMModuleRef module, bool optimizing) {
+    if (!records_counts(unit))
+        return false;
     unit_attach(unit, module);
     FOR_FUNCTIONS (function, module) {
-        if (!unit->options.counts_only)
+        if (records_cost(unit))
             mark_copies(unit, function);
         if (is_optimized(function, optimizing) && has_markers(function)) {
             restore_tail_recursion(unit, function);
-            place_markers(unit, function, PLACE_CHEAPEST);
-            count_loops_in_registers(unit, function);
+            remove_empty_loops(unit, function);
+            place_for_vectorizer(unit, function);
         }
     }
+    return true;
 }
 
-void pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing) {
+bool before_vectorizer(Unit *unit, LLVMValueRef function) {
+    return markers_to_probes(unit, function);
+}
+
+bool after_vectorizer(Unit *unit, LLVMValueRef function) {
+    return probes_to_markers(unit, function);
+}
+
+static uint32_t unit_flags(const Unit *unit) {
+    /* Plain counting adds its counters so early that they would be taken for the program's own instructions. */
+    bool has_instructions = records_cost(unit) && !(unit->options.plain_counting && records_counts(unit));
+    return (records_cost(unit) ? LINEPROF_UNIT_FULL : 0) | (records_counts(unit) ? 0 : LINEPROF_UNIT_NO_COUNTS) |
+           (has_instructions ? LINEPROF_UNIT_INSTRUCTIONS : 0);
+}
+
+static bool gets_instructions(const Unit *unit, LLVMValueRef function) {
+    return unit->flags & LINEPROF_UNIT_INSTRUCTIONS && unit->functions.count > 0 && may_be_instrumented(function);
+}
+
+/* The optimized functions that will have counters, and so will have their slab at hand. */
+static Map find_counting_functions(Unit *unit, bool optimizing) {
+    Map counting = {0};
+    FOR_FUNCTIONS (function, unit->module)
+        if (is_optimized(function, optimizing) && !unit->options.plain_counting &&
+            (gets_instructions(unit, function) || has_markers(function)))
+            map_set(&counting, pointer_key(function), true);
+    return counting;
+}
+
+/* Unrolling and vectorizing have copied markers since the last placement. */
+static void place_for_good(Unit *unit, LLVMValueRef function, bool optimizing) {
+    Weights weights = gets_instructions(unit, function) ? mark_instructions(unit, function) : (Weights){0};
+    RegisterLoops loops = {0};
+    if (has_markers(function) && !(unit->options.plain_counting && !records_counts(unit))) {
+        if (is_optimized(function, optimizing))
+            loops = choose_register_loops(unit, function);
+        place_markers(unit, function, PLACE_CHEAPEST);
+    }
+    note_burdens(unit, function, &weights);
+    count_in_registers(unit, &loops);
+}
+
+bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing) {
     unit_attach(unit, module);
-    /* Unrolling and vectorizing have copied markers since the last placement. */
+    unit->flags |= unit_flags(unit);
+    if (!records_counts(unit)) {
+        adjust_attributes(unit);
+        FOR_FUNCTIONS (function, module)
+            mark_copies(unit, function);
+    }
+    Map counting = find_counting_functions(unit, optimizing);
+    Values local = {0};
     FOR_FUNCTIONS (function, module)
-        if (has_markers(function))
-            place_markers(unit, function, PLACE_CHEAPEST);
-    if (!unit->options.counts_only)
+        if (map_get(&counting, pointer_key(function)) != NONE && is_only_called_by(function, &counting))
+            LIST_ADD(local, function);
+    FOR_EACH (LLVMValueRef, function, local)
+        count_entries_at_calls(unit, *function);
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function))
+            place_for_good(unit, function, optimizing);
+    FOR_EACH (LLVMValueRef, function, local)
+        take_slab_from_callers(unit, *function);
+    free((void *)local.items);
+    map_free(&counting);
+
+    if (records_cost(unit))
         study_jumps(unit);
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function) || has_attribute(function, "naked"))
             continue;
         Lowering lowering = begin_lowering(unit, function, is_optimized(function, optimizing));
         lower_counters(&lowering);
-        if (!unit->options.counts_only && unit->functions.count > 0)
+        hand_slab_to_callees(&lowering);
+        if (records_cost(unit) && unit->functions.count > 0)
             keep_shadow_stack(&lowering);
     }
     add_description_and_stub(unit);
+    return true;
 }

@@ -1,4 +1,4 @@
-// Registers the plugin with Clang: its options, its attribute and its three places in the pipeline.
+// Registers the plugin with Clang: its options, its attribute and its places in the pipeline.
 #include "bridge/entry_points.h"
 #include "bridge/host.h"
 #include "clang/AST/ASTConsumer.h"
@@ -8,6 +8,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Sema/ParsedAttr.h"
+#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -20,6 +21,7 @@ namespace {
 struct Compilation {
     Host host;
     Unit *unit = unit_create(&host);
+    llvm::Function *vectorizing = nullptr; // the function that the pipeline's vectorizer will run on next
 
     Compilation() = default;
     Compilation(const Compilation &) = delete;
@@ -31,7 +33,7 @@ struct Compilation {
 
 constexpr char MarkName[] = "lineprof-mark", PlaceName[] = "lineprof-place", LowerName[] = "lineprof-lower";
 
-template <const char *Name, void (*Step)(Unit *, LLVMModuleRef, bool)> struct Pass {
+template <const char *Name, bool (*Step)(Unit *, LLVMModuleRef, bool)> struct Pass {
     std::shared_ptr<Compilation> compilation;
     bool optimizing;
 
@@ -45,12 +47,21 @@ template <const char *Name, void (*Step)(Unit *, LLVMModuleRef, bool)> struct Pa
 
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) const {
         compilation->host.analyses = &analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
-        Step(compilation->unit, llvm::wrap(&module), optimizing);
-        return llvm::PreservedAnalyses::none();
+        bool changed = Step(compilation->unit, llvm::wrap(&module), optimizing);
+        return changed ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
     }
 
     static bool isRequired() { // also at -O0
         return true;
+    }
+};
+
+struct NoteFunction : llvm::PassInfoMixin<NoteFunction> {
+    std::shared_ptr<Compilation> compilation;
+
+    llvm::PreservedAnalyses run(llvm::Function &function, llvm::FunctionAnalysisManager &) const {
+        compilation->vectorizing = &function;
+        return llvm::PreservedAnalyses::all();
     }
 };
 
@@ -121,10 +132,45 @@ template <class Added> auto adder(llvm::PassBuilder &builder, const std::shared_
     };
 }
 
+void run_around_vectorizer(Compilation &compilation, bool (*step)(Unit *, LLVMValueRef)) {
+    if (!step(compilation.unit, llvm::wrap(compilation.vectorizing)))
+        return;
+    llvm::PreservedAnalyses preserved;
+    preserved.preserveSet<llvm::CFGAnalyses>();
+    preserved.preserve<llvm::ScalarEvolutionAnalysis>();
+    compilation.host.analyses->invalidate(*compilation.vectorizing, preserved);
+}
+
+// The pipeline has no place for a pass directly before or after the vectorizer, but it tells observers when it gets
+// there.
+void watch_vectorizer(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {
+    llvm::PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks();
+    if (!callbacks)
+        return;
+    builder.registerVectorizerStartEPCallback(
+        [compilation](llvm::FunctionPassManager &passes, llvm::OptimizationLevel) {
+            passes.addPass(NoteFunction{{}, compilation});
+        });
+    auto is_due = [compilation](llvm::StringRef pass) {
+        return compilation->vectorizing && pass == "LoopVectorizePass";
+    };
+    callbacks->registerBeforeNonSkippedPassCallback([=](llvm::StringRef pass, const llvm::Any &) {
+        if (is_due(pass))
+            run_around_vectorizer(*compilation, before_vectorizer);
+    });
+    callbacks->registerAfterPassCallback([=](llvm::StringRef pass, const llvm::Any &, const llvm::PreservedAnalyses &) {
+        if (!is_due(pass))
+            return;
+        run_around_vectorizer(*compilation, after_vectorizer);
+        compilation->vectorizing = nullptr;
+    });
+}
+
 void add_passes(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {
     builder.registerPipelineStartEPCallback(adder<Pass<MarkName, pass_mark>>(builder, compilation));
     builder.registerOptimizerEarlyEPCallback(adder<Pass<PlaceName, pass_place>>(builder, compilation));
     builder.registerOptimizerLastEPCallback(adder<Pass<LowerName, pass_lower>>(builder, compilation));
+    watch_vectorizer(builder, compilation);
 }
 
 class LineprofAction : public PluginASTAction {

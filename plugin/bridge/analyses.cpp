@@ -1,19 +1,12 @@
-// Dominators, cycles, frequencies and loops, and the few LLVM passes that the plugin runs itself.
+// Dominators, cycles, frequencies and sizes.
 #include "bridge/host.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/Transforms/Scalar/IndVarSimplify.h"
-#include "llvm/Transforms/Scalar/LoopDeletion.h"
-#include "llvm/Transforms/Scalar/LoopIdiomRecognize.h"
-#include "llvm/Transforms/Scalar/LoopPassManager.h"
-#include "llvm/Transforms/Scalar/TailRecursionElimination.h"
-#include "llvm/Transforms/Utils/LoopSimplify.h"
 
 using namespace llvm;
 
@@ -31,27 +24,6 @@ struct Frequencies {
 
 const Cycle *as_cycle(CycleRef cycle) {
     return reinterpret_cast<const Cycle *>(cycle);
-}
-
-// Our passes change functions without telling the analysis manager, so what it has cached may be stale.
-Function &with_fresh_analyses(Host *host, LLVMValueRef value) {
-    Function &function = *unwrap<Function>(value);
-    host->analyses->invalidate(function, PreservedAnalyses::none());
-    return function;
-}
-
-template <class Pass> void run_pass(Host *host, LLVMValueRef value, Pass pass) {
-    FunctionPassManager passes;
-    passes.addPass(std::move(pass));
-    passes.run(with_fresh_analyses(host, value), *host->analyses);
-}
-
-template <class Blocks> std::vector<LLVMBasicBlockRef> wrap_all(const Blocks &blocks) {
-    std::vector<LLVMBasicBlockRef> wrapped;
-    wrapped.reserve(blocks.size());
-    for (BasicBlock *block : blocks)
-        wrapped.push_back(wrap(block));
-    return wrapped;
 }
 
 } // namespace
@@ -119,40 +91,33 @@ double shape_edge_frequency(Shape *shape, LLVMBasicBlockRef from, unsigned succe
     return shape_block_frequency(shape, from) * share.getNumerator() / BranchProbability::getDenominator();
 }
 
-void host_visit_bounded_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const InnerLoop *),
-                              void (*visit)(void *, const InnerLoop *), void *context) {
-    Function &fresh = with_fresh_analyses(host, function);
-    LoopInfo &loops = host->analyses->getResult<LoopAnalysis>(fresh);
-    for (Loop *loop : loops.getLoopsInPreorder()) {
-        std::vector<LLVMBasicBlockRef> blocks = wrap_all(loop->getBlocks());
-        InnerLoop inner = {blocks.data(), nullptr, blocks.size(), 0, nullptr};
-        if (!loop->isInnermost() || !wanted(context, &inner))
-            continue;
-        ScalarEvolution &evolution = host->analyses->getResult<ScalarEvolutionAnalysis>(fresh);
-        simplifyLoop(loop, &host->analyses->getResult<DominatorTreeAnalysis>(fresh), &loops, &evolution,
-                     &host->analyses->getResult<AssumptionAnalysis>(fresh), nullptr, false);
-        if (!loop->isLoopSimplifyForm() || isa<SCEVCouldNotCompute>(evolution.getSymbolicMaxBackedgeTakenCount(loop)))
-            continue;
-        SmallVector<BasicBlock *> exit_blocks;
-        loop->getUniqueExitBlocks(exit_blocks);
-        std::vector<LLVMBasicBlockRef> exits = wrap_all(exit_blocks);
-        blocks = wrap_all(loop->getBlocks());
-        inner = {blocks.data(), exits.data(), blocks.size(), exits.size(), wrap(loop->getLoopPreheader())};
-        visit(context, &inner);
-    }
+Function &Host::with_fresh_analyses(LLVMValueRef function) const {
+    analyses->invalidate(*unwrap<Function>(function), PreservedAnalyses::none());
+    return *unwrap<Function>(function);
 }
 
-void host_simplify_loops(Host *host, LLVMValueRef function) {
-    LoopPassManager passes;
-    passes.addPass(LoopIdiomRecognizePass());
-    passes.addPass(IndVarSimplifyPass());
-    passes.addPass(LoopIdiomRecognizePass());
-    passes.addPass(LoopDeletionPass());
-    run_pass(host, function, createFunctionToLoopPassAdaptor(std::move(passes)));
+void host_forget_analyses(Host *host, LLVMValueRef function) {
+    host->with_fresh_analyses(function);
 }
 
-void host_eliminate_tail_recursion(Host *host, LLVMValueRef function) {
-    run_pass(host, function, TailCallElimPass());
+size_t ir_loop_blocks(LLVMValueRef function) {
+    size_t count = 0;
+    for (Loop *loop : LoopInfo(DominatorTree(*unwrap<Function>(function))))
+        count += loop->getNumBlocks();
+    return count;
+}
+
+uint32_t host_code_size(Host *host, LLVMValueRef instruction) {
+    auto *code = unwrap<Instruction>(instruction);
+    InstructionCost size = host->analyses->getResult<TargetIRAnalysis>(*code->getFunction())
+                               .getInstructionCost(code, TargetTransformInfo::TCK_CodeSize);
+    if (!size.isValid())
+        return 1;
+#if LLVM_VERSION_MAJOR >= 21
+    return static_cast<uint32_t>(size.getValue());
+#else
+    return static_cast<uint32_t>(size.getValue().value_or(1));
+#endif
 }
 
 bool host_is_library_function(Host *host, LLVMValueRef function) {

@@ -77,20 +77,51 @@ bool cycle_contains(CycleRef cycle, LLVMBasicBlockRef block);
 double shape_block_frequency(Shape *shape, LLVMBasicBlockRef block);
 double shape_edge_frequency(Shape *shape, LLVMBasicBlockRef from, unsigned successor);
 
+bool host_is_library_function(Host *host, LLVMValueRef function); /* one that LLVM knows by name */
+uint32_t host_code_size(Host *host, LLVMValueRef instruction);    /* LLVM's estimate, in machine instructions */
+/* LLVM keeps its analyses of a function until it is told that the function has changed. The two host_ functions that
+ * ask about one block or instruction rely on that; all others make fresh ones. */
+void host_forget_analyses(Host *host, LLVMValueRef function);
+size_t ir_loop_blocks(LLVMValueRef function); /* how many of its blocks are in a loop */
+
+/* Inner loops (loops.cpp): those that hold no other cycle. */
+
 typedef struct {
-    LLVMBasicBlockRef *blocks, *exits;
+    LLVMBasicBlockRef *blocks, *exits; /* the first block is the header */
     size_t block_count, exit_count;
-    LLVMBasicBlockRef preheader;
+    /* The preheader leads to the header, where each pass starts. Only the latch jumps back there. */
+    LLVMBasicBlockRef preheader, header, latch;
+    bool leaves_at_latch; /* and nowhere else */
+    bool countable;       /* it leaves at the latch, after a number of passes that is known when it starts */
+    uint32_t most_passes; /* UINT32_MAX if no smaller limit is known */
 } InnerLoop;
 
-/* Calls `wanted` for each innermost loop, with only `blocks` filled in. If that returns true and LLVM
- * can compute a bound on the number of passes, the loop is given a preheader and exit blocks that no
- * other code uses, and `visit` is called with all of the fields. */
-void host_visit_bounded_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const InnerLoop *),
-                              void (*visit)(void *, const InnerLoop *), void *context);
-void host_simplify_loops(Host *host, LLVMValueRef function);
+/* Calls `wanted` for each inner loop, with only `blocks` filled in. If that returns true, the loop is given a
+ * preheader and exit blocks that no other code uses, and `wanted` is asked again with all of the fields. Then
+ * `visit` is called, which may add and remove instructions, but not blocks. */
+void host_visit_inner_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const InnerLoop *),
+                            void (*visit)(void *, const InnerLoop *), void *context);
+bool host_is_in_inner_loop(Host *host, LLVMBasicBlockRef block);
+
+/* A function that holds a copy of one loop, for trying passes on it. `start` comes before the loop and `end` after it.
+ */
+typedef struct {
+    LLVMValueRef function, start, end;
+} LoopCopy;
+
+/* These two are for the loop that is being visited. The first computes in the preheader of a countable loop how often
+ * it will jump back, as a 64-bit number. It returns null if that would take more than a few instructions. */
+LLVMValueRef host_emit_repeats(Host *host, const InnerLoop *inner);
+LoopCopy host_copy_loop(Host *host, const InnerLoop *inner);
+void host_discard_copy(Host *host, LoopCopy copy);
+
+/* LLVM's own passes (passes.cpp). */
+
+void host_simplify_branches(Host *host, LLVMValueRef function); /* it also makes selects of them */
+void host_simplify_loops(Host *host, LLVMValueRef function);    /* and removes those whose results it can work out */
+void host_vectorize(Host *host, LLVMValueRef function);
+bool host_vectorizes_when_linking(Host *host); /* under ThinLTO, the compiler leaves that to the linker */
 void host_eliminate_tail_recursion(Host *host, LLVMValueRef function);
-bool host_is_library_function(Host *host, LLVMValueRef function); /* one that LLVM knows by name */
 
 /* Changes to the IR, and questions about it (ir.cpp). */
 
@@ -100,9 +131,20 @@ LLVMBasicBlockRef ir_split_edge(LLVMBasicBlockRef from, unsigned successor);
 LLVMValueRef ir_first_insertion_point(LLVMBasicBlockRef block); /* after phis, pads and leading allocas */
 LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
-void ir_erase_terminator(LLVMBasicBlockRef block); /* and its entries in the successors' phis */
+void ir_erase_terminator(LLVMBasicBlockRef block);                     /* and its entries in the successors' phis */
+void ir_erase_if_unused(LLVMValueRef value, LLVMBasicBlockRef header); /* and the phis there that only it used */
+/* Replaces a function that is only ever called by one with one more parameter, and returns that. The calls pass poison.
+ */
+LLVMValueRef host_add_parameter(Host *host, LLVMValueRef function, LLVMTypeRef type);
 void ir_promote_allocas(LLVMValueRef *locals, size_t count);
 void ir_set_unlikely(LLVMValueRef branch); /* it will seldom go to its first successor */
+
+typedef struct {
+    bool reads, writes;
+    bool is_observed; /* volatile or atomic */
+} Access;
+
+Access ir_access(LLVMValueRef instruction); /* what it may do to memory */
 bool ir_call_only_reads(LLVMValueRef call);
 bool ir_call_always_returns(LLVMValueRef call);
 bool ir_emits_no_code(LLVMValueRef call); /* an intrinsic such as llvm.lifetime or llvm.assume */

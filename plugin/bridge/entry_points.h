@@ -19,9 +19,15 @@ const char *unit_set_option(Unit *unit, const char *option); /* NAME=VALUE */
 /* `processor` is LLVM's name for it, such as "x86_64". It is empty unless the code is for 64-bit Linux. */
 const char *unit_set_target(Unit *unit, const char *processor);
 
-void pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing);  /* before any optimization */
-void pass_place(Unit *unit, LLVMModuleRef module, bool optimizing); /* after inlining, before vectorizing */
-void pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing); /* after all optimization */
+/* These return whether they may have changed the module. */
+bool pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing);  /* before any optimization */
+bool pass_place(Unit *unit, LLVMModuleRef module, bool optimizing); /* after inlining, before vectorizing */
+bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing); /* after all optimization */
+
+/* These run just before and just after LLVM's loop vectorizer. They may change no block or jump, and return
+ * whether they changed anything. */
+bool before_vectorizer(Unit *unit, LLVMValueRef function);
+bool after_vectorizer(Unit *unit, LLVMValueRef function);
 
 #ifdef __cplusplus
 }

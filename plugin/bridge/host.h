@@ -39,6 +39,8 @@ struct NamedFile {
     llvm::DenseMap<std::pair<uint32_t, uint32_t>, SyntaxNote> notes; // by line and column
 };
 
+constexpr char TrialName[] = "lineprof.trial"; // of the function in a LoopCopy
+
 struct Host {
     clang::SourceManager *sources = nullptr;
     const clang::CodeGenOptions *options = nullptr;
@@ -47,6 +49,7 @@ struct Host {
     llvm::StringMap<uint32_t> file_by_name, file_by_path;
     llvm::StringSet<> identifiers, system_functions;
 
+    llvm::Function &with_fresh_analyses(LLVMValueRef function) const;
     NamedFile &file_named(llvm::StringRef name);
     void read_files();
     void read_syntax(clang::ASTContext &context);

@@ -1,5 +1,5 @@
 // Small changes to the IR and questions about it.
-#include "bridge/bridge.h"
+#include "bridge/host.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
@@ -7,6 +7,7 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -41,6 +42,52 @@ void ir_erase_terminator(LLVMBasicBlockRef block) {
     unwrap(block)->getTerminator()->eraseFromParent();
 }
 
+void ir_erase_if_unused(LLVMValueRef value, LLVMBasicBlockRef header) {
+    RecursivelyDeleteTriviallyDeadInstructions(unwrap(value));
+    DeleteDeadPHIs(unwrap(header));
+}
+
+LLVMValueRef host_add_parameter(Host *host, LLVMValueRef function, LLVMTypeRef type) {
+    Function *old = unwrap<Function>(function);
+    std::vector<Type *> types = old->getFunctionType()->params();
+    types.push_back(unwrap(type));
+    Function *longer = Function::Create(FunctionType::get(old->getReturnType(), types, false), old->getLinkage(),
+                                        old->getAddressSpace());
+    old->getParent()->getFunctionList().insert(old->getIterator(), longer);
+    longer->copyAttributesFrom(old);
+    longer->setComdat(old->getComdat());
+    longer->copyMetadata(old, 0);
+    longer->takeName(old);
+    host->analyses->clear(*old, longer->getName());
+    longer->splice(longer->begin(), old);
+    for (Argument &parameter : old->args()) {
+        parameter.replaceAllUsesWith(longer->getArg(parameter.getArgNo()));
+        longer->getArg(parameter.getArgNo())->takeName(&parameter);
+    }
+    for (User *user : make_early_inc_range(old->users())) {
+        auto *call = cast<CallBase>(user);
+        SmallVector<Value *> arguments(call->args());
+        arguments.push_back(PoisonValue::get(unwrap(type)));
+        SmallVector<OperandBundleDef> bundles;
+        call->getOperandBundlesAsDefs(bundles);
+        CallBase *replacement = nullptr;
+        if (auto *invoke = dyn_cast<InvokeInst>(call)) {
+            replacement =
+                InvokeInst::Create(longer, invoke->getNormalDest(), invoke->getUnwindDest(), arguments, bundles);
+        } else {
+            replacement = CallInst::Create(longer, arguments, bundles);
+            cast<CallInst>(replacement)->setTailCallKind(cast<CallInst>(call)->getTailCallKind());
+        }
+        replacement->setCallingConv(call->getCallingConv());
+        replacement->setAttributes(call->getAttributes());
+        replacement->copyMetadata(*call);
+        ReplaceInstWithInst(call, replacement);
+    }
+    old->replaceAllUsesWith(longer); // in metadata
+    old->eraseFromParent();
+    return wrap(longer);
+}
+
 void ir_promote_allocas(LLVMValueRef *locals, size_t count) {
     SmallVector<AllocaInst *> allocas;
     for (LLVMValueRef local : ArrayRef(locals, count))
@@ -54,6 +101,11 @@ void ir_promote_allocas(LLVMValueRef *locals, size_t count) {
 void ir_set_unlikely(LLVMValueRef branch) {
     MDBuilder builder(unwrap(branch)->getContext());
     unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_prof, builder.createUnlikelyBranchWeights());
+}
+
+Access ir_access(LLVMValueRef instruction) {
+    auto *code = unwrap<Instruction>(instruction);
+    return {code->mayReadFromMemory(), code->mayWriteToMemory(), code->isVolatile() || code->isAtomic()};
 }
 
 bool ir_call_only_reads(LLVMValueRef call) {

@@ -41,6 +41,13 @@ static void put_bytes(Bytes *out, const char *bytes, size_t size) {
     put_raw(out, bytes, size);
 }
 
+/* Puts a list whose rows have been written already. It frees them. */
+static void put_rows(Bytes *out, uint32_t count, Bytes rows) {
+    put(out, count);
+    put_raw(out, rows.items, rows.count);
+    free(rows.items);
+}
+
 /* Frees `payload`. */
 static Blob wrap(enum lineprof_blob_kind kind, Bytes payload) {
     static const char padding[8];
@@ -61,9 +68,7 @@ static void put_fingerprints(Bytes *out, Text text) {
     for (struct lineprof_lines lines = lineprof_lines_of(text.text, text.size);
          lineprof_next_line(&lines, &line, &size); count++)
         put(&fingerprints, lineprof_line_fingerprint(line, size));
-    put(out, count);
-    put_raw(out, fingerprints.items, fingerprints.count);
-    free(fingerprints.items);
+    put_rows(out, count, fingerprints);
 }
 
 Blob describe_source(Unit *unit, uint32_t file) {
@@ -84,7 +89,7 @@ static uint64_t zigzag(int64_t number) {
 }
 
 static uint32_t number_sum(Numbering *numbering, const TallyDefinition *tally) {
-    LIST(Term) terms = {0}; /* in these, `tally` is the number of a value */
+    Terms terms = {0}; /* in these, `tally` is the number of a value */
     if (tally->counter != NONE)
         LIST_ADD(terms, (Term){1 + tally->counter, 1});
     FOR_EACH (const Term, term, tally->terms) {
@@ -168,29 +173,73 @@ static void put_sites(Bytes *out, const Unit *unit) {
     }
 }
 
+static void put_sum(Bytes *out, Numbering *numbering, const Terms *terms) {
+    put(out, terms->count);
+    FOR_EACH (const Term, term, *terms) {
+        assert(term->factor >= 0); /* see `sum` in description.h */
+        put(out, value_of(numbering, term->tally));
+        put(out, (uint64_t)term->factor);
+    }
+}
+
+static void put_costs(Bytes *out, Numbering *numbering, bool of_library) {
+    Bytes rows = {0};
+    uint32_t count = 0;
+    FOR_EACH (const Cost, cost, numbering->unit->costs) {
+        if (of_library != (cost->frame.function == NONE))
+            continue;
+        if (of_library)
+            put(&rows, cost->symbol);
+        else
+            PUT(&rows, cost->frame.function, cost->frame.file, cost->frame.line);
+        put_sum(&rows, numbering, &cost->instructions);
+        count++;
+    }
+    put_rows(out, count, rows);
+}
+
+static void put_burdens(Bytes *out, Numbering *numbering) {
+    const Unit *unit = numbering->unit;
+    Bytes rows = {0};
+    uint32_t count = 0;
+    FOR_EACH (const Loop, loop, unit->loops) {
+        Terms lost = {0};
+        FOR_EACH (const Term, passes, loop->at_risk)
+            if (!unit->tallies.items[passes->tally].vectorized)
+                LIST_ADD(lost, *passes);
+        if (loop->own.count > 0 || lost.count > 0) {
+            put(&rows, (uint64_t)(loop - unit->loops.items));
+            put_sum(&rows, numbering, &loop->own);
+            put_sum(&rows, numbering, &loop->added);
+            put_sum(&rows, numbering, &lost);
+            count++;
+        }
+        free(lost.items);
+    }
+    put_rows(out, count, rows);
+}
+
 Blob describe_unit(Unit *unit, const uint64_t *source_ids) {
     Numbering numbering = {.unit = unit, .values = allocate(unit->tallies.count, sizeof(uint32_t))};
     memset(numbering.values, 0xff, unit->tallies.count * sizeof(uint32_t));
     Bytes files = {0}, tables = {0}, out = {0};
-    put(&files, unit->files.count);
     for (uint32_t i = 0; i < unit->files.count; i++) {
         put(&files, unit_string(unit, unit->files.items[i].path));
         put(&files, source_ids[i]);
     }
     put_counted_tables(&tables, &numbering);
+    put_sites(&tables, unit);
+    put_costs(&tables, &numbering, false);
+    put_costs(&tables, &numbering, true);
+    put_burdens(&tables, &numbering);
 
     PUT(&out, unit->flags, unit->counter_count, unit->strings.count);
     FOR_EACH (char *, string, unit->strings)
         put_bytes(&out, *string, strlen(*string));
-    put_raw(&out, files.items, files.count);
-    put(&out, numbering.equation_count);
-    put_raw(&out, numbering.equations.items, numbering.equations.count);
+    put_rows(&out, unit->files.count, files);
+    put_rows(&out, numbering.equation_count, numbering.equations);
     put_raw(&out, tables.items, tables.count);
-    put_sites(&out, unit);
-    PUT(&out, 0, 0, 0);
-    free(files.items);
     free(tables.items);
-    free(numbering.equations.items);
     free(numbering.values);
     return wrap(LINEPROF_BLOB_UNIT, out);
 }

@@ -11,6 +11,11 @@ const char *value_name(LLVMValueRef value) {
     return size ? name : "";
 }
 
+const char *symbol_name(LLVMValueRef function) {
+    const char *name = value_name(function);
+    return name + (name[0] == '\1'); /* LLVM puts \1 before a name given by asm("name") */
+}
+
 LLVMValueRef function_of(LLVMValueRef instruction) {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
@@ -35,6 +40,17 @@ void add_attribute(Unit *unit, LLVMValueRef function_or_call, const char *name, 
         LLVMAddAttributeAtIndex(function_or_call, LLVMAttributeFunctionIndex, attribute);
     else
         LLVMAddCallSiteAttribute(function_or_call, LLVMAttributeFunctionIndex, attribute);
+}
+
+bool is_vector(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+}
+
+unsigned count_vector_code(LLVMBasicBlockRef block) {
+    unsigned count = 0;
+    FOR_INSTRUCTIONS (instruction, block)
+        count += is_vector(LLVMTypeOf(LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0) : instruction));
+    return count;
 }
 
 bool is_conditional_branch(LLVMValueRef instruction) {
@@ -79,11 +95,28 @@ LLVMValueRef emit_call(Unit *unit, const char *name, LLVMTypeRef result, LLVMVal
     return call;
 }
 
+LLVMValueRef intrinsic(Unit *unit, const char *name, LLVMTypeRef *overloads, unsigned overload_count) {
+    return LLVMGetIntrinsicDeclaration(unit->module, LLVMLookupIntrinsicID(name, strlen(name)), overloads,
+                                       overload_count);
+}
+
+LLVMValueRef emit_with_bundle(Unit *unit, LLVMValueRef callee, LLVMValueRef *arguments, unsigned count,
+                              LLVMValueRef extra) {
+    static const char tag[] = "lineprof";
+    LLVMTypeRef type = LLVMGlobalGetValueType(callee);
+    if (!extra)
+        return LLVMBuildCall2(unit->builder, type, callee, arguments, count, "");
+    LLVMOperandBundleRef bundle = LLVMCreateOperandBundle(tag, sizeof tag - 1, &extra, 1);
+    LLVMValueRef call = LLVMBuildCallWithOperandBundles(unit->builder, type, callee, arguments, count, &bundle, 1, "");
+    LLVMDisposeOperandBundle(bundle);
+    add_attribute(unit, call, "memory",
+                  TOUCHES_HIDDEN_MEMORY); /* LLVM fears the worst of a bundle that it does not know */
+    return call;
+}
+
 LLVMValueRef emit_intrinsic(Unit *unit, const char *name, LLVMTypeRef *overloads, unsigned overload_count,
                             LLVMValueRef *arguments, unsigned count) {
-    unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
-    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(unit->module, id, overloads, overload_count);
-    return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+    return emit_with_bundle(unit, intrinsic(unit, name, overloads, overload_count), arguments, count, NULL);
 }
 
 static LLVMValueRef unsanitized(Unit *unit, LLVMValueRef instruction) {
@@ -133,4 +166,8 @@ LLVMBasicBlockRef split_before(Unit *unit, LLVMValueRef first) {
 LLVMValueRef new_local(Unit *unit, LLVMValueRef function, LLVMTypeRef type) {
     LLVMPositionBuilderBefore(unit->builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     return LLVMBuildAlloca(unit->builder, type, "");
+}
+
+LLVMValueRef emit_local(Unit *unit, LLVMValueRef local) {
+    return LLVMBuildLoad2(unit->builder, LLVMGetAllocatedType(local), local, "");
 }

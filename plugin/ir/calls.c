@@ -47,6 +47,17 @@ bool is_library_declaration(Unit *unit, LLVMValueRef function) {
             host_declared_in_system_header(unit->host, name) || host_is_library_function(unit->host, function));
 }
 
+bool is_only_called_by(LLVMValueRef function, const Map *callers) {
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef call = LLVMIsAInstruction(LLVMGetUser(use));
+        if (!call || !is_call(call) || LLVMGetOperandUse(call, (unsigned)LLVMGetNumOperands(call) - 1) != use ||
+            LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function) ||
+            map_get(callers, pointer_key(function_of(call))) == NONE)
+            return false;
+    }
+    return LLVMGetLinkage(function) == LLVMInternalLinkage && LLVMGetFirstUse(function);
+}
+
 static bool assembly_may_leave(LLVMValueRef assembly) {
     size_t size = 0;
     LLVMGetInlineAsmAsmString(assembly, &size);
@@ -181,6 +192,25 @@ bool find_tail(LLVMValueRef call, Tail *tail) {
     }
     free((void *)tail->markers.items);
     return false;
+}
+
+bool becomes_jump(LLVMValueRef call) {
+    Tail tail;
+    if (!LLVMIsACallInst(call) || !is_ordinary_call(call) || !LLVMIsTailCall(call) || !find_tail(call, &tail))
+        return is_must_tail(call);
+    free((void *)tail.markers.items);
+    return tail.markers.count == 0 && !tail.computes && (!tail.value || tail.value == call || LLVMIsUndef(tail.value));
+}
+
+void return_after(Unit *unit, LLVMValueRef call, const Tail *tail) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
+    emit_before(unit, call);
+    ir_erase_terminator(block);
+    LLVMPositionBuilderAtEnd(unit->builder, block);
+    if (tail->value)
+        LLVMBuildRet(unit->builder, tail->value);
+    else
+        LLVMBuildRetVoid(unit->builder);
 }
 
 bool is_must_tail(LLVMValueRef instruction) {

@@ -9,6 +9,9 @@ LLVMValueRef called_function(LLVMValueRef call);   /* through aliases; null if i
 const char *callee_name(LLVMValueRef instruction); /* empty unless it is a direct call */
 bool is_ordinary_call(LLVMValueRef instruction);   /* not an intrinsic or assembly */
 bool is_library_declaration(Unit *unit, LLVMValueRef function);
+/* Whether the function is local to the unit, and is only used in direct calls by functions that are keys of `callers`.
+ */
+bool is_only_called_by(LLVMValueRef function, const Map *callers);
 
 /* Whether control may leave the function inside this instruction, or come back from it twice.
  * Any callee can crash or be killed, so that is nearly every call. */
@@ -26,6 +29,9 @@ typedef struct {
 } Tail;
 
 bool find_tail(LLVMValueRef call, Tail *tail); /* false if the call has no such tail */
+bool becomes_jump(LLVMValueRef call);          /* the back end will make a tail call of it */
+/* Ends the call's block with a return of its own, in place of the jump into the rest of its tail. */
+void return_after(Unit *unit, LLVMValueRef call, const Tail *tail);
 bool is_must_tail(LLVMValueRef instruction);
 bool follows_must_tail(LLVMValueRef instruction); /* then no code may be added before it */
 

@@ -116,13 +116,13 @@ static bool is_glue(const char *symbol) {
     return starts_with(symbol, "_ZT") || strstr(symbol, "__await_suspend_wrapper__");
 }
 
-static bool is_left_out(LLVMValueRef function) {
-    return LLVMIsDeclaration(function) || !LLVMGetSubprogram(function) || has_attribute(function, "noprofile") ||
-           has_attribute(function, "naked") || is_glue(value_name(function));
+bool may_be_instrumented(LLVMValueRef function) {
+    return !LLVMIsDeclaration(function) && LLVMGetSubprogram(function) && !has_attribute(function, "noprofile") &&
+           !has_attribute(function, "naked");
 }
 
 uint32_t add_function(Unit *unit, LLVMValueRef function) {
-    if (is_left_out(function))
+    if (!may_be_instrumented(function) || is_glue(value_name(function)))
         return NONE;
     LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
     FilePosition name = {NONE, LLVMDISubprogramGetLine(subprogram), 0};
@@ -134,9 +134,8 @@ uint32_t add_function(Unit *unit, LLVMValueRef function) {
         return NONE;
 
     LLVMLinkage linkage = LLVMGetLinkage(function);
-    const char *symbol = value_name(function);
     Function record = {
-        .symbol = unit_string(unit, symbol + (symbol[0] == '\1')), /* LLVM puts \1 before a name given by asm("name") */
+        .symbol = unit_string(unit, symbol_name(function)),
         .flags = linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage ? LINEPROF_FUNCTION_LOCAL : 0,
         .name = name,
         .first_line = name.line,
@@ -173,12 +172,17 @@ static void add_frame(Unit *unit, Frames *frames, LLVMMetadataRef subprogram, LL
         LIST_ADD(*frames, (Frame){function, where.file, where.line});
 }
 
-Frames frames_at(Unit *unit, LLVMValueRef instruction) {
+Frames frames_of(Unit *unit, LLVMMetadataRef location) {
     Frames frames = {0};
-    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    if (!location)
-        add_frame(unit, &frames, LLVMGetSubprogram(function_of(instruction)), NULL);
     for (; location; location = LLVMDILocationGetInlinedAt(location))
         add_frame(unit, &frames, ir_scope_subprogram(LLVMDILocationGetScope(location)), location);
+    return frames;
+}
+
+Frames frames_at(Unit *unit, LLVMValueRef instruction) {
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+    Frames frames = frames_of(unit, location);
+    if (!location)
+        add_frame(unit, &frames, LLVMGetSubprogram(function_of(instruction)), NULL);
     return frames;
 }

@@ -7,11 +7,14 @@
 /* Adds a function to unit->functions and returns its index, or NONE if it is library code.
  * It must be called before inlining. */
 uint32_t add_function(Unit *unit, LLVMValueRef function);
+/* Also true of library code that is compiled here, unless it has no lines or is marked to be left alone. */
+bool may_be_instrumented(LLVMValueRef function);
 bool is_project_function(Unit *unit, LLVMValueRef function);
 /* Also true of a declaration that another unit of the project may define. */
 bool may_be_project_function(Unit *unit, LLVMValueRef function);
 /* The project lines inlined at an instruction, innermost first. The caller frees the list. */
 Frames frames_at(Unit *unit, LLVMValueRef instruction);
+Frames frames_of(Unit *unit, LLVMMetadataRef location);
 
 int compare_positions(Position a, Position b);
 

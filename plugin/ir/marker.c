@@ -6,11 +6,13 @@ enum { AMOUNT, TEXT, FILE_NAME, TALLY, OPERAND_COUNT };
 
 LLVMValueRef add_marker(Unit *unit, LLVMValueRef before, Tally tally, LLVMValueRef amount) {
     assert(tally != 0 && tally < unit->tallies.count); /* it came from unit_new_tally */
-    LLVMValueRef null = LLVMConstPointerNull(unit->pointer);
-    LLVMValueRef operands[OPERAND_COUNT] = {amount, null, null, LLVMConstInt(unit->i32, tally, false)};
-    LLVMTypeRef overloads[] = {LLVMTypeOf(amount), unit->pointer};
+    LLVMValueRef null = LLVMConstPointerNull(unit->pointer), conditions = is_vector(LLVMTypeOf(amount)) ? amount : NULL;
+    LLVMValueRef operands[OPERAND_COUNT] = {conditions ? constant(unit, 0) : amount, null, null,
+                                            LLVMConstInt(unit->i32, tally, false)};
+    LLVMTypeRef overloads[] = {LLVMTypeOf(operands[AMOUNT]), unit->pointer};
     emit_before(unit, before);
-    LLVMValueRef marker = emit_intrinsic(unit, "llvm.annotation", overloads, 2, operands, OPERAND_COUNT);
+    LLVMValueRef marker =
+        emit_with_bundle(unit, intrinsic(unit, "llvm.annotation", overloads, 2), operands, OPERAND_COUNT, conditions);
     add_attribute(unit, marker, "nomerge", 0);
     return marker;
 }
@@ -28,11 +30,12 @@ Tally marker_tally(LLVMValueRef marker) {
 }
 
 LLVMValueRef marker_amount(LLVMValueRef marker) {
-    return LLVMGetOperand(marker, AMOUNT);
+    return LLVMGetOperand(marker, LLVMGetNumOperandBundles(marker) > 0 ? OPERAND_COUNT : AMOUNT);
 }
 
-LLVMValueRef emit_wide_amount(Unit *unit, LLVMValueRef marker) {
-    return LLVMBuildZExtOrBitCast(unit->builder, marker_amount(marker), unit->i64, "");
+unsigned marker_lanes(LLVMValueRef marker) {
+    LLVMTypeRef type = LLVMTypeOf(marker_amount(marker));
+    return is_vector(type) ? LLVMGetVectorSize(type) : 1;
 }
 
 Values find_markers(LLVMValueRef function) {

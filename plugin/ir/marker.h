@@ -4,7 +4,9 @@
  *
  * The optimizer may copy that intrinsic, but it never drops one or runs it speculatively. It touches no
  * memory that the program can see. Every cost model takes it as free, so inlining and unrolling decide
- * as they would without it. The amount may also be a condition of type i1, which adds 1 when true. */
+ * as they would without it. The amount may also be a condition of type i1, which adds 1 when true.
+ * In a vectorized loop it may be a vector of conditions, which adds 1 for each true lane. The intrinsic takes only
+ * integers, so that vector is an operand bundle beside the amount 0. */
 #ifndef PLUGIN_IR_MARKER_H
 #define PLUGIN_IR_MARKER_H
 
@@ -14,7 +16,7 @@ LLVMValueRef add_marker(Unit *unit, LLVMValueRef before, Tally tally, LLVMValueR
 bool is_marker(LLVMValueRef instruction);
 Tally marker_tally(LLVMValueRef marker);
 LLVMValueRef marker_amount(LLVMValueRef marker);
-LLVMValueRef emit_wide_amount(Unit *unit, LLVMValueRef marker); /* emits the amount as an i64 */
-Values find_markers(LLVMValueRef function);                     /* the caller frees the list */
+unsigned marker_lanes(LLVMValueRef marker); /* 1 unless its amount is a vector of conditions */
+Values find_markers(LLVMValueRef function); /* the caller frees the list */
 
 #endif

@@ -25,12 +25,21 @@ void unit_destroy(Unit *unit) {
         free(file->path);
     FOR_EACH (Site, site, unit->sites)
         free(site->frames.items);
-    void *lists[] = {unit->tallies.items, unit->files.items, unit->functions.items, unit->pieces.items,
-                     unit->loops.items,   unit->calls.items, unit->copies.items,    unit->sites.items};
+    FOR_EACH (Cost, cost, unit->costs)
+        free(cost->instructions.items);
+    FOR_EACH (Loop, loop, unit->loops) {
+        free(loop->own.items);
+        free(loop->added.items);
+        free(loop->at_risk.items);
+    }
+    void *lists[] = {unit->costs.items,     unit->tallies.items, unit->files.items,
+                     unit->functions.items, unit->pieces.items,  unit->loops.items,
+                     unit->calls.items,     unit->copies.items,  unit->sites.items};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]);
     Map *maps[] = {&unit->string_by_text,         &unit->file_by_node,    &unit->file_by_host_index,
-                   &unit->function_by_subprogram, &unit->site_by_content, &unit->jumps_on};
+                   &unit->function_by_subprogram, &unit->site_by_content, &unit->jumps_on,
+                   &unit->cost_by_line,           &unit->known_entries,   &unit->takes_slab};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     if (unit->builder)

@@ -11,9 +11,11 @@
 
 typedef LIST(char *) Strings; /* it owns them */
 
+typedef enum { MODE_FULL, MODE_COUNTS, MODE_COST } Mode;
+
 /* What options.c has read. All zero is the default. */
 typedef struct {
-    bool counts_only;
+    Mode mode;
     bool omit_source;
     bool plain_counting; /* a counter on every piece, before optimization: slow, for tests */
     Strings includes, excludes;
@@ -30,9 +32,13 @@ typedef struct {
     int64_t factor;
 } Term;
 
+typedef LIST(Term) Terms;
+
 typedef struct {
-    LIST(Term) terms;
+    Terms terms;
     uint32_t counter; /* NONE until one of its markers becomes code */
+    bool pinned;      /* see pin_marker in place/steps.h */
+    bool vectorized;  /* one of its markers is in a loop that the vectorizer has made */
 } TallyDefinition;
 
 typedef struct {
@@ -65,6 +71,10 @@ typedef struct {
     FilePosition where;
     uint32_t part, last_line;
     Tally entries, passes;
+    Terms own, added; /* its instructions, and those that counting adds to them */
+    /* The passes of copies that would be vectorized or removed if they held no markers. Those that are
+     * vectorized all the same are left out of the description. */
+    Terms at_risk;
 } Loop;
 
 /* A project line, and the function that it is a line of. */
@@ -82,6 +92,13 @@ typedef struct {
     Frame frame;
     Tally bytes;
 } Copy;
+
+/* The instructions that a line executes, or a library function if `frame.function` is NONE. */
+typedef struct {
+    Frame frame;
+    uint32_t symbol; /* of the library function */
+    Terms instructions;
+} Cost;
 
 typedef LIST(Frame) Frames;
 typedef LIST(LLVMValueRef) Values;
@@ -110,10 +127,13 @@ struct Unit {
     LIST(Call) calls;
     LIST(Copy) copies;
     LIST(Site) sites;
+    LIST(Cost) costs;
     uint32_t counter_count;
     uint32_t flags;
 
-    Map string_by_text, file_by_node, file_by_host_index, function_by_subprogram, site_by_content;
+    Map string_by_text, file_by_node, file_by_host_index, function_by_subprogram, site_by_content, cost_by_line;
+    Map known_entries;                /* see place/entries.c */
+    Map takes_slab;                   /* see lower/handing.c */
     Map jumps_on;                     /* see lower/jumps.c */
     LLVMValueRef record, slab_cache;  /* see describe/globals.h */
     bool switches_fibers, runs_early; /* see study_threads in lower/slab.h */
@@ -124,6 +144,15 @@ void unit_attach(Unit *unit, LLVMModuleRef module);
 uint32_t unit_string(Unit *unit, const char *text); /* its index in `strings`, where it is added if new */
 Tally unit_new_tally(Unit *unit);
 void unit_add_term(Unit *unit, Tally sum, Tally part, int64_t factor); /* sum += factor * part */
+
+static inline bool records_counts(const Unit *unit) {
+    return unit->options.mode != MODE_COST;
+}
+
+/* Time, heap, copies and instructions. */
+static inline bool records_cost(const Unit *unit) {
+    return unit->options.mode != MODE_COUNTS;
+}
 
 // NOLINTBEGIN(bugprone-macro-parentheses): they declare their first argument
 #define FOR_FUNCTIONS(function, module) \

@@ -2,14 +2,6 @@
 
 #include "ir/calls.h"
 
-static bool becomes_jump(LLVMValueRef call) {
-    Tail tail;
-    if (!LLVMIsACallInst(call) || !is_ordinary_call(call) || !LLVMIsTailCall(call) || !find_tail(call, &tail))
-        return is_must_tail(call);
-    free((void *)tail.markers.items);
-    return tail.markers.count == 0 && !tail.computes && (!tail.value || tail.value == call || LLVMIsUndef(tail.value));
-}
-
 /* Whether a function makes an endless jump. The answer is first recorded as yes, so that a chain of
  * jumps which comes back to this function finds that answer. */
 static bool jumps_on(Unit *unit, LLVMValueRef function) {

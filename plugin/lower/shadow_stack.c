@@ -114,16 +114,13 @@ static void drop_needless_restores(Keeper *keeper) {
     }
 }
 
-static LLVMValueRef emit_local(const Keeper *keeper, LLVMValueRef local) {
-    return LLVMBuildLoad2(keeper->unit->builder, LLVMGetAllocatedType(local), local, "");
-}
-
 static LLVMValueRef emit_stack_of(Unit *unit, LLVMValueRef slab) {
     return emit_load(unit, unit->pointer, emit_offset(unit, slab, offsetof(struct lineprof_slab, stack)));
 }
 
 static LLVMValueRef emit_stack(const Keeper *keeper, LLVMValueRef slab) {
-    return keeper->lowering->changes_threads ? emit_stack_of(keeper->unit, slab) : emit_local(keeper, keeper->stack);
+    return keeper->lowering->changes_threads ? emit_stack_of(keeper->unit, slab)
+                                             : emit_local(keeper->unit, keeper->stack);
 }
 
 static LLVMValueRef emit_depth(Unit *unit, LLVMValueRef word) {
@@ -160,7 +157,8 @@ static LLVMValueRef site_bits(Unit *unit, const Use *use, uint64_t flags) {
 static void enter_before(const Keeper *keeper, const Use *use) {
     Unit *unit = keeper->unit;
     LLVMValueRef stack = emit_stack(keeper, slab_before(keeper->lowering, use->instruction));
-    LLVMValueRef word = LLVMBuildAdd(unit->builder, emit_local(keeper, keeper->inner), site_bits(unit, use, 0), "");
+    LLVMValueRef word =
+        LLVMBuildAdd(unit->builder, emit_local(keeper->unit, keeper->inner), site_bits(unit, use, 0), "");
     emit_volatile_store(unit, word, stack);
 }
 
@@ -169,18 +167,18 @@ static void enter_before(const Keeper *keeper, const Use *use) {
 static void enter_jump_before(const Keeper *keeper, const Use *use, LLVMValueRef jump) {
     Unit *unit = keeper->unit;
     LLVMBuilderRef builder = unit->builder;
-    LLVMValueRef slab = slab_before(keeper->lowering, jump), outer = emit_local(keeper, keeper->outer);
+    LLVMValueRef slab = slab_before(keeper->lowering, jump), outer = emit_local(keeper->unit, keeper->outer);
     LLVMValueRef jumped =
         LLVMBuildIsNotNull(builder, LLVMBuildAnd(builder, outer, constant(unit, LINEPROF_WORD_TAIL), ""), "");
     LLVMValueRef same_depth = LLVMBuildAdd(builder, emit_depth(unit, outer), emit_site_base(unit, slab), "");
-    LLVMValueRef base = LLVMBuildSelect(builder, jumped, same_depth, emit_local(keeper, keeper->inner), "");
+    LLVMValueRef base = LLVMBuildSelect(builder, jumped, same_depth, emit_local(keeper->unit, keeper->inner), "");
     emit_volatile_store(unit, LLVMBuildAdd(builder, base, site_bits(unit, use, LINEPROF_WORD_TAIL), ""),
                         emit_stack(keeper, slab));
 }
 
 static void restore_before(const Keeper *keeper, LLVMValueRef instruction) {
     LLVMValueRef stack = emit_stack(keeper, slab_before(keeper->lowering, instruction));
-    emit_volatile_store(keeper->unit, emit_local(keeper, keeper->outer), stack);
+    emit_volatile_store(keeper->unit, emit_local(keeper->unit, keeper->outer), stack);
 }
 
 /* Adds `if (deep) return call();` before the call. */
@@ -190,7 +188,7 @@ static void add_deep_jump(const Keeper *keeper, const Use *use) {
     LLVMValueRef function = keeper->lowering->function;
     LLVMBasicBlockRef shallow = split_before(unit, use->instruction);
     LLVMBasicBlockRef deep = LLVMAppendBasicBlockInContext(unit->context, function, "");
-    LLVMValueRef depth = emit_depth(unit, emit_local(keeper, keeper->outer));
+    LLVMValueRef depth = emit_depth(unit, emit_local(keeper->unit, keeper->outer));
     LLVMBuildCondBr(builder, emit_is_below(unit, depth, JUMP_DEPTH), shallow, deep);
 
     LLVMPositionBuilderAtEnd(builder, deep);

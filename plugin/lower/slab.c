@@ -14,8 +14,12 @@ void study_threads(Unit *unit) {
     /* In a static program an ifunc resolver runs before there is a thread pointer. */
     for (LLVMValueRef chosen = LLVMGetFirstGlobalIFunc(unit->module); chosen; chosen = LLVMGetNextGlobalIFunc(chosen)) {
         LLVMValueRef resolver = LLVMIsAFunction(LLVMGetGlobalIFuncResolver(chosen));
-        unit->runs_early |= resolver && is_project_function(unit, resolver);
+        unit->runs_early |= resolver && may_be_instrumented(resolver);
     }
+}
+
+bool takes_slab(const Unit *unit, LLVMValueRef function) {
+    return map_get(&unit->takes_slab, pointer_key(function)) != NONE;
 }
 
 Lowering begin_lowering(Unit *unit, LLVMValueRef function, bool optimizing) {
@@ -100,7 +104,9 @@ LLVMValueRef slab_before(Lowering *lowering, LLVMValueRef instruction) {
         if (lowering->optimizing)
             start_on_cache_line(lowering->function, lowering->unit->target->cache_line_bytes);
         LLVMValueRef start = gather_allocas(lowering->function);
-        lowering->slab = emit_lookup(lowering->unit, lowering->changes_threads ? instruction : start);
+        lowering->slab = takes_slab(lowering->unit, lowering->function)
+                             ? LLVMGetLastParam(lowering->function)
+                             : emit_lookup(lowering->unit, lowering->changes_threads ? instruction : start);
     } else if (lowering->changes_threads) {
         lowering->slab = emit_lookup(lowering->unit, instruction);
     }

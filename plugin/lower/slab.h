@@ -16,6 +16,7 @@ typedef struct {
 /* Finds out whether the unit switches fibers, and whether its code may run before threads are set up.
  * It must run before the first begin_lowering. */
 void study_threads(Unit *unit);
+bool takes_slab(const Unit *unit, LLVMValueRef function); /* as its last parameter; see handing.c */
 Lowering begin_lowering(Unit *unit, LLVMValueRef function, bool optimizing);
 /* Gives the slab for use before `instruction`, and leaves the builder there. It may split blocks. */
 LLVMValueRef slab_before(Lowering *lowering, LLVMValueRef instruction);

@@ -4,9 +4,6 @@
 #include "ir/functions.h"
 #include "mark/mark.h"
 
-/* As the `memory` attribute encodes "reads and writes memory that the program cannot see". */
-enum { TOUCHES_HIDDEN_MEMORY = 3 << 2 };
-
 /* LLVM merges and drops calls to a const or pure function, even at -O0. Such a function now updates
  * counters, so its attribute must say that it writes memory. */
 static void widen_effects(Unit *unit, LLVMValueRef function_or_call, LLVMAttributeRef effects) {
@@ -22,7 +19,7 @@ static void adjust_call(Unit *unit, LLVMValueRef call) {
             widen_effects(unit, call, effects);
     }
     /* Otherwise the optimizer could merge equal calls on two lines into one call that has no line. */
-    if (!unit->options.counts_only && (runs_other_code(unit, call) || LLVMIsAMemIntrinsic(call)))
+    if (records_cost(unit) && (runs_other_code(unit, call) || LLVMIsAMemIntrinsic(call)))
         add_attribute(unit, call, "nomerge", 0);
 }
 

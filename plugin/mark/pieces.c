@@ -154,11 +154,11 @@ void mark_pieces(Unit *unit, LLVMValueRef function, uint32_t index) {
     find_counted_code(&survey);
     find_loops(&survey);
     add_pieces(&survey);
-    if (!unit->options.counts_only)
+    if (unit->options.mode == MODE_FULL)
         add_calls(&survey);
 
     for (uint32_t i = 0; i < survey.cut.segments.count; i++)
-        if (survey.tallies[i])
+        if (survey.tallies[i] && records_counts(unit))
             add_marker(unit, survey.cut.segments.items[i].first, survey.tallies[i], constant(unit, 1));
     cut_free(&survey.cut);
     free(survey.tallies);

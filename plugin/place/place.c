@@ -13,7 +13,7 @@
 #include "ir/marker.h"
 #include "ir/segments.h"
 #include "place/flow.h"
-#include "place/place.h"
+#include "place/steps.h"
 
 #define OUTSIDE 0
 /* A counter on a jump between blocks needs a block and a jump of its own. */
@@ -24,6 +24,7 @@ typedef struct {
     uint32_t block; /* where it starts, if it is a jump that can be given a block of its own; else NONE */
     unsigned successor;
     Tally tally;
+    bool known; /* its tally was there before the placement, and needs neither a marker nor terms */
 } EdgeUse;
 
 /* An old marker, which adds `factor` each time that `edge` is taken. */
@@ -66,7 +67,7 @@ static void add_edge(Placer *placer, uint32_t from, uint32_t to, double cost, Ed
 }
 
 static void add_uncountable(Placer *placer, uint32_t from, uint32_t to) {
-    add_edge(placer, from, to, INFINITY, (EdgeUse){NONE, 0, 0});
+    add_edge(placer, from, to, INFINITY, (EdgeUse){.block = NONE});
 }
 
 /* How much a marker here would hinder the optimizer. It keeps a small block from being merged with others
@@ -83,7 +84,7 @@ static void add_segments(Placer *placer) {
         double cost = placer->placement == PLACE_FEWEST
                           ? hindrance(&placer->cut.segments.items[i])
                           : shape_block_frequency(placer->cut.shape, segment_block(&placer->cut, i));
-        add_edge(placer, start_vertex(placer, i), end_vertex(i), cost, (EdgeUse){NONE, 0, 0});
+        add_edge(placer, start_vertex(placer, i), end_vertex(i), cost, (EdgeUse){.block = NONE});
     }
     for (uint32_t i = 0; i < placer->cut.segments.count; i++)
         if (placer->cut.segments.items[i].leaves)
@@ -112,7 +113,7 @@ static void add_jumps(Placer *placer, uint32_t index) {
         if (known == NONE) {
             map_set(&placer->edge_by_jump, jump_key(index, target), only_way_in ? segment : placer->edges.count);
             add_edge(placer, end_vertex(block->last_segment), start_vertex(placer, segment), cost,
-                     (EdgeUse){countable ? index : NONE, i, 0});
+                     (EdgeUse){.block = countable ? index : NONE, .successor = i});
         } else if (countable) {
             placer->edges.items[known].cost += cost;
         }
@@ -137,11 +138,31 @@ static uint32_t edge_of_condition(const Placer *placer, const Segment *segment, 
     return map_get(&placer->edge_by_jump, jump_key(segment->block, target));
 }
 
+LLVMValueRef pin_marker(Unit *unit, LLVMValueRef before) {
+    Tally runs = unit_new_tally(unit);
+    unit->tallies.items[runs].pinned = true;
+    return add_marker(unit, before, runs, constant(unit, 1));
+}
+
+static void take_as_known(Placer *placer, uint32_t segment, Tally runs) {
+    if (placer->uses.items[segment].known)
+        return;
+    placer->uses.items[segment].known = true;
+    placer->uses.items[segment].tally = runs;
+    placer->edges.items[segment].cost = 0;
+}
+
 static void take_markers(Placer *placer, uint32_t index) {
     const Segment *segment = &placer->cut.segments.items[index];
     FOR_SEGMENT_CODE (instruction, segment) {
         if (!is_marker(instruction))
             continue;
+        TallyDefinition *tally = &placer->unit->tallies.items[marker_tally(instruction)];
+        if (tally->pinned) {
+            tally->pinned = false;
+            take_as_known(placer, index, marker_tally(instruction));
+            continue;
+        }
         LLVMValueRef amount = marker_amount(instruction);
         Replaced replaced = {instruction, index, 1};
         if (LLVMIsAConstantInt(amount))
@@ -213,13 +234,15 @@ static void rewrite(Placer *placer, const FlowTerms *terms) {
     EdgeUse *uses = placer->uses.items;
     assert(uses); /* every function has a segment, so the graph has an edge */
     for (uint32_t i = 0; i < placer->edges.count; i++) {
-        if (placer->edges.items[i].role != FLOW_UNUSED)
-            uses[i].tally = unit_new_tally(unit);
+        if (uses[i].known || placer->edges.items[i].role == FLOW_UNUSED)
+            continue;
+        uses[i].tally = unit_new_tally(unit);
         if (placer->edges.items[i].role == FLOW_COUNTED)
             count_edge(placer, i);
     }
     FOR_EACH (const FlowTerm, term, *terms)
-        unit_add_term(unit, uses[term->derived].tally, uses[term->from].tally, term->sign);
+        if (!uses[term->derived].known)
+            unit_add_term(unit, uses[term->derived].tally, uses[term->from].tally, term->sign);
     FOR_EACH (Replaced, replaced, placer->replaced) {
         if (replaced->factor != 0)
             unit_add_term(unit, marker_tally(replaced->marker), uses[replaced->edge].tally, replaced->factor);
@@ -233,6 +256,9 @@ void place_markers(Unit *unit, LLVMValueRef function, Placement placement) {
     add_segments(&placer);
     for (uint32_t i = 0; i < placer.cut.blocks.count; i++)
         add_jumps(&placer, i);
+    Tally entries = map_get(&unit->known_entries, pointer_key(function));
+    if (entries != NONE)
+        take_as_known(&placer, 0, entries);
     for (uint32_t i = 0; i < placer.cut.segments.count; i++)
         take_markers(&placer, i);
     give_up_the_rest(&placer, vertex_count);

@@ -9,13 +9,21 @@ typedef enum {
     PLACE_CHEAPEST, /* after it: where they run least often */
 } Placement;
 
-void place_markers(Unit *unit, LLVMValueRef function, Placement placement);
-void restore_tail_recursion(Unit *unit, LLVMValueRef function);   /* tail_recursion.c */
-void count_loops_in_registers(Unit *unit, LLVMValueRef function); /* registers.c */
+void place_markers(Unit *unit, LLVMValueRef function, Placement placement); /* place.c */
 
-/* registers.c: replaces each of `markers` by an addition to a new local variable. The variable is zeroed
- * before `start`, and a new marker before each of `ends` adds it to the tally. The variables are appended
- * to `locals`, for ir_promote_allocas. */
-void accumulate(Unit *unit, const Values *markers, LLVMValueRef start, const Values *ends, Values *locals);
+/* After inlining: */
+void restore_tail_recursion(Unit *unit, LLVMValueRef function); /* tail_recursion.c */
+void remove_empty_loops(Unit *unit, LLVMValueRef function);     /* empty_loops.c */
+void place_for_vectorizer(Unit *unit, LLVMValueRef function);   /* vector_loops.c; it calls place_markers */
+bool markers_to_probes(Unit *unit, LLVMValueRef function);      /* probes.c: just before the vectorizer, */
+bool probes_to_markers(Unit *unit, LLVMValueRef function);      /* and just after it */
+
+/* After optimization: */
+void count_entries_at_calls(Unit *unit, LLVMValueRef function); /* entries.c; all its callers must be known */
+
+/* registers.c. The loops are chosen before the last placement, and changed after it. */
+typedef LIST(struct RegisterLoop) RegisterLoops;
+RegisterLoops choose_register_loops(Unit *unit, LLVMValueRef function);
+void count_in_registers(Unit *unit, RegisterLoops *loops); /* it frees them */
 
 #endif

@@ -1,70 +1,307 @@
-/* An inner loop without calls counts in registers and adds the result as it ends. The optimizer
- * can then work the result out from the trip count, and vectorize or delete the loop as before.
- * A loop that may run for ever keeps storing as it goes, or a kill would lose all its passes. */
+/* An inner loop without calls counts in registers. An addition to memory in each pass would have to wait for the one
+ * before it, which takes longer than the whole pass of a small loop.
+ *
+ * A kill loses what is in registers. So the first pass is counted before the loop starts, and the sums go to memory
+ * once in each *period* as well as at the end. A period is also too short for a narrow sum of sums.h to wrap.
+ *
+ * If the number of passes is known when the loop starts, it is cut into runs of one period, and a pass pays nothing:
+ *
+ *     left = passes - 1;  due = left % PERIOD;  steps = due + 1;
+ *     again: do { PASS } while (--steps);
+ *     passes += due;  add the sums;
+ *     if (left >= PERIOD) { left -= PERIOD;  steps = due = PERIOD;  goto again; }
+ *
+ * Any other loop counts down in each pass:
+ *
+ *     steps = PERIOD + 1;
+ *     loop { if (--steps == 0) { passes += PERIOD;  add the sums;  steps = PERIOD; }  PASS }
+ *     passes += PERIOD - steps;  add the sums; */
 #include "ir/build.h"
-#include "ir/calls.h"
+#include "ir/inner_loops.h"
 #include "ir/marker.h"
-#include "place/place.h"
+#include "ir/sums.h"
+#include "place/steps.h"
 
-/* Beyond this, the sums would be spilled to the stack, and each exit would have many to add. */
-enum { MOST_SUMS = 6 };
+enum {
+    MOST_LOST = 32768,       /* passes of the source's loop in a period; one pass of a vector loop does many */
+    LONGEST_PERIOD = 4096,   /* this leaves room for inner loops that were unrolled before the vectorizer ran */
+    FEWEST_PASSES = 8,       /* a loop that cannot have this many is better off with additions to memory */
+    LARGEST_TIGHT_LOOP = 24, /* instructions; a longer pass hides the wait for an addition to memory */
+    MOST_SUMS = 6,           /* beyond this, they would be spilled to the stack, and each exit would have many to add */
+};
+
+typedef LIST(LLVMBasicBlockRef) Blocks;
+
+typedef struct RegisterLoop {
+    LLVMBasicBlockRef preheader, header, latch;
+    Blocks exits;
+    LLVMValueRef repeats; /* its passes less one, if that is known when it starts */
+    uint32_t most_passes, period;
+    bool has_vectors;
+    Tally entries;
+    LLVMValueRef pass_marker;
+} RegisterLoop;
 
 typedef struct {
     Unit *unit;
-    Values markers, locals;
-} Promoter;
-
-void accumulate(Unit *unit, const Values *markers, LLVMValueRef start, const Values *ends, Values *locals) {
-    FOR_EACH (const LLVMValueRef, marker, *markers) {
-        LLVMValueRef sum = new_local(unit, function_of(start), unit->i64);
-        LIST_ADD(*locals, sum);
-        emit_before(unit, start);
-        LLVMBuildStore(unit->builder, constant(unit, 0), sum);
-
-        emit_before(unit, *marker);
-        LLVMValueRef so_far = LLVMBuildLoad2(unit->builder, unit->i64, sum, "");
-        LLVMBuildStore(unit->builder, LLVMBuildAdd(unit->builder, so_far, emit_wide_amount(unit, *marker), ""), sum);
-
-        FOR_EACH (const LLVMValueRef, end, *ends) {
-            emit_before(unit, *end);
-            add_marker(unit, *end, marker_tally(*marker), LLVMBuildLoad2(unit->builder, unit->i64, sum, ""));
-        }
-        LLVMInstructionEraseFromParent(*marker);
-    }
-}
+    RegisterLoops loops;
+} Chooser;
 
 static bool is_wanted(void *context, const InnerLoop *loop) {
-    Promoter *promoter = context;
-    promoter->markers.count = 0;
-    for (size_t i = 0; i < loop->block_count; i++)
-        FOR_INSTRUCTIONS (instruction, loop->blocks[i]) {
-            if (may_leave(promoter->unit, instruction))
-                return false;
-            if (is_marker(instruction))
-                LIST_ADD(promoter->markers, instruction);
-        }
-    return promoter->markers.count > 0 && promoter->markers.count <= MOST_SUMS;
+    Unit *unit = ((Chooser *)context)->unit;
+    LoopContents contents = loop_contents(unit, loop);
+    if (contents.markers == 0 || contents.runs_other_code)
+        return false;
+    if (!loop->header || contents.vector_markers > 0)
+        return true;
+    if (loop->most_passes < FEWEST_PASSES || loop->exit_count == 0)
+        return false;
+    if (loop->countable && host_vectorizes_when_linking(unit->host)) /* an addition to memory would prevent that */
+        return true;
+    return contents.size <= LARGEST_TIGHT_LOOP && (loop->countable || !contents.is_observed);
 }
 
-static void promote(void *context, const InnerLoop *loop) {
-    Promoter *promoter = context;
-    if (!is_wanted(context, loop)) /* giving it a preheader may have split it into two loops */
-        return;
-    Values ends = {0};
-    for (size_t i = 0; i < loop->exit_count; i++)
-        LIST_ADD(ends, ir_first_insertion_point(loop->exits[i]));
-    accumulate(promoter->unit, &promoter->markers, LLVMGetBasicBlockTerminator(loop->preheader), &ends,
-               &promoter->locals);
-    free((void *)ends.items);
-}
-
-void count_loops_in_registers(Unit *unit, LLVMValueRef function) {
-    Promoter promoter = {.unit = unit};
-    host_visit_bounded_loops(unit->host, function, is_wanted, promote, &promoter);
-    if (promoter.locals.count > 0) {
-        ir_promote_allocas(promoter.locals.items, promoter.locals.count);
-        host_simplify_loops(unit->host, function);
+/* A power of two. The constant amounts of one tally add up to the passes of the source that one pass does. */
+static uint32_t choose_period(Unit *unit, const InnerLoop *loop) {
+    Values markers = loop_markers(loop);
+    uint64_t period = LONGEST_PERIOD;
+    FOR_EACH (const LLVMValueRef, marker, markers) {
+        uint64_t additions = 0, passes = 0;
+        FOR_EACH (const LLVMValueRef, other, markers)
+            if (marker_tally(*other) == marker_tally(*marker)) {
+                LLVMValueRef amount = LLVMIsAConstantInt(marker_amount(*other));
+                additions++;
+                passes += amount ? LLVMConstIntGetZExtValue(amount) : marker_lanes(*other);
+            }
+        while (period > 1 &&
+               (passes > MOST_LOST / period || additions > sum_capacity(sum_type(unit, *marker)) / period))
+            period /= 2;
     }
-    free((void *)promoter.markers.items);
-    free((void *)promoter.locals.items);
+    free((void *)markers.items);
+    return (uint32_t)period;
+}
+
+static void choose(void *context, const InnerLoop *loop) {
+    Chooser *chooser = context;
+    Unit *unit = chooser->unit;
+    RegisterLoop chosen = {.preheader = loop->preheader,
+                           .header = loop->header,
+                           .latch = loop->latch,
+                           .most_passes = loop->most_passes,
+                           .period = choose_period(unit, loop),
+                           .has_vectors = loop_contents(unit, loop).vector_markers > 0};
+    if (chosen.period == 1)
+        return;
+    for (size_t i = 0; i < loop->exit_count; i++)
+        LIST_ADD(chosen.exits, loop->exits[i]);
+    chosen.repeats = loop->countable ? host_emit_repeats(unit->host, loop) : NULL;
+    chosen.entries = marker_tally(pin_marker(unit, LLVMGetBasicBlockTerminator(loop->preheader)));
+    chosen.pass_marker = pin_marker(unit, ir_first_insertion_point(loop->header));
+    LIST_ADD(chooser->loops, chosen);
+}
+
+RegisterLoops choose_register_loops(Unit *unit, LLVMValueRef function) {
+    Chooser chooser = {.unit = unit};
+    host_visit_inner_loops(unit->host, function, is_wanted, choose, &chooser);
+    return chooser.loops;
+}
+
+typedef struct {
+    Tally tally;
+    LLVMValueRef local;
+} Sum;
+
+/* One loop while it is changed. */
+typedef struct {
+    Unit *unit;
+    const RegisterLoop *loop;
+    Values *locals;
+    Tally passes;
+    LIST(Sum) sums;
+} Promoter;
+
+static bool holds(const Blocks *blocks, LLVMBasicBlockRef block) {
+    FOR_EACH (const LLVMBasicBlockRef, each, *blocks)
+        if (*each == block)
+            return true;
+    return false;
+}
+
+/* The placement may have added blocks, so they are found again. One on the way out is not part of the loop. */
+static Values find_other_markers(const RegisterLoop *loop) {
+    Values markers = {0};
+    Blocks blocks = {0};
+    LIST_ADD(blocks, loop->header);
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        FOR_INSTRUCTIONS (instruction, blocks.items[i])
+            if (is_marker(instruction) && instruction != loop->pass_marker)
+                LIST_ADD(markers, instruction);
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(blocks.items[i]);
+        for (unsigned k = 0; k < LLVMGetNumSuccessors(last); k++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(last, k);
+            if (!holds(&blocks, next) && !holds(&loop->exits, next) && !holds(&loop->exits, jump_target(next)))
+                LIST_ADD(blocks, next);
+        }
+    }
+    free((void *)blocks.items);
+    return markers;
+}
+
+static LLVMValueRef add_local(const Promoter *promoter, LLVMTypeRef type) {
+    LIST_ADD(*promoter->locals, new_local(promoter->unit, LLVMGetBasicBlockParent(promoter->loop->header), type));
+    return promoter->locals->items[promoter->locals->count - 1];
+}
+
+/* The markers of one tally share a sum. */
+static LLVMValueRef sum_for(Promoter *promoter, LLVMValueRef marker) {
+    LLVMTypeRef type = sum_type(promoter->unit, marker);
+    FOR_EACH (const Sum, sum, promoter->sums)
+        if (sum->tally == marker_tally(marker) && LLVMGetAllocatedType(sum->local) == type)
+            return sum->local;
+    Sum sum = {marker_tally(marker), add_local(promoter, type)};
+    LIST_ADD(promoter->sums, sum);
+    return sum.local;
+}
+
+static void zero_sums(const Promoter *promoter, LLVMValueRef before) {
+    emit_before(promoter->unit, before);
+    FOR_EACH (const Sum, sum, promoter->sums)
+        LLVMBuildStore(promoter->unit->builder, LLVMConstNull(LLVMGetAllocatedType(sum->local)), sum->local);
+}
+
+/* An `else` arm is worked out as its `if` less the other arm. So inner code is added first and the passes last: a kill
+ * between two additions then leaves such a difference too low, and not too high. */
+static void add_sums(const Promoter *promoter, LLVMValueRef passes, LLVMValueRef before) {
+    Unit *unit = promoter->unit;
+    emit_before(unit, before);
+    Values totals = {0};
+    FOR_EACH (const Sum, sum, promoter->sums)
+        LIST_ADD(totals, emit_total(unit, emit_local(unit, sum->local)));
+    for (uint32_t i = totals.count; i-- > 0;)
+        add_marker(unit, before, promoter->sums.items[i].tally, totals.items[i]);
+    add_marker(unit, before, promoter->passes, passes);
+    free((void *)totals.items);
+}
+
+static LLVMValueRef start_local(const Promoter *promoter, LLVMValueRef value) {
+    LLVMValueRef local = add_local(promoter, promoter->unit->i64);
+    emit_before(promoter->unit, LLVMGetBasicBlockTerminator(promoter->loop->preheader));
+    LLVMBuildStore(promoter->unit->builder, value, local);
+    return local;
+}
+
+/* Emits `--steps == 0`. */
+static LLVMValueRef emit_step(Unit *unit, LLVMValueRef steps) {
+    LLVMValueRef fewer = LLVMBuildSub(unit->builder, emit_local(unit, steps), constant(unit, 1), "");
+    LLVMBuildStore(unit->builder, fewer, steps);
+    return LLVMBuildIsNull(unit->builder, fewer, "");
+}
+
+/* Adds `if (condition) {}` before an instruction. The new block is seldom run, and the builder is left in it. */
+static LLVMValueRef add_rare_block(Unit *unit, LLVMValueRef condition, LLVMValueRef before, LLVMBasicBlockRef then) {
+    LLVMBasicBlockRef rest = split_before(unit, before);
+    LLVMBasicBlockRef rare = LLVMInsertBasicBlockInContext(unit->context, rest, "");
+    ir_set_unlikely(LLVMBuildCondBr(unit->builder, condition, rare, rest));
+    LLVMPositionBuilderAtEnd(unit->builder, rare);
+    LLVMValueRef jump = LLVMBuildBr(unit->builder, then ? then : rest);
+    emit_before(unit, jump);
+    return jump;
+}
+
+static void count_down(const Promoter *promoter) {
+    Unit *unit = promoter->unit;
+    const RegisterLoop *loop = promoter->loop;
+    LLVMValueRef period = constant(unit, loop->period), steps = start_local(promoter, constant(unit, loop->period + 1));
+    LLVMValueRef first = ir_first_insertion_point(loop->header);
+    emit_before(unit, first);
+    LLVMValueRef is_due = emit_step(unit, steps);
+    if (loop->most_passes > loop->period) {
+        LLVMValueRef jump = add_rare_block(unit, is_due, first, NULL);
+        LLVMBuildStore(unit->builder, period, steps);
+        add_sums(promoter, period, jump);
+        zero_sums(promoter, jump);
+    }
+    FOR_EACH (const LLVMBasicBlockRef, exit, loop->exits) {
+        LLVMValueRef end = ir_first_insertion_point(*exit);
+        emit_before(unit, end);
+        add_sums(promoter, LLVMBuildSub(unit->builder, period, emit_local(unit, steps), ""), end);
+    }
+}
+
+/* The loop can now start from `again` too. There each of its variables has the value that the last pass left. */
+static void resume_variables(Unit *unit, const RegisterLoop *loop, LLVMBasicBlockRef again, LLVMBasicBlockRef from) {
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        assert(LLVMCountIncoming(phi) == 2); /* from the preheader and from the latch */
+        unsigned start = LLVMGetIncomingBlock(phi, 0) == again ? 0 : 1;
+        LLVMValueRef values[] = {LLVMGetIncomingValue(phi, start), LLVMGetIncomingValue(phi, !start)};
+        LLVMBasicBlockRef sources[] = {loop->preheader, from};
+        LLVMPositionBuilderBefore(unit->builder, LLVMGetFirstInstruction(again));
+        LLVMValueRef resumed = LLVMBuildPhi(unit->builder, LLVMTypeOf(phi), "");
+        LLVMAddIncoming(resumed, values, sources, 2);
+        LLVMSetOperand(phi, start, resumed);
+    }
+}
+
+static void cut_into_periods(const Promoter *promoter) {
+    Unit *unit = promoter->unit;
+    LLVMBuilderRef builder = unit->builder;
+    const RegisterLoop *loop = promoter->loop;
+    LLVMValueRef period = constant(unit, loop->period), left = start_local(promoter, loop->repeats);
+    LLVMValueRef first_due = LLVMBuildAnd(builder, loop->repeats, constant(unit, loop->period - 1), "");
+    LLVMValueRef due = start_local(promoter, first_due);
+    LLVMValueRef steps = start_local(promoter, LLVMBuildNUWAdd(builder, first_due, constant(unit, 1), ""));
+    LLVMBasicBlockRef again = ir_split_block(LLVMGetBasicBlockTerminator(loop->preheader));
+    zero_sums(promoter, LLVMGetBasicBlockTerminator(again));
+
+    LLVMValueRef back = LLVMGetBasicBlockTerminator(loop->latch), old_test = LLVMGetCondition(back);
+    emit_before(unit, back);
+    LLVMValueRef is_due = emit_step(unit, steps);
+    LLVMSetCondition(back,
+                     LLVMGetSuccessor(back, 0) == loop->exits.items[0] ? is_due : LLVMBuildNot(builder, is_due, ""));
+    ir_erase_if_unused(old_test, loop->header);
+
+    LLVMValueRef end = ir_first_insertion_point(loop->exits.items[0]);
+    emit_before(unit, end);
+    add_sums(promoter, emit_local(unit, due), end);
+    LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntUGE, emit_local(unit, left), period, "");
+    LLVMValueRef jump = add_rare_block(unit, goes_on, end, again);
+    LLVMBuildStore(builder, LLVMBuildSub(builder, emit_local(unit, left), period, ""), left);
+    LLVMBuildStore(builder, period, due);
+    LLVMBuildStore(builder, period, steps);
+    resume_variables(unit, loop, again, LLVMGetInstructionParent(jump));
+}
+
+static void promote(Unit *unit, const RegisterLoop *loop, Values *locals) {
+    Promoter promoter = {unit, loop, locals, marker_tally(loop->pass_marker), {0}};
+    Values markers = find_other_markers(loop), sums = {0};
+    FOR_EACH (const LLVMValueRef, marker, markers)
+        LIST_ADD(sums, sum_for(&promoter, *marker));
+    if (promoter.sums.count <= MOST_SUMS || loop->has_vectors) {
+        for (uint32_t i = 0; i < markers.count; i++)
+            add_to_local(unit, markers.items[i], sums.items[i]);
+        LLVMInstructionEraseFromParent(loop->pass_marker);
+        unit_add_term(unit, promoter.passes, loop->entries, 1);
+        zero_sums(&promoter, LLVMGetBasicBlockTerminator(loop->preheader));
+        if (!loop->repeats)
+            count_down(&promoter);
+        else if (loop->most_passes > loop->period)
+            cut_into_periods(&promoter);
+        else
+            add_sums(&promoter, loop->repeats, ir_first_insertion_point(loop->exits.items[0]));
+    }
+    free((void *)markers.items);
+    free((void *)sums.items);
+    free(promoter.sums.items);
+}
+
+void count_in_registers(Unit *unit, RegisterLoops *loops) {
+    Values locals = {0};
+    FOR_EACH (RegisterLoop, loop, *loops) {
+        promote(unit, loop, &locals);
+        free((void *)loop->exits.items);
+    }
+    ir_promote_allocas(locals.items, locals.count);
+    free((void *)locals.items);
+    free(loops->items);
 }

@@ -9,7 +9,7 @@
 #include "ir/build.h"
 #include "ir/calls.h"
 #include "ir/marker.h"
-#include "place/place.h"
+#include "place/steps.h"
 
 enum { LARGEST_GROUP = 32 };
 
@@ -50,13 +50,7 @@ static void hoist_tail(Unit *unit, LLVMValueRef call, const Tail *tail, Values *
         if (LLVMGetInstructionParent(*marker) == block)
             LLVMInstructionEraseFromParent(*marker);
     }
-    emit_before(unit, call);
-    ir_erase_terminator(block);
-    LLVMPositionBuilderAtEnd(unit->builder, block);
-    if (tail->value)
-        LLVMBuildRet(unit->builder, tail->value);
-    else
-        LLVMBuildRetVoid(unit->builder);
+    return_after(unit, call, tail);
 }
 
 /* Returns the markers that moved before calls of the function to itself. */

@@ -32,6 +32,7 @@ typedef struct {
     /* Emits the address that lies `offset` bytes from the thread pointer. */
     LLVMValueRef (*emit_thread_address)(LLVMBuilderRef builder, LLVMValueRef offset);
     unsigned cache_line_bytes;
+    unsigned argument_registers; /* for integers and pointers */
 
     /* When the back end calls a library function where the IR has no call: */
     unsigned largest_inline_copy; /* for a copy or fill of more bytes than this; */

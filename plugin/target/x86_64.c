@@ -21,6 +21,7 @@ const Target x86_64_target = {
     .call_enter = {"leaq -128(%rsp), %rsp\n\tcall ${3:P}\n\tleaq 128(%rsp), %rsp", "={r11},0,{r10},^Ws,~{flags}"},
     .emit_thread_address = emit_thread_address,
     .cache_line_bytes = 64,
+    .argument_registers = 6,
     .largest_inline_copy = 128,
     .rounding_feature = "+sse4.1",
     .fma_feature = "+fma",

@@ -1,0 +1,20 @@
+/* What an inner loop holds. */
+#ifndef PLUGIN_IR_INNER_LOOPS_H
+#define PLUGIN_IR_INNER_LOOPS_H
+
+#include "ir/unit.h"
+
+typedef struct {
+    unsigned size; /* instructions, without markers and phis */
+    unsigned markers, variable_markers, vector_markers;
+    bool leaves; /* see may_leave */
+    bool runs_other_code;
+    bool reads, writes; /* memory */
+    bool is_observed;   /* it has a volatile or atomic access, as a loop has that waits for a thread or a signal */
+} LoopContents;
+
+LoopContents loop_contents(Unit *unit, const InnerLoop *loop);
+Values loop_markers(const InnerLoop *loop); /* the caller frees the list */
+Values loop_ends(const InnerLoop *loop);    /* where code can go in each of its exits; likewise */
+
+#endif

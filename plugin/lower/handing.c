@@ -1,0 +1,51 @@
+/* A function whose callers are all known gets its slab from them, as one more argument. That spares it the lookup,
+ * the test of the result, and the code that calls the runtime. */
+#include <llvm-c/Target.h>
+
+#include "ir/build.h"
+#include "ir/calls.h"
+#include "ir/marker.h"
+#include "lower/lower.h"
+
+/* An argument on the stack would cost more than the lookup, and could prevent a tail call. */
+static bool has_free_register(Unit *unit, LLVMValueRef function) {
+    unsigned used = 0;
+    for (LLVMValueRef parameter = LLVMGetFirstParam(function); parameter; parameter = LLVMGetNextParam(parameter)) {
+        LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(parameter));
+        uint64_t bytes = LLVMStoreSizeOfType(LLVMGetModuleDataLayout(unit->module), LLVMTypeOf(parameter));
+        if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind && kind != LLVMVectorTypeKind)
+            used += (unsigned)(bytes + 7) / 8;
+    }
+    return used < unit->target->argument_registers;
+}
+
+/* A musttail call must have the parameters of the function that makes it. */
+static bool has_fixed_signature(LLVMValueRef function) {
+    for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+        if (is_must_tail(LLVMGetUser(use)))
+            return true;
+    FOR_BLOCKS (block, function)
+        if (follows_must_tail(LLVMGetBasicBlockTerminator(block)))
+            return true;
+    unsigned convention = LLVMGetFunctionCallConv(function);
+    return LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) ||
+           (convention != LLVMCCallConv && convention != LLVMFastCallConv);
+}
+
+void take_slab_from_callers(Unit *unit, LLVMValueRef function) {
+    if (getenv("LP_NOHAND"))
+        return;
+    if (unit->switches_fibers || has_fixed_signature(function) || !has_free_register(unit, function))
+        return;
+    map_set(&unit->takes_slab, pointer_key(host_add_parameter(unit->host, function, unit->pointer)), true);
+}
+
+void hand_slab_to_callees(Lowering *lowering) {
+    Values calls = {0};
+    FOR_FUNCTION_CODE (instruction, lowering->function)
+        if (is_call(instruction) && takes_slab(lowering->unit, LLVMGetCalledValue(instruction)))
+            LIST_ADD(calls, instruction);
+    FOR_EACH (LLVMValueRef, call, calls)
+        LLVMSetOperand(*call, LLVMGetNumArgOperands(*call) - 1, slab_before(lowering, *call));
+    free((void *)calls.items);
+}

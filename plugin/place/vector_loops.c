@@ -1,0 +1,135 @@
+/* A marker in a branch of a loop keeps that branch, and with it the loop's scalar form. Where the optimizer would have
+ * removed the branches, the marker moves to the end of the pass, with the condition for reaching it as its amount:
+ *
+ *     if (a) { if (b) { mark(T, 1); ... } }    ->    if (a) { if (b) { ... } }  mark(T, a && b);
+ *
+ * To learn what the optimizer would have done, it is run on a copy of the loop that has no markers. If it vectorizes
+ * the copy and not the loop itself, reports say that counting has slowed the loop. */
+#include "ir/build.h"
+#include "ir/inner_loops.h"
+#include "ir/marker.h"
+#include "ir/source_loops.h"
+#include "place/steps.h"
+
+enum { LARGEST_LOOP = 400 };
+
+typedef enum { KEEPS_ITS_FORM, LOSES_ITS_BRANCHES, IS_VECTORIZED_OR_REMOVED } Fate;
+
+typedef struct {
+    Unit *unit;
+    Map chosen; /* the headers of the loops whose markers move */
+    Values locals;
+    bool expects_vectors;
+} Mover;
+
+/* A loop that only counts its passes needs no trial, as probes.c gets that past the vectorizer. */
+static bool needs_trial(void *context, const InnerLoop *loop) {
+    Unit *unit = ((Mover *)context)->unit;
+    LoopContents contents = loop_contents(unit, loop);
+    if (contents.markers == 0 || contents.is_observed || contents.size > LARGEST_LOOP)
+        return false;
+    if (!loop->header)
+        return true;
+    bool is_hindered_anyway = !loop->countable && (!contents.writes || host_vectorizes_when_linking(unit->host));
+    return loop->leaves_at_latch && (loop->block_count > 1 || contents.variable_markers > 0 || is_hindered_anyway);
+}
+
+static unsigned vector_code_in(LLVMValueRef function) {
+    unsigned count = 0;
+    FOR_BLOCKS (block, function)
+        count += count_vector_code(block);
+    return count;
+}
+
+static Fate fate_without_markers(Unit *unit, const InnerLoop *loop) {
+    LoopCopy copy = host_copy_loop(unit->host, loop);
+    Values markers = find_markers(copy.function);
+    FOR_EACH (LLVMValueRef, marker, markers)
+        LLVMInstructionEraseFromParent(*marker);
+    free((void *)markers.items);
+    host_simplify_branches(unit->host, copy.function);
+    host_simplify_loops(unit->host, copy.function);
+    size_t blocks = ir_loop_blocks(copy.function);
+    Fate fate = blocks == 1 && loop->block_count > 1 ? LOSES_ITS_BRANCHES : KEEPS_ITS_FORM;
+    unsigned vectors_before = vector_code_in(copy.function);
+    host_vectorize(unit->host, copy.function);
+    if (blocks == 0 || vector_code_in(copy.function) > vectors_before)
+        fate = IS_VECTORIZED_OR_REMOVED;
+    host_discard_copy(unit->host, copy);
+    return fate;
+}
+
+static void choose(void *context, const InnerLoop *loop) {
+    Mover *mover = context;
+    Fate fate = fate_without_markers(mover->unit, loop);
+    if (fate == KEEPS_ITS_FORM)
+        return;
+    map_set(&mover->chosen, pointer_key(loop->header), fate);
+    /* The passes cost nothing to count, so the placement should work out all that it can from them. */
+    pin_marker(mover->unit, ir_first_insertion_point(loop->header));
+}
+
+static bool is_chosen(void *context, const InnerLoop *loop) {
+    return map_get(&((Mover *)context)->chosen, pointer_key(loop->blocks[0])) != NONE;
+}
+
+static void move_to_latch(Mover *mover, const InnerLoop *loop, LLVMValueRef marker) {
+    Unit *unit = mover->unit;
+    LLVMValueRef amount = marker_amount(marker), end = LLVMGetBasicBlockTerminator(loop->latch);
+    if (amount == constant(unit, 1))
+        amount = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
+    LLVMValueRef local = new_local(unit, function_of(marker), LLVMTypeOf(amount));
+    LIST_ADD(mover->locals, local);
+    emit_before(unit, ir_first_insertion_point(loop->header));
+    LLVMBuildStore(unit->builder, LLVMConstNull(LLVMTypeOf(amount)), local);
+    emit_before(unit, marker);
+    LLVMBuildStore(unit->builder, amount, local);
+    emit_before(unit, end);
+    add_marker(unit, end, marker_tally(marker), emit_local(unit, local));
+    LLVMInstructionEraseFromParent(marker);
+}
+
+static void note_risk(Unit *unit, const InnerLoop *loop) {
+    Loop *written = source_loop(unit, LLVMGetBasicBlockTerminator(loop->latch));
+    if (!written)
+        return;
+    Tally passes = unit_new_tally(unit);
+    add_marker(unit, ir_first_insertion_point(loop->header), passes, constant(unit, 1));
+    LIST_ADD(written->at_risk, (Term){passes, 1});
+}
+
+static void move_markers(void *context, const InnerLoop *loop) {
+    Mover *mover = context;
+    if (!loop->leaves_at_latch)
+        return;
+    Values markers = loop_markers(loop);
+    FOR_EACH (LLVMValueRef, marker, markers)
+        if (LLVMGetInstructionParent(*marker) != loop->header && LLVMGetInstructionParent(*marker) != loop->latch)
+            move_to_latch(mover, loop, *marker);
+    free((void *)markers.items);
+    if (map_get(&mover->chosen, pointer_key(loop->header)) == IS_VECTORIZED_OR_REMOVED) {
+        note_risk(mover->unit, loop);
+        mover->expects_vectors = true;
+    }
+}
+
+void place_for_vectorizer(Unit *unit, LLVMValueRef function) {
+    Mover mover = {.unit = unit};
+    host_visit_inner_loops(unit->host, function, needs_trial, choose, &mover);
+    place_markers(unit, function, PLACE_CHEAPEST);
+    if (mover.chosen.count > 0)
+        host_visit_inner_loops(unit->host, function, is_chosen, move_markers, &mover);
+    if (mover.locals.count > 0) {
+        ir_promote_allocas(mover.locals.items, mover.locals.count);
+        host_simplify_branches(unit->host, function);
+    }
+    /* Under ThinLTO the vectorizer runs after the markers have become counters, which is too late for these loops. */
+    if (mover.expects_vectors && host_vectorizes_when_linking(unit->host)) {
+        host_forget_analyses(unit->host, function);
+        markers_to_probes(unit, function);
+        host_vectorize(unit->host, function);
+        probes_to_markers(unit, function);
+    }
+    map_free(&mover.chosen);
+    free((void *)mover.locals.items);
+}
