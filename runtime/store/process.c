@@ -22,6 +22,9 @@
 static struct lineprof_raw_header identity; /* a private copy, which a forked child starts from */
 static uint64_t start_monotonic_ns, start_user_ns, start_system_ns;
 static int (*read_clock)(clockid_t, struct timespec *);
+static size_t read_clock_bytes;
+static uintptr_t vdso;
+static _Thread_local volatile bool is_reading_clock;
 static bool is_self_exe;
 static char program[PATH_MAX];
 
@@ -39,8 +42,21 @@ const char *process_program_handle(void) {
 
 uint64_t process_elapsed_ns(void) {
     struct timespec now = {0};
+    bool was_reading = is_reading_clock; /* a sample can interrupt one reading, and makes another */
+    is_reading_clock = true;
     read_clock(CLOCK_MONOTONIC, &now);
+    is_reading_clock = was_reading;
     return timespec_ns(now) - start_monotonic_ns;
+}
+
+/* The flag is not proof enough, since a signal handler of the program's may have interrupted the reading, and may
+ * even have jumped out of it. */
+bool process_is_reading_clock_at(uintptr_t pc) {
+    Object object;
+    if (!is_reading_clock)
+        return false;
+    return pc - (uintptr_t)read_clock < read_clock_bytes ||
+           (vdso && object_at((const void *)pc, &object) && object_segment_at(&object, PT_LOAD, vdso));
 }
 
 static uint64_t timeval_ns(struct timeval time) {
@@ -67,8 +83,11 @@ void process_refresh_times(void) {
 static void find_clock(void) {
     Definition definition;
     read_clock = clock_gettime;
-    if (objects_find_in_libc("clock_gettime", &definition))
+    vdso = getauxval(AT_SYSINFO_EHDR);
+    if (objects_find_in_libc("clock_gettime", &definition)) {
         memcpy((void *)&read_clock, &definition.address, sizeof read_clock);
+        read_clock_bytes = definition.symbols[0]->st_size;
+    }
 }
 
 static uint32_t count_cores(void) {

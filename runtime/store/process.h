@@ -18,6 +18,9 @@ const char *process_program_handle(void);
 /* Since the header's start_ns. Cheap. */
 uint64_t process_elapsed_ns(void);
 
+/* Whether the calling thread, interrupted at `pc`, was in libc or the vDSO on behalf of process_elapsed_ns. */
+bool process_is_reading_clock_at(uintptr_t pc);
+
 /* Brings the header's times up to now. */
 void process_refresh_times(void);
 

@@ -140,6 +140,8 @@ void sampler_take(uintptr_t pc) {
         return;
     if (user_ns > all_ns) /* a tick fell between two readings */
         user_ns = all_ns;
+    if (process_is_reading_clock_at(pc)) /* that time is the runtime's, and not the program's */
+        pc = (uintptr_t)process_elapsed_ns;
     SignalMask mask = lock_tables();
     if (!recording_is_paused())
         samples_add(&thread->record->stack, pc, user_ns, all_ns - user_ns);

@@ -141,7 +141,7 @@ typedef struct {
     int32_t status;
     bool ended_early;            /* some thread may have stopped at an arbitrary instruction */
     bool sampled, heap_measured; /* whether this process recorded time and heap; others in the profile may differ */
-    uint64_t samples;
+    uint64_t samples;            /* those of the overhead included */
     uint64_t mpi_ns; /* sampled CPU time inside MPI calls, where a rank spins while it waits */
     uint64_t allocs, alloc_bytes, live_bytes;
     uint64_t heap_peak;
@@ -186,6 +186,13 @@ typedef struct {
     Amounts values;
 } Line;
 
+/* Time in lineprof's own runtime, nearly all of it in the hooks of the allocator. It is in no node, and so in no
+ * figure of a line and in no total. */
+typedef struct {
+    uint64_t cpu_ns;  /* sampled, user and kernel time together */
+    uint64_t wait_ns; /* blocked, as the watcher saw it */
+} Overhead;
+
 typedef struct Profile {
     /* Reports show a measure that is not in this set as absent, never as zero. The CPU times are in it only if there is
      * at least one sample. */
@@ -210,6 +217,7 @@ typedef struct Profile {
     size_t run_count;
     Process *processes;
     size_t process_count;
+    Overhead overhead;
     /* Sentences about what was dropped or missing, each once. Every report shows them. */
     char **warnings;
     size_t warning_count;

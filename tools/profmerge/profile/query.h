@@ -5,8 +5,6 @@
 #include "profile/model.h"
 
 #define OUTSIDE_NAME "(outside the project)"
-/* The library leaf for time in the runtime, nearly all of which is in its hooks of the allocator. */
-#define RUNTIME_LEAF_NAME "(lineprof)"
 
 /* The row of a line, or null if it has none. */
 const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line);

@@ -67,7 +67,7 @@ void profile_merge(Profile *into, const Profile *from);
 /* The part of that which adds the runs, without their processes. `files` gives the index in `into` for each file of
  * `from`, or NO_INDEX to leave it out. The result gives each run's index in `into`, and the caller frees it. */
 uint32_t *profile_merge_runs(Profile *into, const Profile *from, const uint32_t *files);
-/* The part that adds the warnings, and the fields that describe the profile as a whole, such as `measured`. */
+/* The part that adds the warnings, the overhead, and the fields that describe the whole profile, like `measured`. */
 void profile_merge_properties(Profile *into, const Profile *from);
 
 #endif

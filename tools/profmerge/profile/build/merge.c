@@ -44,6 +44,8 @@ void profile_merge_properties(Profile *into, const Profile *from) {
     into->sampling |= from->sampling;
     into->is_window |= from->is_window;
     into->older_runs += from->older_runs;
+    into->overhead.cpu_ns = add_u64(into->overhead.cpu_ns, from->overhead.cpu_ns);
+    into->overhead.wait_ns = add_u64(into->overhead.wait_ns, from->overhead.wait_ns);
 }
 
 void profile_merge(Profile *into, const Profile *from) {

@@ -5,7 +5,6 @@
 #include "profile/build/builder.h"
 #include "profile/import/counts.h"
 #include "profile/import/project_map.h"
-#include "profile/query.h"
 #include "profile/symbols/binary.h"
 
 #include <string.h>
@@ -20,7 +19,7 @@ typedef struct Guess {
 
 struct Module {
     Profile *profile;
-    Location everywhere; /* if its `library` is set, this is the answer for every address */
+    Location everywhere; /* if it is unplaced or overhead, this is the answer for every address */
     char *path, *fallback;
     Binary binary;
     Symbols symbols;
@@ -124,7 +123,7 @@ static Module *new_module(const Locator *locator, const ProcessFile *file, const
     module->path = xstrdup(image ? image->record->path : record->path);
     module->fallback = xformat("(%s)", path_base(module->path));
     if (record->is_runtime && !image) {
-        module->everywhere.library = xstrdup(RUNTIME_LEAF_NAME);
+        module->everywhere.is_overhead = true;
         return module;
     }
     char *kept_path = image ? build_file_path(file->path, image->record->binary_key, LINEPROF_BINARY_SUFFIX) : NULL;
@@ -232,7 +231,7 @@ static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrow
 }
 
 const Location *module_locate(Module *module, const ProcessFile *file, uint64_t address) {
-    if (module->everywhere.library)
+    if (module->everywhere.unplaced || module->everywhere.is_overhead)
         return &module->everywhere;
     size_t index = map_number(&module->guess_by_address, &address, sizeof address);
     if (index == module->guess_count)

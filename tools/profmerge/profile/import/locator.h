@@ -10,6 +10,7 @@ typedef struct {
     size_t frame_count;
     bool own;             /* the instruction belongs to the last of those lines, and is not library code */
     bool unplaced;        /* it may be project code, but its line is unknown, so no line may be charged */
+    bool is_overhead;     /* it is in lineprof's own runtime */
     const char *symbol;   /* of the machine function; null if it has none */
     char *library;        /* the library function's name; null if own or not known */
     const char *fallback; /* a name for when nothing better is found */

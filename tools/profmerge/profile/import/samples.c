@@ -117,6 +117,7 @@ static bool is_inside_mpi(const Paths *paths, uint32_t top_site, const Location 
 
 void sampler_add_samples(Sampler *sampler, Process *process) {
     const ProcessFile *file = sampler->paths->file;
+    Overhead *overhead = &sampler->paths->profile->overhead;
     for (size_t i = 0; i < file->sample_count; i++) {
         const struct lineprof_raw_sample *sample = &file->samples[i];
         if (sample->count == 0)
@@ -127,7 +128,10 @@ void sampler_add_samples(Sampler *sampler, Process *process) {
             cost[MEASURE_OWN_NS] = sample->user_ns;
         else
             cost[MEASURE_LIBRARY_NS] = sample->user_ns;
-        charge(sampler, path_to_function(sampler->paths, sample, location), sample->site, location, cost);
+        if (location->is_overhead)
+            overhead->cpu_ns = add_u64(overhead->cpu_ns, add_u64(sample->user_ns, sample->system_ns));
+        else
+            charge(sampler, path_to_function(sampler->paths, sample, location), sample->site, location, cost);
         process->samples = add_u64(process->samples, sample->count);
         if (is_inside_mpi(sampler->paths, sample->site, location))
             process->mpi_ns = add_u64(process->mpi_ns, add_u64(sample->user_ns, sample->system_ns));
@@ -148,6 +152,11 @@ void sampler_add_wait(void *context, const uint32_t *sites, size_t depth, uint64
     const ProcessFile *file = sampler->paths->file;
     uint32_t module = pc ? module_at(file, pc) : 0;
     const Location *location = module ? locate(sampler, module, pc) : &inside_the_call;
+    if (location->is_overhead) {
+        Overhead *overhead = &sampler->paths->profile->overhead;
+        overhead->wait_ns = add_u64(overhead->wait_ns, wait_ns);
+        return;
+    }
     StackTop top = {.count = min_u64(depth, MAX_INLINED_SITES)};
     for (size_t i = 0; i < top.count; i++)
         top.sites[i] = sites[depth - 1 - i];

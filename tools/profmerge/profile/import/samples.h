@@ -1,4 +1,4 @@
-/* Charges one process's sampled CPU time and its wait time to calling paths. */
+/* Charges one process's sampled CPU time and its wait time to calling paths, or to the profile's overhead. */
 #ifndef PROFMERGE_PROFILE_IMPORT_SAMPLES_H
 #define PROFMERGE_PROFILE_IMPORT_SAMPLES_H
 

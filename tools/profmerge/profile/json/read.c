@@ -6,6 +6,7 @@
 #include "base/text/json_scan.h"
 #include "profile/build/builder.h"
 #include "profile/json/row.h"
+#include "profile/json/runtime_leaves.h"
 
 #include <inttypes.h>
 #include <lineprof/source_text.h>
@@ -151,11 +152,12 @@ static bool read_warning(Reader *reader, cJSON *json) {
 }
 
 /* The top-level members that are read. A table comes after those that it refers to. */
-enum { MEMBER_FORMAT, MEMBER_VERSION, MEMBER_SAMPLING, FIRST_TABLE };
+enum { MEMBER_FORMAT, MEMBER_VERSION, MEMBER_SAMPLING, MEMBER_OVERHEAD, FIRST_TABLE };
 static const Member members[] = {
     {.name = "format"},
     {.name = "version"},
     {.name = "sampling"},
+    {.name = "overhead"}, /* left out if there is none */
     {"measured", .read_row = read_measured},
     {"warnings", .read_row = read_warning},
     {"files", .read_row = read_file},
@@ -219,9 +221,22 @@ static bool read_table(Reader *reader, JsonSpan text, const Member *member) {
     return scanned_well(reader, &scan);
 }
 
+static bool read_overhead(Reader *reader, JsonSpan text) {
+    if (text.at) {
+        reader->where = text.at;
+        cJSON *json = parse(text, reader->error);
+        bool ok = json && row_read(&reader->rows, &overhead_schema, json, &reader->profile->overhead);
+        cJSON_Delete(json);
+        if (!ok)
+            return false;
+    }
+    runtime_leaves_to_overhead(reader->profile);
+    return true;
+}
+
 static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]) {
     for (size_t i = 0; i < COUNT_OF(members); i++)
-        if (!found[i].at)
+        if (!found[i].at && i != MEMBER_OVERHEAD)
             return fail(reader->error, "\"%s\" is missing", members[i].name);
     cJSON *sampling = parse(found[MEMBER_SAMPLING], NULL);
     reader->where = found[MEMBER_SAMPLING].at;
@@ -230,7 +245,7 @@ static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]
     cJSON_Delete(sampling);
     for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++)
         ok = read_table(reader, found[i], &members[i]);
-    return ok;
+    return ok && read_overhead(reader, found[MEMBER_OVERHEAD]);
 }
 
 /* 0 if it is missing or no whole number. */

@@ -86,6 +86,9 @@ __attribute__((constructor)) static void complete_schemas(void) {
     add_measure_fields(node_fields, &node_schema.field_count, OWNER_PATH, offsetof(Node, values));
 }
 
+static const Field overhead_fields[] = {FIGURE(Overhead, cpu_ns), FIGURE(Overhead, wait_ns)};
+const Schema overhead_schema = SCHEMA(Overhead, overhead_fields);
+
 static const Field gauge_fields[] = {
     FIELD(Gauge, peak, FIELD_U64, REQUIRED), FIELD(Gauge, mean, FIELD_U64, REQUIRED),
     FIELD(Gauge, n, FIELD_U64, REQUIRED),    FIELD(Gauge, begin, FIELD_U64, REQUIRED),

@@ -241,6 +241,8 @@ static cJSON *head_json(const Profile *profile) {
     }
     for (size_t i = 0; i < profile->warning_count; i++)
         json_add_text(warnings, NULL, profile->warnings[i]);
+    if (profile->overhead.cpu_ns || profile->overhead.wait_ns)
+        add_fields(json_add_object(head, "overhead"), &overhead_schema, &profile->overhead);
     return head;
 }
 

@@ -225,6 +225,8 @@ bool profile_subtract(Profile *profile, const Profile *snapshot, const char *nam
     forget_maxima(profile);
     subtract_nodes(&s);
     subtract_processes(&s);
+    take(&profile->overhead.cpu_ns, snapshot->overhead.cpu_ns);
+    take(&profile->overhead.wait_ns, snapshot->overhead.wait_ns);
     profile_add_warning(profile,
                         "figures cover the time since %s: a line's live bytes are its growth, and only peaks "
                         "set in that time are shown",

@@ -74,13 +74,18 @@ static Suspect examine(const Search *search, uint32_t row) {
     return suspect;
 }
 
+/* The CPU time that the program would have taken without lineprof's hooks. */
+static uint64_t program_cpu_ns(const Search *search) {
+    return subtract_u64(search->totals.cpu_ns, search->profile->overhead.cpu_ns);
+}
+
 static bool sampled_matters(const Search *search, const Suspect *suspect, uint64_t time_ns) {
     return suspect->line->values[MEASURE_SAMPLES] >= FEWEST_SAMPLES &&
-           share_of(time_ns, search->totals.cpu_ns) >= least_share;
+           share_of(time_ns, program_cpu_ns(search)) >= least_share;
 }
 
 static bool estimate_matters(const Search *search, double estimate_ns) {
-    return estimate_ns >= least_share * (double)search->totals.cpu_ns;
+    return estimate_ns >= least_share * (double)program_cpu_ns(search);
 }
 
 static uint32_t heaviest_path(const Search *search, const Suspect *suspect, Measure column) {

@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/text/demangle.h"
 #include "base/text/text.h"
-#include "profile/query.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -73,8 +72,6 @@ static bool is_among(const char *name, const char *patterns) {
 CallKind call_kind(const char *name) {
     if (!name)
         return CALL_OTHER;
-    if (strcmp(name, RUNTIME_LEAF_NAME) == 0)
-        return CALL_ALLOCATE;
     char *plain = plain_name(name);
     size_t i = 0;
     while (i < COUNT_OF(kinds) && !is_among(plain, kinds[i].patterns))

@@ -59,10 +59,12 @@ static void add_times(const Profile *profile, Totals *totals) {
     free(processes);
 
     /* The clocks of a process that is running or was killed can lag behind its samples. */
-    if (profile->totals[MEASURE_CPU_NS] > add_u64(totals->user_ns, totals->system_ns)) {
-        totals->user_ns = add_u64(profile->totals[MEASURE_OWN_NS], profile->totals[MEASURE_LIBRARY_NS]);
+    uint64_t sampled_ns = add_u64(profile->totals[MEASURE_CPU_NS], profile->overhead.cpu_ns);
+    if (sampled_ns > add_u64(totals->user_ns, totals->system_ns)) {
         totals->system_ns = profile->totals[MEASURE_SYSTEM_NS];
+        totals->user_ns = subtract_u64(sampled_ns, totals->system_ns);
     }
+    totals->overhead_share = sampled_ns ? share_of(profile->overhead.cpu_ns, sampled_ns) : NAN;
     totals->cpu_ns = add_u64(totals->user_ns, totals->system_ns);
     totals->cores_used = totals->wall_ns && totals->cpu_ns ? share_of(totals->cpu_ns, totals->wall_ns) : NAN;
 }

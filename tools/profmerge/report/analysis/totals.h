@@ -9,6 +9,7 @@ typedef struct {
     uint64_t wall_ns;   /* during which any process ran; 0 if that is not known */
     bool wall_is_least; /* wall_ns is a lower bound: a process was killed, and no watcher saw when */
     uint64_t user_ns, system_ns, cpu_ns;
+    double overhead_share; /* of all sampled CPU time, the overhead included */
     double cores_used;
     uint32_t cores; /* the most that a process could run on */
 

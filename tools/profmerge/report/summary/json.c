@@ -149,6 +149,9 @@ void summary_print_json(const View *view) {
     json_add_bool(root, "wall_is_lower_bound", totals.wall_is_least);
     json_add_double(root, "cores_used", totals.cores_used);
     view_add_known(root, "cores", totals.cores, totals.cores);
+    view_add_known(root, "overhead_ns", profile->sampling, profile->overhead.cpu_ns);
+    json_add_double(root, "overhead_share", totals.overhead_share);
+    view_add_known(root, "overhead_wait_ns", profile_measured(profile, MEASURE_WAIT_NS), profile->overhead.wait_ns);
     add_columns(profile, root);
     if (totals.heap_process) {
         cJSON *heap =

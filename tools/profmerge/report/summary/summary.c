@@ -133,6 +133,19 @@ static void print_samples(Sheet *sheet) {
     end_row(sheet, "Waiting");
 }
 
+static void print_overhead(Sheet *sheet) {
+    const Overhead *overhead = &sheet->view->profile->overhead;
+    if (overhead->cpu_ns) {
+        add_figure(sheet, "", QUANTITY_TIME, overhead->cpu_ns, " CPU");
+        buffer_format(&sheet->text, " (%s of all)", format_share(sheet->totals.overhead_share).text);
+    }
+    if (overhead->wait_ns)
+        add_figure(sheet, overhead->cpu_ns ? " and " : "", QUANTITY_TIME, overhead->wait_ns, " blocked");
+    if (sheet->text.size)
+        buffer_add_text(&sheet->text, " in lineprof's own hooks, left out of every line and share");
+    end_row(sheet, "Overhead");
+}
+
 static void print_peak(Sheet *sheet) {
     if (!sheet->totals.heap_peak)
         return;
@@ -212,6 +225,7 @@ void summary_print_totals(const View *view) {
     print_endings(&sheet);
     print_time(&sheet);
     print_samples(&sheet);
+    print_overhead(&sheet);
     print_heap(&sheet);
     print_copies(&sheet);
     add_memory_gauge(&sheet, sheet.totals.rss_process ? &sheet.totals.rss_process->rss : NULL, sheet.totals.rss_peak);
