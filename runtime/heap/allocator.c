@@ -26,14 +26,10 @@ static bool hooks_failed;
         heap_free(block, second, third, real_##name);                     \
     }
 
-/* A null result means that the call failed and the old block is still there, unless the size was 0. */
-#define RESIZING_HOOK(name, size, is_zero)                                 \
-    static void *(*real_##name)(void *, size_t, size_t);                   \
-    static void *hooked_##name(void *block, size_t second, size_t third) { \
-        Resize resize = heap_begin_resize(block);                          \
-        void *moved = real_##name(block, second, third);                   \
-        heap_end_resize(&resize, moved, size, moved || (is_zero));         \
-        return moved;                                                      \
+#define RESIZING_HOOK(name, size, is_zero)                                    \
+    static ResizeFunction real_##name;                                        \
+    static void *hooked_##name(void *block, size_t second, size_t third) {    \
+        return heap_resize(block, second, third, size, is_zero, real_##name); \
     }
 
 ALLOCATING_HOOK(malloc, first)

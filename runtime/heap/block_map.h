@@ -22,6 +22,8 @@
 #define BLOCK_MAP_SIZE_BITS 12
 #define BLOCK_MAP_LARGE ((UINT32_C(1) << BLOCK_MAP_SIZE_BITS) - 1)
 
+#define BLOCK_MAP_LARGE_OFFSET_MASK ((UINT64_C(1) << BLOCK_MAP_LARGE_SHIFT) - 1)
+
 _Static_assert(BLOCK_MAP_LARGE >= 1 << BLOCK_MAP_LARGE_SHIFT, "two large blocks never share an element of `large`");
 _Static_assert(ARCH_ADDRESS_BITS + BLOCK_MAP_LARGE_SHIFT <= 64, "any size fits in an element of `large`");
 
@@ -72,21 +74,72 @@ ALWAYS_INLINE BlockLeaf *block_map_find_leaf(BlockMap *map, uintptr_t address, b
     return LIKELY(middle) ? OBSERVE(*block_map_leaf_link(middle, address)) : NULL;
 }
 
-ALWAYS_INLINE uint32_t *block_map_entry_in(BlockLeaf *leaf, uintptr_t address, bool is_compact) {
+/* Where the map notes a block that starts at some address. */
+typedef struct {
+    uint32_t *entry;
+    uint64_t *large;
+} BlockSlot;
+
+ALWAYS_INLINE bool block_map_slot_in(BlockMap *map, uintptr_t address, bool is_compact, BlockSlot *slot) {
+    BlockLeaf *leaf = block_map_find_leaf(map, address, is_compact);
+    if (UNLIKELY(!leaf))
+        return false;
     unsigned shift = is_compact ? BLOCK_MAP_COMPACT_SHIFT : BLOCK_MAP_EXACT_SHIFT;
-    return LIKELY(leaf) ? &leaf->entries[address_bits(address, shift, BLOCK_MAP_LEAF_SHIFT)] : NULL;
+    slot->entry = &leaf->entries[address_bits(address, shift, BLOCK_MAP_LEAF_SHIFT)];
+    slot->large = &leaf->large[address_bits(address, BLOCK_MAP_LARGE_SHIFT, BLOCK_MAP_LEAF_SHIFT)];
+    return true;
 }
 
-/* The entry for an address. Null if its leaf has not been made, because no block has been near it. */
-ALWAYS_INLINE uint32_t *block_map_find_entry(BlockMap *map, uintptr_t address) {
-    if (LIKELY(map->is_compact))
-        return block_map_entry_in(block_map_find_leaf(map, address, true), address, true);
-    return block_map_entry_in(block_map_find_leaf(map, address, false), address, false);
+/* False if the address's leaf has not been made, because no block has been near it. */
+ALWAYS_INLINE bool block_map_find_slot(BlockMap *map, uintptr_t address, BlockSlot *slot) {
+    return LIKELY(map->is_compact) ? block_map_slot_in(map, address, true, slot)
+                                   : block_map_slot_in(map, address, false, slot);
+}
+
+/* Whether a new block of this size would find the slot empty. If not, see block_map_evict. */
+ALWAYS_INLINE bool block_slot_is_free(BlockSlot slot, uint64_t size) {
+    return !*slot.entry && (size < BLOCK_MAP_LARGE || !*slot.large);
+}
+
+ALWAYS_INLINE void block_slot_fill(BlockSlot slot, uintptr_t address, Block block) {
+    bool is_large = block.size >= BLOCK_MAP_LARGE;
+    if (is_large)
+        *slot.large = block.size << BLOCK_MAP_LARGE_SHIFT | (address & BLOCK_MAP_LARGE_OFFSET_MASK);
+    *slot.entry = block_map_entry_for(block.context, is_large ? BLOCK_MAP_LARGE : (uint32_t)block.size);
+}
+
+/* These two need a slot whose entry is not 0. */
+ALWAYS_INLINE Block block_slot_read(BlockSlot slot) {
+    Block block = {block_map_entry_context(*slot.entry), *slot.entry & BLOCK_MAP_LARGE};
+    if (block.size == BLOCK_MAP_LARGE)
+        block.size = *slot.large >> BLOCK_MAP_LARGE_SHIFT;
+    return block;
+}
+
+ALWAYS_INLINE void block_slot_clear(BlockSlot slot) {
+    if ((*slot.entry & BLOCK_MAP_LARGE) == BLOCK_MAP_LARGE)
+        *slot.large = 0;
+    *slot.entry = 0;
+}
+
+ALWAYS_INLINE bool block_map_look_up(BlockMap *map, uintptr_t address, Block *block, bool removes) {
+    BlockSlot slot;
+    if (!block_map_find_slot(map, address, &slot) || !*slot.entry)
+        return false;
+    *block = block_slot_read(slot);
+    if (removes)
+        block_slot_clear(slot);
+    return true;
 }
 
 /* Each is false if there is no block at the address. */
-bool block_map_get(BlockMap *map, uintptr_t address, Block *block);
-bool block_map_remove(BlockMap *map, uintptr_t address, Block *block);
+ALWAYS_INLINE bool block_map_get(BlockMap *map, uintptr_t address, Block *block) {
+    return block_map_look_up(map, address, block, false);
+}
+
+ALWAYS_INLINE bool block_map_remove(BlockMap *map, uintptr_t address, Block *block) {
+    return block_map_look_up(map, address, block, true);
+}
 
 /* Removes an old block that has the entry which a new block needs. The allocator has reused its memory, so it must
  * have been freed without our seeing it. False if there is no such block. */

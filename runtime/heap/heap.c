@@ -7,6 +7,7 @@
 #include "core/contexts.h"
 #include "core/fork_check.h"
 #include "core/pause.h"
+#include "heap/block_map.h"
 #include "heap/levels.h"
 #include "store/storage.h"
 
@@ -24,11 +25,12 @@ typedef struct {
 } Account;
 
 typedef struct HeapThread {
-    Share heap;
     struct lineprof_raw_thread *record;
     const void *last_block;
     Account *accounts; /* by context */
     uint32_t account_limit;
+    uint64_t largest_block; /* of the large blocks that the present thread has allocated */
+    Share heap;
     Share *lines;
     Map lines_by_level;
     TableWriter tallies;
@@ -82,8 +84,10 @@ static HeapThread *own_books(void) {
     Thread *thread = thread_meet();
     if (thread && !thread->heap)
         make_heap_thread(thread);
-    if (thread && !thread->is_finished)
+    if (thread && thread->heap && !thread->is_finished) {
+        thread->heap->largest_block = 0; /* the books may have served an earlier thread */
         quick = thread->heap;
+    }
     return thread ? thread->heap : NULL;
 }
 
@@ -150,6 +154,8 @@ ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint32_t co
     struct lineprof_raw_thread *record = books->record;
     struct lineprof_raw_tally *tally = account->tally;
     Share *line = account->line;
+    if (size >= BLOCK_MAP_LARGE && size > books->largest_block)
+        books->largest_block = size;
     tally->allocs++;
     tally->alloc_bytes += size;
     int64_t line_bytes = share_add(line, size);
@@ -171,8 +177,8 @@ ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t si
 }
 
 static OUT_OF_LINE void update_shares(HeapThread *books, Share *line) {
-    share_update(line);
-    share_update(&books->heap);
+    share_update(line, books->largest_block);
+    share_update(&books->heap, books->largest_block);
     if (books != quick) { /* a finished thread may be gone before it comes here again */
         share_hand_in(line);
         share_hand_in(&books->heap);
@@ -225,6 +231,11 @@ static bool is_recording(void) {
     return wiped_page.records_heap;
 }
 
+static void count_resize(struct lineprof_raw_tally *tally, size_t size) {
+    tally->reallocs++;
+    tally->realloc_bytes += size;
+}
+
 static void record_block(BlockMap *map, const void *address, size_t size, bool is_resized) {
     if (!address || !is_recording())
         return;
@@ -242,24 +253,8 @@ static void record_block(BlockMap *map, const void *address, size_t size, bool i
     books->last_block = address;
     if (charge(books, account, context, size) || books != quick)
         update_shares(books, account->line);
-    if (is_resized) {
-        account->tally->reallocs++;
-        account->tally->realloc_bytes += size;
-    }
-}
-
-Resize heap_begin_resize(const void *block) {
-    Resize resize = {.address = block};
-    resize.is_recorded = block && block_map_remove(&heap_blocks, (uintptr_t)block, &resize.block);
-    return resize;
-}
-
-void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool is_freed) {
-    if (resize->is_recorded && is_freed)
-        release(resize->block);
-    else if (resize->is_recorded)
-        block_map_put(&heap_blocks, (uintptr_t)resize->address, resize->block);
-    record_block(&heap_blocks, moved, size, resize->address != NULL);
+    if (is_resized)
+        count_resize(account->tally, size);
 }
 
 static BlockMap *map_of_source(enum lineprof_block_source source) {
@@ -279,13 +274,44 @@ void heap_free_reported(const void *block, enum lineprof_block_source source) {
     forget(map, block);
 }
 
-/* The short way, for small blocks of contexts that the thread has used before. It changes nothing until it knows
- * that it applies, and leaves every other case to the general way by a tail call. It looks up the account before it
- * calls the allocator, so that the processor can overlap the two. */
+/* The short way, for contexts that the thread has used before. It changes nothing until it knows that it applies, and
+ * leaves every other case to the general way. It looks up the account before it calls the allocator, so that the
+ * processor can overlap the two. It is compiled once for small blocks and once for large ones, which keeps the code for
+ * the small ones short. */
 
-OUT_OF_LINE void *heap_allocated(void *block, size_t size) {
-    record_block(&heap_blocks, block, size, false);
-    return block;
+/* What the calling thread needs to book a block on its present path. */
+typedef struct {
+    HeapThread *books;
+    Account account;
+    uint32_t context;
+} Booking;
+
+ALWAYS_INLINE bool prepare_booking(Booking *booking) {
+    HeapThread *books = quick;
+    Path path;
+    if (UNLIKELY(!books || !wiped_page.records_heap || !known_path(&books->record->stack, &books->memo, &path)))
+        return false;
+    const Account *known = known_account(books, path.context);
+    if (UNLIKELY(!known))
+        return false;
+    *booking = (Booking){books, *known, path.context};
+    return true;
+}
+
+/* Notes a new block in the map. False if that takes the general way. */
+ALWAYS_INLINE bool enter_block(const Booking *booking, const void *block, size_t size) {
+    BlockSlot slot;
+    if (UNLIKELY(quick != booking->books || !wiped_page.records_heap || !block || size >> ARCH_ADDRESS_BITS ||
+                 !block_map_find_slot(&heap_blocks, (uintptr_t)block, &slot) || !block_slot_is_free(slot, size)))
+        return false;
+    block_slot_fill(slot, (uintptr_t)block, (Block){booking->context, size});
+    booking->books->last_block = block;
+    return true;
+}
+
+/* glibc is built on no other allocator. */
+ALWAYS_INLINE bool is_recorded_below(const HeapThread *books, const void *block, size_t size) {
+    return !heap_blocks.is_compact && is_passed_on(books, block, size);
 }
 
 static OUT_OF_LINE void *update_and_return(void *block, Share *line) {
@@ -293,30 +319,49 @@ static OUT_OF_LINE void *update_and_return(void *block, Share *line) {
     return block;
 }
 
+static OUT_OF_LINE void *record_the_general_way(void *block, size_t size) {
+    record_block(&heap_blocks, block, size, false);
+    return block;
+}
+
 static OUT_OF_LINE void *allocate_the_general_way(size_t first, size_t second, size_t third, size_t size,
                                                   AllocateFunction real) {
-    return heap_allocated(real(first, second, third), size);
+    return record_the_general_way(real(first, second, third), size);
+}
+
+ALWAYS_INLINE void *book_block(const Booking *booking, void *block, size_t size) {
+    if (UNLIKELY(!enter_block(booking, block, size)))
+        return record_the_general_way(block, size);
+    if (UNLIKELY(charge(booking->books, &booking->account, booking->context, size)))
+        return update_and_return(block, booking->account.line);
+    return block;
+}
+
+void *heap_allocated(void *block, size_t size) {
+    Booking booking;
+    if (!prepare_booking(&booking))
+        return record_the_general_way(block, size);
+    return is_recorded_below(booking.books, block, size) ? block : book_block(&booking, block, size);
+}
+
+ALWAYS_INLINE void *allocate(size_t first, size_t second, size_t third, size_t size, AllocateFunction real) {
+    Booking booking;
+    if (UNLIKELY(!prepare_booking(&booking)))
+        return allocate_the_general_way(first, second, third, size, real);
+    void *block = real(first, second, third);
+    if (UNLIKELY(size >= BLOCK_MAP_LARGE && is_recorded_below(booking.books, block, size)))
+        return block;
+    return book_block(&booking, block, size);
+}
+
+static OUT_OF_LINE void *allocate_large(size_t first, size_t second, size_t third, size_t size, AllocateFunction real) {
+    return allocate(first, second, third, size, real);
 }
 
 void *heap_allocate(size_t first, size_t second, size_t third, size_t size, AllocateFunction real) {
-    HeapThread *books = quick;
-    Path path;
-    if (UNLIKELY(!books || !wiped_page.records_heap || size >= BLOCK_MAP_LARGE ||
-                 !known_path(&books->record->stack, &books->memo, &path)))
-        return allocate_the_general_way(first, second, third, size, real);
-    uint32_t context = path.context;
-    const Account *known = known_account(books, context);
-    if (UNLIKELY(!known))
-        return allocate_the_general_way(first, second, third, size, real);
-    Account account = *known;
-
-    void *block = real(first, second, third);
-    uint32_t *entry = block_map_find_entry(&heap_blocks, (uintptr_t)block);
-    if (UNLIKELY(quick != books || !wiped_page.records_heap || !block || !entry || *entry))
-        return heap_allocated(block, size);
-    *entry = block_map_entry_for(context, (uint32_t)size);
-    books->last_block = block;
-    return UNLIKELY(charge(books, &account, context, size)) ? update_and_return(block, account.line) : block;
+    if (UNLIKELY(size >= BLOCK_MAP_LARGE))
+        return allocate_large(first, second, third, size, real);
+    return allocate(first, second, third, size, real);
 }
 
 static OUT_OF_LINE void free_the_general_way(void *block, size_t second, size_t third, FreeFunction real) {
@@ -324,24 +369,62 @@ static OUT_OF_LINE void free_the_general_way(void *block, size_t second, size_t 
     real(block, second, third);
 }
 
-void heap_free(void *block, size_t second, size_t third, FreeFunction real) {
-    uint32_t *entry = block_map_find_entry(&heap_blocks, (uintptr_t)block);
-    uint32_t value = entry ? *entry : 0;
-    if (UNLIKELY(!value)) {
-        real(block, second, third);
-        return;
-    }
+ALWAYS_INLINE void free_in_slot(void *block, size_t second, size_t third, FreeFunction real, BlockSlot slot) {
     HeapThread *books = quick;
-    uint32_t size = value & BLOCK_MAP_LARGE;
-    const Account *known =
-        LIKELY(books && size != BLOCK_MAP_LARGE) ? known_account(books, block_map_entry_context(value)) : NULL;
+    Block found = block_slot_read(slot);
+    const Account *known = LIKELY(books) ? known_account(books, found.context) : NULL;
     if (UNLIKELY(!known)) {
         free_the_general_way(block, second, third, real);
         return;
     }
     Account account = *known;
-    *entry = 0;
+    block_slot_clear(slot);
     real(block, second, third);
-    if (UNLIKELY(credit(books, &account, size)))
+    if (UNLIKELY(credit(books, &account, found.size)))
         update_shares(books, account.line);
+}
+
+static OUT_OF_LINE void free_large(void *block, size_t second, size_t third, FreeFunction real, BlockSlot slot) {
+    free_in_slot(block, second, third, real, slot);
+}
+
+void heap_free(void *block, size_t second, size_t third, FreeFunction real) {
+    BlockSlot slot;
+    if (UNLIKELY(!block_map_find_slot(&heap_blocks, (uintptr_t)block, &slot) || !*slot.entry))
+        real(block, second, third);
+    else if (UNLIKELY((*slot.entry & BLOCK_MAP_LARGE) == BLOCK_MAP_LARGE))
+        free_large(block, second, third, real, slot);
+    else
+        free_in_slot(block, second, third, real, slot);
+}
+
+/* Books a realloc whose old block has been taken out of the map. `old` is null if that block was never recorded. */
+static OUT_OF_LINE void *end_resize(const void *block, const Block *old, void *moved, size_t size, bool is_zero) {
+    if (old && (moved || is_zero))
+        release(*old);
+    else if (old)
+        block_map_put(&heap_blocks, (uintptr_t)block, *old);
+    record_block(&heap_blocks, moved, size, block != NULL);
+    return moved;
+}
+
+/* The short way books both blocks before it updates a share, so a buffer that grows a little seldom needs an update. */
+void *heap_resize(void *block, size_t second, size_t third, size_t size, bool is_zero, ResizeFunction real) {
+    Block old;
+    if (!block || !block_map_remove(&heap_blocks, (uintptr_t)block, &old))
+        return end_resize(block, NULL, real(block, second, third), size, is_zero);
+    Booking booking;
+    const Account *known = prepare_booking(&booking) ? known_account(booking.books, old.context) : NULL;
+    void *moved = real(block, second, third);
+    if (UNLIKELY(!known || is_recorded_below(booking.books, moved, size) || !enter_block(&booking, moved, size)))
+        return end_resize(block, &old, moved, size, is_zero);
+    HeapThread *books = booking.books;
+    credit(books, known, old.size);
+    bool is_high = charge(books, &booking.account, booking.context, size);
+    count_resize(booking.account.tally, size);
+    if (UNLIKELY(share_is_low(known->line)))
+        update_shares(books, known->line);
+    if (UNLIKELY(is_high || share_is_low(&books->heap)))
+        update_shares(books, booking.account.line);
+    return moved;
 }

@@ -5,7 +5,6 @@
 #define LINEPROF_RUNTIME_HEAP_H
 
 #include "core/threads.h"
-#include "heap/block_map.h"
 
 /* Starts recording. `is_glibc` says that every block of the heap comes from glibc's allocator. */
 void heap_start(bool is_glibc);
@@ -24,15 +23,10 @@ void *heap_allocate(size_t first, size_t second, size_t third, size_t size, Allo
 typedef void (*FreeFunction)(void *block, size_t second, size_t third);
 void heap_free(void *block, size_t second, size_t third, FreeFunction real);
 
-/* Call these before and after a realloc. `moved` is its result, and `is_freed` says whether the old block is gone. */
-typedef struct {
-    const void *address;
-    bool is_recorded;
-    Block block;
-} Resize;
-
-Resize heap_begin_resize(const void *block);
-void heap_end_resize(const Resize *resize, const void *moved, size_t size, bool is_freed);
+/* Resizes a block to `size` bytes with `real`, which may take fewer arguments than it is given. A null result means
+ * that the call failed and the old block is still there, unless `is_zero` says that the call was asked to free it. */
+typedef void *(*ResizeFunction)(void *block, size_t second, size_t third);
+void *heap_resize(void *block, size_t second, size_t third, size_t size, bool is_zero, ResizeFunction real);
 
 /* lineprof_runtime.block_allocated and block_freed. */
 void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source);

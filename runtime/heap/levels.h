@@ -2,15 +2,20 @@
  * for each block.
  *
  * A level is the sum of a common part and one *share* for each thread. A thread changes only its own share, which it
- * keeps between 0 and SHARE_LIMIT by moving bytes to or from the common part. To find a peak, a thread adds its own
- * share to the common part. That sum is never too high. It is exact with one thread, and is low by at most
- * SHARE_LIMIT for each other thread. */
+ * keeps between 0 and that share's *room* by moving bytes to or from the common part. To find a peak, a thread adds
+ * its own share to the common part. That sum is never too high. It is exact with one thread, and is otherwise low by
+ * at most the room of each other thread.
+ *
+ * The room is FIRST_ROOM at first. A thread that allocates and frees a larger block over and over would then write to
+ * the common part on every call. So while a share *churns*, which means that it moves bytes back and forth at a high
+ * rate, its room keeps doubling, up to twice the largest block that the thread has allocated. A program that seldom
+ * allocates a large block keeps the small room, and with it the more exact peaks and timelines. */
 #ifndef LINEPROF_RUNTIME_LEVELS_H
 #define LINEPROF_RUNTIME_LEVELS_H
 
 #include "heap/timeline.h"
 
-#define SHARE_LIMIT (64 * 1024)
+#define FIRST_ROOM (INT64_C(64) * 1024)
 
 typedef struct Level {
     int64_t common;
@@ -24,12 +29,29 @@ typedef struct Level {
     Timeline timeline;
 } Level;
 
+/* The values of the common part that a share has seen over some moves. */
+typedef struct {
+    int64_t low, high;
+} Range;
+
+/* A share's moves are judged in *series* of a fixed number. */
+typedef struct {
+    uint64_t start_ns;
+    Range range, previous_range;
+    uint32_t moves;
+    uint32_t returns; /* the moves that left the common part within `previous_range` */
+} Series;
+
 typedef struct Share {
     int64_t bytes;
     Level *level;
     int64_t limit;     /* when `bytes` passes this, the share needs share_update */
     int64_t next_note; /* the timeline gets a point when the thread sees this much */
     struct Share *next_of_level, *next_of_thread;
+    int64_t room;
+    int64_t drift;    /* what it has moved to the common part, or from it if negative, since the direction changed */
+    bool is_churning; /* judged by the last whole series */
+    Series series;
 } Share;
 
 /* These four need the tables' lock. A site stands for its innermost line, and site 0 for all that is
@@ -51,15 +73,21 @@ ALWAYS_INLINE bool share_is_high(const Share *share) {
     return share->bytes > share->limit;
 }
 
+ALWAYS_INLINE bool share_is_low(const Share *share) {
+    return share->bytes < 0;
+}
+
 /* Takes off a block, and says whether the share needs an update. */
 ALWAYS_INLINE bool share_subtract(Share *share, uint64_t size) {
     return (share->bytes -= (int64_t)size) < 0;
 }
 
-/* Brings a share back within its bounds, and the timeline up to date. Takes the tables' lock if need be. */
-void share_update(Share *share);
+/* Brings a share back within its bounds, and the timeline up to date. `largest_block` is the size of the largest
+ * block that the thread has allocated, or less. Takes the tables' lock if need be. */
+void share_update(Share *share, uint64_t largest_block);
 
-/* Moves all of a share to the common part, for a thread that has finished. */
+/* Moves all of a share to the common part, for a thread that has finished. The next thread to have the share starts
+ * with the first room. */
 void share_hand_in(Share *share);
 
 void levels_restart_in_child(void);
