@@ -96,6 +96,17 @@ ALWAYS_INLINE bool block_map_find_slot(BlockMap *map, uintptr_t address, BlockSl
                                    : block_map_slot_in(map, address, false, slot);
 }
 
+/* Starts to fetch the entries around a slot. Small blocks that are allocated or freed one after another mostly lie
+ * close together, and with a large heap the wait for an entry is otherwise most of the hooks' time. */
+ALWAYS_INLINE void block_slot_fetch_neighbours(BlockSlot slot) {
+    uintptr_t entry = (uintptr_t)slot.entry;
+    for (size_t distance = ARCH_CACHE_LINE_BYTES; distance <= 2 * ARCH_CACHE_LINE_BYTES;
+         distance += ARCH_CACHE_LINE_BYTES) {
+        __builtin_prefetch((const void *)(entry + distance));
+        __builtin_prefetch((const void *)(entry - distance));
+    }
+}
+
 /* Whether a new block of this size would find the slot empty. If not, see block_map_evict. */
 ALWAYS_INLINE bool block_slot_is_free(BlockSlot slot, uint64_t size) {
     return !*slot.entry && (size < BLOCK_MAP_LARGE || !*slot.large);

@@ -304,6 +304,8 @@ ALWAYS_INLINE bool enter_block(const Booking *booking, const void *block, size_t
     if (UNLIKELY(quick != booking->books || !wiped_page.records_heap || !block || size >> ARCH_ADDRESS_BITS ||
                  !block_map_find_slot(&heap_blocks, (uintptr_t)block, &slot) || !block_slot_is_free(slot, size)))
         return false;
+    if (size < BLOCK_MAP_LARGE)
+        block_slot_fetch_neighbours(slot);
     block_slot_fill(slot, (uintptr_t)block, (Block){booking->context, size});
     booking->books->last_block = block;
     return true;
@@ -379,6 +381,8 @@ ALWAYS_INLINE void free_in_slot(void *block, size_t second, size_t third, FreeFu
     }
     Account account = *known;
     block_slot_clear(slot);
+    if (found.size < BLOCK_MAP_LARGE)
+        block_slot_fetch_neighbours(slot);
     real(block, second, third);
     if (UNLIKELY(credit(books, &account, found.size)))
         update_shares(books, account.line);
