@@ -124,14 +124,16 @@ static int64_t lesser(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-/* Where to put a share that has passed one of its bounds. The first move in a direction goes just to that bound, so
- * that a cycle which fits in the room, such as two blocks that are allocated and then freed, comes to lie within it.
- * Further moves in that direction go further, up to the middle, so that steady growth needs few of them. */
+/* Where to put a share that has passed one of its bounds. The first two moves in a direction go just to that
+ * bound, so that a cycle which fits in the room, such as two blocks that are allocated and then freed, comes to lie
+ * within it. Later moves in that direction go further, up to the middle, so that steady growth needs few of them. */
 static int64_t choose_bytes(Share *share) {
     bool is_high = share->bytes > 0;
-    if (is_high != (share->drift > 0))
+    if (is_high != (share->drift > 0)) {
         share->drift = 0;
-    int64_t margin = lesser(2 * __builtin_llabs(share->drift), share->room / 2);
+        share->drift_moves = 0;
+    }
+    int64_t margin = ++share->drift_moves > 2 ? lesser(2 * __builtin_llabs(share->drift), share->room / 2) : 0;
     int64_t bytes = is_high ? share->room - margin : margin;
     share->drift += share->bytes - bytes;
     return bytes;

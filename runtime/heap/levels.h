@@ -49,7 +49,10 @@ typedef struct Share {
     int64_t next_note; /* the timeline gets a point when the thread sees this much */
     struct Share *next_of_level, *next_of_thread;
     int64_t room;
-    int64_t drift;    /* what it has moved to the common part, or from it if negative, since the direction changed */
+    /* Since the direction of its moves last changed: the bytes that went to the common part, or came from it if
+     * negative, and the number of those moves. */
+    int64_t drift;
+    uint64_t drift_moves;
     bool is_churning; /* judged by the last whole series */
     Series series;
 } Share;

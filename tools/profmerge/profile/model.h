@@ -142,7 +142,7 @@ typedef struct {
     bool ended_early;            /* some thread may have stopped at an arbitrary instruction */
     bool sampled, heap_measured; /* whether this process recorded time and heap; others in the profile may differ */
     uint64_t samples;            /* those of the overhead included */
-    uint64_t mpi_ns; /* sampled CPU time inside MPI calls, where a rank spins while it waits */
+    uint64_t mpi_ns;             /* sampled CPU time inside MPI calls, where a rank spins while it waits */
     uint64_t allocs, alloc_bytes, live_bytes;
     uint64_t heap_peak;
     Place heap_peak_place; /* the line whose allocation set it */
