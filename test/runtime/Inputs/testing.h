@@ -42,6 +42,17 @@ static inline void run_in_thread(void *(*routine)(void *), void *argument) {
     REQUIRE(pthread_join(thread, NULL) == 0);
 }
 
+/* Runs `count` threads to their end. Each is given its number, and the barrier is set up for all of them. */
+static inline void run_together(void *(*routine)(void *), unsigned count, pthread_barrier_t *barrier) {
+    pthread_t threads[16];
+    REQUIRE(count <= 16 && pthread_barrier_init(barrier, NULL, count) == 0);
+    for (unsigned i = 0; i < count; i++)
+        REQUIRE(pthread_create(&threads[i], NULL, routine, (void *)(long)i) == 0);
+    for (unsigned i = 0; i < count; i++)
+        REQUIRE(pthread_join(threads[i], NULL) == 0);
+    pthread_barrier_destroy(barrier);
+}
+
 static inline void await_success(pid_t child) {
     int status = -1;
     REQUIRE(child > 0 && waitpid(child, &status, __WALL) == child && status == 0);

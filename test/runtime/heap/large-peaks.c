@@ -90,21 +90,11 @@ static void *churn_and_stay(void *unused) {
     return unused;
 }
 
-static void run_threads(void *(*routine)(void *), unsigned count) {
-    pthread_t threads[THREADS];
-    pthread_barrier_init(&barrier, NULL, count);
-    for (unsigned i = 0; i < count; i++)
-        pthread_create(&threads[i], NULL, routine, (void *)(long)i);
-    for (unsigned i = 0; i < count; i++)
-        pthread_join(threads[i], NULL);
-    pthread_barrier_destroy(&barrier);
-}
-
 int main(int argc, char **argv) {
     alone();
-    run_threads(churn_and_hold, THREADS);
-    run_threads(hold_small, THREADS);
-    run_threads(hand_over, 2);
+    run_together(churn_and_hold, THREADS, &barrier);
+    run_together(hold_small, THREADS, &barrier);
+    run_together(hand_over, 2, &barrier);
     pthread_barrier_init(&barrier, NULL, THREADS + 1);
     for (int i = 0; i < THREADS; i++)
         pthread_create(&(pthread_t){0}, NULL, churn_and_stay, NULL);

@@ -38,21 +38,11 @@ static void *hand_over(void *is_giver) {
     return NULL;
 }
 
-static void run_threads(void *(*routine)(void *), unsigned count) {
-    pthread_t threads[THREADS];
-    pthread_barrier_init(&barrier, NULL, count);
-    for (unsigned i = 0; i < count; i++)
-        pthread_create(&threads[i], NULL, routine, (void *)(long)i);
-    for (unsigned i = 0; i < count; i++)
-        pthread_join(threads[i], NULL);
-    pthread_barrier_destroy(&barrier);
-}
-
 int main(void) {
     free(wrapper(300));
     void *first = wrapper(300);
     free(wrapper(400));
     free(first);
-    run_threads(exchange, THREADS);
-    run_threads(hand_over, 2);
+    run_together(exchange, THREADS, &barrier);
+    run_together(hand_over, 2, &barrier);
 }
