@@ -79,7 +79,7 @@ double shape_edge_frequency(Shape *shape, LLVMBasicBlockRef from, unsigned succe
 
 bool host_is_library_function(Host *host, LLVMValueRef function); /* one that LLVM knows by name */
 uint32_t host_code_size(Host *host, LLVMValueRef instruction);    /* LLVM's estimate, in machine instructions */
-/* LLVM keeps its analyses of a function until it is told that the function has changed. The two host_ functions that
+/* LLVM keeps its analyses of a function until it is told that the function has changed. The host_ functions that
  * ask about one block or instruction rely on that; all others make fresh ones. */
 void host_forget_analyses(Host *host, LLVMValueRef function);
 size_t ir_loop_blocks(LLVMValueRef function); /* how many of its blocks are in a loop */
@@ -102,6 +102,8 @@ typedef struct {
 void host_visit_inner_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const InnerLoop *),
                             void (*visit)(void *, const InnerLoop *), void *context);
 bool host_is_in_inner_loop(Host *host, LLVMBasicBlockRef block);
+/* Makes LLVM decide now, and remember, whether it may assume that the innermost loop around a block ends. */
+void host_study_loop(Host *host, LLVMBasicBlockRef block);
 
 /* A function that holds a copy of one loop, for trying passes on it. `start` comes before the loop and `end` after it.
  */
@@ -131,8 +133,8 @@ LLVMBasicBlockRef ir_split_edge(LLVMBasicBlockRef from, unsigned successor);
 LLVMValueRef ir_first_insertion_point(LLVMBasicBlockRef block); /* after phis, pads and leading allocas */
 LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
-void ir_erase_terminator(LLVMBasicBlockRef block);                     /* and its entries in the successors' phis */
-void ir_erase_if_unused(LLVMValueRef value, LLVMBasicBlockRef header); /* and the phis there that only it used */
+void ir_erase_terminator(LLVMBasicBlockRef block);                /* and its entries in the successors' phis */
+void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model); /* gives it the pragmas and hints of that loop */
 /* Replaces a function that is only ever called by one with one more parameter, and returns that. The calls pass poison.
  */
 LLVMValueRef host_add_parameter(Host *host, LLVMValueRef function, LLVMTypeRef type);

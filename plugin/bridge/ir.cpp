@@ -7,7 +7,6 @@
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -42,9 +41,8 @@ void ir_erase_terminator(LLVMBasicBlockRef block) {
     unwrap(block)->getTerminator()->eraseFromParent();
 }
 
-void ir_erase_if_unused(LLVMValueRef value, LLVMBasicBlockRef header) {
-    RecursivelyDeleteTriviallyDeadInstructions(unwrap(value));
-    DeleteDeadPHIs(unwrap(header));
+void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model) {
+    unwrap<Instruction>(branch)->copyMetadata(*unwrap<Instruction>(model), {LLVMContext::MD_loop});
 }
 
 LLVMValueRef host_add_parameter(Host *host, LLVMValueRef function, LLVMTypeRef type) {

@@ -165,6 +165,15 @@ bool host_is_in_inner_loop(Host *host, LLVMBasicBlockRef block) {
     return loop && loop->isInnermost();
 }
 
+void host_study_loop(Host *host, LLVMBasicBlockRef block) {
+    Loop *loop = analysis<LoopAnalysis>(host, block).getLoopFor(unwrap(block));
+    if (!loop->getExitingBlock() || !isMustProgress(loop))
+        return;
+    ScalarEvolution &evolution = analysis<ScalarEvolutionAnalysis>(host, block);
+    evolution.forgetLoop(loop);
+    evolution.loopIsFiniteByAssumption(loop);
+}
+
 LoopCopy host_copy_loop(Host *host, const InnerLoop *inner) {
     Loop &loop = loop_of(host, inner);
     formLCSSA(loop, analysis<DominatorTreeAnalysis>(host, inner->header), &analysis<LoopAnalysis>(host, inner->header),

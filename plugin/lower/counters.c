@@ -18,10 +18,10 @@ static void add_to_counter(Lowering *lowering, LLVMValueRef marker, LLVMValueRef
         tally->counter = unit->counter_count++;
     size_t offset = offsetof(struct lineprof_slab, counters) + tally->counter * sizeof(uint64_t);
     LLVMValueRef slab = slab_before(lowering, marker);
-    if (lowering->optimizing && unit->target->fuses_addition) {
+    if (lowering->optimizing && unit->target->fuses_addition && LLVMIsAConstantInt(amount)) {
         LLVMValueRef counter = emit_offset(unit, slab, offset);
         emit_volatile_store(unit, LLVMBuildAdd(unit->builder, emit_volatile_load(unit, counter), amount, ""), counter);
-    } else { /* the back end would make three instructions of the above */
+    } else { /* the back end would make three instructions of the above, or mix it with the arithmetic of the amount */
         LLVMValueRef operands[] = {amount, constant(unit, offset), slab};
         emit_assembly(unit, unit->target->add_to_counter, LLVMVoidTypeInContext(unit->context), operands,
                       COUNT_OF(operands));

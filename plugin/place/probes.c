@@ -27,16 +27,26 @@ static void replace_by_probe(Unit *unit, LLVMValueRef marker) {
     LLVMInstructionEraseFromParent(marker);
 }
 
+/* LLVM can tell how often `for (i = 0; i < n; i += step)` runs only by assuming that it ends. The language allows that
+ * for a loop without side effects, but a marker or a probe is one. So LLVM is asked while the markers claim to have
+ * none, and the vectorizer then finds the answer that it has kept. */
+static void let_loops_end(Unit *unit, const Values *markers) {
+    FOR_EACH (const LLVMValueRef, marker, *markers)
+        add_attribute(unit, *marker, "memory", 0);
+    FOR_EACH (const LLVMValueRef, marker, *markers)
+        host_study_loop(unit->host, LLVMGetInstructionParent(*marker));
+}
+
 bool markers_to_probes(Unit *unit, LLVMValueRef function) {
-    Values markers = find_markers(function);
-    bool changed = false;
+    Values markers = {0};
+    FOR_FUNCTION_CODE (instruction, function)
+        if (is_marker(instruction) && host_is_in_inner_loop(unit->host, instruction_block))
+            LIST_ADD(markers, instruction);
+    let_loops_end(unit, &markers);
     FOR_EACH (LLVMValueRef, marker, markers)
-        if (host_is_in_inner_loop(unit->host, LLVMGetInstructionParent(*marker))) {
-            replace_by_probe(unit, *marker);
-            changed = true;
-        }
+        replace_by_probe(unit, *marker);
     free((void *)markers.items);
-    return changed;
+    return markers.count > 0;
 }
 
 static bool is_probe(Unit *unit, LLVMValueRef instruction) {

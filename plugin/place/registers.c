@@ -4,18 +4,17 @@
  * A kill loses what is in registers. So the first pass is counted before the loop starts, and the sums go to memory
  * once in each *period* as well as at the end. A period is also too short for a narrow sum of sums.h to wrap.
  *
- * If the number of passes is known when the loop starts, it is cut into runs of one period, and a pass pays nothing:
+ * Where a loop is one block and the number of its passes is known when it starts, a pass pays nothing. A copy of the
+ * loop runs the whole periods, and the loop itself runs the rest:
  *
- *     left = passes - 1;  due = left % PERIOD;  steps = due + 1;
- *     again: do { PASS } while (--steps);
- *     passes += due;  add the sums;
- *     if (left >= PERIOD) { left -= PERIOD;  steps = due = PERIOD;  goto again; }
+ *     for (left = passes - 1; left >= PERIOD; left -= PERIOD) { PERIOD times PASS;  add the sums;  passes += PERIOD; }
+ *     the loop;  add the sums;  passes += left;
  *
  * Any other loop counts down in each pass:
  *
  *     steps = PERIOD + 1;
- *     loop { if (--steps == 0) { passes += PERIOD;  add the sums;  steps = PERIOD; }  PASS }
- *     passes += PERIOD - steps;  add the sums; */
+ *     loop { if (--steps == 0) { add the sums;  passes += PERIOD;  steps = PERIOD; }  PASS }
+ *     add the sums;  passes += PERIOD - steps; */
 #include "ir/build.h"
 #include "ir/inner_loops.h"
 #include "ir/marker.h"
@@ -94,7 +93,8 @@ static void choose(void *context, const InnerLoop *loop) {
         return;
     for (size_t i = 0; i < loop->exit_count; i++)
         LIST_ADD(chosen.exits, loop->exits[i]);
-    chosen.repeats = loop->countable ? host_emit_repeats(unit->host, loop) : NULL;
+    if (loop->countable && (loop->most_passes <= chosen.period || can_copy_pass(loop)))
+        chosen.repeats = host_emit_repeats(unit->host, loop);
     chosen.entries = marker_tally(pin_marker(unit, LLVMGetBasicBlockTerminator(loop->preheader)));
     chosen.pass_marker = pin_marker(unit, ir_first_insertion_point(loop->header));
     LIST_ADD(chooser->loops, chosen);
@@ -192,84 +192,71 @@ static LLVMValueRef start_local(const Promoter *promoter, LLVMValueRef value) {
 
 /* Emits `--steps == 0`. */
 static LLVMValueRef emit_step(Unit *unit, LLVMValueRef steps) {
-    LLVMValueRef fewer = LLVMBuildSub(unit->builder, emit_local(unit, steps), constant(unit, 1), "");
+    LLVMValueRef fewer = LLVMBuildAdd(unit->builder, emit_local(unit, steps), LLVMConstAllOnes(unit->i64), "");
     LLVMBuildStore(unit->builder, fewer, steps);
     return LLVMBuildIsNull(unit->builder, fewer, "");
 }
 
-/* Adds `if (condition) {}` before an instruction. The new block is seldom run, and the builder is left in it. */
-static LLVMValueRef add_rare_block(Unit *unit, LLVMValueRef condition, LLVMValueRef before, LLVMBasicBlockRef then) {
-    LLVMBasicBlockRef rest = split_before(unit, before);
-    LLVMBasicBlockRef rare = LLVMInsertBasicBlockInContext(unit->context, rest, "");
-    ir_set_unlikely(LLVMBuildCondBr(unit->builder, condition, rare, rest));
-    LLVMPositionBuilderAtEnd(unit->builder, rare);
-    LLVMValueRef jump = LLVMBuildBr(unit->builder, then ? then : rest);
-    emit_before(unit, jump);
-    return jump;
+static LLVMBasicBlockRef add_block_before(Unit *unit, LLVMBasicBlockRef next) {
+    return LLVMInsertBasicBlockInContext(unit->context, next, "");
+}
+
+/* Fills an empty block with what happens at the end of a period, and a jump to `next`. */
+static void end_period(const Promoter *promoter, LLVMValueRef steps, LLVMBasicBlockRef block, LLVMBasicBlockRef next) {
+    Unit *unit = promoter->unit;
+    LLVMValueRef period = constant(unit, promoter->loop->period);
+    LLVMPositionBuilderAtEnd(unit->builder, block);
+    LLVMBuildStore(unit->builder, period, steps);
+    LLVMValueRef jump = LLVMBuildBr(unit->builder, next);
+    add_sums(promoter, period, jump);
+    zero_sums(promoter, jump);
 }
 
 static void count_down(const Promoter *promoter) {
     Unit *unit = promoter->unit;
     const RegisterLoop *loop = promoter->loop;
-    LLVMValueRef period = constant(unit, loop->period), steps = start_local(promoter, constant(unit, loop->period + 1));
+    LLVMValueRef steps = start_local(promoter, constant(unit, loop->period + 1));
     LLVMValueRef first = ir_first_insertion_point(loop->header);
     emit_before(unit, first);
     LLVMValueRef is_due = emit_step(unit, steps);
     if (loop->most_passes > loop->period) {
-        LLVMValueRef jump = add_rare_block(unit, is_due, first, NULL);
-        LLVMBuildStore(unit->builder, period, steps);
-        add_sums(promoter, period, jump);
-        zero_sums(promoter, jump);
+        LLVMBasicBlockRef rest = split_before(unit, first), due = add_block_before(unit, rest);
+        ir_set_unlikely(LLVMBuildCondBr(unit->builder, is_due, due, rest));
+        end_period(promoter, steps, due, rest);
     }
     FOR_EACH (const LLVMBasicBlockRef, exit, loop->exits) {
         LLVMValueRef end = ir_first_insertion_point(*exit);
         emit_before(unit, end);
-        add_sums(promoter, LLVMBuildSub(unit->builder, period, emit_local(unit, steps), ""), end);
+        add_sums(promoter, LLVMBuildSub(unit->builder, constant(unit, loop->period), emit_local(unit, steps), ""), end);
     }
 }
 
-/* The loop can now start from `again` too. There each of its variables has the value that the last pass left. */
-static void resume_variables(Unit *unit, const RegisterLoop *loop, LLVMBasicBlockRef again, LLVMBasicBlockRef from) {
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi)) {
-        assert(LLVMCountIncoming(phi) == 2); /* from the preheader and from the latch */
-        unsigned start = LLVMGetIncomingBlock(phi, 0) == again ? 0 : 1;
-        LLVMValueRef values[] = {LLVMGetIncomingValue(phi, start), LLVMGetIncomingValue(phi, !start)};
-        LLVMBasicBlockRef sources[] = {loop->preheader, from};
-        LLVMPositionBuilderBefore(unit->builder, LLVMGetFirstInstruction(again));
-        LLVMValueRef resumed = LLVMBuildPhi(unit->builder, LLVMTypeOf(phi), "");
-        LLVMAddIncoming(resumed, values, sources, 2);
-        LLVMSetOperand(phi, start, resumed);
-    }
-}
-
-static void cut_into_periods(const Promoter *promoter) {
+static void run_whole_periods_first(const Promoter *promoter) {
     Unit *unit = promoter->unit;
     LLVMBuilderRef builder = unit->builder;
     const RegisterLoop *loop = promoter->loop;
-    LLVMValueRef period = constant(unit, loop->period), left = start_local(promoter, loop->repeats);
-    LLVMValueRef first_due = LLVMBuildAnd(builder, loop->repeats, constant(unit, loop->period - 1), "");
-    LLVMValueRef due = start_local(promoter, first_due);
-    LLVMValueRef steps = start_local(promoter, LLVMBuildNUWAdd(builder, first_due, constant(unit, 1), ""));
-    LLVMBasicBlockRef again = ir_split_block(LLVMGetBasicBlockTerminator(loop->preheader));
-    zero_sums(promoter, LLVMGetBasicBlockTerminator(again));
+    LLVMValueRef period = constant(unit, loop->period);
+    LLVMValueRef left = start_local(promoter, loop->repeats), steps = start_local(promoter, period);
+    LLVMBasicBlockRef rest = split_before(unit, LLVMGetBasicBlockTerminator(loop->preheader));
+    LLVMBasicBlockRef start = add_block_before(unit, rest), pass = add_block_before(unit, rest);
+    LLVMBasicBlockRef due = add_block_before(unit, rest), next = add_block_before(unit, rest);
+    ir_set_unlikely(
+        LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntUGE, loop->repeats, period, ""), start, rest));
+    LLVMPositionBuilderAtEnd(builder, start);
+    LLVMBuildBr(builder, pass);
 
-    LLVMValueRef back = LLVMGetBasicBlockTerminator(loop->latch), old_test = LLVMGetCondition(back);
-    emit_before(unit, back);
-    LLVMValueRef is_due = emit_step(unit, steps);
-    LLVMSetCondition(back,
-                     LLVMGetSuccessor(back, 0) == loop->exits.items[0] ? is_due : LLVMBuildNot(builder, is_due, ""));
-    ir_erase_if_unused(old_test, loop->header);
+    copy_pass(unit, loop->header, LLVMGetBasicBlockTerminator(loop->preheader), pass, promoter->locals);
+    ir_close_loop_like(LLVMBuildCondBr(builder, emit_step(unit, steps), due, pass),
+                       LLVMGetBasicBlockTerminator(loop->header));
+    end_period(promoter, steps, due, next);
+    LLVMPositionBuilderAtEnd(builder, next);
+    LLVMValueRef fewer = LLVMBuildSub(builder, emit_local(unit, left), period, "");
+    LLVMBuildStore(builder, fewer, left);
+    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntUGE, fewer, period, ""), start, rest);
 
     LLVMValueRef end = ir_first_insertion_point(loop->exits.items[0]);
     emit_before(unit, end);
-    add_sums(promoter, emit_local(unit, due), end);
-    LLVMValueRef goes_on = LLVMBuildICmp(builder, LLVMIntUGE, emit_local(unit, left), period, "");
-    LLVMValueRef jump = add_rare_block(unit, goes_on, end, again);
-    LLVMBuildStore(builder, LLVMBuildSub(builder, emit_local(unit, left), period, ""), left);
-    LLVMBuildStore(builder, period, due);
-    LLVMBuildStore(builder, period, steps);
-    resume_variables(unit, loop, again, LLVMGetInstructionParent(jump));
+    add_sums(promoter, emit_local(unit, left), end);
 }
 
 static void promote(Unit *unit, const RegisterLoop *loop, Values *locals) {
@@ -286,7 +273,7 @@ static void promote(Unit *unit, const RegisterLoop *loop, Values *locals) {
         if (!loop->repeats)
             count_down(&promoter);
         else if (loop->most_passes > loop->period)
-            cut_into_periods(&promoter);
+            run_whole_periods_first(&promoter);
         else
             add_sums(&promoter, loop->repeats, ir_first_insertion_point(loop->exits.items[0]));
     }

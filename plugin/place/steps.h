@@ -14,4 +14,10 @@ void add_to_local(Unit *unit, LLVMValueRef marker, LLVMValueRef local);
  * before each of `ends` adds it to the tally. The variables are appended to `locals`, for ir_promote_allocas. */
 void accumulate(Unit *unit, const Values *markers, LLVMValueRef start, const Values *ends, Values *locals);
 
+/* copy_pass.c: fills the empty block `copy` with one pass of a loop that is one block, but for its jump, and leaves the
+ * builder at the end. The copy may run any number of times between `start` and the loop, which then goes on from where
+ * the copy has stopped. The variables that carry this are appended to `locals`. */
+bool can_copy_pass(const InnerLoop *loop);
+void copy_pass(Unit *unit, LLVMBasicBlockRef loop, LLVMValueRef start, LLVMBasicBlockRef copy, Values *locals);
+
 #endif

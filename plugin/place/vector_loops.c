@@ -22,7 +22,7 @@ typedef struct {
     bool expects_vectors;
 } Mover;
 
-/* A loop that only counts its passes needs no trial, as probes.c gets that past the vectorizer. */
+/* A countable loop that only counts its passes needs no trial, as probes.c gets that past the vectorizer. */
 static bool needs_trial(void *context, const InnerLoop *loop) {
     Unit *unit = ((Mover *)context)->unit;
     LoopContents contents = loop_contents(unit, loop);
@@ -30,8 +30,7 @@ static bool needs_trial(void *context, const InnerLoop *loop) {
         return false;
     if (!loop->header)
         return true;
-    bool is_hindered_anyway = !loop->countable && (!contents.writes || host_vectorizes_when_linking(unit->host));
-    return loop->leaves_at_latch && (loop->block_count > 1 || contents.variable_markers > 0 || is_hindered_anyway);
+    return loop->leaves_at_latch && (loop->block_count > 1 || contents.variable_markers > 0 || !loop->countable);
 }
 
 static unsigned vector_code_in(LLVMValueRef function) {

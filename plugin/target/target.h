@@ -24,7 +24,7 @@ typedef struct {
      * The operands are the amount, a constant offset in bytes, and the slab. */
     Assembly add_to_counter;
     /* Whether the optimizing back end makes one instruction of a volatile load, add and store. If so,
-     * optimized code uses those instead of the assembly. */
+     * optimized code uses those to add a constant. */
     bool fuses_addition;
     /* Calls __lineprof_bind through __lineprof_enter, which keeps all other registers. The operands are the
      * unit's record, the address of its slab cache or null, and __lineprof_enter. The result is the slab. */
