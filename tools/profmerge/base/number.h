@@ -17,6 +17,12 @@ static inline uint64_t add_u64(uint64_t a, uint64_t b) {
     return a > UINT64_MAX - b ? UINT64_MAX : a + b;
 }
 
+/* a * b, or UINT64_MAX if that would overflow. */
+static inline uint64_t multiply_u64(uint64_t a, uint64_t b) {
+    uint64_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
 /* a - b, or 0 if b is the larger. */
 static inline uint64_t subtract_u64(uint64_t a, uint64_t b) {
     return a > b ? a - b : 0;

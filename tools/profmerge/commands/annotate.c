@@ -51,7 +51,7 @@ static const Option options[] = {
     {.name = "function", .value = "NAME", .help = "Show only this function, whole (repeatable)"},
     {.name = "sort",
      .value = "COLUMN",
-     .help = "What makes a line hot (default: CPU time, or count in a run too short for that)"},
+     .help = "What makes a line hot (default: CPU time, or in a short run count or instructions)"},
     {.name = "rows", .letter = 'n', .value = "N", .help = "How many of the hottest lines to list first (default: 10)"},
     {.name = "context", .letter = 'C', .value = "N", .help = "Lines to show around each hot one (default: 3)"},
     {.name = "columns", .value = "LIST", .help = "The columns to show, separated by commas"},

@@ -13,12 +13,18 @@ typedef struct {
     const char *picture; /* Graphviz's name for the type; null for text */
 } GraphOptions;
 
+/* In mode=cost no calls are counted, so a run that is too short to sample has only the paths of its allocations. */
+static Measure default_weight(const Profile *profile) {
+    if (profile_has_time(profile))
+        return MEASURE_CPU_NS;
+    bool by_bytes = !profile_measured(profile, MEASURE_CALLS) && profile_measured(profile, MEASURE_ALLOC_BYTES);
+    return by_bytes ? MEASURE_ALLOC_BYTES : MEASURE_CALLS;
+}
+
 static bool write_graph(const View *view, void *data, Error *error) {
     const GraphOptions *options = data;
     const Profile *profile = view->profile;
-    Measure weight = options->weight;
-    if (weight == NO_MEASURE)
-        weight = profile_has_time(profile) ? MEASURE_CPU_NS : MEASURE_CALLS;
+    Measure weight = options->weight != NO_MEASURE ? options->weight : default_weight(profile);
     if (!profile_require(profile, weight, error))
         return false;
     if (!profile->call_count && !profile_has_time(profile) && !profile_measured(profile, MEASURE_ALLOCS))

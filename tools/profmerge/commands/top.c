@@ -34,7 +34,9 @@ static int run(const Arguments *args) {
 
 static const Option options[] = {
     {.name = "by", .value = "UNIT", .choices = "line|loop|function|file", .help = "What a row is (default: line)"},
-    {.name = "sort", .value = "COLUMN", .help = "What to rank by (default: cpu_ns, or count with under 25 samples)"},
+    {.name = "sort",
+     .value = "COLUMN",
+     .help = "What to rank by (default: cpu_ns, or with under 25 samples count or instructions)"},
     {.name = "rows", .letter = 'n', .value = "N", .help = "How many rows to show, or 0 for all (default: 20)"},
     {0},
 };

@@ -28,6 +28,7 @@ typedef enum {
     MEASURE_REALLOCS,
     MEASURE_REALLOC_BYTES,
     MEASURE_COPY_BYTES,
+    MEASURE_INSTRUCTIONS,
     MEASURE_CALLS,
     MEASURE_ENTRIES,
     MEASURE_PASSES,
@@ -60,7 +61,15 @@ typedef enum {
 } Owner;
 
 /* The part of lineprof that records a measure. If that part was off in a run, the measure is unknown. */
-typedef enum { ORIGIN_COUNTERS, ORIGIN_SAMPLER, ORIGIN_WATCHER, ORIGIN_HEAP, ORIGIN_COPIES, ORIGIN_LIMIT } Origin;
+typedef enum {
+    ORIGIN_COUNTERS,
+    ORIGIN_SAMPLER,
+    ORIGIN_WATCHER,
+    ORIGIN_HEAP,
+    ORIGIN_COPIES,
+    ORIGIN_INSTRUCTIONS,
+    ORIGIN_LIMIT
+} Origin;
 
 /* Reports that have room for only some measures choose those of one topic. */
 typedef enum { TOPIC_WORK, TOPIC_TIME, TOPIC_MEMORY } Topic;

@@ -38,8 +38,13 @@ typedef struct {
     uint32_t first_line, last_line;
     bool has_calls;
     uint64_t calls;
+    /* Whether some copy of it was compiled without counts (mode=cost), or without instructions (mode=counts, or an
+     * older plugin). What the other copies recorded is then only a part of the figure, and profile_finish drops it. */
+    bool no_counts, no_instructions;
     /* Derived from its lines. In the totals with callees, a recursive call counts only once. */
     Amounts values;
+    bool slowed;       /* derived: one of its lines is, as Line.slowed says */
+    bool calls_unsure; /* derived: `calls` is 0, but it was seen to run in a process that was stopped */
 } Function;
 
 /* A part of a line that has a count of its own, such as the condition or the step of a `for`. */
@@ -51,6 +56,9 @@ typedef struct {
 typedef struct {
     uint32_t function, file, line, column, part, last_line;
     uint64_t entries, passes;
+    /* What counting did to it: see "burden" in lineprof/description.h. These are sums and not a verdict, so that
+     * profiles can be merged in any order. loop_is_slowed gives the verdict. */
+    uint64_t own, added, lost;
 } Loop;
 
 /* The calls that one line makes to one function, whether the compiler inlined them or not. */
@@ -66,6 +74,13 @@ typedef struct {
     Amounts values; /* of the measures with OWNER_LINE */
 } LineFact;
 
+/* A library function that was compiled along with the project and not inlined, such as std::sort. Instructions have no
+ * calling paths, so its own cannot be charged to a line. */
+typedef struct {
+    char *name; /* demangled */
+    uint64_t instructions;
+} LibraryCost;
+
 /* A node of the tree of calling paths. Node 0 is the root, and a parent comes before its children.
  *
  * Every other node is either a project line or a *library leaf*, which names the library function in which the cost
@@ -79,6 +94,7 @@ typedef struct {
     uint32_t parent;
     uint32_t function, file, line; /* NO_INDEX, NO_INDEX and 0 in the root and in a library leaf */
     char *library;                 /* a library leaf's function, demangled; else null */
+    bool inlined;                  /* a sample found this line's function inlined into the parent's line */
     /* What was spent at this node, without the nodes below it. It holds the measures with OWNER_PATH and, once the
      * profile is finished, the measures that are sums of those. For totals with callees, see fold.h. */
     Amounts values;
@@ -141,6 +157,8 @@ typedef struct {
     int32_t status;
     bool ended_early;            /* some thread may have stopped at an arbitrary instruction */
     bool sampled, heap_measured; /* whether this process recorded time and heap; others in the profile may differ */
+    bool no_counts;              /* all of its code was compiled with mode=cost */
+    bool instructions_measured;  /* some of its code records instructions */
     uint64_t samples;            /* those of the overhead included */
     uint64_t mpi_ns;             /* sampled CPU time inside MPI calls, where a rank spins while it waits */
     uint64_t allocs, alloc_bytes, live_bytes;
@@ -180,9 +198,14 @@ typedef struct {
 /* Derived: all the figures of one source line. It is a row of the CSV export. */
 typedef struct {
     uint32_t file, line;
-    /* If several functions share the line, the one with the highest count. NO_INDEX if none is known. */
+    /* If several functions share the line, the one with the highest count, or without counts the one with the most
+     * instructions. NO_INDEX if none is known. */
     uint32_t function;
     bool has_count;
+    /* Its counters are 0, but a thread that was stopped may have run it without recording that. Its count is then 1 if
+     * it has a sample, and else 0. Either way no report may say that it never ran. */
+    bool count_unsure;
+    bool slowed; /* it has CPU time in a loop that counting slowed, so that time is too high */
     Amounts values;
 } Line;
 
@@ -211,6 +234,8 @@ typedef struct Profile {
     size_t call_count;
     LineFact *facts;
     size_t fact_count;
+    LibraryCost *library_costs;
+    size_t library_cost_count;
     Node *nodes;
     size_t node_count;
     Run *runs;
@@ -228,7 +253,7 @@ typedef struct Profile {
     /* Derived. */
     Line *lines; /* sorted by file, then line */
     size_t line_count;
-    Amounts outside; /* what was spent with no project line on the stack */
+    Amounts outside; /* what is on no line: all that was spent with no project line on the stack, and library_costs */
     /* The sums over the whole profile, `outside` included. Totals with callees count each cost once. MEASURE_PEAK_BYTES
      * is not taken from the lines: it is the highest peak of any one process's whole heap. */
     Amounts totals;
@@ -238,6 +263,16 @@ typedef struct Profile {
 
 static inline bool profile_measured(const Profile *profile, Measure measure) {
     return set_has(profile->measured, measure);
+}
+
+/* The measures that are unknown for this function and its lines, even if the profile has them for other code. */
+static inline MeasureSet function_lacks(const Function *function) {
+    return (function->no_counts ? measures_from(ORIGIN_COUNTERS) : 0) |
+           (function->no_instructions ? MEASURE_BIT(MEASURE_INSTRUCTIONS) : 0);
+}
+
+static inline bool line_never_ran(const Line *line) {
+    return line->has_count && line->values[MEASURE_COUNT] == 0 && !line->count_unsure;
 }
 
 #endif

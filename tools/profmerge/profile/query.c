@@ -15,6 +15,33 @@ const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line) {
     return bsearch(&line, profile->lines + source->first_row, source->row_count, sizeof(Line), compare_line_with_row);
 }
 
+/* The first row of a file that is at or after a line. */
+static size_t row_from(const Profile *profile, const SourceFile *file, uint64_t line) {
+    size_t low = file->first_row, high = low + file->row_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (profile->lines[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+RowRange profile_rows_between(const Profile *profile, uint32_t file, uint32_t line, uint32_t last_line) {
+    const SourceFile *source = &profile->files[file];
+    return (RowRange){row_from(profile, source, line), row_from(profile, source, max_u64(line, last_line) + 1)};
+}
+
+bool profile_line_has(const Profile *profile, const Line *line, Measure column) {
+    if (column == MEASURE_COUNT)
+        return line->has_count;
+    if (column == MEASURE_INSTRUCTIONS && line->values[column] == 0 && line->function != NO_INDEX &&
+        profile->functions[line->function].no_instructions)
+        return false;
+    return profile_measured(profile, column);
+}
+
 const char *profile_line_text(const Profile *profile, uint32_t file, uint32_t line) {
     if (file >= profile->file_count)
         return NULL;
@@ -62,11 +89,31 @@ bool profile_has_time(const Profile *profile) {
     return profile_measured(profile, MEASURE_OWN_NS);
 }
 
+size_t profile_functions_lacking(const Profile *profile, Measure measure) {
+    size_t count = 0;
+    for (size_t i = 0; i < profile->function_count; i++)
+        count += set_has(function_lacks(&profile->functions[i]), measure);
+    return count;
+}
+
+bool loop_is_slowed(const Profile *profile, const Loop *loop) {
+    bool never_ran = loop->entries == 0 && loop->passes == 0 && !profile->functions[loop->function].no_counts;
+    return !never_ran && (loop->lost > 0 || loop->added > loop->own / 2);
+}
+
+static bool has_code(const Profile *profile) {
+    return profile->measured != 0 || profile->function_count > 0;
+}
+
 static const char *how_to_measure(const Profile *profile, Origin origin) {
     if (origin == ORIGIN_WATCHER)
         return "run the program under 'profmerge run'";
-    if (!(profile->measured & measures_from(ORIGIN_COUNTERS)))
+    if (!has_code(profile))
         return "compile the program with -fplugin=lineprof.so";
+    if (origin == ORIGIN_COUNTERS)
+        return "mode=cost records no counts, so compile with the plugin's mode=full, which is the default";
+    if (origin == ORIGIN_INSTRUCTIONS)
+        return "compile with this release's plugin, in mode=cost or mode=full";
     if (origin != ORIGIN_SAMPLER)
         return "compile with the plugin's mode=full, which is the default";
     if (profile->sampling)
@@ -79,6 +126,10 @@ bool profile_require(const Profile *profile, Measure measure, Error *error) {
     Origin origin = row->parts ? measures[set_next(row->parts, 0)].origin : row->origin;
     return profile_measured(profile, measure) ||
            fail(error, "%s was not measured in this profile; %s", row->name, how_to_measure(profile, origin));
+}
+
+bool profile_require_code(const Profile *profile, Error *error) {
+    return has_code(profile) || profile_require(profile, MEASURE_COUNT, error);
 }
 
 int place_compare(Place a, Place b) {

@@ -8,6 +8,14 @@
 
 /* The row of a line, or null if it has none. */
 const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line);
+/* Indexes into Profile.lines, from `first` up to but not including `end`. */
+typedef struct {
+    size_t first, end;
+} RowRange;
+/* The rows of a file from one line to another, both included. A `last_line` before `line` is taken as `line`. */
+RowRange profile_rows_between(const Profile *profile, uint32_t file, uint32_t line, uint32_t last_line);
+/* Whether the line's figure in this column is known. If not, a report must show it as absent, and not as 0. */
+bool profile_line_has(const Profile *profile, const Line *line, Measure column);
 /* The text of a line as compiled, or null if the profile does not hold it. See also source.h. */
 const char *profile_line_text(const Profile *profile, uint32_t file, uint32_t line);
 /* The node itself, or for a library leaf the node of the line that called it. */
@@ -24,6 +32,13 @@ const char *profile_file_name(const Profile *profile, uint32_t file);
 const char *profile_command(const Profile *profile);
 /* Whether the CPU times were measured. */
 bool profile_has_time(const Profile *profile);
+/* How many functions lack the measure: see function_lacks. */
+size_t profile_functions_lacking(const Profile *profile, Measure measure);
+/* Whether counting made a loop that ran much slower than it is in the plain build. That is so if the loop lost its
+ * vector form, or if counting added more than half to its instructions. */
+bool loop_is_slowed(const Profile *profile, const Loop *loop);
+/* Succeeds if any code was compiled with the plugin, in whatever mode. */
+bool profile_require_code(const Profile *profile, Error *error);
 /* Succeeds if the measure was measured. If not, the error tells the user how to turn it on. */
 bool profile_require(const Profile *profile, Measure measure, Error *error);
 

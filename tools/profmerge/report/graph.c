@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "profile/query.h"
 #include "report/header.h"
+#include "report/legend.h"
 
 #include <errno.h>
 #include <math.h>
@@ -59,7 +60,13 @@ static void print_calls(const View *view, uint64_t calls) {
     (void)fprintf(view->out, "%s call%s", format_count(calls, view->exact).text, plural(calls));
 }
 
-static void print_node(const View *view, const CallGraph *graph, const GraphNode *node) {
+/* Whether the node's shares hold time from a slowed loop of its function. */
+static bool is_slowed(const View *view, const CallGraph *graph, const GraphNode *node) {
+    bool by_cpu_time = graph->weight == MEASURE_CPU_NS || set_has(measures[MEASURE_CPU_NS].parts, graph->weight);
+    return by_cpu_time && view->profile->functions[node->function].slowed;
+}
+
+static void print_node(const View *view, const CallGraph *graph, const GraphNode *node, Legend *legend) {
     FILE *out = view->out;
     const Function *function = &view->profile->functions[node->function];
     double share = share_of(node->total, graph->whole);
@@ -73,7 +80,9 @@ static void print_node(const View *view, const CallGraph *graph, const GraphNode
     if (graph->weight != MEASURE_CALLS)
         (void)fprintf(out, "\\ntotal %s\\nself %s", format_share(share).text,
                       format_share(share_of(node->self, graph->whole)).text);
-    if (function->has_calls) {
+    if (is_slowed(view, graph, node))
+        (void)fprintf(out, " %s", legend_mark(legend, MARK_SLOWED, true));
+    if (function->has_calls && !function->calls_unsure) {
         (void)fputs("\\n", out);
         print_calls(view, function->calls);
     }
@@ -94,7 +103,7 @@ static void print_edge(const View *view, const CallGraph *graph, const GraphEdge
     (void)fprintf(view->out, "\", penwidth=%.1f];\n", 1 + 4 * share);
 }
 
-static void print_caption(const View *view, const CallGraph *graph) {
+static void print_caption(const View *view, const CallGraph *graph, Legend *legend) {
     (void)fprintf(view->out, "  graph [fontname=Helvetica, labelloc=t, label=\"%s",
                   measures[graph->weight].description);
     if (graph->weight != MEASURE_CALLS)
@@ -106,17 +115,22 @@ static void print_caption(const View *view, const CallGraph *graph) {
     free(overview);
     if (graph->pruned_nodes)
         (void)fprintf(view->out, "; %zu small function%s left out", graph->pruned_nodes, plural(graph->pruned_nodes));
+    for (const char *note = legend_next_note(legend); note; note = legend_next_note(legend))
+        (void)fprintf(view->out, "\\n%s", note);
     (void)fputs("\"];\n", view->out);
 }
 
 void graph_print_dot(const View *view, const CallGraph *graph) {
     (void)fputs("digraph calls {\n", view->out);
-    print_caption(view, graph);
+    Legend legend = {0};
+    for (size_t i = 0; i < graph->node_count; i++)
+        legend_mark(&legend, MARK_SLOWED, is_slowed(view, graph, &graph->nodes[i]));
+    print_caption(view, graph, &legend);
     (void)fputs("  node [fontname=Helvetica, fontsize=11, shape=box, style=\"filled,rounded\", color=gray40];\n"
                 "  edge [fontname=Helvetica, fontsize=10, color=gray40];\n",
                 view->out);
     for (size_t i = 0; i < graph->node_count; i++)
-        print_node(view, graph, &graph->nodes[i]);
+        print_node(view, graph, &graph->nodes[i], &legend);
     if (graph->outside)
         (void)fprintf(view->out, "  outside [label=\"%s\\nself %s\", fillcolor=gray92];\n", OUTSIDE_NAME,
                       format_share(share_of(graph->outside, graph->whole)).text);
@@ -175,6 +189,7 @@ cJSON *graph_json(const View *view, const CallGraph *graph) {
     view_add_known(root, "total", graph->weight != MEASURE_CALLS, graph->whole);
     view_add_known(root, "outside", graph->weight != MEASURE_CALLS, graph->outside);
     cJSON *nodes = json_add_array(root, "nodes"), *edges = json_add_array(root, "edges");
+    Legend legend = {0};
     for (size_t i = 0; i < graph->node_count; i++) {
         const GraphNode *node = &graph->nodes[i];
         const Function *function = &view->profile->functions[node->function];
@@ -184,7 +199,9 @@ cJSON *graph_json(const View *view, const CallGraph *graph) {
         add_weight(object, graph, "total", "total_share", node->total);
         add_weight(object, graph, "self", "self_share", node->self);
         view_add_known(object, "calls", function->has_calls, function->calls);
+        legend_add_slowed_json(&legend, object, is_slowed(view, graph, node));
     }
+    legend_add_warning(&legend, header_json_warnings(root));
     for (size_t i = 0; i < graph->edge_count; i++) {
         const GraphEdge *edge = &graph->edges[i];
         cJSON *object = json_add_object(edges, NULL);

@@ -5,6 +5,7 @@
 #include "base/text/color.h"
 #include "base/text/text.h"
 #include "profile/query.h"
+#include "report/legend.h"
 #include "report/view.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@ enum { FEW_SAMPLES = 100 };
 enum { REPORT_VERSION = 1 };
 
 typedef struct {
-    size_t instrumented, sampled, heap_measured, running, ended_early, watched_runs;
+    size_t instrumented, counted, instructions_measured, sampled, heap_measured, running, ended_early, watched_runs;
 } Census;
 
 static Census census_of(const Profile *profile) {
@@ -22,6 +23,8 @@ static Census census_of(const Profile *profile) {
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
         census.instrumented += process->instrumented;
+        census.counted += process->instrumented && !process->no_counts;
+        census.instructions_measured += process->instructions_measured;
         census.sampled += process->sampled;
         census.heap_measured += process->heap_measured;
         census.running += process->ending == END_RUNNING;
@@ -51,6 +54,14 @@ static void note_coverage(Notes *notes, const char *what, size_t some, size_t al
         notes_add(notes, "%s was measured in only %zu of %zu %s", what, some, all, things);
 }
 
+/* `processes` is how many recorded the measure for at least some of their code. */
+static void note_partial(Notes *notes, const Profile *profile, Measure measure, size_t processes, const char *cause) {
+    size_t lacking = profile_functions_lacking(profile, measure);
+    if (processes > 0 && lacking > 0)
+        notes_add(notes, "%s is unknown for %zu of %zu functions, which have code that was compiled with %s",
+                  measures[measure].name, lacking, profile->function_count, cause);
+}
+
 Notes header_notes(const Profile *profile) {
     Notes notes = {0};
     Census census = census_of(profile);
@@ -65,11 +76,22 @@ Notes header_notes(const Profile *profile) {
             &notes,
             "%zu process%s still running, so the profile ended early; counts may be slightly off where a thread stood",
             census.running, census.running == 1 ? " was" : "es were");
+    note_coverage(&notes, "count", census.counted, census.instrumented, "processes");
+    note_partial(&notes, profile, MEASURE_COUNT, census.counted, "mode=cost");
+    note_coverage(&notes, "instructions", census.instructions_measured, census.instrumented, "processes");
+    note_partial(&notes, profile, MEASURE_INSTRUCTIONS, census.instructions_measured, "mode=counts or an older plugin");
     note_coverage(&notes, "CPU time", census.sampled, census.instrumented, "processes");
     note_coverage(&notes, "the heap", census.heap_measured, census.instrumented, "processes");
     note_coverage(&notes, "waiting", census.watched_runs, profile->run_count, "runs");
     for (size_t i = 0; i < profile->warning_count; i++)
         notes_add(&notes, "%s", profile->warnings[i]);
+    return notes;
+}
+
+Notes header_notes_for_export(const Profile *profile) {
+    Notes notes = header_notes(profile);
+    if (has_slowed_lines(profile))
+        notes_add(&notes, "%s", slowed_warning);
     return notes;
 }
 
@@ -117,4 +139,8 @@ cJSON *header_new_json(const Profile *profile, const char *format) {
     json_add_u64(root, "version", REPORT_VERSION);
     header_add_json(profile, root);
     return root;
+}
+
+cJSON *header_json_warnings(cJSON *root) {
+    return cJSON_GetObjectItemCaseSensitive(root, "warnings");
 }

@@ -11,6 +11,9 @@ char *header_overview(const Profile *profile);
 /* Release with notes_free. */
 Notes header_notes(const Profile *profile);
 
+/* The same, and a warning if any time is in a slowed loop. It is for an export, which cannot mark those times. */
+Notes header_notes_for_export(const Profile *profile);
+
 /* The overview, then one line a note. No blank line follows. */
 void header_print(const Profile *profile, FILE *out);
 /* One more note in the same style. */
@@ -22,5 +25,7 @@ void header_print_notes(const Profile *profile);
 void header_add_json(const Profile *profile, cJSON *object);
 /* The root of a JSON report, with "format", "version" and the fields above. view_print_json releases it. */
 cJSON *header_new_json(const Profile *profile, const char *format);
+/* The array "warnings" of such a root, for a report that has one to add. */
+cJSON *header_json_warnings(cJSON *root);
 
 #endif

@@ -6,6 +6,7 @@
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
+#include "report/legend.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,15 +14,17 @@
 /* A column of the text table is a measure, or one of these. */
 enum { FIELD_CORES = MEASURE_LIMIT, FIELD_TIME_A_CALL, FIELD_END };
 
-static const unsigned time_fields[] = {MEASURE_CPU_NS,  MEASURE_OWN_NS, MEASURE_LIBRARY_NS, MEASURE_SYSTEM_NS,
-                                       MEASURE_WAIT_NS, FIELD_CORES,    MEASURE_COUNT,      FIELD_END};
-static const unsigned loop_fields[] = {MEASURE_CPU_NS,  MEASURE_TOTAL_CPU_NS,      MEASURE_WAIT_NS, MEASURE_PASSES,
-                                       MEASURE_ENTRIES, MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
-static const unsigned function_fields[] = {
-    MEASURE_CPU_NS,    MEASURE_TOTAL_CPU_NS, MEASURE_WAIT_NS,           MEASURE_CALLS,
-    FIELD_TIME_A_CALL, MEASURE_ALLOC_BYTES,  MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
-static const unsigned file_fields[] = {MEASURE_CPU_NS, MEASURE_TOTAL_CPU_NS, MEASURE_WAIT_NS,           MEASURE_COUNT,
-                                       MEASURE_ALLOCS, MEASURE_ALLOC_BYTES,  MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
+static const unsigned time_fields[] = {MEASURE_CPU_NS,    MEASURE_OWN_NS,       MEASURE_LIBRARY_NS,
+                                       MEASURE_SYSTEM_NS, MEASURE_WAIT_NS,      FIELD_CORES,
+                                       MEASURE_COUNT,     MEASURE_INSTRUCTIONS, FIELD_END};
+static const unsigned loop_fields[] = {MEASURE_CPU_NS,  MEASURE_TOTAL_CPU_NS, MEASURE_WAIT_NS,           MEASURE_PASSES,
+                                       MEASURE_ENTRIES, MEASURE_INSTRUCTIONS, MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
+static const unsigned function_fields[] = {MEASURE_CPU_NS,      MEASURE_TOTAL_CPU_NS,      MEASURE_WAIT_NS,
+                                           MEASURE_CALLS,       FIELD_TIME_A_CALL,         MEASURE_INSTRUCTIONS,
+                                           MEASURE_ALLOC_BYTES, MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
+static const unsigned file_fields[] = {MEASURE_CPU_NS,      MEASURE_TOTAL_CPU_NS,      MEASURE_WAIT_NS,
+                                       MEASURE_COUNT,       MEASURE_INSTRUCTIONS,      MEASURE_ALLOCS,
+                                       MEASURE_ALLOC_BYTES, MEASURE_TOTAL_ALLOC_BYTES, FIELD_END};
 
 typedef struct {
     const View *view;
@@ -29,12 +32,14 @@ typedef struct {
     Regions regions;
     size_t shown;
     uint64_t wall_ns;
+    Legend *legend;
 } Ranking;
 
 /* Rows in which the sorted measure is 0 are dropped. By CPU time, though, every loop, function or file that ran is
  * kept, since one with no time of its own may still call costly code. */
-static Ranking rank(const View *view, const TopOptions *options) {
-    Ranking ranking = {view, options, regions_of(view->profile, options->by), 0, totals_of(view->profile).wall_ns};
+static Ranking rank(const View *view, const TopOptions *options, Legend *legend) {
+    Ranking ranking = {view,  options, regions_of(view->profile, options->by), 0, totals_of(view->profile).wall_ns,
+                       legend};
     if (options->by != BY_LINE && options->sort == MEASURE_CPU_NS)
         regions_rank_all(&ranking.regions, options->sort);
     else
@@ -101,8 +106,11 @@ static void add_field(const Ranking *ranking, Table *table, const Region *region
             view_figure_cell(view, table, QUANTITY_TIME, (uint64_t)fmin(value, 1e19));
         return;
     }
-    uint64_t value = profile_measured(view->profile, field) ? region->values[field] : 0;
-    view_figure_cell(view, table, measures[field].quantity, value);
+    uint64_t value = region_has(view->profile, region, field) ? region->values[field] : 0;
+    if (field == MEASURE_COUNT && region->count_unsure)
+        table_format(table, "%s%s", format_count(value, true).text, legend_mark(ranking->legend, MARK_UNSURE, true));
+    else
+        view_figure_cell(view, table, measures[field].quantity, value);
     if (has_share(ranking, field)) {
         double share = share_of(value, measure_whole(view->profile, field));
         table_cell(table, value ? format_share(share).text : "");
@@ -129,23 +137,42 @@ static void add_identity(const Ranking *ranking, Table *table, const Region *reg
         view_source_cell(view, table, place);
 }
 
+/* The mark of a slowed loop follows the table's first CPU time. Gives that field, or FIELD_END if there is none. */
+static unsigned marked_field(const unsigned *fields) {
+    MeasureSet cpu_times = measures_known_from(measures_from(ORIGIN_SAMPLER)) & measures_about(TOPIC_TIME);
+    while (*fields != FIELD_END && (*fields >= MEASURE_LIMIT || !set_has(cpu_times, *fields)))
+        fields++;
+    return *fields;
+}
+
+static bool shows_slowed_time(const Region *region) {
+    return region->slowed && region->values[MEASURE_TOTAL_CPU_NS] > 0;
+}
+
 static void print_table(const Ranking *ranking) {
     Grouping by = ranking->options->by;
     unsigned fields[FIELD_END + 1];
     choose_fields(ranking->options, fields);
+    unsigned marked = marked_field(fields);
     Table table = {0};
     for (const unsigned *field = fields; *field != FIELD_END; field++) {
         table_column(&table, field_heading(*field), ALIGN_RIGHT);
         if (has_share(ranking, *field))
             table_column(&table, "%", ALIGN_RIGHT);
+        if (*field == marked)
+            legend_add_slowed_column(&table);
     }
     table_column(&table, by == BY_FUNCTION ? "line" : grouping_name(by), ALIGN_LEFT);
     if (by != BY_FILE)
         table_column(&table, by == BY_FUNCTION ? "function" : "source", ALIGN_LEFT);
     for (size_t i = 0; i < ranking->shown; i++) {
-        for (const unsigned *field = fields; *field != FIELD_END; field++)
-            add_field(ranking, &table, &ranking->regions.items[i], *field);
-        add_identity(ranking, &table, &ranking->regions.items[i]);
+        const Region *region = &ranking->regions.items[i];
+        for (const unsigned *field = fields; *field != FIELD_END; field++) {
+            add_field(ranking, &table, region, *field);
+            if (*field == marked)
+                legend_add_slowed_cell(ranking->legend, &table, shows_slowed_time(region));
+        }
+        add_identity(ranking, &table, region);
     }
     table_print(&table, ranking->view->out);
     table_free(&table);
@@ -164,9 +191,11 @@ static void print_text(const Ranking *ranking) {
         (void)fprintf(view->out, "... and %zu more; -n shows them\n", ranking->regions.count - ranking->shown);
     uint64_t outside = view->profile->outside[options->sort];
     if (outside)
-        (void)fprintf(view->out, "%s: %s, %s\n", OUTSIDE_NAME,
+        (void)fprintf(view->out, "%s: %s, %s\n",
+                      options->sort == MEASURE_INSTRUCTIONS ? "In library functions" : OUTSIDE_NAME,
                       format_value(measures[options->sort].quantity, outside, view->exact).text,
                       format_share(share_of(outside, measure_whole(view->profile, options->sort))).text);
+    legend_print(ranking->legend, view->out);
 }
 
 static void add_share(const Profile *profile, cJSON *row, const char *key, const Region *region, Measure measure) {
@@ -183,17 +212,16 @@ static void add_row(const Ranking *ranking, cJSON *row, const Region *region, Me
         view_add_frame(ranking->view, row, (Place){region->file, region->line}, region->function);
     if (by == BY_LOOP || by == BY_FUNCTION)
         json_add_u64(row, "last_line", region->last_line);
-    FOR_EACH_MEASURE (measure, set) {
-        bool counted = measure == MEASURE_COUNT ? region->has_count : measure != MEASURE_CALLS || region->has_calls;
-        view_add_known(row, measures[measure].name, counted && profile_measured(profile, measure),
-                       region->values[measure]);
-    }
+    FOR_EACH_MEASURE (measure, set)
+        view_add_known(row, measures[measure].name, region_has(profile, region, measure), region->values[measure]);
     add_share(profile, row, "cpu_share", region, MEASURE_CPU_NS);
     add_share(profile, row, "total_cpu_share", region, MEASURE_TOTAL_CPU_NS);
     json_add_double(row, "cores", cores_of(ranking, region));
     if (by == BY_FUNCTION)
         json_add_double(row, "ns_per_call", time_a_call(ranking, region));
     view_add_known(row, "samples", profile_has_time(profile), region->values[MEASURE_SAMPLES]);
+    json_add_bool(row, "slowed_by_counting", region->slowed);
+    legend_mark(ranking->legend, MARK_SLOWED, shows_slowed_time(region));
 }
 
 static void print_json(const Ranking *ranking) {
@@ -205,11 +233,13 @@ static void print_json(const Ranking *ranking) {
     for (size_t i = 0; i < ranking->shown; i++)
         add_row(ranking, json_add_object(rows, NULL), &ranking->regions.items[i], set);
     json_add_u64(root, "omitted", ranking->regions.count - ranking->shown);
+    legend_add_warning(ranking->legend, header_json_warnings(root));
     view_print_json(ranking->view, root);
 }
 
 void top_print(const View *view, const TopOptions *options) {
-    Ranking ranking = rank(view, options);
+    Legend legend = {0};
+    Ranking ranking = rank(view, options, &legend);
     if (view->json)
         print_json(&ranking);
     else

@@ -98,6 +98,7 @@ Table view_line_table(void) {
     table_column(&table, "", ALIGN_RIGHT);
     table_column(&table, "", ALIGN_LEFT);
     table_column(&table, "", ALIGN_LEFT);
+    table_column(&table, "", ALIGN_LEFT);
     return table;
 }
 

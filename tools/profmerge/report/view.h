@@ -27,7 +27,8 @@ PRINTF_LIKE(2, 3) void view_heading(const View *view, const char *format, ...);
  * first. A long path is cut, and NO_INDEX gives none. */
 void view_print_path(const View *view, Place place, uint32_t node, unsigned indent);
 
-/* An empty table without headings. A row is a figure, its share, and the two cells of view_line_cells. */
+/* An empty table without headings. A row is a figure, its share, a mark (see legend.h), and the two cells of
+ * view_line_cells. */
 Table view_line_table(void);
 /* Prints the table under a heading, or nothing if it has no rows. Then it frees the table. */
 PRINTF_LIKE(3, 4) void view_finish_table(const View *view, Table *table, const char *heading, ...);

@@ -17,7 +17,7 @@ def output(*command):
 
 ROWS = list(csv.DictReader(io.StringIO(output("profmerge", "export", "--format", "csv"))))
 TOTALS = json.loads(output("profmerge", "summary", "--format", "json"))["totals"]
-assert len(TOTALS) == 9 and all(TOTALS[column] for column in TOTALS if column not in ("library_ns", "system_ns"))
+assert len(TOTALS) == 10 and all(TOTALS[column] for column in TOTALS if column not in ("library_ns", "system_ns"))
 
 
 def lines_with(column):
@@ -34,7 +34,8 @@ def number(text):
 
 def callgrind(export):
     for column, total in TOTALS.items():
-        text = output("callgrind_annotate", f"--show={column}", "--sort=count", "--threshold=100", "--context=999",
+        event = "Ir" if column == "instructions" else column
+        text = output("callgrind_annotate", f"--show={event}", "--sort=count", "--threshold=100", "--context=999",
                       "--show-percs=no", export)
         same(number(re.search(r"^(.*) PROGRAM TOTALS", text, re.M)[1]), total, column)
         table = text.split("file:function\n")[1].split("\n\n")[0].splitlines()[1:]

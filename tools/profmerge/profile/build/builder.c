@@ -32,6 +32,8 @@ void profile_free(Profile *profile) {
         free(profile->functions[i].name);
     for (size_t i = 0; i < profile->node_count; i++)
         free(profile->nodes[i].library);
+    for (size_t i = 0; i < profile->library_cost_count; i++)
+        free(profile->library_costs[i].name);
     for (size_t i = 0; i < profile->run_count; i++)
         run_free(&profile->runs[i]);
     for (size_t i = 0; i < profile->process_count; i++)
@@ -116,6 +118,8 @@ uint32_t profile_add_function(Profile *profile, const Function *function) {
     kept->first_line = (uint32_t)min_u64(kept->first_line, function->first_line);
     kept->last_line = (uint32_t)max_u64(kept->last_line, function->last_line);
     kept->has_calls |= function->has_calls;
+    kept->no_counts |= function->no_counts;
+    kept->no_instructions |= function->no_instructions;
     kept->calls = add_u64(kept->calls, function->calls);
     return at;
 }
@@ -139,6 +143,15 @@ uint32_t profile_add_row(Profile *profile, TableId table, const void *row) {
     uint32_t at;
     if (!index_intern(profile, table, row, &at))
         merge_row(table, table_row(profile, table, at), row);
+    return at;
+}
+
+uint32_t profile_add_library_cost(Profile *profile, const char *name, uint64_t instructions) {
+    LibraryCost cost = {.name = text_copy_utf8(name)};
+    uint32_t at;
+    if (!index_intern(profile, TABLE_LIBRARY_COSTS, &cost, &at))
+        free(cost.name);
+    profile->library_costs[at].instructions = add_u64(profile->library_costs[at].instructions, instructions);
     return at;
 }
 

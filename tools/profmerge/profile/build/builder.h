@@ -14,8 +14,8 @@ Profile *profile_new(void);
 void profile_free(Profile *profile);
 
 /* Sorts the tables and works out the derived parts. It also settles `measured`: the CPU times are taken out if there is
- * no sample, and the measures that follow from the rest are put in. A finished profile may be changed, and then
- * finished again. */
+ * no sample, as is a measure that every function lacks, and the measures that follow from the rest are put in. A
+ * finished profile may be changed, and then finished again. */
 void profile_finish(Profile *profile);
 
 /* A file is identified by its path and version. This one takes the file's bytes as they were compiled, and splits them
@@ -26,11 +26,14 @@ uint32_t profile_add_source(Profile *profile, const char *path, uint64_t version
 uint32_t profile_add_file(Profile *profile, const SourceFile *file);
 
 /* A function is identified by its file, line, column and tag. If it is added again, the calls are summed, its range of
- * lines grows to cover both, and the shorter name is kept. */
+ * lines grows to cover both, it lacks what either lacks, and the shorter name is kept. */
 uint32_t profile_add_function(Profile *profile, const Function *function);
 
 /* Adds a Piece, Loop, Call or LineFact to its table, and returns its index there. */
 uint32_t profile_add_row(Profile *profile, TableId table, const void *row);
+
+/* A library function is identified by its name. Returns its index in library_costs. */
+uint32_t profile_add_library_cost(Profile *profile, const char *name, uint64_t instructions);
 
 /* Each finds or makes a child of `parent`: the first for a project line, the second for a library function. To charge a
  * cost to the node, merge it into the node's `values`. A library leaf must never be a parent. */

@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "profile/build/builder.h"
+#include "profile/build/doubts.h"
+#include "profile/build/partial.h"
 #include "profile/build/sort.h"
 #include "profile/build/timeline_budget.h"
 #include "profile/fold.h"
@@ -17,7 +19,8 @@ static int compare_places(const void *left, const void *right) {
 static Place *places_with_figures(const Profile *profile, const Fold *fold, size_t *count) {
     Place *places = xcalloc(profile->piece_count + profile->fact_count + profile->node_count, sizeof *places);
     for (size_t i = 0; i < profile->piece_count; i++)
-        places[(*count)++] = (Place){profile->pieces[i].file, profile->pieces[i].line};
+        if (!profile->functions[profile->pieces[i].function].no_counts)
+            places[(*count)++] = (Place){profile->pieces[i].file, profile->pieces[i].line};
     for (size_t i = 0; i < profile->fact_count; i++)
         if (!amounts_are_zero(profile->facts[i].values))
             places[(*count)++] = (Place){profile->facts[i].file, profile->facts[i].line};
@@ -57,18 +60,30 @@ static void add_to_sums(Profile *profile, uint32_t function, const Amounts value
         amounts_merge(profile->functions[function].values, values, set);
 }
 
-/* A line's count is the highest count of its pieces. If several functions share the line, only the one with that piece
- * is credited. That way the functions' counts add up to the same total as the lines' counts. */
+/* A line's count is the highest count of its pieces. So it is unknown if that of any piece is. */
 static void add_counts(Profile *profile) {
     for (size_t i = 0; i < profile->piece_count; i++) {
         const Piece *piece = &profile->pieces[i];
         Line *row = row_at(profile, piece->file, piece->line);
-        if (!row->has_count || piece->count > row->values[MEASURE_COUNT]) {
+        if (row && (!row->has_count || piece->count > row->values[MEASURE_COUNT])) {
             row->has_count = true;
             row->values[MEASURE_COUNT] = piece->count;
             row->function = piece->function;
         }
     }
+    for (size_t i = 0; i < profile->piece_count; i++) {
+        const Piece *piece = &profile->pieces[i];
+        Line *row = profile->functions[piece->function].no_counts ? row_at(profile, piece->file, piece->line) : NULL;
+        if (row) {
+            row->has_count = false;
+            row->values[MEASURE_COUNT] = 0;
+        }
+    }
+}
+
+/* If several functions share a line, only the one with its largest piece is credited. That way the functions' counts
+ * add up to the same total as the lines' counts. */
+static void sum_counts(Profile *profile) {
     for (size_t i = 0; i < profile->line_count; i++)
         add_to_sums(profile, profile->lines[i].function, profile->lines[i].values, MEASURE_BIT(MEASURE_COUNT));
 }
@@ -79,10 +94,19 @@ static void add_facts(Profile *profile) {
         if (amounts_are_zero(fact->values))
             continue;
         Line *row = row_at(profile, fact->file, fact->line);
+        if (row->function == NO_INDEX ||
+            (!row->has_count && fact->values[MEASURE_INSTRUCTIONS] > row->values[MEASURE_INSTRUCTIONS]))
+            row->function = fact->function;
         amounts_merge(row->values, fact->values, ALL_MEASURES);
         add_to_sums(profile, fact->function, fact->values, ALL_MEASURES);
-        if (row->function == NO_INDEX)
-            row->function = fact->function;
+    }
+}
+
+static void add_library_costs(Profile *profile) {
+    for (size_t i = 0; i < profile->library_cost_count; i++) {
+        const Amounts cost = {[MEASURE_INSTRUCTIONS] = profile->library_costs[i].instructions};
+        amounts_merge(profile->outside, cost, profile->measured);
+        amounts_merge(profile->totals, cost, profile->measured);
     }
 }
 
@@ -118,13 +142,16 @@ static void finish_totals(Profile *profile) {
 static void clear_figures(Profile *profile) {
     memset(profile->totals, 0, sizeof profile->totals);
     memset(profile->outside, 0, sizeof profile->outside);
-    for (size_t i = 0; i < profile->function_count; i++)
+    for (size_t i = 0; i < profile->function_count; i++) {
         memset(profile->functions[i].values, 0, sizeof profile->functions[i].values);
+        profile->functions[i].slowed = profile->functions[i].calls_unsure = false;
+    }
 }
 
 void profile_finish(Profile *profile) {
     profile_trim_timelines(profile);
     profile_sort(profile);
+    profile_drop_partial_figures(profile);
     clear_figures(profile);
     for (size_t i = 0; i < profile->node_count; i++)
         amounts_sum_parts(profile->nodes[i].values);
@@ -134,5 +161,9 @@ void profile_finish(Profile *profile) {
     add_facts(profile);
     add_nodes(profile, &fold);
     fold_free(&fold);
+    add_library_costs(profile);
+    profile_mark_slowed(profile);
+    profile_mark_unsure_counts(profile);
+    sum_counts(profile);
     finish_totals(profile);
 }

@@ -12,6 +12,8 @@ static void merge_figures(Profile *into, const Profile *from, const Renumbering 
     }
     for (size_t i = 0; i < from->node_count; i++)
         amounts_merge(into->nodes[to->nodes[i]].values, from->nodes[i].values, ALL_MEASURES);
+    for (size_t i = 0; i < from->library_cost_count; i++)
+        profile_add_library_cost(into, from->library_costs[i].name, from->library_costs[i].instructions);
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {
         for (size_t i = 0; i < table_count(from, table); i++) {
             FigureRow row = table_copy_row(from, table, i);

@@ -24,6 +24,7 @@ Renumbering renumbering_between(const Profile *from, Profile *into) {
         else
             to.nodes[i] =
                 profile_add_node(into, parent, to.functions[node->function], to.files[node->file], node->line);
+        into->nodes[to.nodes[i]].inlined |= node->inlined;
     }
     return to;
 }

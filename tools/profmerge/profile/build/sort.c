@@ -68,6 +68,10 @@ static int compare_nodes(const void *left, const void *right) {
     return strcmp(a->library ? a->library : "", b->library ? b->library : "");
 }
 
+static int compare_library_costs(const void *left, const void *right) {
+    return strcmp(((const LibraryCost *)left)->name, ((const LibraryCost *)right)->name);
+}
+
 static int compare_runs(const void *left, const void *right) {
     const Run *a = left, *b = right;
     ORDER_BY(start_ns);
@@ -109,10 +113,17 @@ typedef struct {
 
 static Rows rows_of(Profile *profile, TableId table) {
     static Compare *const comparisons[TABLE_LIMIT] = {
-        [TABLE_PIECES] = compare_pieces,     [TABLE_LOOPS] = compare_pieces, [TABLE_CALLS] = compare_calls,
-        [TABLE_FACTS] = compare_facts,       [TABLE_FILES] = compare_files,  [TABLE_FUNCTIONS] = compare_functions,
-        [TABLE_NODES] = compare_nodes,       [TABLE_RUNS] = compare_runs,    [TABLE_PROCESSES] = compare_processes,
+        [TABLE_PIECES] = compare_pieces,
+        [TABLE_LOOPS] = compare_pieces,
+        [TABLE_CALLS] = compare_calls,
+        [TABLE_FACTS] = compare_facts,
+        [TABLE_FILES] = compare_files,
+        [TABLE_FUNCTIONS] = compare_functions,
+        [TABLE_NODES] = compare_nodes,
+        [TABLE_RUNS] = compare_runs,
+        [TABLE_PROCESSES] = compare_processes,
         [TABLE_WARNINGS] = compare_warnings,
+        [TABLE_LIBRARY_COSTS] = compare_library_costs,
     };
     return (Rows){table_rows(profile, table), table_count(profile, table), table_layouts[table].row_size,
                   comparisons[table]};
@@ -229,6 +240,7 @@ void profile_sort(Profile *profile) {
     sort_figures(profile, &to);
     sort_nodes(profile, &to);
     sort_runs(profile, &to);
+    sort_rows(rows_of(profile, TABLE_LIBRARY_COSTS));
     sort_rows(rows_of(profile, TABLE_WARNINGS));
     renumbering_free(&to);
 }

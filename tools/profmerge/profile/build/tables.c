@@ -25,6 +25,7 @@ const TableLayout table_layouts[TABLE_LIMIT] = {
     [TABLE_FILES] = {ROWS(SourceFile, files, file_count), KEY(SourceFile, version, version), TEXT(SourceFile, path)},
     [TABLE_FUNCTIONS] = {ROWS(Function, functions, function_count), KEY(Function, tag, column)},
     [TABLE_NODES] = {ROWS(Node, nodes, node_count), KEY(Node, parent, line), TEXT(Node, library)},
+    [TABLE_LIBRARY_COSTS] = {ROWS(LibraryCost, library_costs, library_cost_count), TEXT(LibraryCost, name)},
     [TABLE_RUNS] = {ROWS(Run, runs, run_count), TEXT(Run, id)},
     [TABLE_PROCESSES] = {ROWS(Process, processes, process_count), TEXT(Process, id)},
     [TABLE_WARNINGS] = {ROWS(char *, warnings, warning_count), .has_text = true},

@@ -14,6 +14,7 @@ typedef enum {
     TABLE_FILES = FIGURE_TABLE_LIMIT,
     TABLE_FUNCTIONS,
     TABLE_NODES,
+    TABLE_LIBRARY_COSTS,
     TABLE_RUNS,
     TABLE_PROCESSES,
     TABLE_WARNINGS,
@@ -61,7 +62,7 @@ void table_append(Profile *profile, TableId table, const void *row);
 
 /* These two are for figure tables only. */
 FigureRow table_copy_row(const Profile *profile, TableId table, size_t index);
-/* Gives the row's figures as an array, and its length. For a loop, they are its entries and its passes. */
+/* Gives the row's figures as an array, and its length. For a loop, they begin with its entries. */
 uint64_t *table_figures(TableId table, FigureRow *row, size_t *count);
 
 #endif

@@ -26,6 +26,8 @@ static uint32_t enter_function(Profile *profile, const CodeUnit *unit, const Uni
         .first_line = described->first_line,
         .last_line = described->last_line,
         .has_calls = described->flags & LINEPROF_FUNCTION_COUNTED,
+        .no_counts = unit->description.flags & LINEPROF_UNIT_NO_COUNTS,
+        .no_instructions = !(unit->description.flags & LINEPROF_UNIT_INSTRUCTIONS),
     };
     uint32_t index = profile_add_function(profile, &function);
     free(function.name);

@@ -6,6 +6,7 @@
 #include "lineprof/description.h"
 #include "profile/build/builder.h"
 #include "profile/import/code.h"
+#include "profile/import/project_map.h"
 
 #include <string.h>
 
@@ -89,14 +90,38 @@ void counts_add_process(const ProcessFile *file, Profile *profile) {
             add_unit(file, &file->units[i], profile);
 }
 
+static bool has_counts(const CodeUnit *unit) {
+    return !(unit->description.flags & LINEPROF_UNIT_NO_COUNTS);
+}
+
+static const UnitLoop *innermost_loop(const CodeUnit *unit, Frame line) {
+    const UnitLoop *found = NULL;
+    for (size_t i = 0; i < unit->description.loop_count; i++) {
+        const UnitLoop *loop = &unit->description.loops[i];
+        if (unit->files[loop->at.file] == line.file && loop->at.line <= line.line && line.line <= loop->last_line &&
+            (!found || loop->at.line >= found->at.line))
+            found = loop;
+    }
+    return found;
+}
+
 LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
     LineCounts counts = {.unit = unit};
-    for (size_t i = 0; unit && i < unit->description.piece_count; i++) {
+    if (!unit || !has_counts(unit))
+        return counts;
+    counts.loop = innermost_loop(unit, line);
+    for (size_t i = 0; i < unit->description.piece_count; i++) {
         const UnitPiece *piece = &unit->description.pieces[i];
         if (piece->at.line == line.line && unit->files[piece->at.file] == line.file)
             *ARRAY_PUSH(counts.values, counts.value_count) = piece->count;
     }
     return counts;
+}
+
+/* A loop that counts in registers can be stopped with all of its passes still in them. */
+static bool may_have_lost_passes(const ProcessFile *file, const RawUnit *raw, const UnitLoop *loop) {
+    bool stopped = file->header.ending == LINEPROF_RAW_NOT_ENDED || (file->header.flags & LINEPROF_RAW_CUT_OFF);
+    return stopped && values_get(&raw->values, loop->entries) > 0 && values_get(&raw->values, loop->passes) == 0;
 }
 
 bool counts_never_ran(const LineCounts *line, const ProcessFile *file) {
@@ -108,6 +133,8 @@ bool counts_never_ran(const LineCounts *line, const ProcessFile *file) {
         for (size_t i = 0; i < line->value_count; i++)
             if (values_get(&raw->values, line->values[i]) > 0)
                 return false;
+        if (line->loop && may_have_lost_passes(file, raw, line->loop))
+            return false;
         is_counted = line->value_count > 0;
     }
     return is_counted;
@@ -115,6 +142,15 @@ bool counts_never_ran(const LineCounts *line, const ProcessFile *file) {
 
 static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {
     return unit->sums ? unit->sums[value] : 0;
+}
+
+static uint64_t sum_of_products(const CodeUnit *unit, UnitSum sum) {
+    uint64_t result = 0;
+    for (uint32_t i = 0; i < sum.product_count; i++) {
+        const Product *product = &unit->description.products[sum.first_product + i];
+        result = add_u64(result, multiply_u64(sum_of(unit, product->value), product->factor));
+    }
+    return result;
 }
 
 static void finish_functions(const CodeUnit *unit, Profile *profile) {
@@ -136,13 +172,29 @@ static void finish_pieces(const CodeUnit *unit, Profile *profile) {
     }
 }
 
+static Loop loop_without_figures(const CodeUnit *unit, const UnitLoop *loop) {
+    Frame at = unit_frame(unit, loop->at);
+    return (Loop){at.function, at.file, at.line, loop->column, loop->part, .last_line = loop->last_line};
+}
+
 static void finish_loops(const CodeUnit *unit, Profile *profile) {
     for (size_t i = 0; i < unit->description.loop_count; i++) {
-        const UnitLoop *loop = &unit->description.loops[i];
-        Frame at = unit_frame(unit, loop->at);
-        profile_add_row(profile, TABLE_LOOPS,
-                        &(Loop){at.function, at.file, at.line, loop->column, loop->part, loop->last_line,
-                                sum_of(unit, loop->entries), sum_of(unit, loop->passes)});
+        const UnitLoop *described = &unit->description.loops[i];
+        Loop loop = loop_without_figures(unit, described);
+        loop.entries = sum_of(unit, described->entries);
+        loop.passes = sum_of(unit, described->passes);
+        profile_add_row(profile, TABLE_LOOPS, &loop);
+    }
+}
+
+static void finish_burdens(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; has_counts(unit) && i < unit->description.burden_count; i++) {
+        const UnitBurden *burden = &unit->description.burdens[i];
+        Loop loop = loop_without_figures(unit, &unit->description.loops[burden->loop]);
+        loop.own = sum_of_products(unit, burden->own);
+        loop.added = sum_of_products(unit, burden->added);
+        loop.lost = sum_of_products(unit, burden->lost);
+        profile_add_row(profile, TABLE_LOOPS, &loop);
     }
 }
 
@@ -164,6 +216,28 @@ static void finish_copies(const CodeUnit *unit, Profile *profile) {
     }
 }
 
+static void finish_costs(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.cost_count; i++) {
+        Frame at = unit_frame(unit, unit->description.costs[i].at);
+        uint64_t instructions = sum_of_products(unit, unit->description.costs[i].instructions);
+        if (instructions > 0)
+            profile_add_row(profile, TABLE_FACTS,
+                            &(LineFact){at.function, at.file, at.line, .values[MEASURE_INSTRUCTIONS] = instructions});
+    }
+}
+
+static void finish_library_costs(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.library_cost_count; i++) {
+        const UnitLibraryCost *cost = &unit->description.library_costs[i];
+        uint64_t instructions = sum_of_products(unit, cost->instructions);
+        if (instructions == 0)
+            continue;
+        char *name = function_name_of(unit->description.strings[cost->symbol]);
+        profile_add_library_cost(profile, name, instructions);
+        free(name);
+    }
+}
+
 void counts_finish(const Builds *builds, Profile *profile) {
     for (size_t i = 0; i < builds->unit_count; i++) {
         const CodeUnit *unit = builds->units[i];
@@ -174,5 +248,8 @@ void counts_finish(const Builds *builds, Profile *profile) {
         finish_loops(unit, profile);
         finish_calls(unit, profile);
         finish_copies(unit, profile);
+        finish_costs(unit, profile);
+        finish_library_costs(unit, profile);
+        finish_burdens(unit, profile);
     }
 }

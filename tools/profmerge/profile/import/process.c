@@ -69,6 +69,13 @@ static char *process_id(const struct lineprof_raw_header *header) {
     return xformat("%s-%" PRIu32 "-%016" PRIx64, header->host, header->pid, header->nonce);
 }
 
+static size_t units_with(const ProcessFile *file, enum lineprof_unit_flag flag) {
+    size_t count = 0;
+    for (size_t i = 0; i < file->unit_count; i++)
+        count += (file->units[i].record->flags & flag) != 0;
+    return count;
+}
+
 static Process describe(const ProcessFile *file) {
     const struct lineprof_raw_header *header = &file->header;
     Process process = {
@@ -88,6 +95,8 @@ static Process describe(const ProcessFile *file) {
         .threads = header->threads,
         .sampled = header->flags & LINEPROF_RAW_TIME,
         .heap_measured = header->flags & LINEPROF_RAW_HEAP,
+        .no_counts = file->unit_count > 0 && units_with(file, LINEPROF_UNIT_NO_COUNTS) == file->unit_count,
+        .instructions_measured = units_with(file, LINEPROF_UNIT_INSTRUCTIONS) > 0,
         .heap_peak_place = {.file = NO_INDEX},
     };
     set_ending(file, &process);
@@ -116,20 +125,18 @@ static void add_stops(Paths *paths, Process *process) {
     }
 }
 
-/* Whether any of its code was compiled with mode=full. */
+/* Whether any of its code was compiled with mode=full or mode=cost. */
 static bool is_full(const ProcessFile *file) {
-    for (size_t i = 0; i < file->unit_count; i++)
-        if (file->units[i].record->flags & LINEPROF_UNIT_FULL)
-            return true;
-    return false;
+    return units_with(file, LINEPROF_UNIT_FULL) > 0;
 }
 
-static void note_measured(const ProcessFile *file, bool watched, Profile *profile) {
-    const bool at_work[ORIGIN_LIMIT] = {[ORIGIN_COUNTERS] = true,
+static void note_measured(const ProcessFile *file, const Process *process, bool watched, Profile *profile) {
+    const bool at_work[ORIGIN_LIMIT] = {[ORIGIN_COUNTERS] = !process->no_counts,
                                         [ORIGIN_SAMPLER] = file->header.flags & LINEPROF_RAW_TIME,
                                         [ORIGIN_WATCHER] = is_full(file) && watched,
                                         [ORIGIN_HEAP] = file->header.flags & LINEPROF_RAW_HEAP,
-                                        [ORIGIN_COPIES] = is_full(file)};
+                                        [ORIGIN_COPIES] = is_full(file),
+                                        [ORIGIN_INSTRUCTIONS] = process->instructions_measured};
     for (Origin origin = 0; origin < ORIGIN_LIMIT; origin++)
         profile->measured |= at_work[origin] ? measures_from(origin) : 0;
     profile->sampling |= at_work[ORIGIN_SAMPLER];
@@ -159,7 +166,7 @@ static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, Proc
     if (process->ended_early && is_full(file))
         add_stops(paths, process);
     process->run = add_run(file, watched, paths->profile);
-    note_measured(file, watched, paths->profile);
+    note_measured(file, process, watched, paths->profile);
     note_losses(file->header.losses, paths->profile);
 }
 

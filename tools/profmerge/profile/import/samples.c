@@ -78,6 +78,7 @@ static void charge(Sampler *sampler, uint32_t node, uint32_t top_site, const Loc
     for (size_t i = 0; i < location->frame_count; i++) {
         Frame frame = location->frames[i];
         node = profile_add_node(sampler->paths->profile, node, frame.function, frame.file, frame.line);
+        sampler->paths->profile->nodes[node].inlined |= i > 0;
     }
     const char *library = location->library;
     if (!library && !location->own)

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #define JSON_PROFILE_FORMAT "lineprof-profile"
-#define JSON_PROFILE_VERSION 1
+#define JSON_PROFILE_VERSION 2
 
 /* The message for a file of some other kind. It takes the file's name. */
 #define NOT_A_PROFILE                                                                                              \

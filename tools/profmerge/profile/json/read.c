@@ -81,8 +81,16 @@ static bool read_function(Reader *reader, cJSON *json) {
     Function function = {.has_calls = calls != NULL};
     bool ok = !calls || json_to_u64(calls, &function.calls) || fail(reader->error, "\"calls\" has a wrong value");
     cJSON_Delete(calls);
-    return ok && row_read(&reader->rows, &function_schema, json, &function) &&
-           is_new(reader, profile_add_function(reader->profile, &function));
+    if (!ok || !row_read(&reader->rows, &function_schema, json, &function))
+        return false;
+    function.no_instructions |= !profile_measured(reader->profile, MEASURE_INSTRUCTIONS);
+    return is_new(reader, profile_add_function(reader->profile, &function));
+}
+
+static bool read_library_cost(Reader *reader, cJSON *json) {
+    LibraryCost cost = {0};
+    return row_read(&reader->rows, &library_cost_schema, json, &cost) &&
+           is_new(reader, profile_add_library_cost(reader->profile, cost.name, cost.instructions));
 }
 
 static bool read_figures(Reader *reader, cJSON *json) {
@@ -120,6 +128,7 @@ static bool read_node(Reader *reader, cJSON *json) {
     else if (depth > 0)
         at = profile_add_node(reader->profile, node.parent, node.function, node.file, node.line);
     memcpy(reader->profile->nodes[at].values, node.values, sizeof node.values);
+    reader->profile->nodes[at].inlined = node.inlined;
     return is_new(reader, at);
 }
 
@@ -166,6 +175,7 @@ static const Member members[] = {
     {"loops", read_figures, TABLE_LOOPS, &loop_schema},
     {"calls", read_figures, TABLE_CALLS, &call_schema},
     {"line_figures", read_figures, TABLE_FACTS, &fact_schema},
+    {"library_costs", .read_row = read_library_cost},
     {"nodes", .read_row = read_node},
     {"runs", .read_row = read_run},
     {"processes", .read_row = read_process},
@@ -234,18 +244,26 @@ static bool read_overhead(Reader *reader, JsonSpan text) {
     return true;
 }
 
-static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]) {
+/* Only a profile with instructions needs "library_costs", which is not known until "measured" has been read. */
+static bool check_members(const Reader *reader, const JsonSpan found[COUNT_OF(members)]) {
+    bool has_instructions = profile_measured(reader->profile, MEASURE_INSTRUCTIONS);
     for (size_t i = 0; i < COUNT_OF(members); i++)
-        if (!found[i].at && i != MEMBER_OVERHEAD)
+        if (!found[i].at && i != MEMBER_OVERHEAD && (members[i].read_row != read_library_cost || has_instructions))
             return fail(reader->error, "\"%s\" is missing", members[i].name);
+    return true;
+}
+
+static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]) {
+    if (!check_members(reader, found))
+        return false;
     cJSON *sampling = parse(found[MEMBER_SAMPLING], NULL);
     reader->where = found[MEMBER_SAMPLING].at;
     reader->profile->sampling = cJSON_IsTrue(sampling);
     bool ok = cJSON_IsBool(sampling) || fail(reader->error, "\"sampling\" has a wrong value");
     cJSON_Delete(sampling);
     for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++)
-        ok = read_table(reader, found[i], &members[i]);
-    return ok && read_overhead(reader, found[MEMBER_OVERHEAD]);
+        ok = !found[i].at || read_table(reader, found[i], &members[i]);
+    return ok && check_members(reader, found) && read_overhead(reader, found[MEMBER_OVERHEAD]);
 }
 
 /* 0 if it is missing or no whole number. */

@@ -142,7 +142,7 @@ static bool fill_absent(RowReader *reader, const Schema *schema, uint64_t seen, 
         const Field *field = &schema->fields[i];
         if (seen >> i & 1)
             continue;
-        if (field->presence == REQUIRED)
+        if (field_is_required(reader->profile, field, row))
             return fail(reader->error, "\"%s\" is missing", field->name);
         if (field->kind >= FIELD_FILE && field->kind <= FIELD_RUN)
             *(uint32_t *)(row + field->offset) = NO_INDEX;

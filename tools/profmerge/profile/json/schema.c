@@ -31,21 +31,30 @@ static const Field function_fields[] = {
     FIELD(Function, tag, FIELD_HASH, OPTIONAL),
     FIELD(Function, first_line, FIELD_LINE_OR_0, REQUIRED),
     FIELD(Function, last_line, FIELD_LINE_OR_0, REQUIRED),
+    FIELD(Function, no_counts, FIELD_BOOL, OPTIONAL),
+    FIELD(Function, no_instructions, FIELD_BOOL, OPTIONAL),
 };
 const Schema function_schema = SCHEMA(Function, function_fields);
 
 static const Field piece_fields[] = {
     FIELD(Piece, function, FIELD_FUNCTION, REQUIRED), FIELD(Piece, file, FIELD_FILE, REQUIRED),
     FIELD(Piece, line, FIELD_LINE, REQUIRED),         FIELD(Piece, column, FIELD_U32, OPTIONAL),
-    FIELD(Piece, part, FIELD_U32, OPTIONAL),          FIELD(Piece, count, FIELD_U64, REQUIRED),
+    FIELD(Piece, part, FIELD_U32, OPTIONAL),          FIELD(Piece, count, FIELD_U64, IF_COUNTED),
 };
 const Schema piece_schema = SCHEMA(Piece, piece_fields);
 
 static const Field loop_fields[] = {
-    FIELD(Loop, function, FIELD_FUNCTION, REQUIRED), FIELD(Loop, file, FIELD_FILE, REQUIRED),
-    FIELD(Loop, line, FIELD_LINE, REQUIRED),         FIELD(Loop, column, FIELD_U32, OPTIONAL),
-    FIELD(Loop, part, FIELD_U32, OPTIONAL),          FIELD(Loop, last_line, FIELD_LINE_OR_0, REQUIRED),
-    FIELD(Loop, entries, FIELD_U64, REQUIRED),       FIELD(Loop, passes, FIELD_U64, REQUIRED),
+    FIELD(Loop, function, FIELD_FUNCTION, REQUIRED),
+    FIELD(Loop, file, FIELD_FILE, REQUIRED),
+    FIELD(Loop, line, FIELD_LINE, REQUIRED),
+    FIELD(Loop, column, FIELD_U32, OPTIONAL),
+    FIELD(Loop, part, FIELD_U32, OPTIONAL),
+    FIELD(Loop, last_line, FIELD_LINE_OR_0, REQUIRED),
+    FIELD(Loop, entries, FIELD_U64, IF_COUNTED),
+    FIELD(Loop, passes, FIELD_U64, IF_COUNTED),
+    FIGURE(Loop, own),
+    FIGURE(Loop, added),
+    FIGURE(Loop, lost),
 };
 const Schema loop_schema = SCHEMA(Loop, loop_fields);
 
@@ -56,8 +65,14 @@ static const Field call_fields[] = {
 };
 const Schema call_schema = SCHEMA(Call, call_fields);
 
+static const Field library_cost_fields[] = {
+    FIELD(LibraryCost, name, FIELD_TEXT, REQUIRED),
+    FIELD(LibraryCost, instructions, FIELD_U64, REQUIRED),
+};
+const Schema library_cost_schema = SCHEMA(LibraryCost, library_cost_fields);
+
 /* These two tables also have a field for each measure that they own: see add_measure_fields. */
-enum { FACT_KEYS = 3, NODE_KEYS = 5 };
+enum { FACT_KEYS = 3, NODE_KEYS = 6 };
 
 static Field fact_fields[FACT_KEYS + MEASURE_LIMIT] = {
     FIELD(LineFact, function, FIELD_FUNCTION, REQUIRED),
@@ -69,7 +84,7 @@ Schema fact_schema = {fact_fields, FACT_KEYS, sizeof(LineFact)};
 static Field node_fields[NODE_KEYS + MEASURE_LIMIT] = {
     FIELD(Node, parent, FIELD_NODE, OPTIONAL),  FIELD(Node, function, FIELD_FUNCTION, OPTIONAL),
     FIELD(Node, file, FIELD_FILE, OPTIONAL),    FIELD(Node, line, FIELD_LINE_OR_0, OPTIONAL),
-    FIELD(Node, library, FIELD_TEXT, OPTIONAL),
+    FIELD(Node, library, FIELD_TEXT, OPTIONAL), FIELD(Node, inlined, FIELD_BOOL, OPTIONAL),
 };
 Schema node_schema = {node_fields, NODE_KEYS, sizeof(Node)};
 
@@ -142,6 +157,8 @@ static const Field process_fields[] = {
     FIELD(Process, instrumented, FIELD_BOOL, OPTIONAL),
     FIELD(Process, sampled, FIELD_BOOL, OPTIONAL),
     FIELD(Process, heap_measured, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, no_counts, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, instructions_measured, FIELD_BOOL, OPTIONAL),
     FIELD(Process, start_ns, FIELD_U64, REQUIRED),
     FIGURE(Process, wall_ns),
     FIGURE(Process, user_ns),
@@ -165,3 +182,9 @@ static const Field process_fields[] = {
     LIST(Process, stops, stop_count, stop_schema),
 };
 const Schema process_schema = SCHEMA(Process, process_fields);
+
+bool field_is_required(const Profile *profile, const Field *field, const void *row) {
+    if (field->presence == IF_COUNTED)
+        return !profile->functions[*(const uint32_t *)row].no_counts;
+    return field->presence == REQUIRED;
+}

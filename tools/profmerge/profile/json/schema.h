@@ -24,8 +24,9 @@ typedef enum {
     FIELD_LIST,      /* an array of them, with its length at count_offset */
 } FieldKind;
 
-/* An optional field is left out when it is zero, false, null, empty or NO_INDEX. */
-typedef enum { REQUIRED, OPTIONAL } Presence;
+/* An optional field is left out when it is zero, false, null, empty or NO_INDEX. IF_COUNTED is for the counts in a row
+ * that starts with its function: the field is left out if that function has no counts, and is required otherwise. */
+typedef enum { REQUIRED, OPTIONAL, IF_COUNTED } Presence;
 
 typedef struct {
     const char *name;
@@ -44,9 +45,12 @@ typedef struct Schema {
 
 /* A file also has "text" and "fingerprints", and a function "calls", which need code of their own. */
 extern const Schema file_schema, function_schema, piece_schema, loop_schema, call_schema, run_schema, process_schema;
-extern const Schema overhead_schema;
+extern const Schema library_cost_schema, overhead_schema;
 /* These are completed from the table of measures before main starts. */
 extern Schema fact_schema, node_schema;
+
+/* Whether this row must have the field. */
+bool field_is_required(const Profile *profile, const Field *field, const void *row);
 
 enum { ENDING_LIMIT = END_UNKNOWN + 1 };
 extern const char *const ending_names[ENDING_LIMIT];

@@ -90,15 +90,16 @@ static void add_indexes(cJSON *object, const Field *field, const char *row) {
     add_list_text(object, field->name, &text);
 }
 
-static void add_fields(cJSON *object, const Schema *schema, const void *row);
+static void add_fields(const Profile *profile, cJSON *object, const Schema *schema, const void *row);
 
-static void add_items(cJSON *array, const Field *field, const char *row) {
+static void add_items(const Profile *profile, cJSON *array, const Field *field, const char *row) {
     const void *items = *(void *const *)(row + field->offset);
     for (size_t i = 0; i < count_of(field, row); i++)
-        add_fields(json_add_object(array, NULL), field->schema, (const char *)items + (i * field->schema->size));
+        add_fields(profile, json_add_object(array, NULL), field->schema,
+                   (const char *)items + (i * field->schema->size));
 }
 
-static void add_field(cJSON *object, const Field *field, const char *row) {
+static void add_field(const Profile *profile, cJSON *object, const Field *field, const char *row) {
     const void *value = row + field->offset;
     switch (field->kind) {
     case FIELD_U64:
@@ -126,20 +127,20 @@ static void add_field(cJSON *object, const Field *field, const char *row) {
         add_indexes(object, field, row);
         break;
     case FIELD_LIST:
-        add_items(json_add_array(object, field->name), field, row);
+        add_items(profile, json_add_array(object, field->name), field, row);
         break;
     case FIELD_OBJECT:
-        add_fields(json_add_object(object, field->name), field->schema, value);
+        add_fields(profile, json_add_object(object, field->name), field->schema, value);
         break;
     default:
         json_add_u64(object, field->name, *(const uint32_t *)value);
     }
 }
 
-static void add_fields(cJSON *object, const Schema *schema, const void *row) {
+static void add_fields(const Profile *profile, cJSON *object, const Schema *schema, const void *row) {
     for (size_t i = 0; i < schema->field_count; i++)
-        if (schema->fields[i].presence == REQUIRED || !is_absent(&schema->fields[i], row))
-            add_field(object, &schema->fields[i], row);
+        if (field_is_required(profile, &schema->fields[i], row) || !is_absent(&schema->fields[i], row))
+            add_field(profile, object, &schema->fields[i], row);
 }
 
 static void add_source(cJSON *object, const SourceFile *file) {
@@ -153,13 +154,21 @@ static void add_source(cJSON *object, const SourceFile *file) {
         json_add_text(text, NULL, file->text[i]);
 }
 
-static cJSON *row_json(const Schema *schema, const void *row) {
+/* In a profile without instructions, every function lacks them. The reader knows that, so it is not written. */
+static void complete_function(const Profile *profile, cJSON *object, const Function *function) {
+    if (!profile_measured(profile, MEASURE_INSTRUCTIONS))
+        cJSON_DeleteItemFromObjectCaseSensitive(object, "no_instructions");
+    if (function->has_calls)
+        json_add_u64(object, "calls", function->calls);
+}
+
+static cJSON *row_json(const Profile *profile, const Schema *schema, const void *row) {
     cJSON *object = json_new_object();
-    add_fields(object, schema, row);
+    add_fields(profile, object, schema, row);
     if (schema == &file_schema)
         add_source(object, row);
-    if (schema == &function_schema && ((const Function *)row)->has_calls)
-        json_add_u64(object, "calls", ((const Function *)row)->calls);
+    if (schema == &function_schema)
+        complete_function(profile, object, row);
     return object;
 }
 
@@ -186,8 +195,9 @@ static void *print_part(void *context) {
     const Part *part = context;
     MeasureSet columns = all_columns();
     for (size_t i = part->first; i < part->end; i++) {
-        cJSON *row = part->schema ? row_json(part->schema, (const char *)part->rows + (i * part->schema->size))
-                                  : line_json(part->profile, (const Line *)part->rows + i, columns);
+        cJSON *row = part->schema
+                         ? row_json(part->profile, part->schema, (const char *)part->rows + (i * part->schema->size))
+                         : line_json(part->profile, (const Line *)part->rows + i, columns);
         (void)fputs(i ? ",\n" : "\n", part->out);
         json_print_compact(row, part->out);
         cJSON_Delete(row);
@@ -242,7 +252,7 @@ static cJSON *head_json(const Profile *profile) {
     for (size_t i = 0; i < profile->warning_count; i++)
         json_add_text(warnings, NULL, profile->warnings[i]);
     if (profile->overhead.cpu_ns || profile->overhead.wait_ns)
-        add_fields(json_add_object(head, "overhead"), &overhead_schema, &profile->overhead);
+        add_fields(profile, json_add_object(head, "overhead"), &overhead_schema, &profile->overhead);
     return head;
 }
 
@@ -262,6 +272,9 @@ void json_profile_write(const Profile *profile, FILE *out) {
     print_table(profile, "loops", &loop_schema, profile->loops, profile->loop_count, out);
     print_table(profile, "calls", &call_schema, profile->calls, profile->call_count, out);
     print_table(profile, "line_figures", &fact_schema, profile->facts, profile->fact_count, out);
+    if (profile_measured(profile, MEASURE_INSTRUCTIONS) || profile->library_cost_count > 0)
+        print_table(profile, "library_costs", &library_cost_schema, profile->library_costs, profile->library_cost_count,
+                    out);
     print_table(profile, "nodes", &node_schema, profile->nodes, profile->node_count, out);
     (void)fputs("}\n", out);
 }

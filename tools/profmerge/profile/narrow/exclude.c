@@ -86,6 +86,23 @@ static void copy_counts(Exclusion *e) {
     }
 }
 
+/* An excluded function becomes a library function, so its instructions stay in the total under its name. */
+static void copy_library_costs(Exclusion *e) {
+    const Profile *old = e->old;
+    for (size_t i = 0; i < old->library_cost_count; i++)
+        profile_add_library_cost(e->kept, old->library_costs[i].name, old->library_costs[i].instructions);
+    for (const LineFact *fact = old->facts; fact < old->facts + old->fact_count; fact++)
+        if (is_excluded(e, fact->file) && fact->values[MEASURE_INSTRUCTIONS] > 0)
+            profile_add_library_cost(e->kept, old->functions[fact->function].name, fact->values[MEASURE_INSTRUCTIONS]);
+}
+
+/* Whether an old node was inlined all the way into the nearest line above it that remains. */
+static bool stays_inlined(const Exclusion *e, const Node *node) {
+    while (node->inlined && node->parent != NO_INDEX && is_excluded(e, e->old->nodes[node->parent].file))
+        node = &e->old->nodes[node->parent];
+    return node->inlined;
+}
+
 /* Charges an old node's cost to a library leaf of the line that remains. */
 static void charge_library(Exclusion *e, uint32_t index) {
     const Node *node = &e->old->nodes[index];
@@ -121,6 +138,7 @@ static void copy_nodes(Exclusion *e) {
         }
         e->to.nodes[i] = profile_add_node(e->kept, e->to.nodes[i], node.function, node.file, node.line);
         amounts_merge(e->kept->nodes[e->to.nodes[i]].values, node.values, ALL_MEASURES);
+        e->kept->nodes[e->to.nodes[i]].inlined |= stays_inlined(e, &node);
     }
 }
 
@@ -284,6 +302,7 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
                    .to.functions = unset_indexes(profile->function_count),
                    .to.nodes = unset_indexes(profile->node_count)};
     copy_counts(&e);
+    copy_library_costs(&e);
     copy_nodes(&e);
     group_heirs(&e);
     e.to.runs = profile_merge_runs(e.kept, profile, e.to.files);

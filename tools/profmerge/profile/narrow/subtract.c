@@ -59,6 +59,14 @@ static void subtract_table(const Subtraction *s, TableId table) {
     }
 }
 
+static void subtract_library_costs(const Subtraction *s) {
+    for (size_t i = 0; i < s->snapshot->library_cost_count; i++) {
+        const LibraryCost *then = &s->snapshot->library_costs[i];
+        uint32_t index = profile_add_library_cost(s->profile, then->name, 0);
+        take(&s->profile->library_costs[index].instructions, then->instructions);
+    }
+}
+
 /* A line may have reached its peak before the snapshot, so its peak within the window is unknown. */
 static void forget_maxima(Profile *profile) {
     FOR_EACH_MEASURE (measure, measures_owned_by(OWNER_LINE)) {
@@ -222,6 +230,7 @@ bool profile_subtract(Profile *profile, const Profile *snapshot, const char *nam
     subtract_calls_of_functions(&s);
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++)
         subtract_table(&s, table);
+    subtract_library_costs(&s);
     forget_maxima(profile);
     subtract_nodes(&s);
     subtract_processes(&s);

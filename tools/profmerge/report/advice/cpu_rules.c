@@ -178,9 +178,18 @@ static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t 
     return true;
 }
 
+static char *copied_bytes_evidence(uint64_t bytes, uint64_t count) {
+    if (count == 0)
+        return xformat("It copied %s.", format_bytes(bytes, false).text);
+    return xformat("It copied %s, %s each time that it ran.", format_bytes(bytes, false).text,
+                   format_bytes(bytes / count, false).text);
+}
+
+/* The time of a slowed loop is not the program's fault, so there only the time in copying functions is blamed. */
 static bool finds_copying(Search *search, const Suspect *suspect) {
     const Line *line = suspect->line;
-    uint64_t bytes = line->values[MEASURE_COPY_BYTES], count = line->values[MEASURE_COUNT];
+    uint64_t bytes = line->values[MEASURE_COPY_BYTES];
+    uint64_t suspected_ns = line->slowed ? suspect->kind_ns[CALL_COPY] : suspect->called_ns;
     double estimate_ns = (double)bytes / COPIED_BYTES_PER_NS;
     if (estimate_ns < (double)line->values[MEASURE_ALLOCS] * NS_PER_ALLOC &&
         suspect->kind_ns[CALL_COPY] < suspect->called_ns / 2)
@@ -188,24 +197,23 @@ static bool finds_copying(Search *search, const Suspect *suspect) {
 
     char *evidence = NULL;
     if (bytes >= MANY_COPIED_BYTES &&
-        (sampled_matters(search, suspect, suspect->called_ns) || estimate_matters(search, estimate_ns)))
-        evidence = xformat("It copied %s, %s each time that it ran.", format_bytes(bytes, false).text,
-                           format_bytes(bytes / max_u64(count, 1), false).text);
+        (sampled_matters(search, suspect, suspected_ns) || estimate_matters(search, estimate_ns)))
+        evidence = copied_bytes_evidence(bytes, known_count(line));
     /* copy_bytes counts only the project's own calls, so copies inside a library show only in the samples. */
     else if (suspect->kind_ns[CALL_COPY] >= LONG_COPYING_NS &&
              sampled_matters(search, suspect, suspect->kind_ns[CALL_COPY] / 3))
         evidence = xformat("The library code that it called spent %s copying memory.",
                            format_time(suspect->kind_ns[CALL_COPY], false).text);
     if (evidence)
-        report(search, suspect, RULE_COPYING, evidence, line->values[MEASURE_CPU_NS]);
+        report(search, suspect, RULE_COPYING, evidence, line->slowed ? suspected_ns : line->values[MEASURE_CPU_NS]);
     return evidence != NULL;
 }
 
 static void check_allocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
     const uint64_t *cost = suspect->line->values;
     uint64_t allocator_ns = add_u64(suspect->kind_ns[CALL_ALLOCATE], suspect->kind_ns[CALL_FREE]);
-    bool sampled = cost[MEASURE_ALLOCS] >= MANY_ALLOCS / 5 && cost[MEASURE_COUNT] >= MANY_PASSES &&
-                   sampled_matters(search, suspect, allocator_ns);
+    bool in_loop = cost[MEASURE_COUNT] >= MANY_PASSES || !profile_measured(search->profile, MEASURE_COUNT);
+    bool sampled = cost[MEASURE_ALLOCS] >= MANY_ALLOCS / 5 && in_loop && sampled_matters(search, suspect, allocator_ns);
     if (!sampled &&
         (cost[MEASURE_ALLOCS] < MANY_ALLOCS || !estimate_matters(search, (double)cost[MEASURE_ALLOCS] * NS_PER_ALLOC)))
         return;

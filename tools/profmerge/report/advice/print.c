@@ -14,6 +14,11 @@ enum { LISTED_LINES = 3, INDENT = 3 };
 
 /* What could not be looked for, or null. */
 static const char *blind_spot(const Profile *profile) {
+    if (!profile_measured(profile, MEASURE_COUNT))
+        return profile_measured(profile, MEASURE_WAIT_NS)
+                   ? "not checked: small system calls and growing containers, which need the counts of mode=full"
+                   : "not checked: small system calls and growing containers, which need the counts of mode=full, "
+                     "and waits, which need 'profmerge run'";
     if (!profile_measured(profile, MEASURE_WAIT_NS) && !profile_has_time(profile))
         return "not checked: most system calls, which need samples, and waits, which need 'profmerge run'";
     if (!profile_measured(profile, MEASURE_WAIT_NS))
@@ -46,9 +51,45 @@ static void print_idle(const View *view, const Advice *advice) {
     for (size_t i = 0; i < advice->idle_count && i < LISTED_LINES; i++) {
         view_figure_cell(view, &table, QUANTITY_TIME, advice->idle[i].wait_ns);
         table_format(&table, "%s idle", format_share(idle_share(view->profile, &advice->idle[i])).text);
+        table_cell(&table, "");
         view_line_cells(view, &table, advice->idle[i].place);
     }
     view_finish_table(view, &table, "Idlest lines, by time blocked");
+}
+
+/* The lines with the most CPU time. A line of a slowed loop is not blamed for its time, so those are set apart. */
+typedef struct {
+    Regions blamed, slowed;
+} Hottest;
+
+/* A slowed line is listed only if it would have been among the blamed ones. Release the result with hottest_free. */
+static Hottest hottest_of(const Profile *profile) {
+    Regions lines = regions_of(profile, BY_LINE);
+    regions_rank(&lines, MEASURE_CPU_NS);
+    Hottest hottest = {0};
+    for (size_t i = 0; i < lines.count && hottest.blamed.count < LISTED_LINES; i++) {
+        Regions *list = lines.items[i].slowed ? &hottest.slowed : &hottest.blamed;
+        if (list->count < LISTED_LINES)
+            *ARRAY_PUSH(list->items, list->count) = lines.items[i];
+    }
+    free(lines.items);
+    return hottest;
+}
+
+static void hottest_free(Hottest hottest) {
+    free(hottest.blamed.items);
+    free(hottest.slowed.items);
+}
+
+static void print_hottest(const View *view) {
+    Hottest hottest = hottest_of(view->profile);
+    Legend legend = {0};
+    Table table = summary_line_table(view, hottest.blamed, MEASURE_CPU_NS, LISTED_LINES, &legend);
+    view_finish_table(view, &table, "Hottest lines, by %s", heat_name(MEASURE_CPU_NS));
+    table = summary_line_table(view, hottest.slowed, MEASURE_CPU_NS, LISTED_LINES, &legend);
+    view_finish_table(view, &table, "Not judged, because counting slowed their loops");
+    legend_print(&legend, view->out);
+    hottest_free(hottest);
 }
 
 static void print_text(const View *view, const Advice *advice) {
@@ -62,7 +103,7 @@ static void print_text(const View *view, const Advice *advice) {
     if (advice->omitted)
         (void)fprintf(view->out, "\n... and %zu more; -n shows them\n", advice->omitted);
     if (heat_measure(view->profile) == MEASURE_CPU_NS)
-        summary_print_hottest(view, LISTED_LINES);
+        print_hottest(view);
     print_idle(view, advice);
 }
 
@@ -79,10 +120,8 @@ static void add_finding(const View *view, cJSON *object, const Finding *finding)
     view_add_path(view, object, "path", finding->node);
 }
 
-static void add_hottest(const View *view, cJSON *array) {
-    Regions lines = regions_of(view->profile, BY_LINE);
-    regions_rank(&lines, MEASURE_CPU_NS);
-    for (size_t i = 0; i < lines.count && i < LISTED_LINES; i++) {
+static void add_lines(const View *view, Regions lines, cJSON *array) {
+    for (size_t i = 0; i < lines.count; i++) {
         const Region *line = &lines.items[i];
         cJSON *object = json_add_object(array, NULL);
         view_add_place(view, object, (Place){line->file, line->line});
@@ -90,7 +129,15 @@ static void add_hottest(const View *view, cJSON *array) {
         json_add_double(object, "cpu_share",
                         share_of(line->values[MEASURE_CPU_NS], view->profile->totals[MEASURE_CPU_NS]));
     }
-    free(lines.items);
+}
+
+static void add_hottest(const View *view, cJSON *root) {
+    Hottest hottest = hottest_of(view->profile);
+    add_lines(view, hottest.blamed, json_add_array(root, "hottest"));
+    add_lines(view, hottest.slowed, json_add_array(root, "slowed_by_counting"));
+    if (hottest.slowed.count > 0)
+        json_add_text(header_json_warnings(root), NULL, slowed_warning);
+    hottest_free(hottest);
 }
 
 static void print_json(const View *view, const Advice *advice) {
@@ -100,7 +147,7 @@ static void print_json(const View *view, const Advice *advice) {
         add_finding(view, json_add_object(findings, NULL), &advice->findings[i]);
     json_add_u64(root, "omitted", advice->omitted);
     json_add_text(root, "not_checked", blind_spot(view->profile));
-    add_hottest(view, json_add_array(root, "hottest"));
+    add_hottest(view, root);
     cJSON *idlest = json_add_array(root, "idlest");
     for (size_t i = 0; i < advice->idle_count && i < LISTED_LINES; i++) {
         cJSON *object = json_add_object(idlest, NULL);

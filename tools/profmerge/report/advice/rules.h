@@ -13,6 +13,11 @@ typedef struct {
     Advice *advice;
 } Search;
 
+/* How often the line ran, or 0 if that is not known. */
+static inline uint64_t known_count(const Line *line) {
+    return line->count_unsure ? 0 : line->values[MEASURE_COUNT];
+}
+
 /* Appends a finding, which takes over `evidence`. The caller sets its gain, and may set its node. */
 Finding *add_finding(Search *search, Rule rule, Place place, char *evidence);
 

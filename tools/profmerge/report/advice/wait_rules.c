@@ -103,7 +103,7 @@ static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wa
     Search *search = waits->search;
     if (!matters(search, holdup_ns))
         return 0;
-    uint64_t wall_ns = search->totals.wall_ns, count = line->values[MEASURE_COUNT];
+    uint64_t wall_ns = search->totals.wall_ns, count = known_count(line);
     Buffer evidence = {0};
     buffer_format(&evidence, "It was blocked for %s", format_time(wait->time_ns, false).text);
     if (wait->longest->library)

@@ -64,7 +64,7 @@ static void prune(const Profile *profile, CallGraph *graph, double node_threshol
     for (uint32_t i = 0; i < profile->function_count; i++) {
         GraphNode node = {i, amount_without_callees(profile->functions[i].values, graph->weight),
                           graph->nodes[i].total};
-        if (!node.total && !profile->functions[i].calls && !profile->functions[i].values[MEASURE_COUNT])
+        if (!node.total && !profile->functions[i].calls && amounts_are_zero(profile->functions[i].values))
             continue;
         kept[i] = reaches(graph, node.total, node_threshold);
         if (kept[i])

@@ -16,9 +16,23 @@ enum {
     FEW_LINES = 20,              /* if no more lines than this have a measure, all of them are warm */
 };
 
+Measure work_measure(const Profile *profile) {
+    bool by_instructions =
+        profile_measured(profile, MEASURE_INSTRUCTIONS) && profile_functions_lacking(profile, MEASURE_COUNT) > 0;
+    return by_instructions ? MEASURE_INSTRUCTIONS : MEASURE_COUNT;
+}
+
 Measure heat_measure(const Profile *profile) {
     bool by_time = profile_has_time(profile) && profile->totals[MEASURE_SAMPLES] >= FEWEST_SAMPLES_TO_RANK;
-    return by_time ? MEASURE_CPU_NS : MEASURE_COUNT;
+    if (by_time)
+        return MEASURE_CPU_NS;
+    Measure work = work_measure(profile);
+    if (profile_measured(profile, work))
+        return work;
+    /* Merging runs of mode=counts and mode=cost leaves neither counts nor instructions. */
+    if (profile_has_time(profile))
+        return MEASURE_CPU_NS;
+    return profile_measured(profile, MEASURE_ALLOC_BYTES) ? MEASURE_ALLOC_BYTES : work;
 }
 
 const char *heat_name(Measure heat) {
@@ -36,9 +50,9 @@ static uint64_t least_warm_value(const Line *const *rows, size_t count, Measure 
 }
 
 Warmth warmth_among(const Profile *profile, const Line *const *rows, size_t count, Measure sort) {
-    /* A line can also be warm by another kind of cost, such as waiting or allocation. The count and the parts of the
-     * CPU time are not among those, because the heat already stands for them. */
-    MeasureSet other_costs = additive_columns() & ~MEASURE_BIT(MEASURE_COUNT) & ~measures[MEASURE_CPU_NS].parts;
+    /* A line can also be warm by another kind of cost, such as waiting or allocation. The count, the instructions and
+     * the parts of the CPU time are not among those, because the heat already stands for them. */
+    MeasureSet other_costs = additive_columns() & ~measures_about(TOPIC_WORK) & ~measures[MEASURE_CPU_NS].parts;
     Warmth warmth = {.limited =
                          sort != NO_MEASURE ? MEASURE_BIT(sort) : MEASURE_BIT(heat_measure(profile)) | other_costs};
     FOR_EACH_MEASURE (measure, warmth.limited)

@@ -4,8 +4,11 @@
 
 #include "profile/model.h"
 
-/* What ranks code unless the user says otherwise: CPU time, or the count if there are too few samples to rank by. */
+/* What ranks code unless the user says otherwise: CPU time, or work_measure if there are too few samples to rank
+ * by. */
 Measure heat_measure(const Profile *profile);
+/* The exact measure of how much code ran: the count, or instructions if some code has no counts. */
+Measure work_measure(const Profile *profile);
 /* For a heading: "CPU time", or a column's name. */
 const char *heat_name(Measure heat);
 

@@ -24,14 +24,34 @@ static const double part_of_run_doubt = 0.7;
 static const uint64_t shortest_activity_ns = 200000000, short_run_ns = 20000000;
 static const uint64_t exit_ns = 1000000; /* about how long a program takes to exit after its last allocation */
 
+static bool is_in_loop(const Profile *profile, const Node *node) {
+    for (const Loop *loop = profile->loops; loop < profile->loops + profile->loop_count; loop++)
+        if (loop->file == node->file && loop->line <= node->line && node->line <= loop->last_line)
+            return true;
+    return false;
+}
+
+/* Whether a node's line ran only once. Without a count, that is assumed if no line of its path is in a loop. */
+static bool ran_once(const Profile *profile, uint32_t node) {
+    Place place = profile_node_place(profile, node);
+    if (place.file == NO_INDEX)
+        return false;
+    const Line *line = profile_line(profile, place.file, place.line);
+    if (line && line->has_count)
+        return line->values[MEASURE_COUNT] <= 1;
+    while (node != ROOT_NODE && !is_in_loop(profile, &profile->nodes[node]))
+        node = profile->nodes[node].parent;
+    return node == ROOT_NODE;
+}
+
 /* Whether the process has run out of work. Each thread must be waiting for input, an event or another thread, or be
  * asleep on a line that ran only once. A sleep in a loop is more likely a pause between pieces of work. */
 static bool has_gone_idle(const Profile *profile, const Process *process) {
     for (size_t i = 0; i < process->stop_count; i++) {
-        uint32_t node = process->stops[i].node, row = profile_node_row(profile, node);
+        uint32_t node = process->stops[i].node;
         CallKind kind = call_kind(profile->nodes[node].library);
         bool waits = kind == CALL_POLL || kind == CALL_PARK || kind == CALL_INPUT || kind == CALL_JOIN;
-        if (!waits && (row == NO_INDEX || kind != CALL_SLEEP || profile->lines[row].values[MEASURE_COUNT] > 1))
+        if (!waits && (kind != CALL_SLEEP || !ran_once(profile, node)))
             return false;
     }
     return process->stop_count > 0;

@@ -10,8 +10,11 @@ typedef enum { BY_LINE, BY_LOOP, BY_FUNCTION, BY_FILE } Grouping;
  * once. */
 typedef struct {
     uint32_t file, line, last_line;
-    uint32_t function; /* NO_INDEX for a file */
-    bool has_count, has_calls;
+    uint32_t function;  /* NO_INDEX for a file */
+    MeasureSet unknown; /* what the profile has for other code, but not for all of this region; those values are 0 */
+    bool count_unsure;  /* only for a line: see Line */
+    /* For a loop, whether counting slowed it. For any other region, whether it has time in such a loop. */
+    bool slowed;
     Amounts values;
 } Region;
 
@@ -28,6 +31,8 @@ MeasureSet region_measures(Grouping grouping);
 /* One region for each row of Profile.lines, loops, functions or files, in that table's order. The
  * caller frees `items`. */
 Regions regions_of(const Profile *profile, Grouping grouping);
+/* Whether the region's figure for the measure is known. */
+bool region_has(const Profile *profile, const Region *region, Measure measure);
 /* Drops the regions in which the measure is 0, and puts the largest first. */
 void regions_rank(Regions *regions, Measure measure);
 /* The same, but it also keeps every region that ran. */

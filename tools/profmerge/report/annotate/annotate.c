@@ -7,21 +7,26 @@
 enum { COLD_FILES_NAMED = 10 };
 
 static bool check_columns(const Listing *listing, Error *error) {
-    FOR_EACH_MEASURE (column, listing->options->columns | MEASURE_BIT(MEASURE_COUNT) | MEASURE_BIT(listing->heat))
+    if (!profile_require_code(listing->profile, error))
+        return false;
+    FOR_EACH_MEASURE (column, listing->options->columns | MEASURE_BIT(listing->heat))
         if (!profile_require(listing->profile, column, error))
             return false;
     return true;
 }
 
 static void add_cold_file(const Listing *listing, const ListedFile *listed, Table *table) {
-    table_cell(table, listed->count ? format_count(listed->count, listing->view->exact).text : "never");
+    if (listed->work > 0 || listed->may_have_run)
+        view_figure_cell(listing->view, table, QUANTITY_COUNT, listed->work);
+    else
+        table_cell(table, "never");
     table_format(table, "%s%s", profile_file_name(listing->profile, listed->file),
                  sources_disk_state(listing->view->sources, listed->file) == DISK_CHANGED ? " (changed on disk)" : "");
 }
 
 static void print_cold_files(const Listing *listing) {
     Table table = {.indent = 2};
-    table_column(&table, "count", ALIGN_RIGHT);
+    table_column(&table, measures[listing->work].heading, ALIGN_RIGHT);
     table_column(&table, "file", ALIGN_LEFT);
     size_t cold = 0;
     for (size_t i = 0; i < listing->file_count; i++)
@@ -36,7 +41,8 @@ static void print_cold_files(const Listing *listing) {
 
 bool annotate_print(const View *view, const AnnotateOptions *options, Error *error) {
     Measure heat = options->sort != NO_MEASURE ? options->sort : heat_measure(view->profile);
-    Listing listing = {.view = view, .profile = view->profile, .options = options, .heat = heat};
+    Legend legend = {0};
+    Listing listing = {view, view->profile, options, heat, work_measure(view->profile), .legend = &legend};
     bool ok = check_columns(&listing, error) && listing_select(&listing, error);
     if (ok) {
         header_print(view->profile, view->out);

@@ -8,6 +8,11 @@ static bool starts_cpu_times(MeasureSet columns, Measure column) {
     return column == set_next(columns & measures[MEASURE_CPU_NS].parts, 0);
 }
 
+/* The mark of a slowed loop stands after the first share of time. */
+static bool has_slowed_mark(MeasureSet columns, Measure column) {
+    return column == set_next(columns & (measures[MEASURE_CPU_NS].parts | MEASURE_BIT(MEASURE_TOTAL_NS)), 0);
+}
+
 static bool was_asked_for(const Listing *listing, Measure column) {
     return listing->options->columns || column == listing->heat;
 }
@@ -25,6 +30,8 @@ void listing_add_columns(const Listing *listing, MeasureSet columns, Table *tabl
             table_column(table, "total%", ALIGN_RIGHT);
             table_may_hide(table, was_asked_for(listing, column) ? 0 : hide_rank(listing, MEASURE_ALLOCS));
         }
+        if (has_slowed_mark(columns, column))
+            legend_add_slowed_column(table);
         table_column(table, measures[column].heading, ALIGN_RIGHT);
         table_may_hide(table, hide_rank(listing, column));
     }
@@ -44,8 +51,12 @@ static uint64_t shown_value(const Listing *listing, const Line *row, Measure col
 static void add_figure(const Listing *listing, const Line *row, Measure column, Table *table) {
     const uint64_t *totals = listing->profile->totals;
     uint64_t value = shown_value(listing, row, column);
+    if (column == MEASURE_COUNT && row->count_unsure) {
+        table_format(table, "%s%s", format_count(value, true).text, legend_mark(listing->legend, MARK_UNSURE, true));
+        return;
+    }
     if (value == 0) {
-        table_cell(table, column == MEASURE_COUNT && row->has_count ? "never" : "");
+        table_cell(table, column == MEASURE_COUNT && line_never_ran(row) ? "never" : "");
         table_color(table, COLOR_CYAN);
         return;
     }
@@ -64,6 +75,8 @@ void listing_add_cells(const Listing *listing, MeasureSet columns, const Line *r
             add_share(table, row->values[MEASURE_CPU_NS], totals[MEASURE_CPU_NS], true);
         if (column == MEASURE_TOTAL_NS)
             add_share(table, shown_value(listing, row, column), totals[column], false);
+        if (has_slowed_mark(columns, column))
+            legend_add_slowed_cell(listing->legend, table, row->slowed);
         add_figure(listing, row, column, table);
     }
 }

@@ -38,7 +38,7 @@ static void add_source_cell(FileWriter *writer, const char *text, const Line *ro
         size--;
     table_format(&writer->table, "|%s%.*s", size ? " " : "", (int)size, safe);
     free(safe);
-    if (row && row->has_count && row->values[MEASURE_COUNT] == 0)
+    if (row && line_never_ran(row))
         table_color(&writer->table, COLOR_DIM);
     else if (row)
         table_color(&writer->table,
@@ -73,7 +73,7 @@ static void add_fold(FileWriter *writer, uint32_t first, uint32_t last) {
     size_t never_ran = 0;
     for (; writer->row < writer->end && writer->row->line <= last; writer->row++) {
         ran += writer->row->values[MEASURE_COUNT] > 0;
-        never_ran += writer->row->has_count && writer->row->values[MEASURE_COUNT] == 0;
+        never_ran += line_never_ran(writer->row);
     }
     bool by_function = writer->listing->options->function_count > 0;
     if (first > last || (by_function && first == 1))
@@ -153,4 +153,5 @@ void listing_print_file(const Listing *listing, const ListedFile *listed) {
         header_print_note(note, listing->view->out);
     table_print(&writer.table, listing->view->out);
     table_free(&writer.table);
+    legend_print(listing->legend, listing->view->out);
 }

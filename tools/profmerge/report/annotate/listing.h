@@ -5,6 +5,7 @@
 #include "base/text/table.h"
 #include "report/analysis/heat.h"
 #include "report/annotate/annotate.h"
+#include "report/legend.h"
 
 /* Lines `first` to `last`, both included. */
 typedef struct {
@@ -19,15 +20,18 @@ typedef struct {
 /* A file that the filters chose. */
 typedef struct {
     uint32_t file;
-    uint64_t heat, count; /* summed over its chosen rows */
-    Stretches shown;      /* in order, and none touches the next; empty if the whole file is cold */
+    uint64_t heat, work; /* summed over its chosen rows */
+    bool may_have_run;   /* one of them is not known to have never run */
+    Stretches shown;     /* in order, and none touches the next; empty if the whole file is cold */
 } ListedFile;
 
 typedef struct {
     const View *view;
     const Profile *profile; /* the view's */
     const AnnotateOptions *options;
-    Measure heat;      /* what lines are ranked by */
+    Measure heat; /* what lines are ranked by */
+    Measure work; /* the profile's work_measure */
+    Legend *legend;
     ListedFile *files; /* hottest first */
     size_t file_count;
     const Line **rows; /* those that the filters chose */

@@ -50,13 +50,19 @@ static void add_total(Table *table, const char *label, Buffer *text) {
 
 static void add_coverage(const Listing *listing, Buffer *text) {
     const Profile *profile = listing->profile;
+    if (!profile_measured(profile, MEASURE_COUNT))
+        return;
     size_t counted = 0;
     size_t ran = 0;
+    size_t unsure = 0;
     for (size_t i = 0; i < profile->line_count; i++) {
         counted += profile->lines[i].has_count;
         ran += profile->lines[i].values[MEASURE_COUNT] > 0;
+        unsure += profile->lines[i].count_unsure && profile->lines[i].values[MEASURE_COUNT] == 0;
     }
     buffer_format(text, "%zu of %zu ran", ran, counted);
+    if (unsure > 0)
+        buffer_format(text, " and %zu more may have", unsure);
     add_part(listing, text, MEASURE_COUNT, profile->totals[MEASURE_COUNT], "executions in all");
 }
 
@@ -73,12 +79,15 @@ static void print_totals(const Listing *listing) {
     add_total(&table, origin_heading(ORIGIN_SAMPLER), &text);
     for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++) {
         add_phrases(listing, &text, measures_from(origin), profile->totals);
+        if (origin == ORIGIN_INSTRUCTIONS)
+            add_part(listing, &text, MEASURE_INSTRUCTIONS, profile->outside[MEASURE_INSTRUCTIONS],
+                     "of them in library functions");
         add_total(&table, origin_heading(origin), &text);
     }
     add_time_parts(listing, &text, profile->outside);
     add_part(listing, &text, MEASURE_WAIT_NS, profile->outside[MEASURE_WAIT_NS], "waiting");
-    for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++)
-        add_phrases(listing, &text, measures_from(origin) & ~MEASURE_BIT(MEASURE_WAIT_NS), profile->outside);
+    add_phrases(listing, &text, all_columns() & measures_about(TOPIC_MEMORY) & ~measures_with_callees(),
+                profile->outside);
     add_total(&table, OUTSIDE_NAME, &text);
     view_finish_table(listing->view, &table, "Totals");
     buffer_free(&text);
@@ -122,7 +131,7 @@ static int compare_rows(const void *left, const void *right, void *data) {
     const Listing *listing = data;
     const Line *a = *(const Line *const *)left, *b = *(const Line *const *)right;
     int order = compare_u64(b->values[listing->heat], a->values[listing->heat]);
-    order = order ? order : compare_u64(b->values[MEASURE_COUNT], a->values[MEASURE_COUNT]);
+    order = order ? order : compare_u64(b->values[listing->work], a->values[listing->work]);
     return order ? order : (a > b) - (a < b);
 }
 
@@ -158,6 +167,7 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
         add_place_cells(listing, rows[i], &table);
     }
     view_finish_table(listing->view, &table, "%s, by %s", title, heat_name(listing->heat));
+    legend_print(listing->legend, listing->view->out);
     line_nodes_free(&lists);
     free((void *)rows);
 }
@@ -167,8 +177,8 @@ void listing_print_overview(const Listing *listing) {
     print_totals(listing);
     MeasureSet heat_columns =
         listing->heat == MEASURE_CPU_NS ? measures[MEASURE_CPU_NS].parts : MEASURE_BIT(listing->heat);
-    print_ranking(listing, "Hottest lines", MEASURE_BIT(MEASURE_COUNT) | heat_columns, options->rows);
-    if (options->sort != NO_MEASURE)
+    print_ranking(listing, "Hottest lines", MEASURE_BIT(listing->work) | heat_columns, options->rows);
+    if (options->sort != NO_MEASURE || listing->heat == MEASURE_ALLOC_BYTES)
         return;
     Listing by_bytes = *listing;
     by_bytes.heat = MEASURE_ALLOC_BYTES;

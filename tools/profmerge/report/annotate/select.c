@@ -90,7 +90,8 @@ static void add_file(Listing *listing, uint32_t index, Stretches wanted) {
             continue;
         *ARRAY_PUSH(listing->rows, listing->row_count) = row;
         listed->heat = add_u64(listed->heat, row->values[listing->heat]);
-        listed->count = add_u64(listed->count, row->values[MEASURE_COUNT]);
+        listed->work = add_u64(listed->work, row->values[listing->work]);
+        listed->may_have_run |= !line_never_ran(row);
     }
 }
 
@@ -146,7 +147,7 @@ static int compare_by_heat(const void *left, const void *right) {
     const ListedFile *a = left, *b = right;
     if (a->heat != b->heat)
         return compare_u64(b->heat, a->heat);
-    return a->count != b->count ? compare_u64(b->count, a->count) : compare_u64(a->file, b->file);
+    return a->work != b->work ? compare_u64(b->work, a->work) : compare_u64(a->file, b->file);
 }
 
 bool listing_select(Listing *listing, Error *error) {

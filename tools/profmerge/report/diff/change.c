@@ -62,7 +62,8 @@ static bool wait_changed(const Comparison *comparison, const Amounts figures[SID
     Change count =
         difference_of(comparison, figures[OLD][MEASURE_COUNT], figures[NEW][MEASURE_COUNT], comparison->per_run);
     long double waits = count.value[OLD] + count.value[NEW];
-    return (waits > 0 && fabsl(wait.difference) > 2 * (waits + 1) * comparison->reading_ns) ||
+    return (column_compared(comparison, MEASURE_COUNT) && waits > 0 &&
+            fabsl(wait.difference) > 2 * (waits + 1) * comparison->reading_ns) ||
            beyond_sampling_error(comparison, ns, comparison->reading_ns, tests);
 }
 
@@ -127,7 +128,7 @@ Measure leading_column(const Comparison *comparison, DiffTable table) {
         for (size_t i = 0; i < first; i++)
             if (column_changed(comparison, &table.rows[row], ranking.columns[i]))
                 first = i;
-    return first < ranking.count ? ranking.columns[first] : MEASURE_COUNT;
+    return first < ranking.count ? ranking.columns[first] : work_column(comparison);
 }
 
 typedef struct {

@@ -20,7 +20,9 @@ static MeasureSet columns_of_every_run(const Profile *profile) {
     MeasureSet hooked = measures_known_from(measures_from(ORIGIN_HEAP) | measures_from(ORIGIN_COPIES));
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
-        measured[process->run] |= (process->sampled ? sampled : 0) | (process->heap_measured ? hooked : 0);
+        measured[process->run] |= (process->sampled ? sampled : 0) | (process->heap_measured ? hooked : 0) |
+                                  (process->instrumented && !process->no_counts ? MEASURE_BIT(MEASURE_COUNT) : 0) |
+                                  (process->instructions_measured ? MEASURE_BIT(MEASURE_INSTRUCTIONS) : 0);
     }
     MeasureSet in_any = 0, in_all = ALL_MEASURES;
     for (size_t run = 0; run < profile->run_count; run++) {
@@ -32,10 +34,22 @@ static MeasureSet columns_of_every_run(const Profile *profile) {
     return profile->measured & all_columns() & ~(in_any & ~in_all);
 }
 
+/* If a function was compiled in another mode on each side, it would seem to have gained or lost all of a figure. */
+static MeasureSet uneven_columns(const Comparison *comparison) {
+    const Profile *old = comparison->profile[OLD], *new = comparison->profile[NEW];
+    MeasureSet uneven = 0;
+    for (uint32_t i = 0; i < old->function_count; i++) {
+        uint32_t partner = function_partner(comparison->matching, OLD, i);
+        if (partner != NO_INDEX)
+            uneven |= function_lacks(&old->functions[i]) ^ function_lacks(&new->functions[partner]);
+    }
+    return uneven & comparison->measured[OLD] & comparison->measured[NEW];
+}
+
 /* The columns that can be compared. total_ns needs care: if only one side measured waiting, that part can be left
  * out of both totals, but a total with CPU time cannot be compared with one that has none. */
 static MeasureSet common_columns(const Comparison *comparison) {
-    MeasureSet columns = comparison->measured[OLD] & comparison->measured[NEW];
+    MeasureSet columns = comparison->measured[OLD] & comparison->measured[NEW] & ~comparison->uneven;
     bool has_time = profile_has_time(comparison->profile[OLD]) || profile_has_time(comparison->profile[NEW]);
     bool has_total = columns & (has_time ? measures[MEASURE_CPU_NS].parts : MEASURE_BIT(MEASURE_WAIT_NS));
     return has_total ? columns : columns & ~MEASURE_BIT(MEASURE_TOTAL_NS);
@@ -79,6 +93,7 @@ static void put_line_in_row(Comparison *comparison, Side side, const Line *line,
     comparison->row_of_line[side][line - comparison->profile[side]->lines] = (uint32_t)(row - comparison->lines.rows);
     row->place[side] = (Place){line->file, line->line};
     row->function[side] = line->function;
+    row->slowed[side] = line->slowed;
     memcpy(row->figures[side], line->values, sizeof(Amounts));
 }
 
@@ -142,6 +157,7 @@ Comparison *compare_profiles(const Profile *old, const Profile *new) {
         .sample_ns = fmax(sample_ns_of(old), sample_ns_of(new)),
         .reading_ns = fmax(reading_ns_of(old), reading_ns_of(new)),
     };
+    comparison->uneven = uneven_columns(comparison);
     comparison->compared = common_columns(comparison);
     for (Side side = OLD; side < SIDES; side++) {
         memcpy(comparison->totals[side], comparison->profile[side]->totals, sizeof(Amounts));
@@ -174,9 +190,19 @@ bool comparison_require(const Comparison *comparison, Measure column, Error *err
             return fail(error, "on the %s side, only some runs measured %s; make all runs in the same way",
                         side_name(side), measures[column].name);
     }
+    if (set_has(comparison->uneven, column))
+        return fail(error, "the two sides measured %s for different code; compile each file in the same mode on both",
+                    measures[column].name);
     return column_compared(comparison, column) ||
            fail(error, "the two sides' %s is not made of the same times; make all runs in the same way",
                 measures[column].name);
+}
+
+bool has_slowed_rows(const Comparison *comparison, DiffTable table) {
+    for (size_t i = 0; column_compared(comparison, MEASURE_OWN_NS) && i < table.count; i++)
+        if (table.rows[i].slowed[OLD] || table.rows[i].slowed[NEW])
+            return true;
+    return false;
 }
 
 static const DiffRow *row_of_own_line(const Comparison *comparison, Side side, Place place) {

@@ -14,6 +14,7 @@ typedef struct {
     Place place[SIDES];       /* a function's is that of its name; a file's has line 0 */
     uint32_t function[SIDES]; /* NO_INDEX in a file's row */
     Amounts figures[SIDES];   /* each summed over its side's runs */
+    bool slowed[SIDES];       /* it has time in a loop that counting slowed */
 } DiffRow;
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
     size_t runs[SIDES];
     bool per_run;               /* figures that add up over runs are divided by `runs` */
     MeasureSet measured[SIDES]; /* the columns that all of a side's runs measured */
-    MeasureSet compared;        /* the columns that both sides measured */
+    MeasureSet compared;        /* the columns that both sides measured, for the same code */
+    MeasureSet uneven;          /* the columns that some function has on one side and lacks on the other */
     Amounts totals[SIDES];
     /* Every line that has a figure on either side, changed or not: first in the order of the new profile's lines,
      * then those that only the old one has figures for, then what is outside the project. */
@@ -82,6 +84,9 @@ Change total_change(const Comparison *comparison, Measure column);
  * line that changed. */
 bool row_changed(const Comparison *comparison, const DiffRow *row);
 
+/* Whether CPU time is compared, and some row has time in a slowed loop on either side. */
+bool has_slowed_rows(const Comparison *comparison, DiffTable table);
+
 /* The row of a line of either side, or null if neither side has a figure for it. */
 const DiffRow *row_at(const Comparison *comparison, Side side, Place place);
 
@@ -98,8 +103,15 @@ static inline bool row_is_outside(const DiffRow *row) {
  * both sides, under the file that now holds it. The caller frees `rows`. */
 DiffTable compare_groups(const Comparison *comparison, Grouping by);
 
+/* The column that says how much code ran: the count, or instructions if only those are compared. */
+static inline Measure work_column(const Comparison *comparison) {
+    bool by_instructions =
+        !column_compared(comparison, MEASURE_COUNT) && column_compared(comparison, MEASURE_INSTRUCTIONS);
+    return by_instructions ? MEASURE_INSTRUCTIONS : MEASURE_COUNT;
+}
+
 /* The column that ranks a table unless the user names one. Of the columns in which some row changed, it is the one
- * with the lowest diff_rank in the table of measures. If nothing changed, it is the count. */
+ * with the lowest diff_rank in the table of measures. If nothing changed, it is work_column. */
 Measure leading_column(const Comparison *comparison, DiffTable table);
 /* Copies the rows in which `column` changed, worst first: growth by size, then shrinkage by size. For NO_MEASURE
  * it copies those for which row_changed holds, ranked by the leading column and then by the others. The caller frees

@@ -95,7 +95,7 @@ static void gate_blame(Gate *gate, const Comparison *comparison, Measure column)
 }
 
 void gate_blame_nearest(Gate *gate, const Comparison *comparison) {
-    Measure column = gate->quantity == QUANTITY_BYTES ? MEASURE_PEAK_BYTES : MEASURE_COUNT;
+    Measure column = gate->quantity == QUANTITY_BYTES ? MEASURE_PEAK_BYTES : work_column(comparison);
     long double most = 0;
     FOR_EACH_MEASURE (time, gate->quantity == QUANTITY_TIME ? measures[MEASURE_CPU_NS].parts : 0) {
         Change change = total_change(comparison, time);
@@ -119,15 +119,19 @@ static void blame_heap_peak(Gate *gate, const Comparison *comparison) {
     }
 }
 
+static bool has_run(const Amounts figures) {
+    return figures[MEASURE_COUNT] > 0 || figures[MEASURE_INSTRUCTIONS] > 0;
+}
+
 /* A gate on code that never ran would always pass, so that is an error. Looking at the first row is enough to tell
  * whether the new side has any selected line: such rows come first, and a filter leaves at least one row. */
 static bool require_code_ran(const Comparison *comparison, Error *error) {
     for (Side side = OLD; side < SIDES; side++)
-        if (comparison->profile[side]->totals[MEASURE_COUNT] == 0)
+        if (!has_run(comparison->profile[side]->totals))
             return fail(error, "no project line ran on the %s side; check its build and its run", side_name(side));
     if (comparison->lines.rows[0].place[NEW].file == NO_INDEX)
         return fail(error, "the code that passes the filter is gone from the new side; name what replaced it");
-    return comparison->totals[OLD][MEASURE_COUNT] > 0 || comparison->totals[NEW][MEASURE_COUNT] > 0 ||
+    return has_run(comparison->totals[OLD]) || has_run(comparison->totals[NEW]) ||
            fail(error, "the code that passes the filter ran on neither side; name code that runs");
 }
 

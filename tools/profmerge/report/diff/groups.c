@@ -42,14 +42,21 @@ static uint32_t group_of(const Groups *groups, uint32_t function, const Line *li
     return function == NO_INDEX ? NO_INDEX : function_id(comparison, groups->side, function);
 }
 
-/* Adds one side's figures to the rows. Lines give the measures that no calling path holds, and nodes the others. */
+/* Adds one side's figures to the rows. Lines give the counts, facts the other measures that no calling path holds, and
+ * nodes the rest. */
 static void sum_groups(const Groups *groups) {
     const Profile *profile = groups->comparison->profile[groups->side];
-    MeasureSet pathless = measures_owned_by(OWNER_PIECE) | measures_owned_by(OWNER_LINE);
     for (size_t i = 0; i < profile->line_count; i++) {
         uint32_t group = group_of(groups, profile->lines[i].function, &profile->lines[i]);
+        if (group == NO_INDEX)
+            continue;
+        amounts_merge(groups->rows[group].figures[groups->side], profile->lines[i].values, MEASURE_BIT(MEASURE_COUNT));
+        groups->rows[group].slowed[groups->side] |= profile->lines[i].slowed;
+    }
+    for (const LineFact *fact = profile->facts; fact < profile->facts + profile->fact_count; fact++) {
+        uint32_t group = group_of(groups, fact->function, profile_line(profile, fact->file, fact->line));
         if (group != NO_INDEX)
-            amounts_merge(groups->rows[group].figures[groups->side], profile->lines[i].values, pathless);
+            amounts_merge(groups->rows[group].figures[groups->side], fact->values, ALL_MEASURES);
     }
     Fold fold = fold_new(profile, measures_with_callees());
     for (uint32_t i = 0; i < profile->node_count; i++) {

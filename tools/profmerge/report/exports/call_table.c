@@ -109,9 +109,9 @@ static void complete_call_counts(CallTable *table, Incoming *incoming) {
     }
 }
 
-/* Viewers add up the calls into a function to get its cost with callees. Counts and copies are not recorded by
- * calling path, so those calls would show none. The function's own figure is therefore divided among them, in
- * proportion to their numbers of calls. */
+/* Viewers add up the calls into a function to get its cost with callees. Counts, copies and instructions are
+ * not recorded by calling path, so those calls would show none. The function's own figure is therefore divided among
+ * them, in proportion to their numbers of calls. */
 static void share_pathless_column(CallTable *table, const Incoming *incoming, Measure column) {
     struct {
         uint64_t calls, amount;

@@ -8,6 +8,9 @@
 
 #include <inttypes.h>
 
+static const char uncounted_calls_note[] =
+    "mode=cost does not count calls, but this format needs a number for each, so 1 stands for any number";
+
 typedef struct {
     const Profile *profile;
     ExportedMeasures exported;
@@ -49,6 +52,11 @@ static const char *event_description(Measure measure) {
     return measure == MEASURE_TOTAL_NS ? "CPU and wait time" : measures[measure].description;
 }
 
+/* Viewers know the instructions by Callgrind's name for them. */
+static const char *event_name(Measure measure) {
+    return measure == MEASURE_INSTRUCTIONS ? "Ir" : measures[measure].name;
+}
+
 static void write_header(const Writer *writer) {
     const Profile *profile = writer->profile;
     const ExportedMeasures *events = &writer->exported;
@@ -59,16 +67,18 @@ static void write_header(const Writer *writer) {
     char *overview = header_overview(profile);
     write_text(out, "desc: Profile: ", overview);
     free(overview);
-    Notes notes = header_notes(profile);
+    Notes notes = header_notes_for_export(profile);
+    if (profile_functions_lacking(profile, MEASURE_CALLS) > 0)
+        notes_add(&notes, "%s", uncounted_calls_note);
     for (size_t i = 0; i < notes.count; i++)
         write_text(out, "desc: Note: ", notes.sentences[i]);
     notes_free(notes);
     (void)fputs("positions: line\n", out);
     for (size_t i = 0; i < events->count; i++)
-        (void)fprintf(out, "event: %s : %s\n", measures[events->items[i]].name, event_description(events->items[i]));
+        (void)fprintf(out, "event: %s : %s\n", event_name(events->items[i]), event_description(events->items[i]));
     (void)fputs("events:", out);
     for (size_t i = 0; i < events->count; i++)
-        (void)fprintf(out, " %s", measures[events->items[i]].name);
+        (void)fprintf(out, " %s", event_name(events->items[i]));
     (void)fputs("\nsummary:", out);
     write_values(writer, profile->totals);
 }
@@ -110,6 +120,8 @@ static bool write_callgrind(const View *view, Measure metric, Error *error) {
     Writer writer = {.profile = view->profile, .out = view->out};
     if (!choose_measures(view->profile, metric, &writer.exported, error))
         return false;
+    if (profile_functions_lacking(view->profile, MEASURE_CALLS) > 0)
+        print_note("%s", uncounted_calls_note);
     warn_of_changed_sources(view->profile, view->sources);
     writer.names = names_of(view->profile, view->sources, NAMES_DISTINCT_IN_PROFILE);
     writer.file_named = xcalloc(view->profile->file_count + 2, sizeof(bool));

@@ -31,7 +31,7 @@ static void write_row(const Profile *profile, const char *path, const Line *row,
     (void)fprintf(out, "%s,%" PRIu32, path, row->line);
     FOR_EACH_MEASURE (column, columns) {
         (void)fputc(',', out);
-        if (column == MEASURE_COUNT ? row->has_count : profile_measured(profile, column))
+        if (profile_line_has(profile, row, column))
             (void)fputs(format_count(row->values[column], true).text, out);
     }
     (void)fputc('\n', out);
@@ -39,7 +39,7 @@ static void write_row(const Profile *profile, const char *path, const Line *row,
 
 static bool write_csv(const View *view, Measure metric, Error *error) {
     (void)metric;
-    if (!profile_require(view->profile, MEASURE_COUNT, error))
+    if (!profile_require_code(view->profile, error))
         return false;
     MeasureSet columns = all_columns();
     (void)fputs("file,line", view->out);

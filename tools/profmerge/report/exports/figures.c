@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "profile/query.h"
+#include "report/analysis/heat.h"
 
 static Measure first_measure(const Profile *profile, Measure asked) {
     if (asked != NO_MEASURE) {
@@ -13,7 +14,7 @@ static Measure first_measure(const Profile *profile, Measure asked) {
     if (profile_has_time(profile))
         return MEASURE_CPU_NS;
     bool allocates = profile_measured(profile, MEASURE_ALLOC_BYTES) && profile->totals[MEASURE_ALLOC_BYTES] > 0;
-    return allocates ? MEASURE_ALLOC_BYTES : MEASURE_COUNT;
+    return allocates ? MEASURE_ALLOC_BYTES : heat_measure(profile);
 }
 
 bool choose_measures(const Profile *profile, Measure metric, ExportedMeasures *chosen, Error *error) {
@@ -22,9 +23,9 @@ bool choose_measures(const Profile *profile, Measure metric, ExportedMeasures *c
                     "%s does not add up over lines, so a viewer would show wrong sums; use --metric alloc_bytes or "
                     "live_bytes, or --format csv",
                     measures[metric].name);
-    if (!profile_require(profile, MEASURE_COUNT, error))
-        return false;
     *chosen = (ExportedMeasures){{first_measure(profile, metric)}, 1};
+    if (!profile_require(profile, chosen->items[0], error))
+        return false;
     MeasureSet others = profile->measured & ~MEASURE_BIT(chosen->items[0]);
     if (set_has(others, MEASURE_CPU_NS))
         chosen->items[chosen->count++] = MEASURE_CPU_NS;
@@ -55,5 +56,6 @@ LineFact *pathless_costs(const Profile *profile, size_t *count) {
         const LineFact *fact = &profile->facts[i];
         add_cost(&costs, count, (LineFact){fact->function, fact->file, fact->line, {0}}, fact->values, of_lines);
     }
+    add_cost(&costs, count, (LineFact){NO_INDEX, NO_INDEX, 0, {0}}, profile->outside, of_lines);
     return costs;
 }

@@ -11,12 +11,13 @@ typedef struct {
 } ExportedMeasures;
 
 /* Every measured column that adds up, and cpu_ns. The first is the one to show: that of --metric, or else CPU time,
- * bytes allocated or counts, whichever the profile has. Fails if there is none. */
+ * bytes allocated, counts or instructions, whichever the profile has. Fails if there is none. */
 bool choose_measures(const Profile *profile, Measure metric, ExportedMeasures *chosen, Error *error);
 
 /* The columns that add up, but belong to a line and to no calling path. */
 MeasureSet pathless_columns(void);
-/* The figures in those columns, by line. None is all zeros. The caller frees them. */
+/* The figures in those columns, by line, and then those that are on no line, with NO_INDEX for a function and a file.
+ * None is all zeros. The caller frees them. */
 LineFact *pathless_costs(const Profile *profile, size_t *count);
 
 #endif

@@ -12,15 +12,24 @@ static void write_function_record(FILE *out, const char *kind, uint64_t number, 
     free(whole);
 }
 
+/* A reader takes 0 for code that never ran. So code is left out if it has 0 but may have run. */
+static bool has_line_record(const Line *line) {
+    return line->values[MEASURE_COUNT] > 0 || line_never_ran(line);
+}
+
+static bool has_function_record(const Function *function) {
+    return function->has_calls && !function->calls_unsure;
+}
+
 /* Writes the functions from `first` up to `end`. */
 static void write_functions(const Profile *profile, const Names *names, uint32_t first, uint32_t end, FILE *out) {
     const Function *functions = profile->functions;
     size_t found = 0, hit = 0;
     for (uint32_t i = first; i < end; i++)
-        if (functions[i].has_calls)
+        if (has_function_record(&functions[i]))
             write_function_record(out, "FN", functions[i].line, names_function(names, i));
     for (uint32_t i = first; i < end; i++) {
-        if (!functions[i].has_calls)
+        if (!has_function_record(&functions[i]))
             continue;
         write_function_record(out, "FNDA", functions[i].calls, names_function(names, i));
         found++;
@@ -33,7 +42,7 @@ static void write_lines(const Profile *profile, const SourceFile *file, FILE *ou
     size_t found = 0, hit = 0;
     for (size_t i = 0; i < file->row_count; i++) {
         const Line *row = &profile->lines[file->first_row + i];
-        if (!row->has_count)
+        if (!has_line_record(row))
             continue;
         (void)fprintf(out, "DA:%" PRIu32 ",%" PRIu64 "\n", row->line, row->values[MEASURE_COUNT]);
         found++;
@@ -44,7 +53,7 @@ static void write_lines(const Profile *profile, const SourceFile *file, FILE *ou
 
 static bool has_counted_line(const Profile *profile, const SourceFile *file) {
     for (size_t i = 0; i < file->row_count; i++)
-        if (profile->lines[file->first_row + i].has_count)
+        if (has_line_record(&profile->lines[file->first_row + i]))
             return true;
     return false;
 }

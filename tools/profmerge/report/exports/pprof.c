@@ -215,7 +215,7 @@ static void write_description(Writer *writer) {
     char *overview = header_overview(profile);
     put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, overview));
     free(overview);
-    Notes notes = header_notes(profile);
+    Notes notes = header_notes_for_export(profile);
     for (size_t i = 0; i < notes.count; i++)
         put_number(&writer->pending, PROFILE_COMMENT, safe_string_id(writer, notes.sentences[i]));
     notes_free(notes);

@@ -100,6 +100,7 @@ static void add_time(const Writer *writer, cJSON *object, const Amounts values) 
     json_add_u64(object, "n_gpu_peak_memory_mb", 0);
 }
 
+/* `executions` is 0 if it was not counted. The mean is then taken over the allocations. */
 static void add_memory(const Writer *writer, cJSON *object, const Amounts values, uint64_t executions) {
     uint64_t bytes = values[MEASURE_ALLOC_BYTES];
     double peak = megabytes((double)values[MEASURE_PEAK_BYTES]);
@@ -108,7 +109,8 @@ static void add_memory(const Writer *writer, cJSON *object, const Amounts values
     json_add_u64(object, "n_mallocs", values[MEASURE_ALLOCS]);
     json_add_double(object, "n_peak_mb", peak);
     json_add_double(object, "n_growth_mb", peak);
-    json_add_double(object, "n_avg_mb", fmin(peak, megabytes(share_of(bytes, max_u64(executions, 1)))));
+    json_add_double(object, "n_avg_mb",
+                    fmin(peak, megabytes(share_of(bytes, executions ? executions : values[MEASURE_ALLOCS]))));
     json_add_u64(object, "n_python_fraction", 0);
     json_add_double(object, "n_copy_mb_s",
                     known_or_zero(rate_of(megabytes((double)values[MEASURE_COPY_BYTES]), writer->totals.wall_ns)));

@@ -57,7 +57,7 @@ static void add_files(cJSON *object, const HtmlInput *input) {
 }
 
 static void add_functions(cJSON *object, const Profile *profile) {
-    Packed table = packed_begin("name file line first_line last_line calls", used_measures(profile));
+    Packed table = packed_begin("name file line first_line last_line calls slowed", used_measures(profile));
     for (size_t i = 0; i < profile->function_count; i++) {
         const Function *function = &profile->functions[i];
         packed_text(&table, function->name);
@@ -65,10 +65,8 @@ static void add_functions(cJSON *object, const Profile *profile) {
         packed_number(&table, function->line);
         packed_number(&table, function->first_line);
         packed_number(&table, function->last_line);
-        if (function->has_calls)
-            packed_number(&table, function->calls);
-        else
-            packed_json(&table, "null");
+        packed_known(&table, function->has_calls && !function->calls_unsure, function->calls);
+        packed_number(&table, function->slowed);
         packed_amounts(&table, function->values);
         packed_end_row(&table);
     }
@@ -98,6 +96,7 @@ void html_add_build(cJSON *object, const HtmlInput *input) {
     json_add_text(object, "command", profile->process_count ? profile_command(profile) : "");
     view_add_measure_names(object, "measured", html_measures() & profile->measured);
     json_add_text(object, "heat", measures[heat_measure(profile)].name);
+    json_add_text(object, "work", measures[work_measure(profile)].name);
     add_figures(object, "totals", profile->totals, ALL_MEASURES);
     add_files(object, input);
     add_functions(object, profile);
@@ -115,7 +114,8 @@ static Warmth warmth_of_all_lines(const Profile *profile) {
 
 static void add_lines(cJSON *object, const Profile *profile) {
     Warmth warmth = warmth_of_all_lines(profile);
-    Packed table = packed_begin("file line function has_count warm samples", used_measures(profile));
+    Packed table =
+        packed_begin("file line function has_count warm samples count_unsure slowed", used_measures(profile));
     for (size_t i = 0; i < profile->line_count; i++) {
         const Line *line = &profile->lines[i];
         packed_index(&table, line->file);
@@ -124,6 +124,8 @@ static void add_lines(cJSON *object, const Profile *profile) {
         packed_number(&table, line->has_count);
         packed_number(&table, is_warm(&warmth, line));
         packed_number(&table, line->values[MEASURE_SAMPLES]);
+        packed_number(&table, line->count_unsure);
+        packed_number(&table, line->slowed);
         packed_amounts(&table, line->values);
         packed_end_row(&table);
     }
@@ -132,14 +134,15 @@ static void add_lines(cJSON *object, const Profile *profile) {
 
 static void add_loops(cJSON *object, const Profile *profile) {
     Regions loops = regions_of(profile, BY_LOOP);
-    Packed table = packed_begin("file line last_line entries passes", used_measures(profile));
+    Packed table = packed_begin("file line last_line entries passes slowed", used_measures(profile));
     for (size_t i = 0; i < loops.count; i++) {
         const Region *loop = &loops.items[i];
         packed_index(&table, loop->file);
         packed_number(&table, loop->line);
         packed_number(&table, loop->last_line);
-        packed_number(&table, loop->values[MEASURE_ENTRIES]);
-        packed_number(&table, loop->values[MEASURE_PASSES]);
+        packed_known(&table, region_has(profile, loop, MEASURE_ENTRIES), loop->values[MEASURE_ENTRIES]);
+        packed_known(&table, region_has(profile, loop, MEASURE_PASSES), loop->values[MEASURE_PASSES]);
+        packed_number(&table, loop->slowed && loop->values[MEASURE_TOTAL_CPU_NS] > 0);
         packed_amounts(&table, loop->values);
         packed_end_row(&table);
     }

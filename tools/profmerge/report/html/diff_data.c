@@ -52,7 +52,7 @@ static const char *function_name(const Comparison *comparison, const DiffRow *ro
 }
 
 static void add_rows(cJSON *object, const char *key, const Comparison *comparison, DiffTable rows, bool named) {
-    Packed table = packed_begin("status old_file old_line new_file new_line changed old new name", 0);
+    Packed table = packed_begin("status old_file old_line new_file new_line changed old new slowed name", 0);
     for (size_t i = 0; i < rows.count; i++) {
         const DiffRow *row = &rows.rows[i];
         Change changes[MEASURE_LIMIT];
@@ -64,6 +64,7 @@ static void add_rows(cJSON *object, const char *key, const Comparison *compariso
             packed_number(&table, row->place[side].line);
         }
         pack_changes(&table, comparison, changes);
+        packed_number(&table, row->slowed[OLD] | row->slowed[NEW] << 1);
         if (named)
             packed_text(&table, function_name(comparison, row));
         packed_end_row(&table);

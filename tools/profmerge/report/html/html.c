@@ -3,6 +3,7 @@
 
 #include "report/html/data.h"
 #include "report/html/page.h"
+#include "report/legend.h"
 
 #include <string.h>
 
@@ -19,9 +20,16 @@ static void write_inert(const char *json, FILE *out) {
     }
 }
 
+static void add_mark_notes(cJSON *report) {
+    cJSON *notes = json_add_object(report, "mark_notes");
+    json_add_text(notes, "slowed", mark_note(MARK_SLOWED));
+    json_add_text(notes, "unsure", mark_note(MARK_UNSURE));
+}
+
 /* Releases `report`. */
 static void write_page(cJSON *report, FILE *out) {
     html_add_measures(report);
+    add_mark_notes(report);
     char *json = cJSON_PrintUnformatted(report);
     cJSON_Delete(report);
     if (!json)

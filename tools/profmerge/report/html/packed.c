@@ -49,6 +49,13 @@ void packed_json(Packed *table, const char *json) {
     table->row_end = table->json.size;
 }
 
+void packed_known(Packed *table, bool known, uint64_t value) {
+    if (known)
+        packed_number(table, value);
+    else
+        packed_json(table, "null");
+}
+
 void packed_index(Packed *table, uint32_t index) {
     if (index == NO_INDEX)
         packed_json(table, "-1");

@@ -28,8 +28,9 @@ void packed_finish(Packed *table, cJSON *object, const char *key);
 
 /* Each adds to the current row. */
 void packed_number(Packed *table, uint64_t value);
-void packed_index(Packed *table, uint32_t index);  /* -1 for NO_INDEX */
-void packed_text(Packed *table, const char *text); /* null for a null pointer */
+void packed_known(Packed *table, bool known, uint64_t value); /* null unless it is known */
+void packed_index(Packed *table, uint32_t index);             /* -1 for NO_INDEX */
+void packed_text(Packed *table, const char *text);            /* null for a null pointer */
 void packed_json(Packed *table, const char *json);
 void packed_amounts(Packed *table, const Amounts values);
 void packed_end_row(Packed *table);

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text/text.h"
+#include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/summary/summary.h"
@@ -61,7 +62,7 @@ static void print_folder(const View *view, const char *folder) {
     (void)fputs("\nRecorded in ", view->out);
     text_print(view->out, path_shown(folder));
     (void)fprintf(view->out, "; '%s' shows more.\n",
-                  profile_measured(view->profile, MEASURE_COUNT) ? "profmerge annotate" : "profmerge summary");
+                  profile_require_code(view->profile, NULL) ? "profmerge annotate" : "profmerge summary");
 }
 
 void run_summary_print(const View *view, const char *folder) {

@@ -135,7 +135,7 @@ static void add_columns(const Profile *profile, cJSON *root) {
     FOR_EACH_MEASURE (column, additive_columns()) {
         bool measured = profile_measured(profile, column);
         view_add_known(totals, measures[column].name, measured, profile->totals[column]);
-        if (measures[column].owner == OWNER_PATH)
+        if (measures[column].owner == OWNER_PATH || column == MEASURE_INSTRUCTIONS)
             view_add_known(outside, measures[column].name, measured, profile->outside[column]);
     }
 }

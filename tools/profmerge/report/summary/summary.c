@@ -191,6 +191,18 @@ static void print_copies(Sheet *sheet) {
     end_row(sheet, "Copied");
 }
 
+static void print_instructions(Sheet *sheet) {
+    const Profile *profile = sheet->view->profile;
+    if (!profile_measured(profile, MEASURE_INSTRUCTIONS))
+        return;
+    uint64_t all = profile->totals[MEASURE_INSTRUCTIONS], in_library = profile->outside[MEASURE_INSTRUCTIONS];
+    add_figure(sheet, "", QUANTITY_COUNT, all, " estimated instruction");
+    buffer_add_text(&sheet->text, plural(all));
+    if (in_library)
+        buffer_format(&sheet->text, ", %s of them in library functions", format_share(share_of(in_library, all)).text);
+    end_row(sheet, "Executed");
+}
+
 static void add_memory_gauge(Sheet *sheet, const Gauge *gauge, uint64_t peak) {
     if (peak)
         add_figure(sheet, "peak ", QUANTITY_BYTES, peak, gauge && gauge->n ? ", " : "");
@@ -228,6 +240,7 @@ void summary_print_totals(const View *view) {
     print_overhead(&sheet);
     print_heap(&sheet);
     print_copies(&sheet);
+    print_instructions(&sheet);
     add_memory_gauge(&sheet, sheet.totals.rss_process ? &sheet.totals.rss_process->rss : NULL, sheet.totals.rss_peak);
     end_row(&sheet, "Resident");
     const Run *run = sheet.totals.gpu_run;
@@ -236,31 +249,41 @@ void summary_print_totals(const View *view) {
     buffer_free(&sheet.text);
 }
 
-/* A table of the lines that have the most of a measure. */
-static Table top_lines(const View *view, Measure measure, size_t limit) {
-    Regions lines = regions_of(view->profile, BY_LINE);
-    regions_rank(&lines, measure);
+Table summary_line_table(const View *view, Regions lines, Measure measure, size_t limit, Legend *legend) {
     Table table = view_line_table();
     for (size_t i = 0; i < lines.count && i < limit; i++) {
         const Region *line = &lines.items[i];
         double share = share_of(line->values[measure], view->profile->totals[measure]);
-        view_figure_cell(view, &table, measures[measure].quantity, line->values[measure]);
+        const char *unsure = legend_mark(legend, MARK_UNSURE, measure == MEASURE_COUNT && line->count_unsure);
+        table_format(&table, "%s%s", format_value(measures[measure].quantity, line->values[measure], view->exact).text,
+                     unsure);
         table_cell(&table, format_share(share).text);
         table_color(&table, color_of_heat(share));
+        legend_add_slowed_cell(legend, &table, measure == MEASURE_CPU_NS && line->slowed);
         view_line_cells(view, &table, (Place){line->file, line->line});
     }
+    return table;
+}
+
+/* A table of the lines that have the most of a measure. */
+static Table top_lines(const View *view, Measure measure, size_t limit, Legend *legend) {
+    Regions lines = regions_of(view->profile, BY_LINE);
+    regions_rank(&lines, measure);
+    Table table = summary_line_table(view, lines, measure, limit, legend);
     free(lines.items);
     return table;
 }
 
 void summary_print_hottest(const View *view, size_t limit) {
     Measure heat = heat_measure(view->profile);
-    Table table = top_lines(view, heat, limit);
+    Legend legend = {0};
+    Table table = top_lines(view, heat, limit, &legend);
     view_finish_table(view, &table, "Hottest lines, by %s", heat_name(heat));
+    legend_print(&legend, view->out);
 }
 
 void summary_print_holders(const View *view, size_t limit) {
-    Table table = top_lines(view, MEASURE_LIVE_BYTES, limit);
+    Table table = top_lines(view, MEASURE_LIVE_BYTES, limit, &(Legend){0});
     view_finish_table(view, &table,
                       view->profile->is_window ? "Lines whose live bytes grew the most"
                                                : "Lines that hold the most memory");

@@ -2,6 +2,8 @@
 #ifndef PROFMERGE_REPORT_SUMMARY_SUMMARY_H
 #define PROFMERGE_REPORT_SUMMARY_SUMMARY_H
 
+#include "report/analysis/regions.h"
+#include "report/legend.h"
 #include "report/view.h"
 
 void summary_print(const View *view);
@@ -16,5 +18,8 @@ void summary_print_ranks(const View *view);
 void summary_print_hottest(const View *view, size_t limit);
 void summary_print_holders(const View *view, size_t limit); /* the lines with the most live bytes */
 void summary_print_stops(const View *view);                 /* where each thread was */
+
+/* The table of summary_print_hottest, for the first `limit` of some lines that are ranked by the measure. */
+Table summary_line_table(const View *view, Regions lines, Measure measure, size_t limit, Legend *legend);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { FIGURE_CELLS = 3 };
+enum { FIGURE_CELLS = 4 }; /* old, new, difference and the mark */
 
 Figure format_difference(Quantity quantity, Change change, bool exact) {
     Figure figure = {"no change"};
@@ -45,6 +45,17 @@ void add_figure_columns(Page *page, const DiffReport *report, Measure shown) {
     page_column(page, "difference", ALIGN_RIGHT);
     FOR_EACH_MEASURE (column, report->own_columns & ~MEASURE_BIT(shown))
         page_column(page, measures[column].name, ALIGN_RIGHT);
+    page_column(page, "", ALIGN_LEFT);
+}
+
+static bool shows_slowed_time(const DiffReport *report, const DiffRow *row, Measure shown) {
+    if (!row->slowed[OLD] && !row->slowed[NEW])
+        return false;
+    MeasureSet parts = measures[MEASURE_CPU_NS].parts;
+    bool shows_time = set_has(parts, shown) || shown == MEASURE_TOTAL_NS;
+    FOR_EACH_MEASURE (column, report->own_columns & parts)
+        shows_time |= row_change(report->comparison, row->figures, column).changed;
+    return shows_time;
 }
 
 static void add_difference_cell(Page *page, Change change, Measure column, bool exact, bool quiet) {
@@ -63,6 +74,7 @@ void add_figure_cells(Page *page, const DiffReport *report, const DiffRow *row, 
     add_difference_cell(page, change, shown, exact, quiet);
     FOR_EACH_MEASURE (column, report->own_columns & ~MEASURE_BIT(shown))
         add_difference_cell(page, row_change(report->comparison, row->figures, column), column, exact, true);
+    page_cell(page, COLOR_YELLOW, legend_mark(&page->legend, MARK_SLOWED, shows_slowed_time(report, row, shown)));
 }
 
 void add_empty_figure_cells(Page *page, const DiffReport *report, Measure shown) {

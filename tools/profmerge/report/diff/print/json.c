@@ -35,6 +35,7 @@ static void add_side_of_row(const DiffReport *report, const DiffRow *row, Side s
     }
     cJSON *object = json_add_object(parent, side_name(side));
     json_add_text(object, "file", profile->files[place.file].path);
+    json_add_bool(object, "slowed_by_counting", row->slowed[side]);
     if (by == BY_FILE)
         return;
     json_add_u64(object, "line", place.line);
@@ -63,6 +64,14 @@ static void add_rows(const DiffReport *report, DiffTable table, Grouping by, cJS
     }
 }
 
+static Notes notes_of(const DiffReport *report) {
+    Notes notes = comparison_notes(report->comparison);
+    if (has_slowed_rows(report->comparison, report->rows) ||
+        (report->options.annotate && has_slowed_rows(report->comparison, report->comparison->lines)))
+        notes_add(&notes, "Note: %s.", slowed_warning);
+    return notes;
+}
+
 static void add_overview(const DiffReport *report, const char *const inputs[SIDES], cJSON *object) {
     const Comparison *comparison = report->comparison;
     for (Side side = OLD; side < SIDES; side++) {
@@ -71,7 +80,7 @@ static void add_overview(const DiffReport *report, const char *const inputs[SIDE
         header_add_json(comparison->profile[side], input);
     }
     json_add_bool(object, "per_run", comparison->per_run);
-    notes_move_to_json(comparison_notes(comparison), object, "notes");
+    notes_move_to_json(notes_of(report), object, "notes");
     MeasureSet measured = comparison->profile[OLD]->measured | comparison->profile[NEW]->measured;
     view_add_measure_names(object, "not_compared", all_columns() & measured & ~comparison->compared);
     cJSON *counts = json_add_object(object, "line_counts");

@@ -65,6 +65,9 @@ Notes comparison_notes(const Comparison *comparison) {
     note_runs(comparison, &notes);
     note_missing_columns(comparison, OLD, &notes);
     note_missing_columns(comparison, NEW, &notes);
+    FOR_EACH_MEASURE (column, comparison->uneven)
+        notes_add(&notes, "Not compared, because the two sides measured it for different code: %s.",
+                  measures[column].name);
     note_total_time(comparison, &notes);
     FOR_EACH_MEASURE (column, comparison->compared)
         if (comparison_is_narrowed(comparison) && measures[column].merge == MERGE_MAX)

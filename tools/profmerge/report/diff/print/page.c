@@ -216,7 +216,9 @@ static void end_table(Page *page, void (*write_markdown)(const Page *page)) {
         free(page->cells[i].text);
     free(page->cells);
     free(page->columns);
-    *page = (Page){.out = page->out, .markdown = page->markdown, .started = true, .after_table = true};
+    *page = (Page){page->out, page->markdown, page->legend, .started = true, .after_table = true};
+    for (const char *note = legend_next_note(&page->legend); note; note = legend_next_note(&page->legend))
+        page_line(page, "Note: %s.", note);
 }
 
 void page_end_table(Page *page) {

@@ -4,11 +4,13 @@
 #define PROFMERGE_REPORT_DIFF_PRINT_PAGE_H
 
 #include "base/text/table.h"
+#include "report/legend.h"
 #include "report/notes.h"
 
 typedef struct {
     FILE *out;
     bool markdown;
+    Legend legend; /* for the marks in its tables. Their notes follow the first table that has one */
 
     /* The rest is the page's own. */
     bool started;

@@ -7,6 +7,7 @@ import {diffSourceView} from './diff/diff-source.js';
 import {overviewView} from './profile/overview.js';
 import {sourceView} from './profile/source.js';
 import {byId} from './ui/dom.js';
+import {MARK_NOTES} from './ui/marks.js';
 import {Shell} from './ui/shell.js';
 import {startTheme} from './ui/theme.js';
 import {flameView} from './views/flame.js';
@@ -40,9 +41,12 @@ function showComparison(comparison) {
 }
 
 startTheme();
-/** @type {{measures: typeof MEASURES} & ({profile: Profile} | {comparison: Comparison})} */
+/**
+ * @type {{measures: typeof MEASURES, mark_notes: typeof MARK_NOTES} & ({profile: Profile} | {comparison: Comparison})}
+ */
 const report = JSON.parse(byId('report').textContent || '');
 Object.assign(MEASURES, report.measures);
+Object.assign(MARK_NOTES, report.mark_notes);
 if ('profile' in report)
     showProfile(prepareProfile(report.profile));
 else

@@ -3,7 +3,7 @@
 
 /** A key of the table of measures. Only those that a script names are listed here. */
 type Measure = 'count' | 'cpu_ns' | 'wait_ns' | 'total_ns' | 'allocs' | 'alloc_bytes' | 'peak_bytes' | 'live_bytes' |
-    'copy_bytes';
+    'copy_bytes' | 'instructions';
 type Quantity = 'count' | 'bytes' | 'time';
 
 /** See profile/measures.h. */
@@ -58,6 +58,9 @@ interface Line extends Place, Figures {
     /** Whether a listing shows it before anything is unfolded. */
     warm: number;
     samples: number;
+    /** See Line in profile/model.h for these two. */
+    count_unsure: number;
+    slowed: number;
 }
 
 interface SourceFunction extends Place, Figures {
@@ -65,12 +68,14 @@ interface SourceFunction extends Place, Figures {
     first_line: number;
     last_line: number;
     calls: number | null;
+    slowed: number;
 }
 
 interface Loop extends Place, Figures {
     last_line: number;
-    entries: number;
-    passes: number;
+    entries: number | null;
+    passes: number | null;
+    slowed: number;
 }
 
 /** A node of the calling-context tree, with its own cost. Node 0 is the root, and a parent precedes its children. */
@@ -92,6 +97,8 @@ interface Build {
     measured: Measure[];
     /** What ranks code unless the reader chooses. */
     heat: Measure;
+    /** What says how much code ran: the count, or instructions if some code has no counts. */
+    work: Measure;
     totals: Figures;
     files: SourceFile[];
     functions: SourceFunction[];
@@ -174,6 +181,8 @@ interface ChangeRow extends Changes {
     old_line: number;
     new_file: number;
     new_line: number;
+    /** Bit 0 if it has time in a slowed loop in the old build, and bit 1 for the new one. */
+    slowed: number;
     /** Of a function. */
     name: string;
 }

@@ -3,6 +3,7 @@
 import {formatGrowth} from '../data/format.js';
 import {exactMeasure, formatMeasure} from '../data/measures.js';
 import {el} from '../ui/dom.js';
+import {slowedMark} from '../ui/marks.js';
 import {chosen} from '../ui/route.js';
 import {figure} from '../ui/widgets.js';
 
@@ -83,6 +84,16 @@ export function statusTag(status) {
 }
 
 /**
+ * The mark for a row's figure on one side.
+ * @param {ChangeRow} row
+ * @param {Measure} column
+ * @param {Side} side
+ */
+export function sideMark(row, column, side) {
+    return slowedMark(column, row.slowed >> SIDES.indexOf(side) & 1);
+}
+
+/**
  * The columns of a table that give a row's old and new figure and their difference.
  * @param {Comparison} comparison
  * @param {Measure} column
@@ -93,8 +104,8 @@ export function changeColumns(comparison, column) {
     return [
         ...SIDES.map(side => ({
             label: side === 'old' ? 'Old' : 'New',
-            cell: (/** @type {ChangeRow} */ row) =>
-                row.status !== (side === 'old' ? 'added' : 'removed') && figure(column, change(row)[side]),
+            cell: (/** @type {ChangeRow} */ row) => row.status !== (side === 'old' ? 'added' : 'removed') &&
+                el('span', '', figure(column, change(row)[side]), sideMark(row, column, side)),
             sort: {name: side, key: (/** @type {ChangeRow} */ row) => change(row)[side]},
         })),
         {label: 'Change', cell: row => differenceMark(change(row), true),

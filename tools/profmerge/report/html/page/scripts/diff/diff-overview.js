@@ -2,6 +2,7 @@
 import {MEASURES} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
+import {markFootnotes} from '../ui/marks.js';
 import {Table} from '../ui/table.js';
 import {card, emptyNotice, figure, measurePicker, noteList, placeLink} from '../ui/widgets.js';
 import {functionCard, nameColumns} from '../views/functions.js';
@@ -52,7 +53,8 @@ function changedLinesCard(comparison) {
     ];
     return card('Lines that changed most', measurePicker(usedColumns(comparison), column),
         changed.length === 0 ? emptyNotice('No line changed in this figure.') :
-            new Table(columns, worstFirst(comparison, changed, column), CHANGED_ROWS).element);
+            new Table(columns, worstFirst(comparison, changed, column), CHANGED_ROWS).element,
+        markFootnotes([column], changed));
 }
 
 /**
@@ -82,5 +84,7 @@ export function diffFunctionsView(comparison) {
         ...changeColumns(comparison, column),
     ], worstFirst(comparison, comparison.functions, column));
     table.sortAsRouted('');
-    return {element: el('div', 'page one-table', functionCard(table, measurePicker(usedColumns(comparison), column)))};
+    const picker = measurePicker(usedColumns(comparison), column);
+    const footnotes = markFootnotes([column], comparison.functions);
+    return {element: el('div', 'page one-table', functionCard(table, picker, footnotes))};
 }

@@ -5,9 +5,11 @@ import {lineNumberLink, missingFileView} from '../profile/source.js';
 import {el} from '../ui/dom.js';
 import {sourceCode} from '../ui/highlight.js';
 import {listingView} from '../ui/listing-view.js';
+import {markNotes} from '../ui/marks.js';
 import {chosen, currentRoute, linkTo, routedFile} from '../ui/route.js';
 import {emptyNotice, figure, linkMenu, measurePicker, placeLink} from '../ui/widgets.js';
-import {SIDES, changeOf, differenceMark, growthOf, locateRow, routedColumn, statusTag, usedColumns} from './changes.js';
+import {SIDES, changeOf, differenceMark, growthOf, locateRow, routedColumn, sideMark, statusTag, usedColumns}
+    from './changes.js';
 import {sideTitle} from './diff-overview.js';
 
 /** @type {Partial<Record<LineStatus, string>>} */
@@ -103,7 +105,8 @@ class SideBySide {
         const figures = this.figures[index];
         const change = figures && changeOf(this.comparison, figures, this.column);
         return el('div', `half half-${side} status-${row.status.replace(' ', '-')}`,
-            el('span', '', change && (change[side] > 0 || change.changed) && figure(this.column, change[side])),
+            el('span', '', change && (change[side] > 0 || change.changed) && figure(this.column, change[side]),
+                figures && sideMark(figures, this.column, side)),
             lineNumberLink(file, row[side]), el('span', {class: 'sign', title: row.status}, STATUS_SIGNS[row.status]),
             sourceCode(file, row[side]));
     }
@@ -133,7 +136,8 @@ class SideBySide {
             sourceCode(comparison[side].files[pair[side]], row[side])));
         const list = changes.filter(change => change.old || change.new).map(change => el('div', '',
             el('dt', '', MEASURES[change.column].label),
-            el('dd', '', figure(change.column, change.old), ' → ', figure(change.column, change.new), ' ',
+            el('dd', '', figure(change.column, change.old), figures && sideMark(figures, change.column, 'old'), ' → ',
+                figure(change.column, change.new), figures && sideMark(figures, change.column, 'new'), ' ',
                 differenceMark(change))));
         return [
             el('div', 'neighbours wide wrapped', el('h3', '', statusTag(row.status) || 'Same text'),
@@ -176,7 +180,7 @@ export function diffSourceView(comparison) {
         notes: SIDES.flatMap(side => {
             const file = shown.files[side];
             return file && file.note ? [`${sideTitle(comparison, side)}. ${file.note}`] : [];
-        }),
+        }).concat(markNotes([column], shown.figures.flatMap(row => row ? [row] : []))),
         firstRow,
         routedRow: () => routedColumn(comparison) === column ? shown.routedRow() : null,
         routeOf: index => shown.routeOf(index),

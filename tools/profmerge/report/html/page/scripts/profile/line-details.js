@@ -4,6 +4,7 @@ import {counted} from '../data/format.js';
 import {MEASURES, exactMeasure, formatMeasure, measuresWhere, present} from '../data/measures.js';
 import {shortName} from '../data/names.js';
 import {el} from '../ui/dom.js';
+import {markOf} from '../ui/marks.js';
 import {placeLink} from '../ui/widgets.js';
 
 const MOST_NEIGHBOURS = 4;
@@ -19,7 +20,7 @@ function figureList(profile, line) {
     return el('dl', 'figure-list', shown.map(measure => el('div', {title: MEASURES[measure].meaning},
         el('dt', '', MEASURES[measure].label),
         el('dd', '', (MEASURES[measure].sampled ? formatMeasure : exactMeasure)(measure, line[measure]),
-            measure === 'cpu_ns' && ` (${counted(line.samples, 'sample')})`))));
+            markOf(measure, line), measure === 'cpu_ns' && ` (${counted(line.samples, 'sample')})`))));
 }
 
 /**

@@ -6,6 +6,7 @@ import {OUTSIDE_NAME} from '../data/model.js';
 import {shortName} from '../data/names.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
+import {markFootnotes, markOf} from '../ui/marks.js';
 import {chosen} from '../ui/route.js';
 import {Table} from '../ui/table.js';
 import {bar, card, emptyNotice, figure, measurePicker, noteList, placeLink, tile, timeLegend} from '../ui/widgets.js';
@@ -25,6 +26,8 @@ function timeTiles(profile) {
             tile('CPU time', figure('cpu_ns', totals.cpu_ns), counted(profile.samples, 'sample')) :
             tile('CPU time', cpu > 0 ? formatTime(cpu) : '–', unsampled),
         measured.includes('wait_ns') && tile('Waiting', figure('wait_ns', totals.wait_ns), 'over all threads'),
+        measured.includes('instructions') &&
+            tile('Instructions', figure('instructions', totals.instructions), 'an estimate'),
     ];
 }
 
@@ -52,7 +55,7 @@ function hottestTable(profile, measure) {
     const scale = lines.length > 0 ? lines[0][measure] : 1;
     /** @type {import('../ui/table.js').TableColumn<Line>[]} */
     const columns = [
-        {label: MEASURES[measure].label, cell: line => figure(measure, line[measure])},
+        {label: MEASURES[measure].label, cell: line => [figure(measure, line[measure]), markOf(measure, line)]},
         {label: 'Share', kind: 'text', cell: line => el('span', 'share', bar(measure, line, scale),
             el('span', '', formatShare(line[measure], profile.totals[measure])))},
         {label: 'Line', kind: 'text', cell: line => placeLink(profile, line)},
@@ -70,10 +73,12 @@ function hottestCard(profile) {
         return card('Hottest lines', null, emptyNotice('No line has a figure. Compile with -fplugin=lineprof.so.'));
     const measure = chosen('metric', measures);
     const outside = profile.outside[measure];
+    const where = measure === 'instructions' ? 'it is in library functions' : OUTSIDE_NAME;
     return card('Hottest lines', measurePicker(measures, measure),
         measure === 'cpu_ns' && timeLegend(cpuParts(), profile.totals),
         hottestTable(profile, measure),
-        outside > 0 && el('p', 'footnote', `${formatMeasure(measure, outside)} is on no line: ${OUTSIDE_NAME}.`));
+        outside > 0 && el('p', 'footnote', `${formatMeasure(measure, outside)} is on no line: ${where}.`),
+        markFootnotes([measure], profile.lines.filter(line => line[measure] > 0)));
 }
 
 /**

@@ -3,6 +3,7 @@ import {groupBy} from '../data/collections.js';
 import {counted, formatBytes, formatCount, formatShare, formatTime} from '../data/format.js';
 import {shortName} from '../data/names.js';
 import {el} from '../ui/dom.js';
+import {slowedMark} from '../ui/marks.js';
 
 /**
  * @typedef {object} Region
@@ -17,10 +18,11 @@ const DEEPEST_BRACKET = 6;
 /**
  * @param {string} title
  * @param {(string | false)[]} facts
+ * @param {number} slowed
  */
-function regionCaption(title, facts) {
+function regionCaption(title, facts, slowed) {
     return el('span', 'caption-text', el('b', {title}, shortName(title)),
-        facts.map(fact => fact && el('span', '', fact)));
+        facts.map(fact => fact && el('span', '', fact)), slowedMark('cpu_ns', slowed));
 }
 
 /**
@@ -44,7 +46,7 @@ function costFacts(profile, figures) {
  */
 function functionRegion(profile, fn) {
     const calls = fn.calls !== null && (fn.calls === 0 ? 'never called' : counted(fn.calls, 'call'));
-    const caption = () => regionCaption(fn.name, [calls, ...costFacts(profile, fn)]);
+    const caption = () => regionCaption(fn.name, [calls, ...costFacts(profile, fn)], fn.slowed);
     return {kind: 'function', first: fn.first_line, last: fn.last_line, caption};
 }
 
@@ -55,10 +57,10 @@ function functionRegion(profile, fn) {
  */
 function loopRegion(profile, loop) {
     const caption = () => regionCaption('Loop', [
-        counted(loop.passes, 'pass'),
-        `${formatCount(loop.entries)} ${loop.entries === 1 ? 'entry' : 'entries'}`,
+        loop.passes !== null && counted(loop.passes, 'pass'),
+        loop.entries !== null && `${formatCount(loop.entries)} ${loop.entries === 1 ? 'entry' : 'entries'}`,
         ...costFacts(profile, loop),
-    ]);
+    ], loop.slowed);
     return {kind: 'loop', first: loop.line, last: loop.last_line, caption};
 }
 

@@ -4,6 +4,7 @@ import {formatRate, formatShare} from '../data/format.js';
 import {MEASURES, exactMeasure, formatMeasure, measuresWhere} from '../data/measures.js';
 import {sparkline} from '../ui/chart.js';
 import {el} from '../ui/dom.js';
+import {markOf} from '../ui/marks.js';
 import {bar} from '../ui/widgets.js';
 
 /** @typedef {{label: string, meaning: string, width: number, cell: (line: Line) => HTMLElement}} SourceColumn */
@@ -13,6 +14,8 @@ import {bar} from '../ui/widgets.js';
 /** The measure that is shown as a rate, in bytes a second. */
 const RATE_MEASURE = 'copy_bytes';
 const STRONG_SHARE = 0.1;
+/** About the width of a letter in a heading. */
+const LETTER_PIXELS = 6.5;
 
 /**
  * @param {Profile} profile
@@ -28,7 +31,7 @@ function barColumn(profile, measure) {
         width: measure === 'cpu_ns' ? 116 : 100,
         cell: line => line[measure] === 0 ? el('span') :
             el('span', {class: 'share', 'data-metric': measure}, bar(measure, line, scale),
-                el('span', {title: formatMeasure(measure, line[measure])}, text(line[measure]))),
+                el('span', {title: formatMeasure(measure, line[measure])}, text(line[measure]), markOf(measure, line))),
     };
 }
 
@@ -47,9 +50,10 @@ function plainColumn(profile, measure, format = value => formatMeasure(measure, 
             return el('span');
         const strong = value > 0 && value >= STRONG_SHARE * profile.totals[measure];
         return el('span', {class: strong && 'strong', title: exactMeasure(measure, value), 'data-metric': measure},
-            format(value));
+            format(value), markOf(measure, line));
     }
-    return {...MEASURES[measure], width: MEASURES[measure].quantity === 'count' ? 54 : 68, cell};
+    const width = MEASURES[measure].quantity === 'count' ? 54 : 68;
+    return {...MEASURES[measure], width: Math.max(width, LETTER_PIXELS * MEASURES[measure].label.length), cell};
 }
 
 /**

@@ -5,6 +5,7 @@ import {cpuParts, present} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {sourceCode} from '../ui/highlight.js';
 import {listingView} from '../ui/listing-view.js';
+import {markNotes} from '../ui/marks.js';
 import {chosen, currentRoute, routedFile, sourceLink} from '../ui/route.js';
 import {emptyNotice, linkMenu, linkPicker, timeLegend} from '../ui/widgets.js';
 import {lineDetails} from './line-details.js';
@@ -26,7 +27,7 @@ const BRACKET_PIXELS = 6;
  */
 function hotLines(lines) {
     const warm = lines.filter(line => line.warm);
-    return warm.length > 0 ? warm : lines.filter(line => line.count > 0);
+    return warm.length > 0 ? warm : lines.filter(line => line.count > 0 || line.instructions > 0);
 }
 
 /**
@@ -38,8 +39,8 @@ function rankFiles(profile, measure) {
     const linesByFile = groupBy(profile.lines, line => line.file);
     return profile.files.map(file => {
         const lines = linesByFile.get(file.index) || [];
-        return {file, lines, cost: sum(lines, line => line[measure]), count: sum(lines, line => line.count)};
-    }).sort((a, b) => b.cost - a.cost || b.count - a.count);
+        return {file, lines, cost: sum(lines, line => line[measure]), work: sum(lines, line => line[profile.work])};
+    }).sort((a, b) => b.cost - a.cost || b.work - a.work);
 }
 
 /**
@@ -83,7 +84,7 @@ class FileRows {
     drawRow(index) {
         const number = this.numbers[index];
         const line = this.figures.get(number);
-        const neverRan = line && line.has_count && line.count === 0;
+        const neverRan = line && line.has_count && line.count === 0 && !line.count_unsure;
         const style = line && line.cpu_ns > 0 && `--heat: ${(line.cpu_ns / this.topCpu).toFixed(3)}`;
         return el('div', {class: neverRan ? 'row never-ran' : 'row', style, title: neverRan ? 'Never ran' : undefined},
             this.columns.map(column => line ? column.cell(line) : el('span')),
@@ -157,7 +158,8 @@ export function sourceView(profile) {
         tools: [menu, el('span', {class: 'path', title: file.path}, file.path),
             timeLegend(present(profile, [...cpuParts(), 'wait_ns'])),
             profile.measured.length > 1 && columnPicker(set)],
-        notes: file.note ? [file.note] : [],
+        notes: [...file.note ? [file.note] : [],
+            ...markNotes(profile.measured, [...lines, ...profile.loops.filter(loop => loop.file === file.index)])],
         firstRow: hottest ? rows.rowOf(hottest.line) : -1,
         routedRow: () => routed() === file && routedColumnSet() === set ?
             rows.rowOf(Number(currentRoute().get('line'))) : null,

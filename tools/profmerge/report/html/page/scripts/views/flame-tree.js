@@ -11,6 +11,7 @@ import {OUTSIDE_NAME, chargedNode} from '../data/model.js';
  * @property {Frame[]} children Widest first.
  * @property {number} value With all below it.
  * @property {number} self
+ * @property {number} slowed Whether its function has time in a loop that counting slowed.
  * @property {{node: CallNode, value: number}[]} nodes
  */
 
@@ -26,7 +27,7 @@ function newFrame(build, id, parent) {
     const name = !parent ? 'All' : fn ? fn.name : node.library || OUTSIDE_NAME;
     const kind = !parent ? 'root' : fn ? 'project' : 'library';
     /** @type {Frame} */
-    const frame = {id, name, kind, parent, children: [], value: 0, self: 0, nodes: []};
+    const frame = {id, name, kind, parent, children: [], value: 0, self: 0, slowed: fn ? fn.slowed : 0, nodes: []};
     if (parent)
         parent.children.push(frame);
     return frame;

@@ -4,8 +4,9 @@ import {MEASURES, formatMeasure, measuresWhere, present} from '../data/measures.
 import {shortName} from '../data/names.js';
 import {el, fill} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
+import {markNotes, slowedMark} from '../ui/marks.js';
 import {chosen, currentRoute, remember, sourceLink} from '../ui/route.js';
-import {button, emptyNotice, measurePicker, placeLink} from '../ui/widgets.js';
+import {button, emptyNotice, measurePicker, noteList, placeLink} from '../ui/widgets.js';
 import {flameFrames, frameLines} from './flame-tree.js';
 
 /** @typedef {import('./flame-tree.js').Frame} Frame */
@@ -65,7 +66,7 @@ class FlameGraph {
             style: `--depth: ${depth}; left: ${100 * left}%; width: ${100 * Math.min(1, width)}%`,
             title: `${frame.name}\n${this.cost(frame.value)}`,
             tabindex: -1,
-        }, el('span', '', shortName(frame.name)));
+        }, el('span', '', shortName(frame.name), slowedMark(this.measure, frame.slowed)));
         element.addEventListener('click', () => this.zoom(frame));
         this.drawn.set(frame, element);
         this.levels[depth] = this.levels[depth] || [];
@@ -122,7 +123,8 @@ class FlameGraph {
         const facts = `${MEASURES[this.measure].label} ${this.cost(frame.value)}` +
             (frame.kind === 'project' ? `, in its own code ${this.cost(frame.self)}` : '');
         return [
-            el('div', 'details-main', el('h2', {title: frame.name}, el('span', '', frame.name)), el('p', '', facts),
+            el('div', 'details-main', el('h2', {title: frame.name}, el('span', '', frame.name)),
+                el('p', '', facts, slowedMark(this.measure, frame.slowed)),
                 frame.kind === 'root' && el('p', 'muted', 'Choose a frame to zoom in and see its source lines.'),
                 this.zoomed !== this.root && button('Reset zoom', () => this.zoom(this.root))),
             lines.length > 0 && el('div', 'neighbours wide',
@@ -182,6 +184,7 @@ export function flameView(panes) {
         el('span', '', el('i', 'swatch frame-library'), 'Library code'));
     return {
         element: el('div', 'workspace', el('div', 'toolbar spread', measurePicker(measures, measure, unzoomed), legend),
+            noteList(markNotes([measure], panes.flatMap(({build}) => build.functions))),
             el('div', 'flame-panes', graphs.map(graph => graph.element))),
         onKey: key => (graphs.find(({element}) => element.contains(document.activeElement)) || graphs[0]).onKey(key),
     };

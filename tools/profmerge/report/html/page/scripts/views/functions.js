@@ -4,6 +4,7 @@ import {counted, digits, formatCount, formatShare, formatTime} from '../data/for
 import {MEASURES, measuresWhere, present} from '../data/measures.js';
 import {shortName} from '../data/names.js';
 import {el, fill} from '../ui/dom.js';
+import {markFootnotes, markOf} from '../ui/marks.js';
 import {currentRoute, remember} from '../ui/route.js';
 import {Table} from '../ui/table.js';
 import {bar, card, figure, placeLink} from '../ui/widgets.js';
@@ -42,8 +43,9 @@ export function nameColumns(locate) {
  * @template {{name: string}} Row
  * @param {Table<Row>} table
  * @param {import('../ui/dom.js').Child} tools
+ * @param {HTMLElement[]} footnotes
  */
-export function functionCard(table, tools) {
+export function functionCard(table, tools, footnotes) {
     const all = table.rows;
     const count = el('span', {class: 'muted', role: 'status'});
     const box = el('input', {type: 'search', placeholder: 'Filter by name', 'aria-label': 'Filter by name'});
@@ -58,7 +60,7 @@ export function functionCard(table, tools) {
         filter();
     });
     filter();
-    return card('Functions', el('div', 'tools', count, box, tools), table.element);
+    return card('Functions', el('div', 'tools', count, box, tools), table.element, footnotes);
 }
 
 /**
@@ -72,7 +74,7 @@ function measureColumn(profile, measure) {
     /** @param {SourceFunction} fn */
     function cell(fn) {
         const value = figure(measure, fn[measure]);
-        return !shared ? value : el('span', 'share', value, bar(measure, fn, scale),
+        return !shared ? value : el('span', 'share', value, markOf(measure, fn), bar(measure, fn, scale),
             el('span', 'muted', formatShare(fn[measure], profile.totals[measure])));
     }
     return {
@@ -88,6 +90,8 @@ function measureColumn(profile, measure) {
  * @returns {FunctionColumn[]}
  */
 function callColumns(profile) {
+    if (!profile.measured.includes('count'))
+        return [];
     const perCall = (/** @type {SourceFunction} */ fn) => fn.calls ? fn.total_ns / fn.calls : 0;
     /** @type {FunctionColumn[]} */
     const columns = [
@@ -113,7 +117,8 @@ export function functionsView(profile) {
         ...callColumns(profile),
         ...measures(work.filter(measure => measure !== 'count' || measure === profile.heat)),
         ...measures(measuresWhere(row => row.topic === 'memory' && !row.is_maximum)),
-    ], [...profile.functions].sort((a, b) => b.count - a.count));
+    ], [...profile.functions].sort((a, b) => b[profile.work] - a[profile.work]));
     table.sortAsRouted(profile.heat);
-    return {element: el('div', 'page one-table', functionCard(table, null))};
+    const footnotes = markFootnotes(profile.measured, profile.functions);
+    return {element: el('div', 'page one-table', functionCard(table, null, footnotes))};
 }

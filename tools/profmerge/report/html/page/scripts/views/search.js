@@ -3,6 +3,7 @@ import {counted, formatCount} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
+import {markOf} from '../ui/marks.js';
 import {currentRoute, sourceLink} from '../ui/route.js';
 import {Table} from '../ui/table.js';
 import {card, emptyNotice, figure, placeLink} from '../ui/widgets.js';
@@ -27,15 +28,16 @@ function resultCard(title, noun, table) {
 }
 
 /**
- * @template {Figures} Row
+ * @template {Figures & {slowed: number}} Row
  * @param {Build} build
  * @returns {import('../ui/table.js').TableColumn<Partial<Row>>[]}
  */
 function costColumns(build) {
-    const measures = /** @type {Measure[]} */ (['cpu_ns', 'count']).filter(measure => build.measured.includes(measure));
+    const measures = /** @type {Measure[]} */ (['cpu_ns', build.work])
+        .filter(measure => build.measured.includes(measure));
     return measures.map(measure => ({...MEASURES[measure], cell(row) {
         const value = row[measure];
-        return Boolean(value) && figure(measure, Number(value));
+        return Boolean(value) && el('span', '', figure(measure, Number(value)), markOf(measure, row));
     }}));
 }
 
@@ -43,8 +45,8 @@ function costColumns(build) {
  * @param {Build} build
  * @returns {(a: Partial<Figures>, b: Partial<Figures>) => number}
  */
-function hottestFirst({heat}) {
-    return (a, b) => (b[heat] || 0) - (a[heat] || 0) || (b.count || 0) - (a.count || 0);
+function hottestFirst({heat, work}) {
+    return (a, b) => (b[heat] || 0) - (a[heat] || 0) || (b[work] || 0) - (a[work] || 0);
 }
 
 /**
