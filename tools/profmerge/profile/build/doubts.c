@@ -7,7 +7,8 @@
 /* For each row of Profile.lines, whether it lies in a loop that passes the test. The caller frees the result. */
 static bool *rows_in_loops(const Profile *profile, bool (*test)(const Profile *, const Loop *)) {
     bool *inside = xcalloc(profile->line_count, sizeof *inside);
-    for (const Loop *loop = profile->loops; loop < profile->loops + profile->loop_count; loop++) {
+    for (size_t i = 0; i < profile->loop_count; i++) {
+        const Loop *loop = &profile->loops[i];
         if (!test(profile, loop))
             continue;
         RowRange rows = profile_rows_between(profile, loop->file, loop->line, loop->last_line);
@@ -70,8 +71,10 @@ static bool has_begun(const Profile *profile, const Loop *loop) {
 
 /* A function that is inlined into a loop is counted along with that loop, so it can lose its calls in the same way. */
 static void mark_unsure_calls(Profile *profile) {
-    for (Function *function = profile->functions; function < profile->functions + profile->function_count; function++)
+    for (size_t i = 0; i < profile->function_count; i++) {
+        Function *function = &profile->functions[i];
         function->calls_unsure = function->has_calls && function->calls == 0 && was_seen(function->values);
+    }
 }
 
 static void mark_unsure_lines(Profile *profile) {

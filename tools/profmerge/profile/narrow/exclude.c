@@ -91,9 +91,11 @@ static void copy_library_costs(Exclusion *e) {
     const Profile *old = e->old;
     for (size_t i = 0; i < old->library_cost_count; i++)
         profile_add_library_cost(e->kept, old->library_costs[i].name, old->library_costs[i].instructions);
-    for (const LineFact *fact = old->facts; fact < old->facts + old->fact_count; fact++)
+    for (size_t i = 0; i < old->fact_count; i++) {
+        const LineFact *fact = &old->facts[i];
         if (is_excluded(e, fact->file) && fact->values[MEASURE_INSTRUCTIONS] > 0)
             profile_add_library_cost(e->kept, old->functions[fact->function].name, fact->values[MEASURE_INSTRUCTIONS]);
+    }
 }
 
 /* Whether an old node was inlined all the way into the nearest line above it that remains. */

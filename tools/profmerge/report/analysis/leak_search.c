@@ -25,9 +25,11 @@ static const uint64_t shortest_activity_ns = 200000000, short_run_ns = 20000000;
 static const uint64_t exit_ns = 1000000; /* about how long a program takes to exit after its last allocation */
 
 static bool is_in_loop(const Profile *profile, const Node *node) {
-    for (const Loop *loop = profile->loops; loop < profile->loops + profile->loop_count; loop++)
+    for (size_t i = 0; i < profile->loop_count; i++) {
+        const Loop *loop = &profile->loops[i];
         if (loop->file == node->file && loop->line <= node->line && node->line <= loop->last_line)
             return true;
+    }
     return false;
 }
 

@@ -53,7 +53,8 @@ static void sum_groups(const Groups *groups) {
         amounts_merge(groups->rows[group].figures[groups->side], profile->lines[i].values, MEASURE_BIT(MEASURE_COUNT));
         groups->rows[group].slowed[groups->side] |= profile->lines[i].slowed;
     }
-    for (const LineFact *fact = profile->facts; fact < profile->facts + profile->fact_count; fact++) {
+    for (size_t i = 0; i < profile->fact_count; i++) {
+        const LineFact *fact = &profile->facts[i];
         uint32_t group = group_of(groups, fact->function, profile_line(profile, fact->file, fact->line));
         if (group != NO_INDEX)
             amounts_merge(groups->rows[group].figures[groups->side], fact->values, ALL_MEASURES);
