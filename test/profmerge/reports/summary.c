@@ -30,6 +30,7 @@
 // CHECK-NEXT: Heap peak 40.0 MiB in process {{[0-9]+}}, set by {{.*}}summary.c:[[#PEAK:]] char *scratch
 // CHECK-NEXT: Growth {{.*}}/s
 // CHECK-NEXT: Copied 8.00 MiB, {{.*}}/s
+// CHECK-NEXT: Executed {{.*}} estimated instructions
 // CHECK-NEXT: Resident peak {{.*}} MiB, mean
 // CHECK: Memory over
 // CHECK: █{{.*}}▂| 40.0 MiB heap

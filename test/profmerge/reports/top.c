@@ -3,13 +3,13 @@
 // RUN: %compile %s -o app && ./app
 //
 // RUN: profmerge top -n 1 | FileCheck %s --check-prefix LINE
-// LINE: self CPU % own {{.*}}cores count line source
+// LINE: self CPU % own {{.*}}cores count instr line source
 // RUN: profmerge top --format json | %check-json 'sort == "cpu_ns"' 'marked(rows[:1], "hot").cpu_share > 0.7' \
 // RUN:     '0 < rows[0].cores < 1.1' 'rows[0].wait_ns is None' 'rows[0].samples > 0'
 // RUN: profmerge top --sort alloc_bytes --exact | FileCheck %s --check-prefix BYTES
 //
 // RUN: profmerge top --by function | FileCheck %s --check-prefix FUNCTION
-// FUNCTION: self CPU % total CPU % calls CPU/call bytes total bytes line function
+// FUNCTION: self CPU % total CPU % calls CPU/call instr bytes total bytes line function
 // FUNCTION-NEXT: top.c:{{[0-9]+}} crunch
 // RUN: profmerge top --by function --format json | %check-json 'named(rows, "descend").calls == 60' \
 // RUN:     'named(rows, "descend").alloc_bytes == 0' 'named(rows, "descend").total_alloc_bytes == 12000' \
