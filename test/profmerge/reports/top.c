@@ -59,7 +59,7 @@ static void descend(int depth) {
 }
 
 int main(void) {
-    // LOOP: total bytes % {{.*}}passes entries loop source
+    // LOOP: total bytes % {{.*}}passes entries instr loop source
     // LOOP-NEXT: 11.7 KiB 100% {{.*}}3 1 {{.*}}top.c:[[@LINE+1]]-[[@LINE+4]] for (int round
     for (int round = 0; round < 3; round++) { // outer
         for (int i = 0; i < 4; i++)           // inner

@@ -123,11 +123,19 @@ static bool has_run(const Amounts figures) {
     return figures[MEASURE_COUNT] > 0 || figures[MEASURE_INSTRUCTIONS] > 0;
 }
 
+/* The totals do not tell, since they hold the instructions of library functions too. */
+static bool has_line_that_ran(const Profile *profile) {
+    for (size_t i = 0; i < profile->line_count; i++)
+        if (has_run(profile->lines[i].values))
+            return true;
+    return false;
+}
+
 /* A gate on code that never ran would always pass, so that is an error. Looking at the first row is enough to tell
  * whether the new side has any selected line: such rows come first, and a filter leaves at least one row. */
 static bool require_code_ran(const Comparison *comparison, Error *error) {
     for (Side side = OLD; side < SIDES; side++)
-        if (!has_run(comparison->profile[side]->totals))
+        if (!has_line_that_ran(comparison->profile[side]))
             return fail(error, "no project line ran on the %s side; check its build and its run", side_name(side));
     if (comparison->lines.rows[0].place[NEW].file == NO_INDEX)
         return fail(error, "the code that passes the filter is gone from the new side; name what replaced it");
