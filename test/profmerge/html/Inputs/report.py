@@ -44,7 +44,8 @@ class Report(PageTest):
             return [...document.querySelectorAll('[data-metric][title]')].map(cell =>
                 [cell.parentNode.querySelector('.number').textContent, cell.dataset.metric, cell.title]);
         """)
-        columns = ["count", "total_ns", "allocs", "alloc_bytes", "peak_bytes", "live_bytes", "copy_bytes", "instructions"]
+        columns = ["count", "total_ns", "allocs", "alloc_bytes", "peak_bytes", "live_bytes", "copy_bytes",
+                   "instructions"]
         self.assertEqual({(line, column): title.split()[0].replace(",", "") for line, column, title in shown},
                          {(line["line"], column): line[column] for line in csv_rows() for column in columns
                           if line[column] and (line[column] != "0" or column == "count")})

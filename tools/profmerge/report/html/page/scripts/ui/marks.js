@@ -16,7 +16,7 @@ export function holdsCpuTime(measure) {
  * @param {number | boolean | undefined} slowed
  */
 export function slowedMark(measure, slowed) {
-    return Boolean(slowed) && holdsCpuTime(measure) && el('b', {class: 'mark', title: MARK_NOTES.slowed}, '*');
+    return Boolean(slowed) && holdsCpuTime(measure) && el('strong', {class: 'mark', title: MARK_NOTES.slowed}, '*');
 }
 
 /**
@@ -26,7 +26,7 @@ export function slowedMark(measure, slowed) {
  */
 export function markOf(measure, row) {
     if (measure === 'count')
-        return Boolean(row.count_unsure) && el('b', {class: 'mark', title: MARK_NOTES.unsure}, '?');
+        return Boolean(row.count_unsure) && el('strong', {class: 'mark', title: MARK_NOTES.unsure}, '?');
     return slowedMark(measure, row.slowed);
 }
 
