@@ -63,7 +63,7 @@ bool pass_place(Unit *unit, LLVMModuleRef module, bool optimizing) {
         if (is_optimized(function, optimizing) && has_markers(function)) {
             restore_tail_recursion(unit, function);
             remove_empty_loops(unit, function);
-            place_for_vectorizer(unit, function);
+            prepare_vector_loops(unit, function);
         }
     }
     return true;

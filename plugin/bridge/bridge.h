@@ -133,7 +133,8 @@ LLVMBasicBlockRef ir_split_edge(LLVMBasicBlockRef from, unsigned successor);
 LLVMValueRef ir_first_insertion_point(LLVMBasicBlockRef block); /* after phis, pads and leading allocas */
 LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
-void ir_erase_terminator(LLVMBasicBlockRef block);                /* and its entries in the successors' phis */
+void ir_erase_terminator(LLVMBasicBlockRef block);  /* and its entries in the successors' phis */
+void ir_switch_to_branch(LLVMValueRef instruction); /* all its cases go to one block, and its default to another */
 void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model); /* gives it the pragmas and hints of that loop */
 /* Replaces a function that is only ever called by one with one more parameter, and returns that. The calls pass poison.
  */

@@ -3,6 +3,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -39,6 +40,23 @@ void ir_erase_terminator(LLVMBasicBlockRef block) {
     for (BasicBlock *successor : successors(unwrap(block)))
         successor->removePredecessor(unwrap(block), true);
     unwrap(block)->getTerminator()->eraseFromParent();
+}
+
+void ir_switch_to_branch(LLVMValueRef instruction) {
+    auto *choice = unwrap<SwitchInst>(instruction);
+    IRBuilder<> builder(choice);
+    Value *matches = nullptr;
+    for (auto &each : choice->cases()) {
+        Value *equal = builder.CreateICmpEQ(choice->getCondition(), each.getCaseValue());
+        if (matches) // a phi there has an entry for each case, and keeps only the first
+            each.getCaseSuccessor()->removePredecessor(choice->getParent(), true);
+        matches = matches ? builder.CreateOr(matches, equal) : equal;
+    }
+    // Without the freeze, SimplifyCFG would make a switch again before it tries a select.
+    Instruction *branch =
+        builder.CreateCondBr(builder.CreateFreeze(matches), choice->getSuccessor(1), choice->getDefaultDest());
+    branch->copyMetadata(*choice, {LLVMContext::MD_loop});
+    choice->eraseFromParent();
 }
 
 void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model) {

@@ -14,7 +14,7 @@ void place_markers(Unit *unit, LLVMValueRef function, Placement placement); /* p
 /* After inlining: */
 void restore_tail_recursion(Unit *unit, LLVMValueRef function); /* tail_recursion.c */
 void remove_empty_loops(Unit *unit, LLVMValueRef function);     /* empty_loops.c */
-void place_for_vectorizer(Unit *unit, LLVMValueRef function);   /* vector_loops.c; it calls place_markers */
+void prepare_vector_loops(Unit *unit, LLVMValueRef function);   /* vector_loops.c */
 bool markers_to_probes(Unit *unit, LLVMValueRef function);      /* probes.c: just before the vectorizer, */
 bool probes_to_markers(Unit *unit, LLVMValueRef function);      /* and just after it */
 

@@ -11,13 +11,12 @@
 #include "ir/source_loops.h"
 #include "place/steps.h"
 
-enum { LARGEST_LOOP = 400 };
+enum { LARGEST_LOOP = 400, MOST_CASES = 16 };
 
 typedef enum { KEEPS_ITS_FORM, LOSES_ITS_BRANCHES, IS_VECTORIZED_OR_REMOVED } Fate;
 
 typedef struct {
     Unit *unit;
-    Map chosen; /* the headers of the loops whose markers move */
     Values locals;
     bool expects_vectors;
 } Mover;
@@ -33,6 +32,32 @@ static bool needs_trial(void *context, const InnerLoop *loop) {
     return loop->leaves_at_latch && (loop->block_count > 1 || contents.variable_markers > 0 || !loop->countable);
 }
 
+/* Returns where all the cases of a small switch go, or null if they differ. */
+static LLVMBasicBlockRef common_target(LLVMValueRef last) {
+    unsigned count = LLVMIsASwitchInst(last) ? LLVMGetNumSuccessors(last) : 0; /* the default comes first */
+    if (count < 2 || count > 1 + MOST_CASES || LLVMGetSuccessor(last, 0) == LLVMGetSuccessor(last, 1))
+        return NULL;
+    for (unsigned i = 2; i < count; i++)
+        if (LLVMGetSuccessor(last, i) != LLVMGetSuccessor(last, 1))
+            return NULL;
+    return LLVMGetSuccessor(last, 1);
+}
+
+/* While a marker kept it a branch, `if (c == ' ' || c == '-')` has become a switch, of which the optimizer makes no
+ * select. So it is turned back. */
+static void remove_branches(Unit *unit, LLVMValueRef function) {
+    host_simplify_branches(unit->host, function);
+    Values switches = {0};
+    FOR_BLOCKS (block, function)
+        if (common_target(LLVMGetBasicBlockTerminator(block)) && host_is_in_inner_loop(unit->host, block))
+            LIST_ADD(switches, LLVMGetBasicBlockTerminator(block));
+    FOR_EACH (LLVMValueRef, choice, switches)
+        ir_switch_to_branch(*choice);
+    if (switches.count > 0)
+        host_simplify_branches(unit->host, function);
+    free((void *)switches.items);
+}
+
 static unsigned vector_code_in(LLVMValueRef function) {
     unsigned count = 0;
     FOR_BLOCKS (block, function)
@@ -46,7 +71,7 @@ static Fate fate_without_markers(Unit *unit, const InnerLoop *loop) {
     FOR_EACH (LLVMValueRef, marker, markers)
         LLVMInstructionEraseFromParent(*marker);
     free((void *)markers.items);
-    host_simplify_branches(unit->host, copy.function);
+    remove_branches(unit, copy.function);
     host_simplify_loops(unit->host, copy.function);
     size_t blocks = ir_loop_blocks(copy.function);
     Fate fate = blocks == 1 && loop->block_count > 1 ? LOSES_ITS_BRANCHES : KEEPS_ITS_FORM;
@@ -56,20 +81,6 @@ static Fate fate_without_markers(Unit *unit, const InnerLoop *loop) {
         fate = IS_VECTORIZED_OR_REMOVED;
     host_discard_copy(unit->host, copy);
     return fate;
-}
-
-static void choose(void *context, const InnerLoop *loop) {
-    Mover *mover = context;
-    Fate fate = fate_without_markers(mover->unit, loop);
-    if (fate == KEEPS_ITS_FORM)
-        return;
-    map_set(&mover->chosen, pointer_key(loop->header), fate);
-    /* The passes cost nothing to count, so the placement should work out all that it can from them. */
-    pin_marker(mover->unit, ir_first_insertion_point(loop->header));
-}
-
-static bool is_chosen(void *context, const InnerLoop *loop) {
-    return map_get(&((Mover *)context)->chosen, pointer_key(loop->blocks[0])) != NONE;
 }
 
 static void move_to_latch(Mover *mover, const InnerLoop *loop, LLVMValueRef marker) {
@@ -99,28 +110,26 @@ static void note_risk(Unit *unit, const InnerLoop *loop) {
 
 static void move_markers(void *context, const InnerLoop *loop) {
     Mover *mover = context;
-    if (!loop->leaves_at_latch)
+    Fate fate = fate_without_markers(mover->unit, loop);
+    if (fate == KEEPS_ITS_FORM)
         return;
     Values markers = loop_markers(loop);
     FOR_EACH (LLVMValueRef, marker, markers)
         if (LLVMGetInstructionParent(*marker) != loop->header && LLVMGetInstructionParent(*marker) != loop->latch)
             move_to_latch(mover, loop, *marker);
     free((void *)markers.items);
-    if (map_get(&mover->chosen, pointer_key(loop->header)) == IS_VECTORIZED_OR_REMOVED) {
+    if (fate == IS_VECTORIZED_OR_REMOVED) {
         note_risk(mover->unit, loop);
         mover->expects_vectors = true;
     }
 }
 
-void place_for_vectorizer(Unit *unit, LLVMValueRef function) {
+void prepare_vector_loops(Unit *unit, LLVMValueRef function) {
     Mover mover = {.unit = unit};
-    host_visit_inner_loops(unit->host, function, needs_trial, choose, &mover);
-    place_markers(unit, function, PLACE_CHEAPEST);
-    if (mover.chosen.count > 0)
-        host_visit_inner_loops(unit->host, function, is_chosen, move_markers, &mover);
+    host_visit_inner_loops(unit->host, function, needs_trial, move_markers, &mover);
     if (mover.locals.count > 0) {
         ir_promote_allocas(mover.locals.items, mover.locals.count);
-        host_simplify_branches(unit->host, function);
+        remove_branches(unit, function);
     }
     /* Under ThinLTO the vectorizer runs after the markers have become counters, which is too late for these loops. */
     if (mover.expects_vectors && host_vectorizes_when_linking(unit->host)) {
@@ -129,6 +138,5 @@ void place_for_vectorizer(Unit *unit, LLVMValueRef function) {
         host_vectorize(unit->host, function);
         probes_to_markers(unit, function);
     }
-    map_free(&mover.chosen);
     free((void *)mover.locals.items);
 }
