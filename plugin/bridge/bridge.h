@@ -121,7 +121,7 @@ void host_discard_copy(Host *host, LoopCopy copy);
 
 void host_simplify_branches(Host *host, LLVMValueRef function); /* it also makes selects of them */
 void host_simplify_loops(Host *host, LLVMValueRef function);    /* and removes those whose results it can work out */
-void host_vectorize(Host *host, LLVMValueRef function);
+void host_vectorize(Host *host, LLVMValueRef function);         /* with the analyses that LLVM has kept */
 bool host_vectorizes_when_linking(Host *host); /* under ThinLTO, the compiler leaves that to the linker */
 void host_eliminate_tail_recursion(Host *host, LLVMValueRef function);
 
@@ -133,8 +133,8 @@ LLVMBasicBlockRef ir_split_edge(LLVMBasicBlockRef from, unsigned successor);
 LLVMValueRef ir_first_insertion_point(LLVMBasicBlockRef block); /* after phis, pads and leading allocas */
 LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
-void ir_erase_terminator(LLVMBasicBlockRef block);  /* and its entries in the successors' phis */
-void ir_switch_to_branch(LLVMValueRef instruction); /* all its cases go to one block, and its default to another */
+void ir_erase_terminator(LLVMBasicBlockRef block);                /* and its entries in the successors' phis */
+void ir_switch_to_branches(LLVMValueRef instruction);             /* one for each block that its cases go to */
 void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model); /* gives it the pragmas and hints of that loop */
 /* Replaces a function that is only ever called by one with one more parameter, and returns that. The calls pass poison.
  */

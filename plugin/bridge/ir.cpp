@@ -1,5 +1,6 @@
 // Small changes to the IR and questions about it.
 #include "bridge/host.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
@@ -42,20 +43,34 @@ void ir_erase_terminator(LLVMBasicBlockRef block) {
     unwrap(block)->getTerminator()->eraseFromParent();
 }
 
-void ir_switch_to_branch(LLVMValueRef instruction) {
+void ir_switch_to_branches(LLVMValueRef instruction) {
     auto *choice = unwrap<SwitchInst>(instruction);
+    BasicBlock *start = choice->getParent(), *otherwise = choice->getDefaultDest();
     IRBuilder<> builder(choice);
-    Value *matches = nullptr;
+    MapVector<BasicBlock *, Value *> tests;
     for (auto &each : choice->cases()) {
+        if (each.getCaseSuccessor() == otherwise)
+            continue;
         Value *equal = builder.CreateICmpEQ(choice->getCondition(), each.getCaseValue());
-        if (matches) // a phi there has an entry for each case, and keeps only the first
-            each.getCaseSuccessor()->removePredecessor(choice->getParent(), true);
-        matches = matches ? builder.CreateOr(matches, equal) : equal;
+        Value *&test = tests[each.getCaseSuccessor()];
+        test = test ? builder.CreateOr(test, equal) : equal;
     }
-    // Without the freeze, SimplifyCFG would make a switch again before it tries a select.
-    Instruction *branch =
-        builder.CreateCondBr(builder.CreateFreeze(matches), choice->getSuccessor(1), choice->getDefaultDest());
-    branch->copyMetadata(*choice, {LLVMContext::MD_loop});
+    auto enter_from_here = [&](BasicBlock *target) {
+        for (PHINode &phi : target->phis()) { // it has an entry for each case
+            Value *value = phi.getIncomingValueForBlock(start);
+            phi.removeIncomingValueIf([&](unsigned i) { return phi.getIncomingBlock(i) == start; }, false);
+            phi.addIncoming(value, builder.GetInsertBlock());
+        }
+    };
+    for (auto [target, test] : tests) {
+        BasicBlock *next = BasicBlock::Create(start->getContext(), "", start->getParent(), start->getNextNode());
+        // Without the freeze, SimplifyCFG would make a switch again before it tries a select.
+        builder.CreateCondBr(builder.CreateFreeze(test), target, next);
+        enter_from_here(target);
+        builder.SetInsertPoint(next);
+    }
+    builder.CreateBr(otherwise);
+    enter_from_here(otherwise);
     choice->eraseFromParent();
 }
 

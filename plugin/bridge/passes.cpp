@@ -29,10 +29,9 @@ void run_without_remarks(FunctionPassManager &passes, Function &function, Functi
     context.setDiagnosticsHotnessThreshold(threshold);
 }
 
-template <class... Passes> void run_passes(Host *host, LLVMValueRef value, Passes... list) {
+template <class... Passes> void run_passes(Host *host, Function &function, Passes... list) {
     FunctionPassManager passes;
     (passes.addPass(std::move(list)), ...);
-    Function &function = host->with_fresh_analyses(value);
     if (function.getName().starts_with(TrialName))
         run_without_remarks(passes, function, *host->analyses);
     else
@@ -43,7 +42,7 @@ template <class... Passes> void run_passes(Host *host, LLVMValueRef value, Passe
 
 void host_simplify_branches(Host *host, LLVMValueRef function) {
     SimplifyCFGPass simplify(SimplifyCFGOptions().hoistCommonInsts(true).sinkCommonInsts(true));
-    run_passes(host, function, simplify, InstCombinePass(), simplify);
+    run_passes(host, host->with_fresh_analyses(function), simplify, InstCombinePass(), simplify);
 }
 
 void host_simplify_loops(Host *host, LLVMValueRef function) {
@@ -52,12 +51,12 @@ void host_simplify_loops(Host *host, LLVMValueRef function) {
     passes.addPass(IndVarSimplifyPass());
     passes.addPass(LoopIdiomRecognizePass());
     passes.addPass(LoopDeletionPass());
-    run_passes(host, function, createFunctionToLoopPassAdaptor(std::move(passes)));
+    run_passes(host, host->with_fresh_analyses(function), createFunctionToLoopPassAdaptor(std::move(passes)));
 }
 
 void host_vectorize(Host *host, LLVMValueRef function) {
     LoopVectorizeOptions only_when_forced(!host->options->UnrollLoops, !host->options->VectorizeLoop);
-    run_passes(host, function, InjectTLIMappings(), LoopVectorizePass(only_when_forced));
+    run_passes(host, *unwrap<Function>(function), InjectTLIMappings(), LoopVectorizePass(only_when_forced));
 }
 
 bool host_vectorizes_when_linking(Host *host) {
@@ -65,5 +64,5 @@ bool host_vectorizes_when_linking(Host *host) {
 }
 
 void host_eliminate_tail_recursion(Host *host, LLVMValueRef function) {
-    run_passes(host, function, TailCallElimPass());
+    run_passes(host, host->with_fresh_analyses(function), TailCallElimPass());
 }

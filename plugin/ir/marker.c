@@ -17,6 +17,12 @@ LLVMValueRef add_marker(Unit *unit, LLVMValueRef before, Tally tally, LLVMValueR
     return marker;
 }
 
+LLVMValueRef pin_marker(Unit *unit, LLVMValueRef before) {
+    Tally runs = unit_new_tally(unit);
+    unit->tallies.items[runs].pinned = true;
+    return add_marker(unit, before, runs, constant(unit, 1));
+}
+
 bool is_marker(LLVMValueRef instruction) {
     if (!LLVMIsACallInst(instruction) || LLVMGetNumArgOperands(instruction) != OPERAND_COUNT)
         return false;

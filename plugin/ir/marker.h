@@ -13,6 +13,9 @@
 #include "ir/unit.h"
 
 LLVMValueRef add_marker(Unit *unit, LLVMValueRef before, Tally tally, LLVMValueRef amount);
+/* Adds a marker that counts the runs of its segment. The next placement leaves it where it is, and takes that count
+ * as known. */
+LLVMValueRef pin_marker(Unit *unit, LLVMValueRef before);
 bool is_marker(LLVMValueRef instruction);
 Tally marker_tally(LLVMValueRef marker);
 LLVMValueRef marker_amount(LLVMValueRef marker);

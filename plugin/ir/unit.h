@@ -37,7 +37,7 @@ typedef LIST(Term) Terms;
 typedef struct {
     Terms terms;
     uint32_t counter; /* NONE until one of its markers becomes code */
-    bool pinned;      /* see pin_marker in place/steps.h */
+    bool pinned;      /* see pin_marker in ir/marker.h */
     bool vectorized;  /* one of its markers is in a loop that the vectorizer has made */
 } TallyDefinition;
 

@@ -4,6 +4,7 @@
  * That is tried on a copy of the loop first. If the loop remained, a kill would lose the whole of its sums. */
 #include "ir/inner_loops.h"
 #include "ir/marker.h"
+#include "place/place.h"
 #include "place/steps.h"
 
 enum { LARGEST_LOOP = 48, DEEPEST_NEST = 4 };

@@ -2,9 +2,8 @@
  *
  * Each call is counted just before it is made. If its count followed from an earlier counter, a crash on the way to
  * the call would leave one entry too many in a function that was not running. */
-#include "place/steps.h"
-
 #include "ir/marker.h"
+#include "place/place.h"
 
 void count_entries_at_calls(Unit *unit, LLVMValueRef function) {
     Tally entries = unit_new_tally(unit);

@@ -13,7 +13,7 @@
 #include "ir/marker.h"
 #include "ir/segments.h"
 #include "place/flow.h"
-#include "place/steps.h"
+#include "place/place.h"
 
 #define OUTSIDE 0
 /* A counter on a jump between blocks needs a block and a jump of its own. */
@@ -136,12 +136,6 @@ static uint32_t edge_of_condition(const Placer *placer, const Segment *segment, 
         return NONE;
     uint32_t target = cut_find_block(&placer->cut, LLVMGetSuccessor(segment->last, condition != tested));
     return map_get(&placer->edge_by_jump, jump_key(segment->block, target));
-}
-
-LLVMValueRef pin_marker(Unit *unit, LLVMValueRef before) {
-    Tally runs = unit_new_tally(unit);
-    unit->tallies.items[runs].pinned = true;
-    return add_marker(unit, before, runs, constant(unit, 1));
 }
 
 static void take_as_known(Placer *placer, uint32_t segment, Tally runs) {

@@ -19,6 +19,7 @@
 #include "ir/inner_loops.h"
 #include "ir/marker.h"
 #include "ir/sums.h"
+#include "place/place.h"
 #include "place/steps.h"
 
 enum {

@@ -2,11 +2,7 @@
 #ifndef PLUGIN_PLACE_STEPS_H
 #define PLUGIN_PLACE_STEPS_H
 
-#include "place/place.h"
-
-/* Adds a marker that counts the runs of its segment, and returns it. The next placement leaves it where it is,
- * and takes that count as known. */
-LLVMValueRef pin_marker(Unit *unit, LLVMValueRef before); /* place.c */
+#include "ir/unit.h"
 
 /* accumulate.c: replaces a marker by an addition to a local variable of its sum_type. */
 void add_to_local(Unit *unit, LLVMValueRef marker, LLVMValueRef local);

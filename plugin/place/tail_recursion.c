@@ -9,6 +9,7 @@
 #include "ir/build.h"
 #include "ir/calls.h"
 #include "ir/marker.h"
+#include "place/place.h"
 #include "place/steps.h"
 
 enum { LARGEST_GROUP = 32 };

@@ -9,7 +9,7 @@
 #include "ir/inner_loops.h"
 #include "ir/marker.h"
 #include "ir/source_loops.h"
-#include "place/steps.h"
+#include "place/place.h"
 
 enum { LARGEST_LOOP = 400, MOST_CASES = 16 };
 
@@ -17,8 +17,8 @@ typedef enum { KEEPS_ITS_FORM, LOSES_ITS_BRANCHES, IS_VECTORIZED_OR_REMOVED } Fa
 
 typedef struct {
     Unit *unit;
-    Values locals;
-    bool expects_vectors;
+    Values locals, switches;
+    Tally first_new; /* the tallies from this one on count the passes of loops that should be vectorized */
 } Mover;
 
 /* A countable loop that only counts its passes needs no trial, as probes.c gets that past the vectorizer. */
@@ -32,15 +32,22 @@ static bool needs_trial(void *context, const InnerLoop *loop) {
     return loop->leaves_at_latch && (loop->block_count > 1 || contents.variable_markers > 0 || !loop->countable);
 }
 
-/* Returns where all the cases of a small switch go, or null if they differ. */
-static LLVMBasicBlockRef common_target(LLVMValueRef last) {
-    unsigned count = LLVMIsASwitchInst(last) ? LLVMGetNumSuccessors(last) : 0; /* the default comes first */
-    if (count < 2 || count > 1 + MOST_CASES || LLVMGetSuccessor(last, 0) == LLVMGetSuccessor(last, 1))
-        return NULL;
-    for (unsigned i = 2; i < count; i++)
-        if (LLVMGetSuccessor(last, i) != LLVMGetSuccessor(last, 1))
-            return NULL;
-    return LLVMGetSuccessor(last, 1);
+static bool is_small_switch(LLVMValueRef last) {
+    return LLVMIsASwitchInst(last) && LLVMGetNumSuccessors(last) <= 1 + MOST_CASES;
+}
+
+static bool cases_go_one_way(LLVMValueRef choice) {
+    for (unsigned i = 2; i < LLVMGetNumSuccessors(choice); i++) /* the default comes first */
+        if (LLVMGetSuccessor(choice, i) != LLVMGetSuccessor(choice, 1))
+            return false;
+    return true;
+}
+
+/* Frees the list. */
+static void turn_into_branches(Values *switches) {
+    FOR_EACH (LLVMValueRef, choice, *switches)
+        ir_switch_to_branches(*choice);
+    free((void *)switches->items);
 }
 
 /* While a marker kept it a branch, `if (c == ' ' || c == '-')` has become a switch, of which the optimizer makes no
@@ -48,14 +55,14 @@ static LLVMBasicBlockRef common_target(LLVMValueRef last) {
 static void remove_branches(Unit *unit, LLVMValueRef function) {
     host_simplify_branches(unit->host, function);
     Values switches = {0};
-    FOR_BLOCKS (block, function)
-        if (common_target(LLVMGetBasicBlockTerminator(block)) && host_is_in_inner_loop(unit->host, block))
-            LIST_ADD(switches, LLVMGetBasicBlockTerminator(block));
-    FOR_EACH (LLVMValueRef, choice, switches)
-        ir_switch_to_branch(*choice);
+    FOR_BLOCKS (block, function) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        if (is_small_switch(last) && cases_go_one_way(last) && host_is_in_inner_loop(unit->host, block))
+            LIST_ADD(switches, last);
+    }
+    turn_into_branches(&switches);
     if (switches.count > 0)
         host_simplify_branches(unit->host, function);
-    free((void *)switches.items);
 }
 
 static unsigned vector_code_in(LLVMValueRef function) {
@@ -100,12 +107,11 @@ static void move_to_latch(Mover *mover, const InnerLoop *loop, LLVMValueRef mark
 }
 
 static void note_risk(Unit *unit, const InnerLoop *loop) {
-    Loop *written = source_loop(unit, LLVMGetBasicBlockTerminator(loop->latch));
-    if (!written)
-        return;
     Tally passes = unit_new_tally(unit);
     add_marker(unit, ir_first_insertion_point(loop->header), passes, constant(unit, 1));
-    LIST_ADD(written->at_risk, (Term){passes, 1});
+    Loop *written = source_loop(unit, LLVMGetBasicBlockTerminator(loop->latch));
+    if (written)
+        LIST_ADD(written->at_risk, (Term){passes, 1});
 }
 
 static void move_markers(void *context, const InnerLoop *loop) {
@@ -118,25 +124,41 @@ static void move_markers(void *context, const InnerLoop *loop) {
         if (LLVMGetInstructionParent(*marker) != loop->header && LLVMGetInstructionParent(*marker) != loop->latch)
             move_to_latch(mover, loop, *marker);
     free((void *)markers.items);
-    if (fate == IS_VECTORIZED_OR_REMOVED) {
+    if (fate == IS_VECTORIZED_OR_REMOVED)
         note_risk(mover->unit, loop);
-        mover->expects_vectors = true;
-    }
+}
+
+static bool is_at_risk(void *context, const InnerLoop *loop) {
+    FOR_INSTRUCTIONS (instruction, loop->blocks[0])
+        if (is_marker(instruction) && marker_tally(instruction) >= ((Mover *)context)->first_new)
+            return true;
+    return false;
+}
+
+/* The conditions of the moved markers can keep a switch that the copy has lost. The vectorizer refuses a switch. */
+static void find_switches(void *context, const InnerLoop *loop) {
+    for (size_t i = 0; i < loop->block_count; i++)
+        if (is_small_switch(LLVMGetBasicBlockTerminator(loop->blocks[i])))
+            LIST_ADD(((Mover *)context)->switches, LLVMGetBasicBlockTerminator(loop->blocks[i]));
 }
 
 void prepare_vector_loops(Unit *unit, LLVMValueRef function) {
-    Mover mover = {.unit = unit};
+    Mover mover = {.unit = unit, .first_new = unit->tallies.count};
     host_visit_inner_loops(unit->host, function, needs_trial, move_markers, &mover);
     if (mover.locals.count > 0) {
         ir_promote_allocas(mover.locals.items, mover.locals.count);
         remove_branches(unit, function);
     }
+    free((void *)mover.locals.items);
+    if (unit->tallies.count == mover.first_new)
+        return;
+    host_visit_inner_loops(unit->host, function, is_at_risk, find_switches, &mover);
+    turn_into_branches(&mover.switches);
     /* Under ThinLTO the vectorizer runs after the markers have become counters, which is too late for these loops. */
-    if (mover.expects_vectors && host_vectorizes_when_linking(unit->host)) {
+    if (host_vectorizes_when_linking(unit->host)) {
         host_forget_analyses(unit->host, function);
         markers_to_probes(unit, function);
         host_vectorize(unit->host, function);
         probes_to_markers(unit, function);
     }
-    free((void *)mover.locals.items);
 }
