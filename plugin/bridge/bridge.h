@@ -135,6 +135,7 @@ LLVMBasicBlockRef ir_single_predecessor(LLVMBasicBlockRef block);
 void ir_move_before(LLVMValueRef instruction, LLVMValueRef position);
 void ir_erase_terminator(LLVMBasicBlockRef block);                /* and its entries in the successors' phis */
 void ir_switch_to_branches(LLVMValueRef instruction);             /* one for each block that its cases go to */
+void ir_align_loop(LLVMValueRef branch, unsigned bytes);          /* the loop that it closes */
 void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model); /* gives it the pragmas and hints of that loop */
 /* Replaces a function that is only ever called by one with one more parameter, and returns that. The calls pass poison.
  */

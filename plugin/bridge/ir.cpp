@@ -1,6 +1,7 @@
 // Small changes to the IR and questions about it.
 #include "bridge/host.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
@@ -72,6 +73,18 @@ void ir_switch_to_branches(LLVMValueRef instruction) {
     builder.CreateBr(otherwise);
     enter_from_here(otherwise);
     choice->eraseFromParent();
+}
+
+void ir_align_loop(LLVMValueRef branch, unsigned bytes) {
+    auto *back = unwrap<Instruction>(branch);
+    LLVMContext &context = back->getContext();
+    MDNode *loop = back->getMetadata(LLVMContext::MD_loop);
+    if (findOptionMDForLoopID(loop, "llvm.loop.align")) // the source has its own wish
+        return;
+    Metadata *hint[] = {MDString::get(context, "llvm.loop.align"),
+                        ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), bytes))};
+    back->setMetadata(LLVMContext::MD_loop,
+                      makePostTransformationMetadata(context, loop, {}, {MDNode::get(context, hint)}));
 }
 
 void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model) {

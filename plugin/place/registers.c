@@ -96,6 +96,9 @@ static void choose(void *context, const InnerLoop *loop) {
         LIST_ADD(chosen.exits, loop->exits[i]);
     if (loop->countable && (loop->most_passes <= chosen.period || can_copy_pass(loop)))
         chosen.repeats = host_emit_repeats(unit->host, loop);
+    /* Our code moves the loop. If it came to straddle two cache lines, it could take half as long again. */
+    if (loop->block_count == 1)
+        ir_align_loop(LLVMGetBasicBlockTerminator(loop->latch), unit->target->cache_line_bytes);
     chosen.entries = marker_tally(pin_marker(unit, LLVMGetBasicBlockTerminator(loop->preheader)));
     chosen.pass_marker = pin_marker(unit, ir_first_insertion_point(loop->header));
     LIST_ADD(chooser->loops, chosen);
@@ -257,7 +260,7 @@ static void run_whole_periods_first(const Promoter *promoter) {
 
     LLVMValueRef end = ir_first_insertion_point(loop->exits.items[0]);
     emit_before(unit, end);
-    add_sums(promoter, emit_local(unit, left), end);
+    add_sums(promoter, LLVMBuildAnd(builder, loop->repeats, constant(unit, loop->period - 1), ""), end);
 }
 
 static void promote(Unit *unit, const RegisterLoop *loop, Values *locals) {
