@@ -93,6 +93,8 @@ typedef struct {
     LLVMBasicBlockRef preheader, header, latch;
     bool leaves_at_latch; /* and nowhere else */
     bool countable;       /* it leaves at the latch, after a number of passes that is known when it starts */
+    bool is_nested;       /* in another loop */
+    bool was_vectorized;  /* it is a vector loop, or the scalar one that runs what is left */
     uint32_t most_passes; /* UINT32_MAX if no smaller limit is known */
 } InnerLoop;
 
@@ -142,6 +144,8 @@ void ir_close_loop_like(LLVMValueRef branch, LLVMValueRef model); /* gives it th
 LLVMValueRef host_add_parameter(Host *host, LLVMValueRef function, LLVMTypeRef type);
 void ir_promote_allocas(LLVMValueRef *locals, size_t count);
 void ir_set_unlikely(LLVMValueRef branch); /* it will seldom go to its first successor */
+/* If one branch leads to the block, and nothing is known of its odds, it will mostly go there. */
+void ir_expect_entry(LLVMBasicBlockRef block);
 
 typedef struct {
     bool reads, writes;

@@ -147,6 +147,17 @@ void ir_set_unlikely(LLVMValueRef branch) {
     unwrap<Instruction>(branch)->setMetadata(LLVMContext::MD_prof, builder.createUnlikelyBranchWeights());
 }
 
+void ir_expect_entry(LLVMBasicBlockRef block) {
+    constexpr uint32_t Odds = 8;
+    BasicBlock *above = unwrap(block)->getSinglePredecessor();
+    auto *branch = above ? dyn_cast<BranchInst>(above->getTerminator()) : nullptr;
+    if (!branch || !branch->isConditional() || branch->hasMetadata(LLVMContext::MD_prof))
+        return;
+    bool if_true = branch->getSuccessor(0) == unwrap(block);
+    MDBuilder builder(branch->getContext());
+    branch->setMetadata(LLVMContext::MD_prof, builder.createBranchWeights(if_true ? Odds : 1, if_true ? 1 : Odds));
+}
+
 Access ir_access(LLVMValueRef instruction) {
     auto *code = unwrap<Instruction>(instruction);
     return {code->mayReadFromMemory(), code->mayWriteToMemory(), code->isVolatile() || code->isAtomic()};

@@ -134,6 +134,8 @@ void host_visit_inner_loops(Host *host, LLVMValueRef function, bool (*wanted)(vo
                  wrap(loop->getLoopLatch()),
                  leaves_at_latch,
                  leaves_at_latch && evolution.hasLoopInvariantBackedgeTakenCount(loop),
+                 !loop->isOutermost(),
+                 getBooleanLoopAttribute(loop, "llvm.loop.isvectorized"),
                  most_passes ? most_passes : UINT32_MAX};
         if (wanted(context, &inner)) // giving it a preheader may have split it into two loops
             visit(context, &inner);

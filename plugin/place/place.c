@@ -18,8 +18,6 @@
 #define OUTSIDE 0
 /* A counter on a jump between blocks needs a block and a jump of its own. */
 #define SPLIT_PENALTY 1.6
-/* LLVM's estimates take it as likely that a vector loop is skipped, and unlikely that it leaves no remainder. */
-#define AFTER_VECTORS_PENALTY 4
 
 /* What an edge of the flow graph stands for. */
 typedef struct {
@@ -97,14 +95,6 @@ static bool can_split(LLVMValueRef last, unsigned successor) {
     return LLVMIsASwitchInst(last) || is_conditional_branch(last) || (LLVMIsAInvokeInst(last) && successor == 0);
 }
 
-static double jump_cost(const Cut *cut, LLVMBasicBlockRef from, unsigned successor) {
-    LLVMBasicBlockRef above = ir_single_predecessor(from);
-    bool after_vectors =
-        above && shape_cycle(cut->shape, above) != shape_cycle(cut->shape, from) && count_vector_code(above) > 0;
-    return SPLIT_PENALTY * (after_vectors ? AFTER_VECTORS_PENALTY : 1) *
-           shape_edge_frequency(cut->shape, from, successor);
-}
-
 /* Adds an edge for each jump out of a block. A jump that is the only way out of its block, or the only
  * way into its target, runs as often as a segment does. It is counted there, never on the jump itself. */
 static void add_jumps(Placer *placer, uint32_t index) {
@@ -118,7 +108,7 @@ static void add_jumps(Placer *placer, uint32_t index) {
         uint32_t segment = cut->blocks.items[target].first_segment;
         bool only_way_in = ir_single_predecessor(handle) != NULL;
         bool countable = placer->placement == PLACE_CHEAPEST && !only_way_in && can_split(last, i);
-        double cost = countable ? jump_cost(cut, block->handle, i) : INFINITY;
+        double cost = countable ? SPLIT_PENALTY * shape_edge_frequency(cut->shape, block->handle, i) : INFINITY;
         uint32_t known = map_get(&placer->edge_by_jump, jump_key(index, target));
         if (known == NONE) {
             map_set(&placer->edge_by_jump, jump_key(index, target), only_way_in ? segment : placer->edges.count);

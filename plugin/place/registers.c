@@ -27,6 +27,7 @@ enum {
     LONGEST_PERIOD = 4096,   /* this leaves room for inner loops that were unrolled before the vectorizer ran */
     FEWEST_PASSES = 8,       /* a loop that cannot have this many is better off with additions to memory */
     LARGEST_TIGHT_LOOP = 24, /* instructions; a longer pass hides the wait for an addition to memory */
+    LARGEST_SEARCH = 12,     /* likewise for a loop that is not countable; those mostly end after a few passes */
     MOST_SUMS = 6,           /* beyond this, they would be spilled to the stack, and each exit would have many to add */
 };
 
@@ -58,7 +59,9 @@ static bool is_wanted(void *context, const InnerLoop *loop) {
         return false;
     if (loop->countable && host_vectorizes_when_linking(unit->host)) /* an addition to memory would prevent that */
         return true;
-    return contents.size <= LARGEST_TIGHT_LOOP && (loop->countable || !contents.is_observed);
+    if (loop->countable)
+        return contents.size <= LARGEST_TIGHT_LOOP;
+    return contents.size <= LARGEST_SEARCH && !contents.is_observed;
 }
 
 /* A power of two. The constant amounts of one tally add up to the passes of the source that one pass does. */
@@ -81,6 +84,22 @@ static uint32_t choose_period(Unit *unit, const InnerLoop *loop) {
     return (uint32_t)period;
 }
 
+/* Our code moves a loop, and one that came to straddle two cache lines could take half as long again. But the padding
+ * is run each time that the loop starts, which is too often inside another loop.
+ *
+ * LLVM takes it as likely that a vector loop is skipped. It would then be counted on the usual way round it. */
+static void help_layout(Unit *unit, const InnerLoop *loop) {
+    if (loop->block_count == 1 && !loop->is_nested)
+        ir_align_loop(LLVMGetBasicBlockTerminator(loop->latch), unit->target->cache_line_bytes);
+    if (loop->was_vectorized && count_vector_code(loop->header) > 0)
+        ir_expect_entry(loop->preheader);
+}
+
+/* What the vectorizer leaves to the scalar loop is mostly a few passes, for which a copy is not worth its size. */
+static bool is_worth_copying(const InnerLoop *loop) {
+    return can_copy_pass(loop) && (!loop->was_vectorized || count_vector_code(loop->header) > 0);
+}
+
 static void choose(void *context, const InnerLoop *loop) {
     Chooser *chooser = context;
     Unit *unit = chooser->unit;
@@ -94,11 +113,9 @@ static void choose(void *context, const InnerLoop *loop) {
         return;
     for (size_t i = 0; i < loop->exit_count; i++)
         LIST_ADD(chosen.exits, loop->exits[i]);
-    if (loop->countable && (loop->most_passes <= chosen.period || can_copy_pass(loop)))
+    if (loop->countable && (loop->most_passes <= chosen.period || is_worth_copying(loop)))
         chosen.repeats = host_emit_repeats(unit->host, loop);
-    /* Our code moves the loop. If it came to straddle two cache lines, it could take half as long again. */
-    if (loop->block_count == 1)
-        ir_align_loop(LLVMGetBasicBlockTerminator(loop->latch), unit->target->cache_line_bytes);
+    help_layout(unit, loop);
     chosen.entries = marker_tally(pin_marker(unit, LLVMGetBasicBlockTerminator(loop->preheader)));
     chosen.pass_marker = pin_marker(unit, ir_first_insertion_point(loop->header));
     LIST_ADD(chooser->loops, chosen);
@@ -260,7 +277,7 @@ static void run_whole_periods_first(const Promoter *promoter) {
 
     LLVMValueRef end = ir_first_insertion_point(loop->exits.items[0]);
     emit_before(unit, end);
-    add_sums(promoter, LLVMBuildAnd(builder, loop->repeats, constant(unit, loop->period - 1), ""), end);
+    add_sums(promoter, emit_local(unit, left), end);
 }
 
 static void promote(Unit *unit, const RegisterLoop *loop, Values *locals) {
