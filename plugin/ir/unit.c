@@ -74,7 +74,7 @@ uint32_t unit_string(Unit *unit, const char *text) {
 }
 
 Tally unit_new_tally(Unit *unit) {
-    LIST_ADD(unit->tallies, (TallyDefinition){.counter = NONE});
+    LIST_ADD(unit->tallies, (TallyDefinition){.counter = NONE, .size = 1});
     return unit->tallies.count - 1;
 }
 

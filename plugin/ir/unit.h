@@ -37,6 +37,7 @@ typedef LIST(Term) Terms;
 typedef struct {
     Terms terms;
     uint32_t counter; /* NONE until one of its markers becomes code */
+    uint32_t size;    /* the instructions that counting runs each time that a marker adds 1 to it */
     bool pinned;      /* see pin_marker in ir/marker.h */
     bool vectorized;  /* one of its markers is in a loop that the vectorizer has made */
 } TallyDefinition;

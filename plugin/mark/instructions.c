@@ -38,13 +38,23 @@ static void give_tail_calls_their_returns(Unit *unit, LLVMValueRef function) {
     }
 }
 
+/* `a < b ? a : b` is one machine instruction, which needs no comparison. */
+static bool is_minimum_or_maximum(LLVMValueRef select, LLVMValueRef comparison) {
+    if (!LLVMIsASelectInst(select) || !LLVMIsAFCmpInst(comparison))
+        return false;
+    LLVMValueRef a = LLVMGetOperand(comparison, 0), b = LLVMGetOperand(comparison, 1);
+    LLVMValueRef first = LLVMGetOperand(select, 1), second = LLVMGetOperand(select, 2);
+    return (first == a && second == b) || (first == b && second == a);
+}
+
 static bool only_serves_markers(LLVMValueRef instruction, const Map *ours) {
     LLVMUseRef use = LLVMGetFirstUse(instruction);
     if (!use || ir_access(instruction).writes || LLVMIsATerminatorInst(instruction) ||
         LLVMIsALandingPadInst(instruction))
         return false;
     for (; use; use = LLVMGetNextUse(use))
-        if (map_get(ours, pointer_key(LLVMGetUser(use))) == NONE)
+        if (map_get(ours, pointer_key(LLVMGetUser(use))) == NONE &&
+            !is_minimum_or_maximum(LLVMGetUser(use), instruction))
             return false;
     return true;
 }
@@ -124,7 +134,7 @@ static BlockWeight weigh_block(Unit *unit, LLVMBasicBlockRef handle, const Map *
         }
         Frames frames = frames_at(unit, instruction);
         add_to(&cost_of(unit, &frames, LLVMGetBasicBlockParent(handle))->instructions, block.runs, size);
-        size += is_ordinary_call(instruction) ? CALLEE_SIZE : 0;
+        size += runs_other_code(unit, instruction) ? CALLEE_SIZE : 0;
         own += size;
         LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
         if (records_counts(unit) && location && LLVMDILocationGetLine(location) != 0)
@@ -166,7 +176,7 @@ void note_burdens(Unit *unit, LLVMValueRef function, Weights *weights) {
     FOR_EACH (const LLVMValueRef, marker, markers) {
         const BlockWeight *block = weight_near(weights, LLVMGetInstructionParent(*marker));
         if (block && marker_amount(*marker) == constant(unit, 1)) /* after a placement, it alone has its tally */
-            charge_loops(unit, block, marker_tally(*marker), 1, true);
+            charge_loops(unit, block, marker_tally(*marker), unit->tallies.items[marker_tally(*marker)].size, true);
         else if (block) /* a single condition must first be made a number */
             charge_loops(unit, block, block->runs, marker_lanes(*marker) == 1 ? 2 : 1, true);
     }

@@ -31,14 +31,16 @@ enum {
     MOST_SUMS = 6,           /* beyond this, they would be spilled to the stack, and each exit would have many to add */
 };
 
+/* The instructions that this adds to a loop; see mark/instructions.c. */
+enum { START_AND_END_SIZE = 5, STEP_SIZE = 2, VECTOR_TOTAL_SIZE = 10 };
+
 typedef LIST(LLVMBasicBlockRef) Blocks;
 
 typedef struct RegisterLoop {
     LLVMBasicBlockRef preheader, header, latch;
     Blocks exits;
     LLVMValueRef repeats; /* its passes less one, if that is known when it starts */
-    uint32_t most_passes, period;
-    bool has_vectors;
+    uint32_t most_passes, period, vector_sums;
     Tally entries;
     LLVMValueRef pass_marker;
 } RegisterLoop;
@@ -100,6 +102,18 @@ static bool is_worth_copying(const InnerLoop *loop) {
     return can_copy_pass(loop) && (!loop->was_vectorized || count_vector_code(loop->header) > 0);
 }
 
+static uint32_t count_vector_sums(const InnerLoop *loop) {
+    Values markers = loop_markers(loop);
+    Map tallies = {0};
+    FOR_EACH (const LLVMValueRef, marker, markers)
+        if (marker_lanes(*marker) > 1)
+            map_set(&tallies, marker_tally(*marker), true);
+    uint32_t count = (uint32_t)tallies.count;
+    map_free(&tallies);
+    free((void *)markers.items);
+    return count;
+}
+
 static void choose(void *context, const InnerLoop *loop) {
     Chooser *chooser = context;
     Unit *unit = chooser->unit;
@@ -108,7 +122,7 @@ static void choose(void *context, const InnerLoop *loop) {
                            .latch = loop->latch,
                            .most_passes = loop->most_passes,
                            .period = choose_period(unit, loop),
-                           .has_vectors = loop_contents(unit, loop).vector_markers > 0};
+                           .vector_sums = count_vector_sums(loop)};
     if (chosen.period == 1)
         return;
     for (size_t i = 0; i < loop->exit_count; i++)
@@ -118,6 +132,8 @@ static void choose(void *context, const InnerLoop *loop) {
     help_layout(unit, loop);
     chosen.entries = marker_tally(pin_marker(unit, LLVMGetBasicBlockTerminator(loop->preheader)));
     chosen.pass_marker = pin_marker(unit, ir_first_insertion_point(loop->header));
+    unit->tallies.items[chosen.entries].size = START_AND_END_SIZE + VECTOR_TOTAL_SIZE * chosen.vector_sums;
+    unit->tallies.items[marker_tally(chosen.pass_marker)].size = chosen.repeats ? 0 : STEP_SIZE;
     LIST_ADD(chooser->loops, chosen);
 }
 
@@ -285,7 +301,7 @@ static void promote(Unit *unit, const RegisterLoop *loop, Values *locals) {
     Values markers = find_other_markers(loop), sums = {0};
     FOR_EACH (const LLVMValueRef, marker, markers)
         LIST_ADD(sums, sum_for(&promoter, *marker));
-    if (promoter.sums.count <= MOST_SUMS || loop->has_vectors) {
+    if (promoter.sums.count <= MOST_SUMS || loop->vector_sums > 0) {
         for (uint32_t i = 0; i < markers.count; i++)
             add_to_local(unit, markers.items[i], sums.items[i]);
         LLVMInstructionEraseFromParent(loop->pass_marker);
