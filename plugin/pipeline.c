@@ -129,8 +129,7 @@ bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing) {
     FOR_FUNCTIONS (function, module)
         if (!LLVMIsDeclaration(function))
             place_for_good(unit, function, optimizing);
-    FOR_EACH (LLVMValueRef, function, local)
-        take_slab_from_callers(unit, *function);
+    take_slabs_from_callers(unit, &local);
     free((void *)local.items);
     map_free(&counting);
 

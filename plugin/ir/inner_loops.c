@@ -3,9 +3,11 @@
 #include "ir/calls.h"
 #include "ir/marker.h"
 
-static void note_marker(LoopContents *contents, LLVMValueRef marker) {
+static void note_marker(Unit *unit, LoopContents *contents, LLVMValueRef marker) {
     contents->markers++;
     contents->variable_markers += !LLVMIsAConstantInt(marker_amount(marker));
+    contents->unbounded_markers +=
+        !LLVMIsAConstantInt(marker_amount(marker)) && LLVMTypeOf(marker_amount(marker)) == unit->i64;
     contents->vector_markers += marker_lanes(marker) > 1;
 }
 
@@ -14,7 +16,7 @@ LoopContents loop_contents(Unit *unit, const InnerLoop *loop) {
     for (size_t i = 0; i < loop->block_count; i++)
         FOR_INSTRUCTIONS (instruction, loop->blocks[i]) {
             if (is_marker(instruction))
-                note_marker(&contents, instruction);
+                note_marker(unit, &contents, instruction);
             if (LLVMIsAPHINode(instruction) || ir_emits_no_code(instruction) || is_marker(instruction))
                 continue;
             Access access = ir_access(instruction);

@@ -7,7 +7,8 @@
 typedef struct {
     unsigned size; /* instructions, without markers and phis */
     unsigned markers, variable_markers, vector_markers;
-    bool leaves; /* see may_leave */
+    unsigned unbounded_markers; /* one of these may add any number, such as the passes of a loop that was removed */
+    bool leaves;                /* see may_leave */
     bool runs_other_code;
     bool reads, writes; /* memory */
     bool is_observed;   /* it has a volatile or atomic access, as a loop has that waits for a thread or a signal */

@@ -37,10 +37,20 @@ uint32_t sum_capacity(LLVMTypeRef type) {
     return LLVMGetIntTypeWidth(LLVMGetElementType(type)) == 8 && in_total > UINT8_MAX ? UINT8_MAX : in_total;
 }
 
+/* Emits -1 in each lane whose condition is true. The back end is poor at choosing between two vectors of conditions,
+ * so the choice is made between the widened ones. */
+static LLVMValueRef emit_mask(Unit *unit, LLVMValueRef conditions, LLVMTypeRef type, int depth) {
+    if (!LLVMIsASelectInst(conditions) || depth == DEEPEST_LOGIC)
+        return LLVMBuildSExt(unit->builder, conditions, type, "");
+    LLVMValueRef if_true = emit_mask(unit, LLVMGetOperand(conditions, 1), type, depth + 1);
+    LLVMValueRef if_false = emit_mask(unit, LLVMGetOperand(conditions, 2), type, depth + 1);
+    return LLVMBuildSelect(unit->builder, LLVMGetOperand(conditions, 0), if_true, if_false, "");
+}
+
 LLVMValueRef emit_added(Unit *unit, LLVMValueRef sum, LLVMValueRef marker) {
     LLVMBuilderRef builder = unit->builder;
     if (marker_lanes(marker) > 1)
-        return LLVMBuildSub(builder, sum, LLVMBuildSExt(builder, marker_amount(marker), LLVMTypeOf(sum), ""), "");
+        return LLVMBuildSub(builder, sum, emit_mask(unit, marker_amount(marker), LLVMTypeOf(sum), 0), "");
     LLVMValueRef amount = LLVMBuildZExtOrBitCast(builder, marker_amount(marker), unit->i64, "");
     return sum == constant(unit, 0) ? amount : LLVMBuildAdd(builder, sum, amount, "");
 }

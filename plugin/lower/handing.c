@@ -1,5 +1,8 @@
 /* A function whose callers are all known gets its slab from them, as one more argument. That spares it the lookup,
- * the test of the result, and the code that calls the runtime. */
+ * the test of the result, and the code that calls the runtime.
+ *
+ * That is done only if the function leads to no unknown code. Its caller may be a fiber that has moved to another
+ * thread and still has the first thread's slab. What the function allocated would then be charged to the wrong line. */
 #include <llvm-c/Target.h>
 
 #include "ir/build.h"
@@ -32,12 +35,43 @@ static bool has_fixed_signature(LLVMValueRef function) {
            (convention != LLVMCCallConv && convention != LLVMFastCallConv);
 }
 
-void take_slab_from_callers(Unit *unit, LLVMValueRef function) {
-    if (getenv("LP_NOHAND"))
+static bool calls_only(Unit *unit, LLVMValueRef function, const Map *closed) {
+    FOR_FUNCTION_CODE (instruction, function)
+        if (may_leave(unit, instruction) && map_get(closed, pointer_key(LLVMGetCalledValue(instruction))) != true)
+            return false;
+    return true;
+}
+
+/* Of the functions, finds those that lead to no others. */
+static Map find_closed(Unit *unit, const Values *functions) {
+    Map closed = {0};
+    FOR_EACH (const LLVMValueRef, function, *functions)
+        map_set(&closed, pointer_key(*function), true);
+    Values opened = {0};
+    FOR_EACH (const LLVMValueRef, function, *functions)
+        if (!calls_only(unit, *function, &closed))
+            LIST_ADD(opened, *function);
+    while (opened.count > 0) {
+        LLVMValueRef function = opened.items[--opened.count];
+        if (map_get(&closed, pointer_key(function)) != true)
+            continue;
+        map_set(&closed, pointer_key(function), false);
+        for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+            LIST_ADD(opened, function_of(LLVMGetUser(use)));
+    }
+    free((void *)opened.items);
+    return closed;
+}
+
+void take_slabs_from_callers(Unit *unit, const Values *functions) {
+    if (unit->switches_fibers)
         return;
-    if (unit->switches_fibers || has_fixed_signature(function) || !has_free_register(unit, function))
-        return;
-    map_set(&unit->takes_slab, pointer_key(host_add_parameter(unit->host, function, unit->pointer)), true);
+    Map closed = find_closed(unit, functions);
+    FOR_EACH (const LLVMValueRef, function, *functions)
+        if (map_get(&closed, pointer_key(*function)) == true && !has_fixed_signature(*function) &&
+            has_free_register(unit, *function))
+            map_set(&unit->takes_slab, pointer_key(host_add_parameter(unit->host, *function, unit->pointer)), true);
+    map_free(&closed);
 }
 
 void hand_slab_to_callees(Lowering *lowering) {

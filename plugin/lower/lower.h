@@ -6,8 +6,9 @@
 
 void lower_counters(Lowering *lowering);    /* counters.c */
 void keep_shadow_stack(Lowering *lowering); /* shadow_stack.c */
-/* handing.c. The first may replace the function, whose callers must all be known. It runs before any is lowered. */
-void take_slab_from_callers(Unit *unit, LLVMValueRef function);
+/* handing.c. The first may replace some of the functions, whose callers must all be known. It runs before any is
+ * lowered. */
+void take_slabs_from_callers(Unit *unit, const Values *functions);
 void hand_slab_to_callees(Lowering *lowering);
 
 #endif

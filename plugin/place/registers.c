@@ -24,7 +24,7 @@
 
 enum {
     MOST_LOST = 32768,       /* passes of the source's loop in a period; one pass of a vector loop does many */
-    LONGEST_PERIOD = 4096,   /* this leaves room for inner loops that were unrolled before the vectorizer ran */
+    LONGEST_PERIOD = 4096,   /* mode=cost has no markers that tell how many passes of the source one pass does */
     FEWEST_PASSES = 8,       /* a loop that cannot have this many is better off with additions to memory */
     LARGEST_TIGHT_LOOP = 24, /* instructions; a longer pass hides the wait for an addition to memory */
     LARGEST_SEARCH = 12,     /* likewise for a loop that is not countable; those mostly end after a few passes */
@@ -53,7 +53,7 @@ typedef struct {
 static bool is_wanted(void *context, const InnerLoop *loop) {
     Unit *unit = ((Chooser *)context)->unit;
     LoopContents contents = loop_contents(unit, loop);
-    if (contents.markers == 0 || contents.runs_other_code)
+    if (contents.markers == 0 || contents.unbounded_markers > 0 || contents.runs_other_code)
         return false;
     if (!loop->header || contents.vector_markers > 0)
         return true;
