@@ -21,7 +21,7 @@ namespace {
 struct Compilation {
     Host host;
     Unit *unit = unit_create(&host);
-    llvm::Function *vectorizing = nullptr; // the function that the pipeline's vectorizer will run on next
+    llvm::Function *vectorizing = nullptr; // the last function that has reached the vectorizer's part of the pipeline
 
     Compilation() = default;
     Compilation(const Compilation &) = delete;
@@ -152,17 +152,15 @@ void watch_vectorizer(llvm::PassBuilder &builder, const std::shared_ptr<Compilat
             passes.addPass(NoteFunction{{}, compilation});
         });
     auto is_due = [compilation](llvm::StringRef pass) {
-        return compilation->vectorizing && pass == "LoopVectorizePass";
+        return compilation->vectorizing && (pass == "LoopVectorizePass" || pass == "LoopLoadEliminationPass");
     };
     callbacks->registerBeforeNonSkippedPassCallback([=](llvm::StringRef pass, const llvm::Any &) {
         if (is_due(pass))
             run_around_vectorizer(*compilation, before_vectorizer);
     });
     callbacks->registerAfterPassCallback([=](llvm::StringRef pass, const llvm::Any &, const llvm::PreservedAnalyses &) {
-        if (!is_due(pass))
-            return;
-        run_around_vectorizer(*compilation, after_vectorizer);
-        compilation->vectorizing = nullptr;
+        if (is_due(pass))
+            run_around_vectorizer(*compilation, after_vectorizer);
     });
 }
 

@@ -104,8 +104,10 @@ typedef struct {
 void host_visit_inner_loops(Host *host, LLVMValueRef function, bool (*wanted)(void *, const InnerLoop *),
                             void (*visit)(void *, const InnerLoop *), void *context);
 bool host_is_in_inner_loop(Host *host, LLVMBasicBlockRef block);
-/* Makes LLVM decide now, and remember, whether it may assume that the innermost loop around a block ends. */
-void host_study_loop(Host *host, LLVMBasicBlockRef block);
+/* Makes LLVM decide now, and remember, whether it may assume that each inner loop ends. */
+void host_study_loops(Host *host, LLVMValueRef function);
+/* If a pragma promises that the passes of the instruction's loop are independent, that now covers the instruction. */
+void host_declare_independent(Host *host, LLVMValueRef instruction);
 
 /* A function that holds a copy of one loop, for trying passes on it. `start` comes before the loop and `end` after it.
  */

@@ -167,13 +167,22 @@ bool host_is_in_inner_loop(Host *host, LLVMBasicBlockRef block) {
     return loop && loop->isInnermost();
 }
 
-void host_study_loop(Host *host, LLVMBasicBlockRef block) {
-    Loop *loop = analysis<LoopAnalysis>(host, block).getLoopFor(unwrap(block));
-    if (!loop->getExitingBlock() || !isMustProgress(loop))
-        return;
-    ScalarEvolution &evolution = analysis<ScalarEvolutionAnalysis>(host, block);
-    evolution.forgetLoop(loop);
-    evolution.loopIsFiniteByAssumption(loop);
+void host_study_loops(Host *host, LLVMValueRef function) {
+    Function &code = *unwrap<Function>(function);
+    for (Loop *loop : host->analyses->getResult<LoopAnalysis>(code).getLoopsInPreorder())
+        if (loop->isInnermost() && loop->getExitingBlock() && isMustProgress(loop)) {
+            ScalarEvolution &evolution = host->analyses->getResult<ScalarEvolutionAnalysis>(code);
+            evolution.forgetLoop(loop);
+            evolution.loopIsFiniteByAssumption(loop);
+        }
+}
+
+void host_declare_independent(Host *host, LLVMValueRef instruction) {
+    auto *code = unwrap<Instruction>(instruction);
+    Loop *loop = analysis<LoopAnalysis>(host, wrap(code->getParent())).getLoopFor(code->getParent());
+    MDNode *groups = findOptionMDForLoop(loop, "llvm.loop.parallel_accesses");
+    if (groups && groups->getNumOperands() > 1)
+        code->setMetadata(LLVMContext::MD_access_group, cast<MDNode>(groups->getOperand(1)));
 }
 
 LoopCopy host_copy_loop(Host *host, const InnerLoop *inner) {

@@ -1,6 +1,7 @@
 /* Gets markers past the loop vectorizer. It refuses a loop that holds a marker, but not one that holds a
  * `llvm.pseudoprobe`. It takes that intrinsic as free, so it chooses the same width as in the plain build, and it
- * repeats the probe for each lane. Other passes may drop a probe, so markers are probes only while the vectorizer runs.
+ * repeats the probe for each lane. Other passes may drop a probe, so markers are probes only while the vectorizer runs,
+ * and again while the pass runs that keeps a stored value in a register for the next pass.
  *
  * Afterwards the repeated probes are joined. Sixteen that add 1 become a marker that adds 16, and sixteen that each add
  * one lane of a vector of conditions become a marker that takes the whole vector. */
@@ -22,8 +23,9 @@ static void replace_by_probe(Unit *unit, LLVMValueRef marker) {
                                [KIND] = LLVMConstNull(unit->i32),
                                [FACTOR] = LLVMConstAllOnes(unit->i64)};
     emit_before(unit, marker);
-    emit_with_bundle(unit, intrinsic(unit, "llvm.pseudoprobe", NULL, 0), operands, COUNT_OF(operands),
-                     marker_amount(marker));
+    LLVMValueRef probe = emit_with_bundle(unit, intrinsic(unit, "llvm.pseudoprobe", NULL, 0), operands,
+                                          COUNT_OF(operands), marker_amount(marker));
+    host_declare_independent(unit->host, probe);
     LLVMInstructionEraseFromParent(marker);
 }
 
@@ -33,8 +35,8 @@ static void replace_by_probe(Unit *unit, LLVMValueRef marker) {
 static void let_loops_end(Unit *unit, const Values *markers) {
     FOR_EACH (const LLVMValueRef, marker, *markers)
         add_attribute(unit, *marker, "memory", 0);
-    FOR_EACH (const LLVMValueRef, marker, *markers)
-        host_study_loop(unit->host, LLVMGetInstructionParent(*marker));
+    if (markers->count > 0)
+        host_study_loops(unit->host, function_of(markers->items[0]));
 }
 
 bool markers_to_probes(Unit *unit, LLVMValueRef function) {

@@ -99,7 +99,8 @@ static void help_layout(Unit *unit, const InnerLoop *loop) {
 
 /* What the vectorizer leaves to the scalar loop is mostly a few passes, for which a copy is not worth its size. */
 static bool is_worth_copying(const InnerLoop *loop) {
-    return can_copy_pass(loop) && (!loop->was_vectorized || count_vector_code(loop->header) > 0);
+    return can_copy_pass(loop) && !has_attribute(LLVMGetBasicBlockParent(loop->header), "optsize") &&
+           (!loop->was_vectorized || count_vector_code(loop->header) > 0);
 }
 
 static uint32_t count_vector_sums(const InnerLoop *loop) {

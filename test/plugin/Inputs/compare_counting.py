@@ -24,7 +24,7 @@ PINS = {
 }
 
 
-def counts(command, seconds=None):
+def counts(command, seconds=None, column="count"):
     """Build and run. Return the output and each line's count, or None for a program that runs too long."""
     subprocess.run([*command, "-fverify-intermediate-code", "-o", "program"], check=True)
     shutil.rmtree("lineprof.out", ignore_errors=True)
@@ -33,7 +33,7 @@ def counts(command, seconds=None):
     except subprocess.TimeoutExpired:
         return None
     rows = csv.DictReader(io.StringIO(expect.export()))
-    return output, {(row["file"], int(row["line"])): int(row["count"]) for row in rows if row["count"]}
+    return output, {(row["file"], int(row["line"])): int(row[column]) for row in rows if row[column]}
 
 
 def compare(name, wanted, got, same_lines):
@@ -67,7 +67,8 @@ def setjmp_lines(duktape):
                 yield str(Path(name).resolve()), number
 
 
-def check_workload(clang, name):
+def workload_command(clang, name):
+    """The command that builds a workload so that each run does the same."""
     libraries = Path("libraries").resolve()
     workloads.copy_libraries(libraries)
     text = (libraries / "duktape.c").read_text()
@@ -75,9 +76,13 @@ def check_workload(clang, name):
         assert old in text, old
         text = text.replace(old, new)
     (libraries / "duktape.c").write_text(text)
-    command = workloads.compile_command(name, (clang[0], clang[0] + "++"), libraries) + clang[1:]
+    return workloads.compile_command(name, (clang[0], clang[0] + "++"), libraries) + clang[1:]
+
+
+def check_workload(clang, name):
+    command = workload_command(clang, name)
     wanted, got = counts([*command, *PLAIN]), counts(command)
-    for place in setjmp_lines(text) if name == "interp" else []:
+    for place in setjmp_lines(Path("libraries/duktape.c").read_text()) if name == "interp" else []:
         wanted[1].pop(place, None)
         got[1].pop(place, None)
     return compare(name, wanted, got, True)
@@ -86,11 +91,15 @@ def check_workload(clang, name):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs=2, default=[0, 0], metavar=("FIRST", "END"))
+    parser.add_argument("--program", help="a source file")
     parser.add_argument("--workload", action="append", default=[])
     parser.add_argument("clang", nargs=argparse.REMAINDER, help="Clang and its -fplugin flag")
     args = parser.parse_args()
     lines = sum(check_csmith(args.clang, seed) for seed in range(*args.seeds))
     lines += sum(check_workload(args.clang, name) for name in args.workload)
+    if args.program:
+        command = [*args.clang, args.program]
+        lines += compare(args.program, counts([*command, *PLAIN]), counts(command), True)
     print(f"{lines} lines agree")
     sys.exit(lines == 0)
 
