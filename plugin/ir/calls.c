@@ -31,6 +31,13 @@ bool is_ordinary_call(LLVMValueRef instruction) {
     return !LLVMIsAInlineAsm(callee) && !(LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee));
 }
 
+LLVMValueRef last_ordinary_call(LLVMBasicBlockRef block) {
+    LLVMValueRef call = LLVMGetBasicBlockTerminator(block);
+    while (call && !is_ordinary_call(call))
+        call = LLVMGetPreviousInstruction(call);
+    return call;
+}
+
 static bool starts_with_any(const char *text, const char *const *prefixes, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (starts_with(text, prefixes[i]))

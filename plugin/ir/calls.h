@@ -4,10 +4,11 @@
 
 #include "ir/unit.h"
 
-bool is_call(LLVMValueRef instruction);            /* or an invoke */
-LLVMValueRef called_function(LLVMValueRef call);   /* through aliases; null if indirect or assembly */
-const char *callee_name(LLVMValueRef instruction); /* empty unless it is a direct call */
-bool is_ordinary_call(LLVMValueRef instruction);   /* not an intrinsic or assembly */
+bool is_call(LLVMValueRef instruction);                   /* or an invoke */
+LLVMValueRef called_function(LLVMValueRef call);          /* through aliases; null if indirect or assembly */
+const char *callee_name(LLVMValueRef instruction);        /* empty unless it is a direct call */
+bool is_ordinary_call(LLVMValueRef instruction);          /* not an intrinsic or assembly */
+LLVMValueRef last_ordinary_call(LLVMBasicBlockRef block); /* null if it has none */
 bool is_library_declaration(Unit *unit, LLVMValueRef function);
 /* Whether the function is local to the unit, and is only used in direct calls by functions that are keys of `callers`.
  */

@@ -30,10 +30,10 @@ typedef struct BlockWeight {
 
 /* Otherwise the counter of a shared `return` would come after the call, which could then be no jump. */
 static void give_tail_calls_their_returns(Unit *unit, LLVMValueRef function) {
-    FOR_FUNCTION_CODE (call, function) {
+    FOR_BLOCKS (block, function) {
+        LLVMValueRef call = jump_target(block) ? last_ordinary_call(block) : NULL;
         Tail tail;
-        if (LLVMIsACallInst(call) && jump_target(LLVMGetInstructionParent(call)) && becomes_jump(call) &&
-            find_tail(call, &tail))
+        if (call && becomes_jump(call) && find_tail(call, &tail))
             return_after(unit, call, &tail);
     }
 }
@@ -123,24 +123,51 @@ static void charge_loops(Unit *unit, const BlockWeight *block, Tally runs, uint3
     }
 }
 
+static bool is_same_line(LLVMMetadataRef a, LLVMMetadataRef b) {
+    return a == b || (a && b && LLVMDILocationGetLine(a) == LLVMDILocationGetLine(b) &&
+                      LLVMDILocationGetScope(a) == LLVMDILocationGetScope(b) &&
+                      LLVMDILocationGetInlinedAt(a) == LLVMDILocationGetInlinedAt(b));
+}
+
+/* Instructions in a row that have one line. */
+typedef struct {
+    LLVMValueRef first;
+    uint32_t size, size_with_callees;
+} Row;
+
+static void add_row(Unit *unit, BlockWeight *block, Row row) {
+    if (!row.first)
+        return;
+    Frames frames = frames_at(unit, row.first);
+    add_to(&cost_of(unit, &frames, function_of(row.first))->instructions, block->runs, row.size);
+    if (records_counts(unit) && LLVMInstructionGetDebugLoc(row.first) && LLVMGetDebugLocLine(row.first) != 0)
+        add_shares(unit, block, &frames, row.size_with_callees);
+    free(frames.items);
+}
+
 static BlockWeight weigh_block(Unit *unit, LLVMBasicBlockRef handle, const Map *ours) {
     BlockWeight block = {.runs = unit_new_tally(unit)};
     uint32_t own = 0, added = 0;
+    Row row = {0};
     FOR_INSTRUCTIONS (instruction, handle) {
-        uint32_t size = is_marker(instruction) ? 0 : machine_size(unit, instruction);
-        if (size == 0 || map_get(ours, pointer_key(instruction)) != NONE) {
-            added += size;
+        if (map_get(ours, pointer_key(instruction)) != NONE) {
+            added += is_marker(instruction) ? 0 : machine_size(unit, instruction);
             continue;
         }
-        Frames frames = frames_at(unit, instruction);
-        add_to(&cost_of(unit, &frames, LLVMGetBasicBlockParent(handle))->instructions, block.runs, size);
+        uint32_t size = machine_size(unit, instruction);
+        if (size == 0)
+            continue;
+        if (!row.first ||
+            !is_same_line(LLVMInstructionGetDebugLoc(row.first), LLVMInstructionGetDebugLoc(instruction))) {
+            add_row(unit, &block, row);
+            row = (Row){instruction, 0, 0};
+        }
+        row.size += size;
         size += runs_other_code(unit, instruction) ? CALLEE_SIZE : 0;
+        row.size_with_callees += size;
         own += size;
-        LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-        if (records_counts(unit) && location && LLVMDILocationGetLine(location) != 0)
-            add_shares(unit, &block, &frames, size);
-        free(frames.items);
     }
+    add_row(unit, &block, row);
     charge_loops(unit, &block, block.runs, own, false);
     charge_loops(unit, &block, block.runs, added, true);
     if (own > 0)
@@ -152,13 +179,10 @@ Weights mark_instructions(Unit *unit, LLVMValueRef function) {
     give_tail_calls_their_returns(unit, function);
     Weights weights = {0};
     Map ours = find_our_code(function);
-    Shape *shape = shape_of(function);
-    FOR_BLOCKS (block, function)
-        if (shape_reaches(shape, block)) {
-            map_set(&weights.by_block, pointer_key(block), weights.blocks.count);
-            LIST_ADD(weights.blocks, weigh_block(unit, block, &ours));
-        }
-    shape_free(shape);
+    FOR_BLOCKS (block, function) {
+        map_set(&weights.by_block, pointer_key(block), weights.blocks.count);
+        LIST_ADD(weights.blocks, weigh_block(unit, block, &ours));
+    }
     map_free(&ours);
     return weights;
 }

@@ -16,10 +16,7 @@ typedef struct {
 
 static bool may_be_empty(void *context, const InnerLoop *loop) {
     LoopContents contents = loop_contents(((Remover *)context)->unit, loop);
-    if (contents.markers == 0 || contents.writes || contents.size > LARGEST_LOOP)
-        return false;
-    /* One that reads memory is only removed if it looks for the end of something, as strlen does. */
-    return !loop->header || !contents.reads || (loop->leaves_at_latch && !loop->countable);
+    return contents.markers > 0 && !contents.reads && !contents.writes && contents.size <= LARGEST_LOOP;
 }
 
 static void simplify(Unit *unit, LLVMValueRef function, Values *locals) {

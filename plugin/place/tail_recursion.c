@@ -58,9 +58,7 @@ static void hoist_tail(Unit *unit, LLVMValueRef call, const Tail *tail, Values *
 static Values hoist_tails(Unit *unit, LLVMValueRef function) {
     Values owed = {0}, settled = {0};
     FOR_BLOCKS (block, function) {
-        LLVMValueRef call = LLVMGetBasicBlockTerminator(block);
-        while (call && !is_ordinary_call(call))
-            call = LLVMGetPreviousInstruction(call);
+        LLVMValueRef call = last_ordinary_call(block);
         LLVMValueRef callee = call ? called_function(call) : NULL;
         Tail tail;
         if (!callee || LLVMIsDeclaration(callee) || !find_tail(call, &tail))
