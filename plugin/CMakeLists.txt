@@ -25,7 +25,7 @@ add_library(lineprof_passes MODULE
   mark/allocators.c mark/attributes.c mark/copies.c mark/counted_code.c mark/instructions.c mark/loops.c mark/pieces.c
   mark/selects.c mark/sizes.c
   place/accumulate.c place/copy_pass.c place/empty_loops.c place/entries.c place/flow.c place/place.c place/probes.c
-  place/registers.c place/tail_recursion.c place/vector_loops.c
+  place/register_loops.c place/registers.c place/tail_recursion.c place/vector_loops.c
   lower/counters.c lower/handing.c lower/jumps.c lower/push_points.c lower/shadow_stack.c lower/slab.c
   describe/blobs.c describe/globals.c
   ir/build.c ir/calls.c ir/functions.c ir/inner_loops.c ir/marker.c ir/segments.c ir/source_loops.c ir/sources.c

@@ -98,7 +98,7 @@ static Map find_counting_functions(Unit *unit, bool optimizing) {
     return counting;
 }
 
-/* Unrolling and vectorizing have copied markers since the last placement. */
+/* The last placement. Plain counting in mode=cost skips it, and so leaves each block a counter of its own. */
 static void place_for_good(Unit *unit, LLVMValueRef function, bool optimizing) {
     Weights weights = gets_instructions(unit, function) ? mark_instructions(unit, function) : (Weights){0};
     RegisterLoops loops = {0};
@@ -111,28 +111,31 @@ static void place_for_good(Unit *unit, LLVMValueRef function, bool optimizing) {
     count_in_registers(unit, &loops);
 }
 
-bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing) {
-    unit_attach(unit, module);
-    unit->flags |= unit_flags(unit);
-    if (!records_counts(unit)) {
-        adjust_attributes(unit);
-        FOR_FUNCTIONS (function, module)
-            mark_copies(unit, function);
-    }
+static void settle_markers(Unit *unit, bool optimizing) {
     Map counting = find_counting_functions(unit, optimizing);
     Values local = {0};
-    FOR_FUNCTIONS (function, module)
+    FOR_FUNCTIONS (function, unit->module)
         if (map_get(&counting, pointer_key(function)) != NONE && is_only_called_by(function, &counting))
             LIST_ADD(local, function);
     FOR_EACH (LLVMValueRef, function, local)
         count_entries_at_calls(unit, *function);
-    FOR_FUNCTIONS (function, module)
+    FOR_FUNCTIONS (function, unit->module)
         if (!LLVMIsDeclaration(function))
             place_for_good(unit, function, optimizing);
     take_slabs_from_callers(unit, &local);
     free((void *)local.items);
     map_free(&counting);
+}
 
+bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing) {
+    unit_attach(unit, module);
+    unit->flags |= unit_flags(unit);
+    if (!records_counts(unit)) { /* these steps have waited for the optimizer */
+        adjust_attributes(unit);
+        FOR_FUNCTIONS (function, module)
+            mark_copies(unit, function);
+    }
+    settle_markers(unit, optimizing);
     if (records_cost(unit))
         study_jumps(unit);
     FOR_FUNCTIONS (function, module) {

@@ -39,7 +39,7 @@ static bool copy_goes_away(Unit *unit, const InnerLoop *loop) {
 
 static void take_markers_out(void *context, const InnerLoop *loop) {
     Remover *remover = context;
-    if (!copy_goes_away(remover->unit, loop))
+    if (loop->exit_count == 0 || !copy_goes_away(remover->unit, loop))
         return;
     Values markers = loop_markers(loop), ends = loop_ends(loop);
     accumulate(remover->unit, &markers, LLVMGetBasicBlockTerminator(loop->preheader), &ends, &remover->locals);

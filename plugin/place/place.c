@@ -226,7 +226,6 @@ static void count_edge(Placer *placer, uint32_t edge) {
 static void rewrite(Placer *placer, const FlowTerms *terms) {
     Unit *unit = placer->unit;
     EdgeUse *uses = placer->uses.items;
-    assert(uses); /* every function has a segment, so the graph has an edge */
     for (uint32_t i = 0; i < placer->edges.count; i++) {
         if (uses[i].known || placer->edges.items[i].role == FLOW_UNUSED)
             continue;
@@ -250,6 +249,7 @@ void place_markers(Unit *unit, LLVMValueRef function, Placement placement) {
     add_segments(&placer);
     for (uint32_t i = 0; i < placer.cut.blocks.count; i++)
         add_jumps(&placer, i);
+    assert(placer.uses.items); /* every function has a segment, so the graph has an edge */
     Tally entries = map_get(&unit->known_entries, pointer_key(function));
     if (entries != NONE)
         take_as_known(&placer, 0, entries);

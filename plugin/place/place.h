@@ -21,7 +21,7 @@ bool probes_to_markers(Unit *unit, LLVMValueRef function);      /* and just afte
 /* After optimization: */
 void count_entries_at_calls(Unit *unit, LLVMValueRef function); /* entries.c; all its callers must be known */
 
-/* registers.c. The loops are chosen before the last placement, and changed after it. */
+/* register_loops.c chooses the loops before the last placement, and registers.c changes them after it. */
 typedef LIST(struct RegisterLoop) RegisterLoops;
 RegisterLoops choose_register_loops(Unit *unit, LLVMValueRef function);
 void count_in_registers(Unit *unit, RegisterLoops *loops); /* it frees them */

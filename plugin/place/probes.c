@@ -1,7 +1,7 @@
 /* Gets markers past the loop vectorizer. It refuses a loop that holds a marker, but not one that holds a
  * `llvm.pseudoprobe`. It takes that intrinsic as free, so it chooses the same width as in the plain build, and it
  * repeats the probe for each lane. Other passes may drop a probe, so markers are probes only while the vectorizer runs,
- * and again while the pass runs that keeps a stored value in a register for the next pass.
+ * and again during loop load elimination, which refuses a marker for the same reason.
  *
  * Afterwards the repeated probes are joined. Sixteen that add 1 become a marker that adds 16, and sixteen that each add
  * one lane of a vector of conditions become a marker that takes the whole vector. */
@@ -14,8 +14,8 @@
 
 /* The probe's own operands, and then the amount, which travels in an operand bundle. */
 enum { OWNER, TALLY, KIND, FACTOR, AMOUNT };
-#define OUR_PROBES \
-    UINT64_C(0x666f7270656e696c) /* as OWNER; -fpseudo-probe-for-profiling puts a function's hash there */
+/* Our OWNER. The probes of -fpseudo-probe-for-profiling have a function's hash there. */
+#define OUR_PROBES UINT64_C(0x666f7270656e696c)
 
 static void replace_by_probe(Unit *unit, LLVMValueRef marker) {
     LLVMValueRef operands[] = {[OWNER] = constant(unit, OUR_PROBES),

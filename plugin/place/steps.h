@@ -4,6 +4,18 @@
 
 #include "ir/unit.h"
 
+typedef LIST(LLVMBasicBlockRef) Blocks;
+
+/* What register_loops.c tells registers.c about a loop. */
+typedef struct RegisterLoop {
+    LLVMBasicBlockRef preheader, header, latch;
+    Blocks exits;
+    LLVMValueRef repeats; /* its passes less one, if that is known when it starts */
+    uint32_t most_passes, period, vector_sums;
+    Tally entries;            /* of a pinned marker in the preheader */
+    LLVMValueRef pass_marker; /* pinned in the header */
+} RegisterLoop;
+
 /* accumulate.c: replaces a marker by an addition to a local variable of its sum_type. */
 void add_to_local(Unit *unit, LLVMValueRef marker, LLVMValueRef local);
 /* Does that for each of `markers`, with a new variable. The variable is zeroed before `start`, and a new marker

@@ -33,7 +33,7 @@ LOCAL void keep(long value) { // expect count=3
 }
 
 LOCAL void keep_target(void) {
-    keep(*target);
+    keep(*target); // NOLINT(clang-analyzer-core.NullDereference): the crash
 }
 
 int main(void) {
