@@ -126,6 +126,7 @@ void host_discard_copy(Host *host, LoopCopy copy);
 void host_simplify_branches(Host *host, LLVMValueRef function); /* it also makes selects of them */
 void host_simplify_loops(Host *host, LLVMValueRef function);    /* and removes those whose results it can work out */
 void host_vectorize(Host *host, LLVMValueRef function);         /* with the analyses that LLVM has kept */
+bool ir_may_vectorize_searches(void);          /* loops that only read, and leave when they have found something */
 bool host_vectorizes_when_linking(Host *host); /* under ThinLTO, the compiler leaves that to the linker */
 void host_eliminate_tail_recursion(Host *host, LLVMValueRef function);
 

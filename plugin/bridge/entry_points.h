@@ -24,8 +24,8 @@ bool pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing);  /* before an
 bool pass_place(Unit *unit, LLVMModuleRef module, bool optimizing); /* after inlining, before vectorizing */
 bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing); /* after all optimization */
 
-/* These run just before and just after LLVM's loop vectorizer, and likewise around the pass that follows it and shares
- * its analysis of memory. They may change no block or jump, and return whether they changed anything. */
+/* These run just before and just after LLVM's loop vectorizer, and likewise around its loop load elimination. They may
+ * change no block or jump, and return whether they changed anything. */
 bool before_vectorizer(Unit *unit, LLVMValueRef function);
 bool after_vectorizer(Unit *unit, LLVMValueRef function);
 

@@ -59,6 +59,10 @@ void host_vectorize(Host *host, LLVMValueRef function) {
     run_passes(host, *unwrap<Function>(function), InjectTLIMappings(), LoopVectorizePass(only_when_forced));
 }
 
+bool ir_may_vectorize_searches() {
+    return LLVM_VERSION_MAJOR >= 21;
+}
+
 bool host_vectorizes_when_linking(Host *host) {
     return host->options->PrepareForThinLTO || (host->options->PrepareForLTO && host->options->UnifiedLTO);
 }

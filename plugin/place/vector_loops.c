@@ -29,7 +29,9 @@ static bool needs_trial(void *context, const InnerLoop *loop) {
         return false;
     if (!loop->header)
         return true;
-    return loop->leaves_at_latch && (loop->block_count > 1 || contents.variable_markers > 0 || !loop->countable);
+    if (!loop->leaves_at_latch) /* its markers cannot move, but reports must know what it has lost */
+        return !contents.writes && ir_may_vectorize_searches();
+    return loop->block_count > 1 || contents.variable_markers > 0 || !loop->countable;
 }
 
 static bool is_small_switch(LLVMValueRef last) {
@@ -119,7 +121,7 @@ static void move_markers(void *context, const InnerLoop *loop) {
     Fate fate = fate_without_markers(mover->unit, loop);
     if (fate == KEEPS_ITS_FORM)
         return;
-    Values markers = loop_markers(loop);
+    Values markers = loop->leaves_at_latch ? loop_markers(loop) : (Values){0};
     FOR_EACH (LLVMValueRef, marker, markers)
         if (LLVMGetInstructionParent(*marker) != loop->header && LLVMGetInstructionParent(*marker) != loop->latch)
             move_to_latch(mover, loop, *marker);
