@@ -70,11 +70,11 @@ bool pass_place(Unit *unit, LLVMModuleRef module, bool optimizing) {
 }
 
 bool before_vectorizer(Unit *unit, LLVMValueRef function) {
-    return markers_to_probes(unit, function);
+    return records_counts(unit) && markers_to_probes(unit, function);
 }
 
 bool after_vectorizer(Unit *unit, LLVMValueRef function) {
-    return probes_to_markers(unit, function);
+    return records_counts(unit) && probes_to_markers(unit, function);
 }
 
 static uint32_t unit_flags(const Unit *unit) {

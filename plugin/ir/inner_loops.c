@@ -26,7 +26,7 @@ LoopContents loop_contents(Unit *unit, const InnerLoop *loop) {
             contents.is_observed |= access.is_observed;
             contents.runs_other_code |= runs_other_code(unit, instruction);
             if (may_leave(unit, instruction))
-                return (LoopContents){.leaves = true};
+                return (LoopContents){0};
         }
     return contents;
 }

@@ -7,7 +7,6 @@
 
 #include "ir/build.h"
 #include "ir/calls.h"
-#include "ir/marker.h"
 #include "lower/lower.h"
 
 /* An argument on the stack would cost more than the lookup, and could prevent a tail call. */
@@ -75,6 +74,8 @@ void take_slabs_from_callers(Unit *unit, const Values *functions) {
 }
 
 void hand_slab_to_callees(Lowering *lowering) {
+    if (lowering->unit->takes_slab.count == 0)
+        return;
     Values calls = {0};
     FOR_FUNCTION_CODE (instruction, lowering->function)
         if (is_call(instruction) && takes_slab(lowering->unit, LLVMGetCalledValue(instruction)))
