@@ -1,8 +1,9 @@
-# Includes point one way: lifecycle/ -> heap/, time/ -> core/ -> store/ -> base/ -> arch/.
+# Includes point one way: lifecycle/ -> signals/ -> heap/, time/ -> core/ -> store/ -> base/ -> arch/.
 add_library(lineprof_rt SHARED
   lifecycle/ending.c lifecycle/fork.c lifecycle/privileges.c lifecycle/runtime.c lifecycle/thread_life.c
   heap/allocator.c heap/heap.c heap/levels.c heap/block_map.c heap/timeline.c
-  time/sampler.c time/samples.c time/signals.c
+  signals/actions.c signals/delivery.c signals/mask_hooks.c signals/masks.c signals/signals.c signals/stacks.c
+  time/fine_clock.c time/sampler.c time/samples.c
   core/contexts.c core/fork_check.c core/images.c core/pause.c core/threads.c core/units.c
   store/builds.c store/folder.c store/process.c store/storage.c
   base/bytes.c base/environment.c base/hooks.c base/lock.c base/map.c base/memory.c base/notice.c base/objects.c
@@ -15,6 +16,8 @@ target_compile_options(lineprof_rt PRIVATE
 # Adding two counters as one vector takes more instructions than adding each.
 target_compile_options(lineprof_rt PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize -fdata-sections)
 set_source_files_properties(base/bytes.c PROPERTIES COMPILE_OPTIONS "-ffreestanding;-fno-lto")
+# The hook on swapcontext must end in a tail call, in a debug build too.
+set_source_files_properties(signals/mask_hooks.c PROPERTIES COMPILE_OPTIONS -O2)
 
 # Lazy binding would enter the loader from signal handlers. Fewer segments, and small variables apart
 # from large tables, mean fewer page faults at the start.

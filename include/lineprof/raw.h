@@ -42,6 +42,7 @@
 #define LINEPROF_ENV_RUN "LINEPROF_RUN"    /* any text; cut to fit lineprof_raw_header.run */
 #define LINEPROF_ENV_ENABLED "LINEPROF"    /* 0 turns recording off */
 #define LINEPROF_ENV_TIME "LINEPROF_TIME"  /* 0 turns sampling off */
+#define LINEPROF_TIME_BY_TICKS "ticks"     /* the value of that which leaves only the kernel's ticks */
 
 enum lineprof_raw_ending {
     LINEPROF_RAW_NOT_ENDED = 0, /* still running, or ended by a signal or in some unseen way */
@@ -115,7 +116,8 @@ struct lineprof_raw_header {
     uint32_t ending; /* lineprof_raw_ending */
     int32_t status;
     uint32_t threads; /* how many the process has had in all */
-    uint32_t reserved;
+    /* How many signal handlers have interrupted code outside a system call, and have not returned to it. */
+    uint32_t open_handlers;
     /* These are set at the exit or exec. Before that, the sampler refreshes them now and then; without it they are
      * 0. */
     uint64_t wall_ns, user_ns, system_ns;
@@ -129,19 +131,20 @@ enum lineprof_raw_at_fork {
 
 /* Every kind of record, with its structure, that structure's size, and what a fork does to it. Kinds are numbered from
  * 1 in this order, so a new one goes last. docs/raw-format.md gives the steps. */
-#define LINEPROF_RAW_KINDS(KIND)                                                  \
-    KIND(LINEPROF_RAW_PADDING, lineprof_raw_record, 24, LINEPROF_RAW_DROPPED)     \
-    KIND(LINEPROF_RAW_COMMAND, lineprof_raw_command, 32, LINEPROF_RAW_INHERITED)  \
-    KIND(LINEPROF_RAW_IMAGE, lineprof_raw_image, 112, LINEPROF_RAW_INHERITED)     \
-    KIND(LINEPROF_RAW_UNIT, lineprof_raw_unit, 56, LINEPROF_RAW_INHERITED)        \
-    KIND(LINEPROF_RAW_MODULE, lineprof_raw_module, 112, LINEPROF_RAW_DROPPED)     \
-    KIND(LINEPROF_RAW_THREAD, lineprof_raw_thread, 16432, LINEPROF_RAW_INHERITED) \
-    KIND(LINEPROF_RAW_SLAB, lineprof_raw_slab, 48, LINEPROF_RAW_INHERITED)        \
-    KIND(LINEPROF_RAW_PAUSE, lineprof_raw_pause, 32, LINEPROF_RAW_DROPPED)        \
-    KIND(LINEPROF_RAW_CONTEXTS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)     \
-    KIND(LINEPROF_RAW_TALLIES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)      \
-    KIND(LINEPROF_RAW_SAMPLES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)      \
-    KIND(LINEPROF_RAW_TIMELINE, lineprof_raw_timeline, 1064, LINEPROF_RAW_DROPPED)
+#define LINEPROF_RAW_KINDS(KIND)                                                   \
+    KIND(LINEPROF_RAW_PADDING, lineprof_raw_record, 24, LINEPROF_RAW_DROPPED)      \
+    KIND(LINEPROF_RAW_COMMAND, lineprof_raw_command, 32, LINEPROF_RAW_INHERITED)   \
+    KIND(LINEPROF_RAW_IMAGE, lineprof_raw_image, 112, LINEPROF_RAW_INHERITED)      \
+    KIND(LINEPROF_RAW_UNIT, lineprof_raw_unit, 56, LINEPROF_RAW_INHERITED)         \
+    KIND(LINEPROF_RAW_MODULE, lineprof_raw_module, 112, LINEPROF_RAW_DROPPED)      \
+    KIND(LINEPROF_RAW_THREAD, lineprof_raw_thread, 16432, LINEPROF_RAW_INHERITED)  \
+    KIND(LINEPROF_RAW_SLAB, lineprof_raw_slab, 48, LINEPROF_RAW_INHERITED)         \
+    KIND(LINEPROF_RAW_PAUSE, lineprof_raw_pause, 32, LINEPROF_RAW_DROPPED)         \
+    KIND(LINEPROF_RAW_CONTEXTS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)      \
+    KIND(LINEPROF_RAW_TALLIES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
+    KIND(LINEPROF_RAW_SAMPLES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
+    KIND(LINEPROF_RAW_TIMELINE, lineprof_raw_timeline, 1064, LINEPROF_RAW_DROPPED) \
+    KIND(LINEPROF_RAW_SAMPLING, lineprof_raw_sampling, 32, LINEPROF_RAW_DROPPED)
 
 #define LINEPROF_RAW_KIND_NAME(name, structure, size, at_fork) name,
 enum lineprof_raw_kind { LINEPROF_RAW_NO_KIND, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_NAME) LINEPROF_RAW_KIND_LIMIT };
@@ -298,6 +301,12 @@ struct lineprof_raw_sample {
     uint32_t reserved;
     uint64_t pc; /* the next instruction to run, not a return address */
     uint64_t count, user_ns, system_ns;
+};
+
+/* A sampled process has one of these. Its samples should add up to its CPU time, less `left_out_ns`. */
+struct lineprof_raw_sampling {
+    struct lineprof_raw_record record;
+    uint64_t left_out_ns; /* CPU time before sampling began, and during pauses */
 };
 
 #define LINEPROF_RAW_TIMELINE_POINTS 64

@@ -4,6 +4,14 @@
  *     ARCH_ADDRESS_BITS      how many bits an address from malloc or mmap can have
  *     ARCH_CACHE_LINE_BYTES  how far apart two threads' data must be, so that they do not slow each other
  *     ARCH_MAX_PAGE_BYTES    the largest page that a kernel for this processor can use
+ *     ARCH_RED_ZONE_BYTES    how much below its stack pointer a function may use, which a signal's frame leaves alone
+ *     ARCH_SIGNAL_FRAME_ALIGNMENT   a signal's frame may be moved by any multiple of this
+ *     ARCH_SIGNAL_CONTEXT_OFFSET    where the context lies in that frame
+ *
+ *     ARCH_SIGNAL_ENTRY(name, place, run) defines the handler `name`, which can move to another stack. It calls
+ *     place(signal, info, context, frame), where `frame` is the start of what the kernel has pushed. That returns by
+ *     how many bytes it has moved the frame. The handler then moves its stack pointer, `info` and `context` as far,
+ *     and jumps to run(signal, info, context), which returns to the kernel.
  *
  * The rest of the runtime assumes a 64-bit, little-endian processor that passes integers and pointers in registers,
  * to variadic functions too. A hook may therefore pass on more arguments than its function takes. The runtime makes
@@ -28,8 +36,15 @@ static inline long arch_system_call(long number, long a, long b, long c, long d,
 /* Whether a system call is the plain fork, which some processors lack. */
 static inline bool arch_is_fork_call(long number);
 
-/* The instruction at which a signal interrupted the thread. */
+/* The instruction at which a signal interrupted the thread, and its stack pointer there. */
 static inline uintptr_t arch_interrupted_pc(const ucontext_t *context);
+static inline uintptr_t arch_interrupted_stack_pointer(const ucontext_t *context);
+
+/* Whether the thread had just come back from a system call, or is about to make it again. */
+static inline bool arch_interrupted_system_call(const ucontext_t *context);
+
+/* Adjusts the pointers from a signal's context into its own frame, which is about to be moved. */
+static inline void arch_shift_context(ucontext_t *context, ptrdiff_t distance);
 
 /* What compiled code adds lineprof_unit.tls_offset to. */
 static inline uintptr_t arch_thread_pointer(void);

@@ -11,6 +11,32 @@
 #define ARCH_ADDRESS_BITS 47 /* with five-level paging too, unless a program asks mmap for a higher address */
 #define ARCH_CACHE_LINE_BYTES ((size_t)64)
 #define ARCH_MAX_PAGE_BYTES ((size_t)4096)
+#define ARCH_RED_ZONE_BYTES ((size_t)128)
+#define ARCH_SIGNAL_FRAME_ALIGNMENT ((size_t)64)
+#define ARCH_SIGNAL_CONTEXT_OFFSET 8 /* after the return address */
+
+#define ARCH_SIGNAL_ENTRY(name, place, run)            \
+    __asm__(".pushsection .text\n"                     \
+            ".globl " #name "\n"                       \
+            ".hidden " #name "\n"                      \
+            ".type " #name ", @function\n" #name ":\n" \
+            ".cfi_startproc\n"                         \
+            "endbr64\n"                                \
+            "mov %rsp, %rcx\n"                         \
+            "push %rdi; .cfi_adjust_cfa_offset 8\n"    \
+            "push %rsi; .cfi_adjust_cfa_offset 8\n"    \
+            "push %rdx; .cfi_adjust_cfa_offset 8\n"    \
+            "call " #place "\n"                        \
+            "pop %rdx; .cfi_adjust_cfa_offset -8\n"    \
+            "pop %rsi; .cfi_adjust_cfa_offset -8\n"    \
+            "pop %rdi; .cfi_adjust_cfa_offset -8\n"    \
+            "add %rax, %rsi\n"                         \
+            "add %rax, %rdx\n"                         \
+            "add %rax, %rsp\n"                         \
+            "jmp " #run "\n"                           \
+            ".cfi_endproc\n"                           \
+            ".size " #name ", . - " #name "\n"         \
+            ".popsection")
 
 static inline size_t arch_page_bytes(void) {
     return ARCH_MAX_PAGE_BYTES;
@@ -34,6 +60,22 @@ static inline bool arch_is_fork_call(long number) {
 
 static inline uintptr_t arch_interrupted_pc(const ucontext_t *context) {
     return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+}
+
+static inline uintptr_t arch_interrupted_stack_pointer(const ucontext_t *context) {
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+}
+
+/* The two-byte syscall instruction leaves the address that follows it in rcx, and the flags in r11. */
+static inline bool arch_interrupted_system_call(const ucontext_t *context) {
+    const greg_t *registers = context->uc_mcontext.gregs;
+    uintptr_t distance = (uintptr_t)registers[REG_RCX] - (uintptr_t)registers[REG_RIP];
+    return (distance == 0 || distance == 2) && registers[REG_R11] == registers[REG_EFL];
+}
+
+static inline void arch_shift_context(ucontext_t *context, ptrdiff_t distance) {
+    if (context->uc_mcontext.fpregs)
+        context->uc_mcontext.fpregs = (void *)((char *)context->uc_mcontext.fpregs + distance);
 }
 
 static inline uintptr_t arch_thread_pointer(void) {

@@ -5,7 +5,7 @@
 #include <sys/auxv.h>
 #include <sys/mman.h>
 
-#define MAX_HOOKS 96
+#define MAX_HOOKS 128
 
 typedef struct {
     const char *name;

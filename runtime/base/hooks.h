@@ -9,9 +9,24 @@
 
 #include "base/objects.h"
 
+#include <errno.h>
+
 /* Each queues a hook, and stores the replaced function in the pointer that `real` points to. */
 void hook_definition(const Definition *definition, const char *name, void *replacement, void *real);
 bool hook_libc(const char *name, void *replacement, void *real);
+
+/* Queues a hook that never calls the function that it replaces. */
+static inline void replace_in_libc(const char *name, void *replacement) {
+    void *unused;
+    hook_libc(name, replacement, (void *)&unused);
+}
+
+/* Turns the result of a system call into what libc's wrapper would return, for such a hook. */
+static inline long as_libc_result(long result) {
+    if (result < 0)
+        errno = (int)-result;
+    return result < 0 ? -1 : result;
+}
 
 /* Hooks libc's NAME with hooked_NAME, which calls real_NAME. */
 #define HOOK_LIBC(name) hook_libc(#name, (void *)hooked_##name, (void *)&real_##name)

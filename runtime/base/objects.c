@@ -97,32 +97,36 @@ void *object_dynamic_address(const Object *object, int64_t tag) {
     return (void *)address;
 }
 
-static const Elf64_Nhdr *find_build_id_note(const char *notes, size_t size, size_t alignment) {
+static const Elf64_Nhdr *find_note_in(const char *notes, size_t size, size_t alignment, const char *owner,
+                                      uint32_t type) {
     for (size_t offset = 0; offset + sizeof(Elf64_Nhdr) <= size;) {
         const Elf64_Nhdr *note = (const Elf64_Nhdr *)(notes + offset);
         offset += round_up(round_up(sizeof *note + note->n_namesz, alignment) + note->n_descsz, alignment);
-        if (offset <= size && note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof ELF_NOTE_GNU &&
-            strcmp((const char *)(note + 1), ELF_NOTE_GNU) == 0)
+        if (offset <= size && note->n_type == type && note->n_namesz > strlen(owner) &&
+            strcmp((const char *)(note + 1), owner) == 0)
             return note;
     }
     return NULL;
 }
 
-uint32_t object_build_id(const Object *object, unsigned char *id, uint32_t capacity) {
-    for (size_t i = 0; i < object->segment_count; i++) {
+const Elf64_Nhdr *object_note(const Object *object, const char *owner, uint32_t type) {
+    const Elf64_Nhdr *note = NULL;
+    for (size_t i = 0; !note && i < object->segment_count; i++) {
         const Elf64_Phdr *segment = &object->segments[i];
         uintptr_t notes = object->bias + segment->p_vaddr;
-        if (segment->p_type != PT_NOTE || !object_segment_at(object, PT_LOAD, notes))
-            continue;
-        const Elf64_Nhdr *note =
-            find_build_id_note((const char *)notes, segment->p_filesz, segment->p_align == 8 ? 8 : 4);
-        if (note) {
-            uint32_t size = note->n_descsz < capacity ? note->n_descsz : capacity;
-            memcpy(id, (const char *)(note + 1) + sizeof ELF_NOTE_GNU, size);
-            return size;
-        }
+        if (segment->p_type == PT_NOTE && object_segment_at(object, PT_LOAD, notes))
+            note = find_note_in((const char *)notes, segment->p_filesz, segment->p_align == 8 ? 8 : 4, owner, type);
     }
-    return 0;
+    return note;
+}
+
+uint32_t object_build_id(const Object *object, unsigned char *id, uint32_t capacity) {
+    const Elf64_Nhdr *note = object_note(object, ELF_NOTE_GNU, NT_GNU_BUILD_ID);
+    if (!note)
+        return 0;
+    uint32_t size = note->n_descsz < capacity ? note->n_descsz : capacity;
+    memcpy(id, (const char *)(note + 1) + sizeof ELF_NOTE_GNU, size);
+    return size;
 }
 
 /* Adds a symbol to the definition if it is a function of that name. */

@@ -38,6 +38,9 @@ const Elf64_Phdr *object_segment_at(const Object *object, uint32_t type, uintptr
 uint64_t object_dynamic_value(const Object *object, int64_t tag);
 void *object_dynamic_address(const Object *object, int64_t tag);
 
+/* The first loaded note of that owner and type, or null. */
+const Elf64_Nhdr *object_note(const Object *object, const char *owner, uint32_t type);
+
 /* Copies at most `capacity` bytes of the GNU build id, and returns how many. */
 uint32_t object_build_id(const Object *object, unsigned char *id, uint32_t capacity);
 

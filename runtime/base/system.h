@@ -52,11 +52,22 @@ static inline uint64_t clock_ns(clockid_t clock) {
 }
 
 /* A set of signals as the kernel holds it: the first word of a sigset_t. */
-typedef uint64_t SignalMask;
+typedef uint64_t __attribute__((may_alias)) SignalMask;
 #define ALL_SIGNALS (~(SignalMask)0)
 
 static inline SignalMask signal_bit(int signal) {
     return UINT64_C(1) << (signal - 1);
+}
+
+/* glibc keeps the first two real-time signals for itself, and does not let a program block or handle them. */
+#define LIBC_SIGNALS (signal_bit(__SIGRTMIN) | signal_bit(__SIGRTMIN + 1))
+
+static inline SignalMask *mask_in(sigset_t *set) {
+    return (SignalMask *)set;
+}
+
+static inline SignalMask mask_of(const sigset_t *set) {
+    return *(const SignalMask *)set;
 }
 
 /* Returns the mask as it was. */

@@ -73,3 +73,14 @@ int32_t text_parse_number(const char *digits) {
     }
     return (int32_t)number;
 }
+
+const char *text_after(const char *string, const char *part) {
+    for (; *string; string++) {
+        size_t length = 0;
+        while (part[length] && part[length] == string[length])
+            length++;
+        if (!part[length])
+            return string + length;
+    }
+    return NULL;
+}

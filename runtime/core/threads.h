@@ -7,8 +7,6 @@
 
 #include <sys/types.h>
 
-#define SIGNAL_STACK_BYTES ((size_t)256 * 1024)
-
 /* A Thread is never freed. Once its thread is gone, a new thread takes it over and adds to its counts. It is not
  * enough that the thread has *finished*, which means that our thread-local destructor has run: later destructors can
  * still run instrumented code. */
@@ -19,14 +17,14 @@ typedef struct Thread {
     bool is_finished;
     struct lineprof_raw_thread *record; /* in private memory if the file had no room */
     struct HeapThread *heap;
+    char *signal_stack; /* null until a thread that had this Thread was sampled */
 
     void *(*routine)(void *); /* these three are on their way from pthread_create to the new thread */
     void *argument;
-    bool inherits_hidden_block;
+    SignalMask mask_meaning;
 
     struct lineprof_stack *saved_stack; /* for a forked child */
     struct lineprof_slab *slabs[MAX_UNITS];
-    char signal_stack[SIGNAL_STACK_BYTES]; /* last, so that an overflow first hits the end of `slabs` */
 } Thread;
 
 /* Each thread calls `met` from every thread_meet until it has finished, and `exiting`, with its Thread, as it ends. */

@@ -3,10 +3,10 @@
 
 #include "base/hooks.h"
 #include "core/threads.h"
+#include "signals/masks.h"
 #include "store/process.h"
 #include "store/storage.h"
 #include "time/sampler.h"
-#include "time/signals.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -64,9 +64,9 @@ typedef int (*Exec)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
 
 static int run_exec(Exec exec, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) {
     note_ending(LINEPROF_RAW_EXECUTED, 0);
-    bool was_hidden = signals_before_exec();
+    bool was_hidden = masks_reveal();
     int result = exec(a, b, c, d, e);
-    signals_after_exec(was_hidden);
+    masks_conceal(was_hidden);
     note_ending(LINEPROF_RAW_NOT_ENDED, 0);
     return result;
 }

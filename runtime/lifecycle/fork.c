@@ -11,6 +11,7 @@
 #include "core/threads.h"
 #include "heap/heap.h"
 #include "lifecycle/ending.h"
+#include "signals/signals.h"
 #include "store/process.h"
 #include "store/storage.h"
 #include "time/sampler.h"
@@ -121,6 +122,9 @@ static bool returns_like_fork(long number, long first, long second) {
 static long (*real_syscall)(long, ...);
 
 static long hooked_syscall(long number, long a, long b, long c, long d, long e, long f) {
+    long result;
+    if (signals_system_call(number, a, b, c, d, &result))
+        return result;
     if (number == SYS_exit_group)
         ending_note_exit((int)a);
     if (!returns_like_fork(number, a, b))

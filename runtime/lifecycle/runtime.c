@@ -17,10 +17,10 @@
 #include "lifecycle/fork.h"
 #include "lifecycle/privileges.h"
 #include "lifecycle/thread_life.h"
+#include "signals/signals.h"
 #include "store/process.h"
 #include "store/storage.h"
 #include "time/sampler.h"
-#include "time/signals.h"
 
 #include <errno.h>
 
@@ -79,6 +79,7 @@ static void start_process(const struct lineprof_image *first) {
     if (storage_has_file()) {
         ending_start();
         privileges_start();
+        signals_queue_hooks();
     }
 }
 
@@ -87,12 +88,12 @@ static void start_process(const struct lineprof_image *first) {
 static void start_heap_and_time(void) {
     allocator_queue_hooks();
     bool wants_samples = !environment_is_off(LINEPROF_ENV_TIME);
-    bool can_sample = wants_samples && signals_queue_hooks();
+    bool can_sample = wants_samples && signals_queue_sampling_hooks();
     if (can_sample)
         thread_life_queue_hooks();
     bool is_hooked = hooks_install();
     allocator_start(is_hooked);
-    if (can_sample && is_hooked && signals_install_handler())
+    if (can_sample && is_hooked && signals_start_sampling())
         sampler_start(levels_note_all);
     else if (wants_samples)
         storage_note_loss(LINEPROF_LOST_TIMER);
@@ -111,6 +112,7 @@ static void start_parts(const struct lineprof_image *image, uint32_t flags) {
     } else {
         hooks_install();
     }
+    signals_start();
     if (flags & LINEPROF_UNIT_DEFINES_MALLOC && storage_has_file())
         allocator_meet_own();
 }

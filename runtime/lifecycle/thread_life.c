@@ -4,8 +4,9 @@
 #include "base/hooks.h"
 #include "core/fork_check.h"
 #include "heap/heap.h"
+#include "signals/masks.h"
+#include "signals/signals.h"
 #include "time/sampler.h"
-#include "time/signals.h"
 
 #include <pthread.h>
 
@@ -24,7 +25,7 @@ static void *start_thread(void *data) {
     Thread *reserved = data;
     void *(*routine)(void *) = reserved->routine;
     void *argument = reserved->argument;
-    signals_inherit(reserved->inherits_hidden_block);
+    masks_inherit(reserved->mask_meaning);
     thread_attach(reserved);
     thread_meet();
     return routine(argument);
@@ -39,7 +40,7 @@ static int hooked_pthread_create(pthread_t *handle, const pthread_attr_t *attrib
         return real_pthread_create(handle, attributes, routine, argument);
     reserved->routine = routine;
     reserved->argument = argument;
-    reserved->inherits_hidden_block = signals_block_is_hidden();
+    reserved->mask_meaning = masks_meaning();
     int error = real_pthread_create(handle, attributes, start_thread, reserved);
     if (error)
         thread_retire(reserved);

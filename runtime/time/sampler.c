@@ -1,39 +1,73 @@
-/* Samples each thread's CPU time.
+/* Samples each thread's CPU time, with two clocks.
  *
- * The kernel fires a CPU timer as the thread returns to user code, so the signal interrupts no system call. A sample
- * stands for the CPU time since the one before. That is read from two clocks which the kernel advances at each tick:
- * one for user time, and one for user and system time together. */
+ * A CPU timer fires at each of the kernel's ticks that finds the thread running. It does so as the thread returns to
+ * user code, so it interrupts no system call. The kernel books the whole tick as user or as system time, and the
+ * sample stands for what it has booked since the one before.
+ *
+ * Ticks misjudge a program that works in step with them. So where it can, a thread also has a fine clock. From that
+ * clock's first sample on, it alone gives user time, and ticks only say where the rest of the CPU time goes. Until
+ * then the ticks count in full, so that threads which live for less than a period still get their share. */
 #include "time/sampler.h"
 
+#include "base/environment.h"
 #include "base/lock.h"
 #include "core/pause.h"
 #include "store/process.h"
 #include "store/storage.h"
+#include "time/fine_clock.h"
 #include "time/samples.h"
 
-/* The calling thread's CPUCLOCK_PROF and CPUCLOCK_VIRT, as the kernel numbers them. */
+#include <string.h>
+
+/* The calling thread's CPUCLOCK_PROF and CPUCLOCK_VIRT, as the kernel numbers them. Both advance at ticks. */
 #define USER_AND_SYSTEM_CLOCK (-4)
 #define USER_CLOCK (-3)
 
-#define PERIOD_NS 500000 /* shorter than any kernel's tick, so the timer fires at each */
+#define TIMER_PERIOD_NS 500000 /* shorter than any kernel's tick, so the timer fires at each */
 #define NOTABLE_GAP_NS (NS_PER_SECOND / 50)
 #define REFRESH_NS (NS_PER_SECOND / 50)
 
+/* A sample with more ticks of user time than this was held up by a block that no hook saw. Its time was spent
+ * somewhere else, so it is dropped. */
+#define MAX_USER_TICKS 5
+
 typedef struct {
-    uint64_t user_ns, all_ns;
+    uint64_t user_ns, system_ns;
 } CpuTime;
 
 typedef enum { NOT_STARTED, TICKING, SUSPENDED, STOPPED } State;
 
 static void (*after_sample)(void); /* null until sampling starts */
-static char sender;                /* its address marks our signals */
+static char sender;                /* its address marks our timer's signals */
+static uint64_t tick_ns;
 static int suspended_threads;
+static struct lineprof_raw_sampling *record; /* null if the file had no room */
 
 static _Thread_local State state;
 static _Thread_local int timer;
-static _Thread_local CpuTime sampled_until;
+static _Thread_local CpuTime ticked_until;
+static _Thread_local uint64_t charged_until; /* on the thread's exact CPU clock; 0 while ticks count in full */
+
+/* Hold the tables' lock. */
+static void add_record(void) {
+    record = storage_begin(LINEPROF_RAW_SAMPLING, sizeof *record);
+    if (!record)
+        return;
+    process_refresh_times();
+    record->left_out_ns = storage_header->user_ns + storage_header->system_ns;
+    storage_commit(&record->record, sizeof record->record);
+}
 
 void sampler_start(void (*on_sample)(void)) {
+    struct timespec tick = {0};
+    SYS(SYS_clock_getres, USER_AND_SYSTEM_CLOCK, &tick);
+    tick_ns = timespec_ns(tick);
+    const char *choice = environment_get(LINEPROF_ENV_TIME);
+    if (!choice || strcmp(choice, LINEPROF_TIME_BY_TICKS) != 0)
+        fine_clock_allow(SAMPLE_SIGNAL, tick_ns);
+    SignalMask mask = lock_tables();
+    add_record();
+    unlock_tables(mask);
     PUBLISH(after_sample, on_sample);
     storage_set_flag(LINEPROF_RAW_TIME, true);
 }
@@ -46,11 +80,11 @@ bool sampler_is_on(void) {
     return sampler_has_started() && storage_has_file();
 }
 
-static CpuTime cpu_time(void) {
-    CpuTime time;
-    time.user_ns = clock_ns(USER_CLOCK);
-    time.all_ns = clock_ns(USER_AND_SYSTEM_CLOCK);
-    return time;
+/* A thread's state. */
+
+static CpuTime ticked_time(void) {
+    uint64_t user_ns = clock_ns(USER_CLOCK), all_ns = clock_ns(USER_AND_SYSTEM_CLOCK);
+    return (CpuTime){user_ns, all_ns > user_ns ? all_ns - user_ns : 0};
 }
 
 static void set_state(State next) {
@@ -64,37 +98,39 @@ static void set_period(long ns) {
 }
 
 static void start_ticking(void) {
-    sampled_until = cpu_time();
+    ticked_until = ticked_time();
+    charged_until = 0;
     set_state(TICKING);
-    set_period(PERIOD_NS);
+    set_period(TIMER_PERIOD_NS);
 }
 
-static bool create_timer(const Thread *thread) {
+static bool create_timer(void) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL};
     event.sigev_value.sival_ptr = &sender;
-    event._sigev_un._tid = thread->tid;
+    event._sigev_un._tid = thread_known()->tid;
     if (SYS(SYS_timer_create, USER_AND_SYSTEM_CLOCK, &event, &timer) == 0)
         return true;
     storage_note_loss(LINEPROF_LOST_TIMER);
     return false;
 }
 
-static OUT_OF_LINE bool start_timer(const Thread *thread) {
-    if (!storage_has_file() || !process_is_self())
-        return false;
-    set_state(STOPPED);
-    if (!create_timer(thread))
-        return false;
-    start_ticking();
-    return true;
+bool sampler_awaits_thread(void) {
+    return state == NOT_STARTED && sampler_is_on() && process_is_self();
 }
 
-bool sampler_start_thread(const Thread *thread) {
-    return state == NOT_STARTED && sampler_has_started() && start_timer(thread);
+void sampler_start_thread(void) {
+    if (state != NOT_STARTED)
+        return;
+    set_state(STOPPED);
+    if (!create_timer())
+        return;
+    fine_clock_start_thread();
+    start_ticking();
 }
 
 static void note_own_gap(void) {
-    if (state == SUSPENDED && clock_ns(USER_AND_SYSTEM_CLOCK) - sampled_until.all_ns > NOTABLE_GAP_NS)
+    if (state == SUSPENDED &&
+        clock_ns(USER_AND_SYSTEM_CLOCK) > ticked_until.user_ns + ticked_until.system_ns + NOTABLE_GAP_NS)
         storage_note_loss(LINEPROF_LOST_TIMER);
 }
 
@@ -105,10 +141,16 @@ void sampler_note_gaps(void) {
 }
 
 void sampler_finish_thread(void) {
+    if (state != TICKING && state != SUSPENDED) {
+        set_state(STOPPED);
+        return;
+    }
+    SignalMask mask = change_signal_mask(SIG_BLOCK, ALL_SIGNALS);
     note_own_gap();
-    if (state == TICKING || state == SUSPENDED)
-        SYS(SYS_timer_delete, timer);
+    SYS(SYS_timer_delete, timer);
+    fine_clock_close();
     set_state(STOPPED);
+    change_signal_mask(SIG_SETMASK, mask);
 }
 
 void sampler_suspend_thread(void) {
@@ -116,56 +158,113 @@ void sampler_suspend_thread(void) {
         return;
     set_state(SUSPENDED);
     set_period(0);
+    fine_clock_close();
 }
 
+/* The fine clock comes back at a review, since opening it each time would cost too much. */
 void sampler_resume_thread(void) {
-    if (state != SUSPENDED || !process_is_self())
+    if (state != SUSPENDED)
         return;
     note_own_gap();
     start_ticking();
 }
 
-bool sampler_sent(const siginfo_t *info) {
-    return info->si_code == SI_TIMER && info->si_value.sival_ptr == &sender;
+/* What a sample stands for. */
+
+/* Takes up to `wanted_ns` of the thread's CPU time that no sample has yet, going at most to `limit_ns`. */
+static uint64_t charge(uint64_t wanted_ns, uint64_t limit_ns) {
+    uint64_t left_ns = limit_ns > charged_until ? limit_ns - charged_until : 0;
+    uint64_t taken_ns = wanted_ns < left_ns ? wanted_ns : left_ns;
+    charged_until += taken_ns;
+    return taken_ns;
 }
 
-void sampler_take(uintptr_t pc) {
-    Thread *thread = thread_known();
-    if (!thread || state != TICKING)
-        return;
-    CpuTime now = cpu_time();
-    uint64_t all_ns = now.all_ns - sampled_until.all_ns, user_ns = now.user_ns - sampled_until.user_ns;
-    sampled_until = now;
-    if (all_ns == 0)
-        return;
-    if (user_ns > all_ns) /* a tick fell between two readings */
-        user_ns = all_ns;
+/* A sample stands for the half period on each side of it. The fine clock also runs while a hypervisor has taken the
+ * core away, so the exact clock holds it in check. */
+static CpuTime fine_sample_time(void) {
+    uint64_t now_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID), period_ns = fine_clock_period_ns();
+    if (charged_until)
+        return (CpuTime){.user_ns = charge(period_ns, now_ns + 2 * period_ns)};
+    charged_until = now_ns;
+    return (CpuTime){.user_ns = charge(period_ns / 2, UINT64_MAX)};
+}
+
+static CpuTime ticks_since_last(void) {
+    CpuTime now = ticked_time(), before = ticked_until;
+    if (now.system_ns < before.system_ns) /* last time, a tick fell between the two readings */
+        now.system_ns = before.system_ns;
+    ticked_until = now;
+    return (CpuTime){now.user_ns - before.user_ns, now.system_ns - before.system_ns};
+}
+
+/* Beside a fine clock, a tick in the kernel takes the CPU time that the clock has left. It takes at most twice its own
+ * length, which lets the ticks catch up with chance, but keeps one stray tick from taking all that the others missed.
+ */
+static CpuTime tick_sample_time(void) {
+    CpuTime ticks = ticks_since_last();
+    bool is_late = ticks.user_ns > MAX_USER_TICKS * tick_ns;
+    if (is_late || !fine_clock_is_open())
+        charged_until = 0;
+    if (is_late || (charged_until && !ticks.system_ns))
+        return (CpuTime){0};
+    if (!charged_until)
+        return ticks;
+    return (CpuTime){.system_ns = charge(2 * ticks.system_ns, clock_ns(CLOCK_THREAD_CPUTIME_ID))};
+}
+
+static void record_sample(const Thread *thread, uintptr_t pc, CpuTime time) {
     if (process_is_reading_clock_at(pc)) /* that time is the runtime's, and not the program's */
         pc = (uintptr_t)process_elapsed_ns;
     SignalMask mask = lock_tables();
     if (!recording_is_paused())
-        samples_add(&thread->record->stack, pc, user_ns, all_ns - user_ns);
+        samples_add(&thread->record->stack, pc, time.user_ns, time.system_ns);
+    else if (record)
+        record->left_out_ns += time.user_ns + time.system_ns;
     after_sample();
     if (process_elapsed_ns() - storage_header->wall_ns > REFRESH_NS)
         process_refresh_times();
     unlock_tables(mask);
 }
 
+static bool timer_sent(const siginfo_t *info) {
+    return info->si_code == SI_TIMER && info->si_value.sival_ptr == &sender;
+}
+
+bool sampler_sent(const siginfo_t *info) {
+    return timer_sent(info) || fine_clock_sent(info);
+}
+
+void sampler_take(const siginfo_t *info, uintptr_t pc) {
+    Thread *thread = thread_known();
+    bool is_tick = timer_sent(info);
+    if (!thread || state != TICKING || (!is_tick && !fine_clock_is_open()))
+        return;
+    CpuTime time = is_tick ? tick_sample_time() : fine_sample_time();
+    if (time.user_ns || time.system_ns)
+        record_sample(thread, pc, time);
+    if (is_tick)
+        fine_clock_review();
+}
+
 /* A child inherits no timer, so it needs a new one. It does inherit the signal stack and the mask. Every signal is
  * blocked during this call, so the state of the parent's timer is what tells whether the new one should run. */
 void sampler_restart_in_child(void) {
     samples_restart_in_child();
+    fine_clock_reset_in_child();
     storage_set_flag(LINEPROF_RAW_TIME, sampler_is_on());
     State inherited = state;
     suspended_threads = 0;
     state = NOT_STARTED;
-    sampled_until = (CpuTime){0};
-    if (inherited != TICKING && inherited != SUSPENDED)
-        return;
-    if (!sampler_is_on() || !create_timer(thread_known()))
-        set_state(STOPPED);
-    else if (inherited == TICKING)
-        start_ticking();
-    else
-        set_state(SUSPENDED);
+    ticked_until = (CpuTime){0};
+    record = NULL;
+    if (inherited == TICKING || inherited == SUSPENDED) {
+        if (!sampler_is_on())
+            set_state(STOPPED);
+        else if (inherited == TICKING)
+            sampler_start_thread();
+        else
+            set_state(create_timer() ? SUSPENDED : STOPPED);
+    }
+    if (sampler_is_on())
+        add_record();
 }

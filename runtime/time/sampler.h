@@ -1,5 +1,5 @@
-/* Samples each thread's CPU time, with a timer for each thread that fires at every kernel tick. Everything here is
- * safe in a signal handler. The functions that concern a thread act on the calling one. */
+/* Samples each thread's CPU time. Everything here is safe in a signal handler. The functions that concern a thread
+ * act on the calling one. Those that change its state need every signal blocked, unless they say otherwise. */
 #ifndef LINEPROF_RUNTIME_SAMPLER_H
 #define LINEPROF_RUNTIME_SAMPLER_H
 
@@ -16,20 +16,24 @@ void sampler_start(void (*on_sample)(void));
 bool sampler_has_started(void);
 bool sampler_is_on(void);
 
-/* True if this call started the thread's timer. Only the first call tries. */
-bool sampler_start_thread(const Thread *thread);
+/* Whether the thread should now call sampler_start_thread. It is quick, and any mask will do. */
+bool sampler_awaits_thread(void);
+void sampler_start_thread(void);
+
+/* Any mask will do. */
 void sampler_finish_thread(void);
 
-/* Stops the timer while the signal is really blocked, and starts it again. The time in between is in no sample. */
+/* Stops the thread's clocks while the signal is really blocked, and starts them again. The time in between is in no
+ * sample. */
 void sampler_suspend_thread(void);
 void sampler_resume_thread(void);
 
-/* As the process ends, notes a loss if time may have passed unsampled. */
+/* As the process ends, notes a loss if time may have passed unsampled. Any mask will do. */
 void sampler_note_gaps(void);
 
-/* Whether a signal came from our timer. If so, the handler calls sampler_take. */
+/* Whether a signal came from our clocks. If so, the handler calls sampler_take. */
 bool sampler_sent(const siginfo_t *info);
-void sampler_take(uintptr_t pc);
+void sampler_take(const siginfo_t *info, uintptr_t pc);
 
 void sampler_restart_in_child(void);
 

@@ -2,6 +2,7 @@
 #include "report/header.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 #include "base/text/color.h"
 #include "base/text/text.h"
 #include "profile/query.h"
@@ -9,6 +10,7 @@
 #include "report/view.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 /* With fewer samples than this, a share of 50% could as well be 40% or 60%. */
@@ -17,6 +19,8 @@ enum { REPORT_VERSION = 1 };
 
 typedef struct {
     size_t instrumented, counted, instructions_measured, sampled, heap_measured, running, ended_early, watched_runs;
+    size_t jumped; /* of those that ended early, the ones that ran to their end, but left a signal handler by a jump */
+    uint64_t open_handlers;
 } Census;
 
 static Census census_of(const Profile *profile) {
@@ -30,6 +34,8 @@ static Census census_of(const Profile *profile) {
         census.heap_measured += process->heap_measured;
         census.running += process->ending == END_RUNNING;
         census.ended_early += process->ended_early && process->ending != END_RUNNING;
+        census.jumped += process->open_handlers > 0 && process->ended_early && process->ending == END_EXIT;
+        census.open_handlers += process->open_handlers;
     }
     for (size_t i = 0; i < profile->run_count; i++)
         census.watched_runs += profile->runs[i].watched;
@@ -74,15 +80,61 @@ static void note_link_time_optimization(Notes *notes, const Profile *profile) {
     }
 }
 
+/* Samples of a thread that runs in short bursts add up to its CPU time only on average. This allows three standard
+ * errors for samples of 4 ms, and a tenth in any case. */
+static bool is_beyond_chance(uint64_t due_ns, uint64_t sampled_ns) {
+    double gap = (double)due_ns - (double)sampled_ns, larger = (double)max_u64(due_ns, sampled_ns);
+    return gap * gap > 9 * 4e6 * larger && gap * gap > larger * larger / 100;
+}
+
+static void note_missed_time(Notes *notes, const Profile *profile) {
+    uint64_t due_ns = 0, sampled_ns = 0, worst_gap = 0;
+    const Process *worst = NULL;
+    for (const Process *process = profile->processes; process < profile->processes + profile->process_count;
+         process++) {
+        due_ns = add_u64(due_ns, process->due_ns);
+        sampled_ns = add_u64(sampled_ns, process->sampled_ns);
+        uint64_t gap = max_u64(process->due_ns, process->sampled_ns) - min_u64(process->due_ns, process->sampled_ns);
+        if (gap > worst_gap && is_beyond_chance(process->due_ns, process->sampled_ns)) {
+            worst = process;
+            worst_gap = gap;
+        }
+    }
+    char whose[40] = "the";
+    if (!is_beyond_chance(due_ns, sampled_ns)) {
+        if (!worst)
+            return;
+        due_ns = worst->due_ns;
+        sampled_ns = worst->sampled_ns;
+        snprintf(whose, sizeof whose, "process %" PRIu32 "'s", worst->pid);
+    }
+    if (sampled_ns < due_ns)
+        notes_add(notes,
+                  "%s samples miss %s of %s of CPU time, so some times are too low; threads may block signals, "
+                  "be very short, or work between the kernel's ticks",
+                  whose, format_time(due_ns - sampled_ns, false).text, format_time(due_ns, false).text);
+    else
+        notes_add(notes,
+                  "%s samples hold %s, but the CPU time was %s, so some times are too high; threads may work in "
+                  "step with the kernel's tick",
+                  whose, format_time(sampled_ns, false).text, format_time(due_ns, false).text);
+}
+
 Notes header_notes(const Profile *profile) {
     Notes notes = {0};
     Census census = census_of(profile);
     if (profile->older_runs > 0)
         notes_add(&notes, "left out %zu older run%s, of an earlier build; 'profmerge clean' empties the folder",
                   profile->older_runs, plural(profile->older_runs));
-    if (census.ended_early > 0)
-        notes_add(&notes, "%zu process%s ended early; counts may be slightly off where a thread was stopped",
-                  census.ended_early, census.ended_early == 1 ? "" : "es");
+    size_t stopped = census.ended_early - census.jumped;
+    if (stopped > 0)
+        notes_add(&notes, "%zu process%s ended early; counts may be slightly off where a thread was stopped", stopped,
+                  stopped == 1 ? "" : "es");
+    if (census.open_handlers > 0)
+        notes_add(&notes,
+                  "%" PRIu64 " call%s of a signal handler did not return, as after siglongjmp or exit; the interrupted "
+                             "code ended early each time, so its counts may be off",
+                  census.open_handlers, plural(census.open_handlers));
     if (census.running > 0)
         notes_add(
             &notes,
@@ -94,6 +146,7 @@ Notes header_notes(const Profile *profile) {
     note_partial(&notes, profile, MEASURE_INSTRUCTIONS, census.instructions_measured, "mode=counts or an older plugin");
     note_link_time_optimization(&notes, profile);
     note_coverage(&notes, "CPU time", census.sampled, census.instrumented, "processes");
+    note_missed_time(&notes, profile);
     note_coverage(&notes, "the heap", census.heap_measured, census.instrumented, "processes");
     note_coverage(&notes, "waiting", census.watched_runs, profile->run_count, "runs");
     for (size_t i = 0; i < profile->warning_count; i++)

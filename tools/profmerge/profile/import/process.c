@@ -92,6 +92,7 @@ static Process describe(const ProcessFile *file) {
         .cores = header->cores,
         .threads = header->threads,
         .ended_early = process_file_ended_early(file),
+        .open_handlers = header->open_handlers,
         .sampled = header->flags & LINEPROF_RAW_TIME,
         .heap_measured = header->flags & LINEPROF_RAW_HEAP,
         .no_counts = file->unit_count > 0 && units_with(file, LINEPROF_UNIT_NO_COUNTS) == file->unit_count,

@@ -116,9 +116,20 @@ static bool is_inside_mpi(const Paths *paths, uint32_t top_site, const Location 
     return callee && !location->unplaced && (text_starts_with(callee, "MPI_") || text_starts_with(callee, "PMPI_"));
 }
 
+/* The header of a process that has not ended has its CPU time as of a recent sample. */
+static void compare_with_clock(const ProcessFile *file, Process *process) {
+    if (!file->sampling)
+        return;
+    process->due_ns = subtract_u64(add_u64(file->header.user_ns, file->header.system_ns), file->sampling->left_out_ns);
+    for (size_t i = 0; i < file->sample_count; i++)
+        process->sampled_ns =
+            add_u64(process->sampled_ns, add_u64(file->samples[i].user_ns, file->samples[i].system_ns));
+}
+
 void sampler_add_samples(Sampler *sampler, Process *process) {
     const ProcessFile *file = sampler->paths->file;
     Overhead *overhead = &sampler->paths->profile->overhead;
+    compare_with_clock(file, process);
     for (size_t i = 0; i < file->sample_count; i++) {
         const struct lineprof_raw_sample *sample = &file->samples[i];
         if (sample->count == 0)

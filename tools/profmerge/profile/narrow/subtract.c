@@ -154,6 +154,8 @@ static void subtract_process(const Subtraction *s, Process *process, const Proce
     take(&process->system_ns, then->system_ns);
     take(&process->mpi_ns, then->mpi_ns);
     take(&process->samples, then->samples);
+    take(&process->due_ns, then->due_ns);
+    take(&process->sampled_ns, then->sampled_ns);
     take(&process->allocs, then->allocs);
     take(&process->alloc_bytes, then->alloc_bytes);
     if (process->heap.point_count || then->live_bytes)

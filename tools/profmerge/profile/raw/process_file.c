@@ -149,12 +149,19 @@ static bool add_timeline(ProcessFile *file, Record *record) {
     return timeline->count <= LINEPROF_RAW_TIMELINE_POINTS;
 }
 
+static bool add_sampling(ProcessFile *file, Record *record) {
+    file->sampling = (const void *)record;
+    return true;
+}
+
 /* The function that checks and lists each kind of record. Padding has none. */
 static bool (*const adders[])(ProcessFile *, Record *) = {
-    [LINEPROF_RAW_COMMAND] = add_command, [LINEPROF_RAW_IMAGE] = add_image,       [LINEPROF_RAW_UNIT] = add_unit,
-    [LINEPROF_RAW_MODULE] = add_module,   [LINEPROF_RAW_THREAD] = add_thread,     [LINEPROF_RAW_SLAB] = add_slab,
-    [LINEPROF_RAW_PAUSE] = add_pause,     [LINEPROF_RAW_CONTEXTS] = add_contexts, [LINEPROF_RAW_TALLIES] = add_tallies,
-    [LINEPROF_RAW_SAMPLES] = add_samples, [LINEPROF_RAW_TIMELINE] = add_timeline,
+    [LINEPROF_RAW_COMMAND] = add_command,   [LINEPROF_RAW_IMAGE] = add_image,
+    [LINEPROF_RAW_UNIT] = add_unit,         [LINEPROF_RAW_MODULE] = add_module,
+    [LINEPROF_RAW_THREAD] = add_thread,     [LINEPROF_RAW_SLAB] = add_slab,
+    [LINEPROF_RAW_PAUSE] = add_pause,       [LINEPROF_RAW_CONTEXTS] = add_contexts,
+    [LINEPROF_RAW_TALLIES] = add_tallies,   [LINEPROF_RAW_SAMPLES] = add_samples,
+    [LINEPROF_RAW_TIMELINE] = add_timeline, [LINEPROF_RAW_SAMPLING] = add_sampling,
 };
 _Static_assert(COUNT_OF(adders) == LINEPROF_RAW_KIND_LIMIT, "a new kind of record needs a function that reads it");
 
@@ -190,7 +197,8 @@ static bool find_builds(ProcessFile *file, Builds *builds, Error *error) {
 }
 
 bool process_file_ended_early(const ProcessFile *file) {
-    return file->header.ending == LINEPROF_RAW_NOT_ENDED || (file->header.flags & LINEPROF_RAW_CUT_OFF);
+    return file->header.ending == LINEPROF_RAW_NOT_ENDED || (file->header.flags & LINEPROF_RAW_CUT_OFF) ||
+           file->header.open_handlers > 0;
 }
 
 Site process_file_site(const ProcessFile *file, uint32_t number) {

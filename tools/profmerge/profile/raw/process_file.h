@@ -33,6 +33,7 @@ typedef struct {
     bool running, filtered_out;
     struct lineprof_raw_header header;
     const struct lineprof_raw_command *command;
+    const struct lineprof_raw_sampling *sampling; /* null if there is none */
     RawImage *images;
     RawUnit *units;
     RawSlab *slabs;
