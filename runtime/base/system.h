@@ -8,6 +8,7 @@
 #include "arch/arch.h"
 
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <time.h>
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -43,6 +44,10 @@ static inline size_t round_down_to_page(size_t size) {
 
 static inline uint64_t timespec_ns(struct timespec time) {
     return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec;
+}
+
+static inline uint64_t timeval_ns(struct timeval time) {
+    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
 }
 
 static inline uint64_t clock_ns(clockid_t clock) {

@@ -59,10 +59,6 @@ bool process_is_reading_clock_at(uintptr_t pc) {
            (vdso && object_at((const void *)pc, &object) && object_segment_at(&object, PT_LOAD, vdso));
 }
 
-static uint64_t timeval_ns(struct timeval time) {
-    return (uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_usec * 1000;
-}
-
 static void read_cpu_times(uint64_t *user_ns, uint64_t *system_ns) {
     struct rusage usage = {0};
     SYS(SYS_getrusage, RUSAGE_SELF, &usage);

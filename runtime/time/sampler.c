@@ -18,6 +18,7 @@
 #include "time/samples.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 /* The calling thread's CPUCLOCK_PROF and CPUCLOCK_VIRT, as the kernel numbers them. Both advance at ticks. */
 #define USER_AND_SYSTEM_CLOCK (-4)
@@ -46,7 +47,7 @@ static struct lineprof_raw_sampling *record; /* null if the file had no room */
 static _Thread_local State state;
 static _Thread_local int timer;
 static _Thread_local CpuTime ticked_until;
-static _Thread_local uint64_t charged_until; /* on the thread's exact CPU clock; 0 while ticks count in full */
+static _Thread_local uint64_t charged_until; /* compare with measured_ns; 0 while ticks count in full */
 
 /* Hold the tables' lock. */
 static void add_record(void) {
@@ -171,6 +172,14 @@ void sampler_resume_thread(void) {
 
 /* What a sample stands for. */
 
+/* The thread's CPU time as the scheduler last measured it, which is at most a tick ago. Reading the CPU clock instead
+ * would make the scheduler look at the thread, and often switch it out. It would then run in step with its samples. */
+static uint64_t measured_ns(void) {
+    struct rusage usage = {0};
+    SYS(SYS_getrusage, RUSAGE_THREAD, &usage);
+    return timeval_ns(usage.ru_utime) + timeval_ns(usage.ru_stime);
+}
+
 /* Takes up to `wanted_ns` of the thread's CPU time that no sample has yet, going at most to `limit_ns`. */
 static uint64_t charge(uint64_t wanted_ns, uint64_t limit_ns) {
     uint64_t left_ns = limit_ns > charged_until ? limit_ns - charged_until : 0;
@@ -180,11 +189,11 @@ static uint64_t charge(uint64_t wanted_ns, uint64_t limit_ns) {
 }
 
 /* A sample stands for the half period on each side of it. The fine clock also runs while a hypervisor has taken the
- * core away, so the exact clock holds it in check. */
+ * core away, so the measured time holds it in check. */
 static CpuTime fine_sample_time(void) {
-    uint64_t now_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID), period_ns = fine_clock_period_ns();
+    uint64_t now_ns = measured_ns(), period_ns = fine_clock_period_ns();
     if (charged_until)
-        return (CpuTime){.user_ns = charge(period_ns, now_ns + 2 * period_ns)};
+        return (CpuTime){.user_ns = charge(period_ns, now_ns + tick_ns + 2 * period_ns)};
     charged_until = now_ns;
     return (CpuTime){.user_ns = charge(period_ns / 2, UINT64_MAX)};
 }
@@ -209,7 +218,7 @@ static CpuTime tick_sample_time(void) {
         return (CpuTime){0};
     if (!charged_until)
         return ticks;
-    return (CpuTime){.system_ns = charge(2 * ticks.system_ns, clock_ns(CLOCK_THREAD_CPUTIME_ID))};
+    return (CpuTime){.system_ns = charge(2 * ticks.system_ns, measured_ns())};
 }
 
 static void record_sample(const Thread *thread, uintptr_t pc, CpuTime time) {
@@ -221,8 +230,15 @@ static void record_sample(const Thread *thread, uintptr_t pc, CpuTime time) {
     else if (record)
         record->left_out_ns += time.user_ns + time.system_ns;
     after_sample();
-    if (process_elapsed_ns() - storage_header->wall_ns > REFRESH_NS)
-        process_refresh_times();
+    unlock_tables(mask);
+}
+
+/* This does make the scheduler look, so it is left to a tick unless the thread keeps missing them. */
+static void refresh_times(bool is_tick) {
+    if (process_elapsed_ns() - storage_header->wall_ns <= (is_tick ? REFRESH_NS : 5 * REFRESH_NS))
+        return;
+    SignalMask mask = lock_tables();
+    process_refresh_times();
     unlock_tables(mask);
 }
 
@@ -242,6 +258,7 @@ void sampler_take(const siginfo_t *info, uintptr_t pc) {
     CpuTime time = is_tick ? tick_sample_time() : fine_sample_time();
     if (time.user_ns || time.system_ns)
         record_sample(thread, pc, time);
+    refresh_times(is_tick);
     if (is_tick)
         fine_clock_review();
 }
