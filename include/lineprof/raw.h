@@ -144,7 +144,7 @@ enum lineprof_raw_at_fork {
     KIND(LINEPROF_RAW_TALLIES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
     KIND(LINEPROF_RAW_SAMPLES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
     KIND(LINEPROF_RAW_TIMELINE, lineprof_raw_timeline, 1064, LINEPROF_RAW_DROPPED) \
-    KIND(LINEPROF_RAW_SAMPLING, lineprof_raw_sampling, 32, LINEPROF_RAW_DROPPED)
+    KIND(LINEPROF_RAW_SAMPLING, lineprof_raw_sampling, 40, LINEPROF_RAW_DROPPED)
 
 #define LINEPROF_RAW_KIND_NAME(name, structure, size, at_fork) name,
 enum lineprof_raw_kind { LINEPROF_RAW_NO_KIND, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_NAME) LINEPROF_RAW_KIND_LIMIT };
@@ -306,6 +306,7 @@ struct lineprof_raw_sample {
 /* A sampled process has one of these. Its samples should add up to its CPU time, less `left_out_ns`. */
 struct lineprof_raw_sampling {
     struct lineprof_raw_record record;
+    uint64_t tick_ns;     /* the length of the kernel's tick; sealed */
     uint64_t left_out_ns; /* CPU time before sampling began, and during pauses */
 };
 

@@ -56,7 +56,8 @@ static void add_record(void) {
         return;
     process_refresh_times();
     record->left_out_ns = storage_header->user_ns + storage_header->system_ns;
-    storage_commit(&record->record, sizeof record->record);
+    record->tick_ns = tick_ns;
+    storage_commit(&record->record, offsetof(struct lineprof_raw_sampling, left_out_ns));
 }
 
 void sampler_start(void (*on_sample)(void)) {

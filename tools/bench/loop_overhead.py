@@ -10,7 +10,7 @@ from pathlib import Path
 from builds import (HERE, LLVM_COV, PLAIN, Bench, Variant, argument_parser, lineprof, print_processor, print_table,
                     progress)
 
-PROGRAMS = ["loops", "blocks"]
+PROGRAMS = ["loops", "blocks", "system"]
 DEFAULT_FLAGS = ["-O2"]
 # How often a running maximum changes cannot be counted in vector code, so the mean is also given without that loop.
 SET_APART = "largest"

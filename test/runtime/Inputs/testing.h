@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -23,11 +24,16 @@ static inline void *keep(void *block) {
     return block;
 }
 
-/* The thread's tick clock. Reading the precise one dodges ticks on a shared core. */
+/* The thread's CPU time, by ticks or as the scheduler measured it, whichever is less. On a shared core they drift apart,
+ * and samples may follow either. Reading the precise clock would dodge ticks there. */
 static inline long cpu_ms(void) {
-    struct timespec now;
-    clock_gettime(-4, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    struct timespec ticks;
+    struct rusage usage;
+    clock_gettime(-4, &ticks);
+    getrusage(1 /* RUSAGE_THREAD */, &usage);
+    long ticked = ticks.tv_sec * 1000 + ticks.tv_nsec / 1000000;
+    long measured = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 + (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1000;
+    return ticked < measured ? ticked : measured;
 }
 
 static inline void burn_ms(long ms) {

@@ -177,6 +177,7 @@ typedef struct {
     uint64_t mpi_ns;             /* sampled CPU time inside MPI calls, where a rank spins while it waits */
     /* The CPU time during which it was to be sampled, and what its samples hold. Both are 0 if the first is unknown. */
     uint64_t due_ns, sampled_ns;
+    uint64_t tick_ns;       /* the length of the kernel's tick, or 0 if it is unknown */
     uint32_t open_handlers; /* signal handlers that did not return to code that they stopped at an arbitrary place */
     uint64_t allocs, alloc_bytes, live_bytes;
     uint64_t heap_peak;

@@ -81,27 +81,28 @@ static void note_link_time_optimization(Notes *notes, const Profile *profile) {
 }
 
 /* Samples of a thread that runs in short bursts add up to its CPU time only on average. This allows three standard
- * errors for samples of 4 ms, and a tenth in any case. */
-static bool is_beyond_chance(uint64_t due_ns, uint64_t sampled_ns) {
+ * errors for samples of one tick, and a tenth in any case. */
+static bool is_beyond_chance(uint64_t due_ns, uint64_t sampled_ns, uint64_t tick_ns) {
     double gap = (double)due_ns - (double)sampled_ns, larger = (double)max_u64(due_ns, sampled_ns);
-    return gap * gap > 9 * 4e6 * larger && gap * gap > larger * larger / 100;
+    return gap * gap > 9 * (double)tick_ns * larger && gap * gap > larger * larger / 100;
 }
 
 static void note_missed_time(Notes *notes, const Profile *profile) {
-    uint64_t due_ns = 0, sampled_ns = 0, worst_gap = 0;
+    uint64_t due_ns = 0, sampled_ns = 0, tick_ns = 0, worst_gap = 0;
     const Process *worst = NULL;
     for (const Process *process = profile->processes; process < profile->processes + profile->process_count;
          process++) {
         due_ns = add_u64(due_ns, process->due_ns);
         sampled_ns = add_u64(sampled_ns, process->sampled_ns);
+        tick_ns = max_u64(tick_ns, process->tick_ns);
         uint64_t gap = max_u64(process->due_ns, process->sampled_ns) - min_u64(process->due_ns, process->sampled_ns);
-        if (gap > worst_gap && is_beyond_chance(process->due_ns, process->sampled_ns)) {
+        if (gap > worst_gap && is_beyond_chance(process->due_ns, process->sampled_ns, process->tick_ns)) {
             worst = process;
             worst_gap = gap;
         }
     }
     char whose[40] = "the";
-    if (!is_beyond_chance(due_ns, sampled_ns)) {
+    if (!is_beyond_chance(due_ns, sampled_ns, tick_ns)) {
         if (!worst)
             return;
         due_ns = worst->due_ns;
@@ -133,7 +134,7 @@ Notes header_notes(const Profile *profile) {
     if (census.open_handlers > 0)
         notes_add(&notes,
                   "%" PRIu64 " call%s of a signal handler did not return, as after siglongjmp or exit; the interrupted "
-                             "code ended early each time, so its counts may be off",
+                  "code ended early each time, so its counts may be off",
                   census.open_handlers, plural(census.open_handlers));
     if (census.running > 0)
         notes_add(

@@ -120,6 +120,7 @@ static bool is_inside_mpi(const Paths *paths, uint32_t top_site, const Location 
 static void compare_with_clock(const ProcessFile *file, Process *process) {
     if (!file->sampling)
         return;
+    process->tick_ns = file->sampling->tick_ns;
     process->due_ns = subtract_u64(add_u64(file->header.user_ns, file->header.system_ns), file->sampling->left_out_ns);
     for (size_t i = 0; i < file->sample_count; i++)
         process->sampled_ns =

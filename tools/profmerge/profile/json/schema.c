@@ -186,6 +186,7 @@ static const Field process_fields[] = {
     FIGURE(Process, samples),
     FIGURE(Process, due_ns),
     FIGURE(Process, sampled_ns),
+    FIGURE(Process, tick_ns),
     FIGURE(Process, allocs),
     FIGURE(Process, alloc_bytes),
     FIGURE(Process, live_bytes),

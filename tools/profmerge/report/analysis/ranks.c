@@ -17,8 +17,11 @@ static int compare_processes(const void *left, const void *right) {
 static uint64_t time_in_mpi(const Profile *profile, const Process *process) {
     if (!process->mpi_ns)
         return 0;
-    uint64_t sampled_ns = (uint64_t)fmin(
-        share_of(process->samples, profile->totals[MEASURE_SAMPLES]) * (double)profile->totals[MEASURE_CPU_NS], 1e19);
+    uint64_t sampled_ns = process->sampled_ns;
+    if (!sampled_ns) /* an older profile, in which all samples are about equally long */
+        sampled_ns = (uint64_t)fmin(share_of(process->samples, profile->totals[MEASURE_SAMPLES]) *
+                                        (double)profile->totals[MEASURE_CPU_NS],
+                                    1e19);
     return subtract_u64(process_cpu_ns(process), subtract_u64(sampled_ns, process->mpi_ns));
 }
 

@@ -56,8 +56,12 @@ static MeasureSet common_columns(const Comparison *comparison) {
     return has_total ? columns : columns & ~MEASURE_BIT(MEASURE_TOTAL_NS);
 }
 
+/* Most samples may be shorter than a tick, but those of system time are not. So each is taken to be at least a tick. */
 static double sample_ns_of(const Profile *profile) {
-    return share_of(profile->totals[MEASURE_CPU_NS], profile->totals[MEASURE_SAMPLES]);
+    double length = share_of(profile->totals[MEASURE_CPU_NS], profile->totals[MEASURE_SAMPLES]);
+    for (size_t i = 0; length > 0 && i < profile->process_count; i++)
+        length = fmax(length, (double)profile->processes[i].tick_ns);
+    return length;
 }
 
 static double reading_ns_of(const Profile *profile) {
