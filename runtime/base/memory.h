@@ -13,8 +13,8 @@ void memory_unmap(void *pages, size_t size);
 void *memory_take(size_t size);
 
 /* An array of which only the parts in use take memory. Elements never move. Start it zeroed. */
-#define SPARSE_PART_BITS 8
-#define SPARSE_LIMIT (UINT32_C(1) << 20)
+#define SPARSE_PART_BITS 11
+#define SPARSE_LIMIT (UINT32_C(1) << 24)
 typedef struct {
     char *parts[SPARSE_LIMIT >> SPARSE_PART_BITS];
 } SparseArray;
