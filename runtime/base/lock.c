@@ -1,4 +1,4 @@
-/* The runtime's two locks, on futexes. */
+/* The runtime's locks, on futexes. */
 #include "base/lock.h"
 
 #include <linux/futex.h>
@@ -10,7 +10,7 @@ typedef struct {
     uint32_t state;
 } Mutex;
 
-static Mutex tables, registration;
+static Mutex tables, registration, mappings;
 
 static void mutex_lock(Mutex *mutex) {
     uint32_t expected = FREE;
@@ -25,15 +25,23 @@ static void mutex_unlock(Mutex *mutex) {
         SYS(SYS_futex, &mutex->state, FUTEX_WAKE_PRIVATE, 1);
 }
 
-SignalMask lock_tables(void) {
+static SignalMask lock_without_signals(Mutex *mutex) {
     SignalMask mask = change_signal_mask(SIG_BLOCK, ALL_SIGNALS);
-    mutex_lock(&tables);
+    mutex_lock(mutex);
     return mask;
 }
 
-void unlock_tables(SignalMask mask) {
-    mutex_unlock(&tables);
+static void unlock_and_restore_signals(Mutex *mutex, SignalMask mask) {
+    mutex_unlock(mutex);
     change_signal_mask(SIG_SETMASK, mask);
+}
+
+SignalMask lock_tables(void) {
+    return lock_without_signals(&tables);
+}
+
+void unlock_tables(SignalMask mask) {
+    unlock_and_restore_signals(&tables, mask);
 }
 
 void lock_registration(void) {
@@ -44,7 +52,16 @@ void unlock_registration(void) {
     mutex_unlock(&registration);
 }
 
+SignalMask lock_mappings(void) {
+    return lock_without_signals(&mappings);
+}
+
+void unlock_mappings(SignalMask mask) {
+    unlock_and_restore_signals(&mappings, mask);
+}
+
 void lock_reset_in_child(void) {
+    mappings.state = FREE;
     registration.state = FREE;
     tables.state = FREE;
 }

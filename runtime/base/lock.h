@@ -1,4 +1,4 @@
-/* The runtime's two locks. The *tables' lock* guards all of its shared data.
+/* The runtime's locks. The *tables' lock* guards all of its shared data.
  *
  * It is held with every signal blocked, so a signal handler can take it too without a deadlock. Its holder calls
  * nothing that could wait for the program.
@@ -18,6 +18,10 @@ void unlock_tables(SignalMask mask);
 /* Lets one image register at a time. Take it before the tables' lock, and never in a signal handler. */
 void lock_registration(void);
 void unlock_registration(void);
+
+/* Guards the runtime's own mappings. It blocks every signal too, and no other lock is taken while it is held. */
+SignalMask lock_mappings(void);
+void unlock_mappings(SignalMask mask);
 
 void lock_reset_in_child(void);
 

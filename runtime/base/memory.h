@@ -1,5 +1,5 @@
 /* The runtime's private memory. It comes zeroed from the kernel, never from the program's allocator.
- * Each function returns null when there is none. */
+ * Each function returns null when there is none. None of it is locked by mlockall. */
 #ifndef LINEPROF_RUNTIME_MEMORY_H
 #define LINEPROF_RUNTIME_MEMORY_H
 
@@ -7,7 +7,17 @@
 
 /* Whole pages, which cost nothing until they are touched. Safe anywhere. */
 void *memory_map(size_t size);
+
+/* The same, but the pages are zero again in a forked child. */
+void *memory_map_wiped_at_fork(size_t size);
+
+/* Gives the memory back. Only a large piece gives its addresses back too, so keep a small piece that will be needed
+ * again. Safe anywhere. */
 void memory_unmap(void *pages, size_t size);
+
+/* A shared, writable mapping of the start of a descriptor, which MCL_FUTURE does not lock. It is for those that the
+ * kernel leaves out of MCL_CURRENT by itself, such as a perf event's. Release it with munmap. Safe anywhere. */
+void *memory_map_descriptor(long fd, size_t size);
 
 /* A piece that is never freed, aligned to a cache line. Hold the tables' lock. */
 void *memory_take(size_t size);
@@ -27,7 +37,5 @@ ALWAYS_INLINE void *sparse_find(const SparseArray *array, uint32_t index, size_t
 
 /* Hold the tables' lock. */
 void *sparse_make(SparseArray *array, uint32_t index, size_t element_size);
-
-void memory_reset_in_child(void);
 
 #endif

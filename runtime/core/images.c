@@ -144,7 +144,7 @@ void images_add(struct lineprof_image *compiled, bool keeps_binary) {
             continue;
         unit->runtime_data = known;
         unit->slot = known->slot;
-        PUBLISH(unit->tls_offset, thread_slabs_offset());
+        PUBLISH(unit->tls_offset, thread_slabs_offset(known->slot));
     }
     unlock_tables(mask);
 }

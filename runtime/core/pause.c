@@ -27,7 +27,7 @@ static bool has_record(Unit *unit) {
 }
 
 static const struct lineprof_slab *recorded_slab(const Thread *thread, const Unit *unit) {
-    const struct lineprof_slab *slab = thread->slabs[unit->slot];
+    const struct lineprof_slab *slab = thread_slab(thread, unit->slot);
     return slab && slab_is_recorded(slab) ? slab : NULL;
 }
 

@@ -13,8 +13,14 @@
 
 #define CALLS_BETWEEN_RETRIES 100000 /* when memory has run out, every instrumented call would ask again */
 
+/* Compiled code reads a thread's table of slabs at any slot that has been given out, with no check of its length (see
+ * abi.h). One table for all possible units would take 512 KiB of address space in each thread. So there are several of
+ * rising length. A unit uses the shortest that has its slot, and a thread gets a table only when it first runs such a
+ * unit. Until then it reads `no_slabs`. */
+static const uint32_t table_lengths[SLAB_TABLE_COUNT] = {128, 1024, 8192, MAX_UNITS};
 static struct lineprof_slab *no_slabs[MAX_UNITS];
-static _Thread_local struct lineprof_slab **own_slabs = no_slabs;
+static _Thread_local struct lineprof_slab **own_tables[SLAB_TABLE_COUNT] = {no_slabs, no_slabs, no_slabs, no_slabs};
+
 static _Thread_local Thread *self;
 static _Thread_local bool is_in_runtime;
 static _Thread_local uint32_t calls_until_retry;
@@ -36,8 +42,19 @@ Thread *threads_first(void) {
     return OBSERVE(threads);
 }
 
-int64_t thread_slabs_offset(void) {
-    return (int64_t)((uintptr_t)&own_slabs - arch_thread_pointer());
+static size_t table_of_slot(uint32_t slot) {
+    size_t table = 0;
+    while (slot >= table_lengths[table])
+        table++;
+    return table;
+}
+
+int64_t thread_slabs_offset(uint32_t slot) {
+    return (int64_t)((uintptr_t)&own_tables[table_of_slot(slot)] - arch_thread_pointer());
+}
+
+struct lineprof_slab *thread_slab(const Thread *thread, uint32_t slot) {
+    return thread->slab_tables[table_of_slot(slot)][slot];
 }
 
 static bool is_gone(const Thread *thread) {
@@ -80,19 +97,16 @@ static Thread *reuse_thread(void) {
 }
 
 static Thread *make_thread(void) {
-    Thread *thread = memory_map(sizeof *thread);
+    Thread *thread = memory_take(sizeof *thread);
     if (!thread)
         return NULL;
     thread->record = storage_begin(LINEPROF_RAW_THREAD, sizeof *thread->record);
     if (thread->record)
         storage_commit(&thread->record->record, sizeof thread->record->record);
-    else
-        thread->record = memory_take(sizeof *thread->record);
-    thread->saved_stack = memory_take(sizeof *thread->saved_stack);
-    if (!thread->record || !thread->saved_stack) {
-        memory_unmap(thread, sizeof *thread);
+    else if (!(thread->record = memory_take(sizeof *thread->record)))
         return NULL;
-    }
+    for (size_t i = 0; i < SLAB_TABLE_COUNT; i++)
+        thread->slab_tables[i] = no_slabs;
     thread->next = threads;
     PUBLISH(threads, thread);
     return thread;
@@ -108,7 +122,8 @@ static void become(Thread *thread) {
     PUBLISH(thread->record->tid, (uint32_t)thread->tid);
     storage_header->threads++;
     self = thread;
-    own_slabs = thread->slabs;
+    for (size_t i = 0; i < SLAB_TABLE_COUNT; i++)
+        own_tables[i] = thread->slab_tables[i];
 }
 
 Thread *thread_reserve(void) {
@@ -168,19 +183,30 @@ Thread *thread_meet(void) {
     return self;
 }
 
+static bool add_own_slab(const Unit *unit) {
+    size_t table = table_of_slot(unit->slot);
+    if (own_tables[table] == no_slabs) {
+        struct lineprof_slab **slabs = memory_take(table_lengths[table] * sizeof *slabs);
+        if (!slabs)
+            return false;
+        own_tables[table] = self->slab_tables[table] = slabs;
+    }
+    own_tables[table][unit->slot] = unit_make_slab(unit, &self->record->stack);
+    return own_tables[table][unit->slot] != NULL;
+}
+
 struct lineprof_slab *thread_bind(struct lineprof_unit *compiled) {
     const Unit *unit = compiled->runtime_data;
     Thread *thread = unit ? thread_meet() : NULL;
     if (!thread)
         return NULL;
-    struct lineprof_slab **slab = &thread->slabs[unit->slot];
-    if (!*slab && may_try()) {
+    if (!thread_slab(thread, unit->slot) && may_try()) {
         SignalMask mask = lock_tables();
-        if (!*slab && !(*slab = unit_make_slab(unit, &thread->record->stack)))
+        if (!thread_slab(thread, unit->slot) && !add_own_slab(unit))
             note_shortage();
         unlock_tables(mask);
     }
-    return *slab;
+    return thread_slab(thread, unit->slot);
 }
 
 void threads_start(void (*met)(Thread *thread), void (*exiting)(void *thread)) {
@@ -218,7 +244,7 @@ static void copy_stack(struct lineprof_stack *to, const struct lineprof_stack *f
 
 void thread_save_stack(void) {
     if (self)
-        copy_stack(self->saved_stack, &self->record->stack);
+        copy_stack(&self->saved_stack, &self->record->stack);
 }
 
 void threads_restart_in_child(void) {
@@ -230,7 +256,7 @@ void threads_restart_in_child(void) {
             list_as_finished(thread);
     }
     if (self) {
-        copy_stack(&self->record->stack, self->saved_stack);
+        copy_stack(&self->record->stack, &self->saved_stack);
         self->is_finished = false;
         become(self);
     }

@@ -7,6 +7,8 @@
 
 #include <sys/types.h>
 
+#define SLAB_TABLE_COUNT 4
+
 /* A Thread is never freed. Once its thread is gone, a new thread takes it over and adds to its counts. It is not
  * enough that the thread has *finished*, which means that our thread-local destructor has run: later destructors can
  * still run instrumented code. */
@@ -23,8 +25,8 @@ typedef struct Thread {
     void *argument;
     SignalMask mask_meaning;
 
-    struct lineprof_stack *saved_stack; /* for a forked child */
-    struct lineprof_slab *slabs[MAX_UNITS];
+    struct lineprof_slab **slab_tables[SLAB_TABLE_COUNT]; /* see thread_slab */
+    struct lineprof_stack saved_stack;                    /* for a forked child */
 } Thread;
 
 /* Each thread calls `met` from every thread_meet until it has finished, and `exiting`, with its Thread, as it ends. */
@@ -48,9 +50,12 @@ Thread *thread_known(void);
 /* Whether the calling thread is inside a call that the runtime made to libc. */
 bool thread_is_in_runtime(void);
 
-/* lineprof_runtime.bind, and the value for lineprof_unit.tls_offset. */
+/* lineprof_runtime.bind, and the value of lineprof_unit.tls_offset for the unit in a slot. */
 struct lineprof_slab *thread_bind(struct lineprof_unit *compiled);
-int64_t thread_slabs_offset(void);
+int64_t thread_slabs_offset(uint32_t slot);
+
+/* A thread's slab for the unit in a slot, or null if it has not run that unit. */
+struct lineprof_slab *thread_slab(const Thread *thread, uint32_t slot);
 
 /* The start of the list of all Threads, finished ones included. */
 Thread *threads_first(void);

@@ -4,17 +4,10 @@
 #include "base/lock.h"
 #include "base/memory.h"
 
-#include <sys/mman.h>
-
 static BlockLeaf *map_leaf(const BlockMap *map) {
     unsigned shift = map->is_compact ? BLOCK_MAP_COMPACT_SHIFT : BLOCK_MAP_EXACT_SHIFT;
     size_t size = sizeof(BlockLeaf) + (sizeof(uint32_t) << (BLOCK_MAP_LEAF_SHIFT - shift));
-    BlockLeaf *leaf = memory_map(size);
-    if (leaf && SYS(SYS_madvise, leaf, size, MADV_WIPEONFORK) < 0) {
-        memory_unmap(leaf, size);
-        return NULL;
-    }
-    return leaf;
+    return memory_map_wiped_at_fork(size);
 }
 
 static void make_leaf(BlockMap *map, uintptr_t address) {

@@ -3,7 +3,6 @@
 
 #include "base/hooks.h"
 #include "base/lock.h"
-#include "base/memory.h"
 #include "core/contexts.h"
 #include "core/fork_check.h"
 #include "core/images.h"
@@ -11,6 +10,7 @@
 #include "core/threads.h"
 #include "heap/heap.h"
 #include "lifecycle/ending.h"
+#include "lifecycle/memory_locks.h"
 #include "signals/signals.h"
 #include "store/process.h"
 #include "store/storage.h"
@@ -29,7 +29,6 @@ static _Thread_local SignalMask mask_before_fork;
 static void settle_child(void) {
     wiped_page.is_settled = true;
     lock_reset_in_child();
-    memory_reset_in_child();
     process_restart_in_child();
     threads_restart_in_child();
     images_restart_in_child();
@@ -127,6 +126,8 @@ static long hooked_syscall(long number, long a, long b, long c, long d, long e, 
         return result;
     if (number == SYS_exit_group)
         ending_note_exit((int)a);
+    if (number == SYS_mlockall)
+        return memory_locks_lock_all((int)a);
     if (!returns_like_fork(number, a, b))
         return real_syscall(number, a, b, c, d, e, f);
     before_fork();
@@ -136,9 +137,9 @@ static long hooked_syscall(long number, long a, long b, long c, long d, long e, 
 void fork_start(void) {
     fork_check_start(settle_on_entry);
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    HOOK_LIBC(syscall);
     if (!storage_has_file())
         return;
     HOOK_LIBC(_Fork);
     HOOK_LIBC(clone);
-    HOOK_LIBC(syscall);
 }

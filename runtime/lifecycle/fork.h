@@ -5,7 +5,8 @@
 #ifndef LINEPROF_RUNTIME_FORK_H
 #define LINEPROF_RUNTIME_FORK_H
 
-/* Starts following forks. It queues the hooks only if the process has a file that a child could spoil. */
+/* Starts following forks. It queues the hooks only if the process has a file that a child could spoil, except that of
+ * `syscall`, which also sees mlockall. */
 void fork_start(void);
 
 #endif

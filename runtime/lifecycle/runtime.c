@@ -15,6 +15,7 @@
 #include "heap/levels.h"
 #include "lifecycle/ending.h"
 #include "lifecycle/fork.h"
+#include "lifecycle/memory_locks.h"
 #include "lifecycle/privileges.h"
 #include "lifecycle/thread_life.h"
 #include "signals/signals.h"
@@ -76,6 +77,7 @@ static void start_process(const struct lineprof_image *first) {
     unlock_tables(mask);
     thread_life_start();
     fork_start();
+    memory_locks_start();
     if (storage_has_file()) {
         ending_start();
         privileges_start();

@@ -1,6 +1,8 @@
 /* The process's raw file. */
 #include "store/storage.h"
 
+#include "base/lock.h"
+#include "base/mappings.h"
 #include "base/memory.h"
 #include "base/notice.h"
 #include "base/text.h"
@@ -16,8 +18,8 @@
 #define RECORD_ALIGNMENT ARCH_CACHE_LINE_BYTES
 #define HEADER_BYTES round_up(sizeof(struct lineprof_raw_header), RECORD_ALIGNMENT)
 #define MIN_CHUNK_BYTES ((size_t)64 * 1024)
-#define MAX_SPARE_BYTES ((size_t)8 * 1024 * 1024)
-#define MAX_CHUNKS 4096
+#define LARGE_CHUNK_BYTES ((size_t)8 * 1024 * 1024)
+#define MAX_CHUNKS 1024
 #define RETRY_NS (NS_PER_SECOND / 10)
 #define FIRST_TABLE_BYTES 1024
 #define LARGEST_TABLE_BYTES 16384
@@ -61,7 +63,9 @@ void storage_note_loss(enum lineprof_raw_loss loss) {
 }
 
 static long map_file(long fd, uint64_t start, uint64_t end) {
-    long memory = SYS(SYS_mmap, NULL, end - start, PROT_READ | PROT_WRITE, MAP_SHARED, fd, start);
+    SignalMask mask = lock_mappings();
+    long memory = mappings_add(end - start, MAP_SHARED, fd, start);
+    unlock_mappings(mask);
     if (memory >= 0) /* reading ahead would fill pages that may never be used */
         SYS(SYS_madvise, memory, end - start, MADV_RANDOM);
     return memory;
@@ -166,12 +170,23 @@ static long reopen_file(void) {
     return fd;
 }
 
+/* Each chunk is a mapping, and a process may have only so many. So chunks grow with the file: by a quarter at first,
+ * and by a sixteenth once the unused part would be large. A file of 1 GiB has about 60. */
+static size_t spare_bytes(void) {
+    if (used / 16 > LARGE_CHUNK_BYTES)
+        return used / 16;
+    if (used / 4 > LARGE_CHUNK_BYTES)
+        return LARGE_CHUNK_BYTES;
+    return used / 4 > MIN_CHUNK_BYTES ? used / 4 : MIN_CHUNK_BYTES;
+}
+
 static long grow(size_t size) {
     long fd = reopen_file();
     if (fd < 0)
         return fd;
-    size_t spare = used / 4 < MAX_SPARE_BYTES ? used / 4 : MAX_SPARE_BYTES;
-    long error = add_chunk(fd, size + (spare > MIN_CHUNK_BYTES ? spare : MIN_CHUNK_BYTES));
+    long error = -ENOSPC;
+    for (size_t spare = spare_bytes(); error && spare >= MIN_CHUNK_BYTES; spare /= 2)
+        error = add_chunk(fd, size + spare);
     if (error)
         error = add_chunk(fd, size);
     SYS(SYS_close, fd);
