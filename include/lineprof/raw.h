@@ -69,6 +69,7 @@ enum lineprof_raw_loss {
     LINEPROF_LOST_IMAGE = 64,
     LINEPROF_LOST_DEPTH = 128,
     LINEPROF_LOST_MEMORY = 256,
+    LINEPROF_LOST_CLONE = 4096,
 };
 
 /* Null for a bit that this version does not know. */
@@ -92,6 +93,9 @@ static inline const char *lineprof_raw_loss_text(uint32_t loss) {
         return "a stack was over 2,047 calls deep, so its deepest callers are missing from totals";
     case LINEPROF_LOST_MEMORY:
         return "the runtime ran out of memory, so some counts are too low";
+    case LINEPROF_LOST_CLONE:
+        return "a child of clone(CLONE_VM) shared its parent's counters, so counts may be too low and callers wrong, "
+               "and its time is missing";
     default:
         return NULL;
     }

@@ -26,6 +26,7 @@ static _Thread_local bool is_in_runtime;
 static _Thread_local uint32_t calls_until_retry;
 
 static Thread *threads, *finished;
+static Thread *suspect; /* the last that look_for_silent_exit checked */
 static pthread_key_t exit_key;
 static bool has_exit_key;
 static void (*on_meeting)(Thread *thread);
@@ -75,7 +76,6 @@ static void retire(Thread *thread) {
 /* If a thread first enters the runtime after its thread-local destructors have run, we are never told that it has
  * finished. So each call checks whether one more thread of the list still exists. */
 static void look_for_silent_exit(void) {
-    static Thread *suspect;
     suspect = suspect && suspect->next ? suspect->next : threads;
     if (suspect && suspect->tid && !suspect->is_finished && is_gone(suspect))
         retire(suspect);
@@ -247,8 +247,42 @@ void thread_save_stack(void) {
         copy_stack(&self->saved_stack, &self->record->stack);
 }
 
+void thread_note_fiber_switch(void) {
+    if (self)
+        self->has_run_fibers = true;
+}
+
+/* A child has only the thread that forked, and forgets the other Threads. But a fiber that another thread has left
+ * suspended holds pointers to that thread's slabs, and would count in them if the child resumed it. */
+static bool child_forgets_others(void) {
+    bool has_others = false;
+    for (const Thread *thread = threads; thread; thread = thread->next) {
+        if (thread != self && thread->has_run_fibers)
+            return false;
+        has_others |= thread != self;
+    }
+    return has_others;
+}
+
+static bool is_not_of_other_thread(const struct lineprof_raw_record *record) {
+    if (record->kind == LINEPROF_RAW_THREAD)
+        return self && record == &self->record->record;
+    if (record->kind == LINEPROF_RAW_SLAB)
+        return self && ((const struct lineprof_raw_slab *)record)->addresses[0] == (uintptr_t)&self->record->stack;
+    return true;
+}
+
+RecordFilter threads_needs_of_child(void) {
+    return child_forgets_others() ? is_not_of_other_thread : NULL;
+}
+
 void threads_restart_in_child(void) {
-    finished = NULL;
+    finished = suspect = NULL;
+    if (child_forgets_others()) {
+        threads = self;
+        if (self)
+            self->next = NULL;
+    }
     for (Thread *thread = threads; thread; thread = thread->next) {
         thread->heap = NULL;
         thread->tid = 0;

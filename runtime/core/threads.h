@@ -4,6 +4,7 @@
 
 #include "base/system.h"
 #include "core/units.h"
+#include "store/storage.h"
 
 #include <sys/types.h>
 
@@ -17,6 +18,7 @@ typedef struct Thread {
     struct Thread *next_finished;
     pid_t tid; /* 0 until a new thread starts, or if it is known to be gone */
     bool is_finished;
+    bool has_run_fibers;
     struct lineprof_raw_thread *record; /* in private memory if the file had no room */
     struct HeapThread *heap;
     char *signal_stack; /* null until a thread that had this Thread was sampled */
@@ -62,6 +64,12 @@ Thread *threads_first(void);
 
 /* Whether a thread other than the caller is on a core or waiting for one. */
 bool threads_others_are_running(void);
+
+/* Notes that the calling thread is about to switch from one fiber to another. */
+void thread_note_fiber_switch(void);
+
+/* Which records a forked child needs. Call it in the child. Null means all of them. */
+RecordFilter threads_needs_of_child(void);
 
 /* A fork keeps the calling thread's shadow stack. Save it before the fork, and restart once the child has its own
  * file. */

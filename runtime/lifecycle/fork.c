@@ -19,6 +19,7 @@
 #include <linux/sched.h>
 #include <pthread.h>
 #include <signal.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 static _Thread_local bool is_forking;
@@ -29,7 +30,7 @@ static _Thread_local SignalMask mask_before_fork;
 static void settle_child(void) {
     wiped_page.is_settled = true;
     lock_reset_in_child();
-    process_restart_in_child();
+    process_restart_in_child(threads_needs_of_child());
     threads_restart_in_child();
     images_restart_in_child();
     contexts_restart_in_child();
@@ -95,10 +96,20 @@ static int start_clone(void *data) {
     return status;
 }
 
+/* Whether a child will run beside its parent in the same memory, without being a thread that has variables of its
+ * own. Compiled code finds its counters through those variables, so it cannot tell the two apart. */
+static bool shares_counters(int flags) {
+    return flags & CLONE_VM && !(flags & CLONE_VFORK) && !(flags & CLONE_THREAD && flags & CLONE_SETTLS);
+}
+
 static int (*real_clone)(int (*)(void *), void *, int, void *, ...);
 
 static int hooked_clone(int (*function)(void *), void *stack, int flags, void *argument, pid_t *parent_tid, void *tls,
                         pid_t *child_tid) {
+    if (function && shares_counters(flags)) {
+        fork_catch_up();
+        storage_note_loss(LINEPROF_LOST_CLONE);
+    }
     if (flags & (CLONE_VM | CLONE_SETTLS) || !function)
         return real_clone(function, stack, flags, argument, parent_tid, tls, child_tid);
     CloneStart start = {function, argument};
@@ -134,6 +145,22 @@ static long hooked_syscall(long number, long a, long b, long c, long d, long e, 
     return after_fork_returned(real_syscall(number, a, b, c, d, e, f));
 }
 
+/* A child must keep the slabs of a thread that has run fibers, since it may resume one of those. */
+
+static int (*real_setcontext)(const ucontext_t *);
+
+static int hooked_setcontext(const ucontext_t *next) {
+    thread_note_fiber_switch();
+    return real_setcontext(next);
+}
+
+static int (*real_swapcontext)(ucontext_t *, const ucontext_t *);
+
+static int hooked_swapcontext(ucontext_t *present, const ucontext_t *next) {
+    thread_note_fiber_switch();
+    return real_swapcontext(present, next);
+}
+
 void fork_start(void) {
     fork_check_start(settle_on_entry);
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
@@ -142,4 +169,6 @@ void fork_start(void) {
         return;
     HOOK_LIBC(_Fork);
     HOOK_LIBC(clone);
+    HOOK_LIBC(setcontext);
+    HOOK_LIBC(swapcontext);
 }

@@ -184,10 +184,10 @@ void process_start(size_t room) {
     }
 }
 
-void process_restart_in_child(void) {
+void process_restart_in_child(RecordFilter needs) {
     uint32_t parent_pid = identity.pid;
     identify_process();
     identity.parent_pid = parent_pid; /* which may have exited by now */
     identity.flags = LINEPROF_RAW_FORKED;
-    storage_replace_in_child(&identity);
+    storage_replace_in_child(&identity, needs);
 }

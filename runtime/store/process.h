@@ -2,11 +2,11 @@
 #ifndef LINEPROF_RUNTIME_PROCESS_H
 #define LINEPROF_RUNTIME_PROCESS_H
 
-#include "base/system.h"
+#include "store/storage.h"
 
 /* Creates the raw file, with `room` bytes to spare, unless recording is off. Hold the tables' lock. */
 void process_start(size_t room);
-void process_restart_in_child(void);
+void process_restart_in_child(RecordFilter needs);
 
 /* False in a child of vfork, which shares this memory but is another process. */
 bool process_is_self(void);

@@ -3,7 +3,6 @@
 
 #include "base/lock.h"
 #include "base/mappings.h"
-#include "base/memory.h"
 #include "base/notice.h"
 #include "base/text.h"
 #include "store/folder.h"
@@ -19,7 +18,8 @@
 #define HEADER_BYTES round_up(sizeof(struct lineprof_raw_header), RECORD_ALIGNMENT)
 #define MIN_CHUNK_BYTES ((size_t)64 * 1024)
 #define LARGE_CHUNK_BYTES ((size_t)8 * 1024 * 1024)
-#define MAX_CHUNKS 1024
+#define CHILD_ROOM_BYTES ((size_t)32 * 1024) /* so that the file of a child that does little need not grow */
+#define MAX_CHUNKS 4096
 #define RETRY_NS (NS_PER_SECOND / 10)
 #define FIRST_TABLE_BYTES 1024
 #define LARGEST_TABLE_BYTES 16384
@@ -33,6 +33,7 @@ _Static_assert(RECORD_ALIGNMENT >= sizeof(Record), "any gap at the end of a chun
 typedef struct {
     char *memory;
     uint64_t start, end;
+    bool has_inherited; /* whether a forked child needs to look through it */
 } Chunk;
 
 static struct lineprof_raw_header private_header;
@@ -62,13 +63,18 @@ void storage_note_loss(enum lineprof_raw_loss loss) {
         __atomic_fetch_or(&storage_header->losses, loss, __ATOMIC_RELAXED);
 }
 
+/* Takes and returns the result of mapping the file. Reading ahead would fill pages that may never be used. */
+static long read_no_further(long memory, size_t size) {
+    if (memory >= 0)
+        SYS(SYS_madvise, memory, size, MADV_RANDOM);
+    return memory;
+}
+
 static long map_file(long fd, uint64_t start, uint64_t end) {
     SignalMask mask = lock_mappings();
     long memory = mappings_add(end - start, MAP_SHARED, fd, start);
     unlock_mappings(mask);
-    if (memory >= 0) /* reading ahead would fill pages that may never be used */
-        SYS(SYS_madvise, memory, end - start, MADV_RANDOM);
-    return memory;
+    return read_no_further(memory, end - start);
 }
 
 /* Creates the file under a temporary name, and takes the lock that shows that the process is running. */
@@ -130,7 +136,7 @@ static long add_chunk(long fd, size_t size) {
         return memory;
     if (chunk_count && used < start)
         storage_commit(storage_begin(LINEPROF_RAW_PADDING, start - used), sizeof(Record));
-    chunks[chunk_count] = (Chunk){(char *)memory, start, end};
+    chunks[chunk_count] = (Chunk){.memory = (char *)memory, .start = start, .end = end};
     PUBLISH(chunk_count, chunk_count + 1);
     return 0;
 }
@@ -171,7 +177,7 @@ static long reopen_file(void) {
 }
 
 /* Each chunk is a mapping, and a process may have only so many. So chunks grow with the file: by a quarter at first,
- * and by a sixteenth once the unused part would be large. A file of 1 GiB has about 60. */
+ * and by a sixteenth once the unused part would be large. A file of 1 GiB has about 70. */
 static size_t spare_bytes(void) {
     if (used / 16 > LARGE_CHUNK_BYTES)
         return used / 16;
@@ -225,7 +231,12 @@ void *storage_begin(enum lineprof_raw_kind kind, size_t size) {
     return record;
 }
 
+static bool is_inherited(const Record *record) {
+    return lineprof_raw_kind_facts(record->kind).at_fork == LINEPROF_RAW_INHERITED;
+}
+
 uint32_t storage_commit(Record *record, size_t sealed_size) {
+    chunks[chunk_count - 1].has_inherited |= is_inherited(record);
     record->sealed = (uint32_t)(sealed_size - sizeof *record);
     record->check = lineprof_raw_record_check(record);
     PUBLISH(used, used + record->size);
@@ -249,10 +260,31 @@ void *storage_append(TableWriter *writer, enum lineprof_raw_kind kind, const voi
     return copy;
 }
 
-/* A forked child. */
+/* A forked child.
+ *
+ * Compiled code holds pointers to the records that the child keeps, so they must stay at their addresses. They need not
+ * stay at their offsets. The child's file is made of just the pages that hold such records, one after another, and
+ * each run of those pages is mapped where it was in the parent. */
 
-static bool is_inherited(const Record *record) {
-    return lineprof_raw_kind_facts(record->kind).at_fork == LINEPROF_RAW_INHERITED;
+/* Neighbouring records of one chunk, of which the child keeps at least the first and the last. The pages that they
+ * touch become a chunk of the child's. */
+typedef struct {
+    char *start, *end;
+} Run;
+
+static Run runs[MAX_CHUNKS];
+static size_t run_count;
+
+static char *run_pages(const Run *run) {
+    return (char *)round_down_to_page((uintptr_t)run->start);
+}
+
+static size_t run_bytes(const Run *run) {
+    return round_up_to_page((size_t)(run->end - run_pages(run)));
+}
+
+static size_t chunk_bytes(const Chunk *chunk) {
+    return chunk->end - chunk->start;
 }
 
 static char *records_start(const Chunk *chunk) {
@@ -263,106 +295,163 @@ static char *records_end(const Chunk *chunk) {
     return chunk->memory + ((used < chunk->end ? used : chunk->end) - chunk->start);
 }
 
-/* The end of the run of records from `first` on that a child does not inherit. */
-static char *skip_dropped(const Chunk *chunk, char *first) {
-    while (first < records_end(chunk) && !is_inherited((Record *)first))
-        first += ((Record *)first)->size;
-    return first;
+static bool is_kept(const Record *record, RecordFilter needs) {
+    return is_inherited(record) && (!needs || needs(record));
 }
 
-/* Reserves disk space for a chunk in the child's file. Long stretches of dropped records are left as holes. */
-static long reserve_inherited(const Chunk *chunk, long fd) {
-    uint64_t start = chunk->start;
-    for (char *next = records_start(chunk); next < records_end(chunk);) {
-        char *kept = skip_dropped(chunk, next);
-        if ((size_t)(kept - next) > MIN_CHUNK_BYTES) {
-            long error = file_reserve(fd, start, chunk->start + round_up_to_page(next - chunk->memory + 1) - start);
-            if (error)
-                return error;
-            start = chunk->start + round_down_to_page(kept - 1 - chunk->memory);
+/* Whether to leave out `gap` bytes of a chunk, at the price of one more run. Once there are many runs, only a long gap
+ * is worth that. The last quarter of the chunks is kept for the child's file to grow by. */
+static bool leaves_out(const Chunk *chunk, size_t gap) {
+    size_t foreseen = run_count + (size_t)(chunks + chunk_count - chunk);
+    return foreseen < MAX_CHUNKS / 2 || (foreseen < MAX_CHUNKS / 4 * 3 && gap >= used / (MAX_CHUNKS / 4));
+}
+
+static void add_runs(const Chunk *chunk, RecordFilter needs) {
+    Run *run = NULL;
+    for (char *next = records_start(chunk); next < records_end(chunk); next += ((Record *)next)->size) {
+        if (!is_kept((Record *)next, needs))
+            continue;
+        ptrdiff_t gap = run ? next - (run_pages(run) + run_bytes(run)) : 0;
+        if (!run || (gap >= (ptrdiff_t)arch_page_bytes() && leaves_out(chunk, (size_t)gap))) {
+            run = &runs[run_count++];
+            run->start = next;
         }
-        next = kept > next ? kept : next + ((Record *)next)->size;
+        run->end = next + ((Record *)next)->size;
     }
-    return file_reserve(fd, start, chunk->end - start);
 }
 
-/* Copies the records that the child keeps, and turns the rest into padding. The parent is still writing to the old
- * chunk, but only sealed bytes are read, and those never change. */
-static void copy_inherited(const Chunk *chunk, char *target) {
-    for (char *next = records_start(chunk); next < records_end(chunk);) {
-        Record *copy = (Record *)(target + (next - chunk->memory));
-        char *kept = skip_dropped(chunk, next);
-        if (kept > next) {
-            *copy = (Record){.kind = LINEPROF_RAW_PADDING, .size = (uint64_t)(kept - next)};
-            copy->check = lineprof_raw_record_check(copy);
-        } else {
-            memcpy(copy, next, sizeof *copy + ((Record *)next)->sealed);
+/* Returns the size of all the runs. */
+static size_t choose_runs(RecordFilter needs) {
+    run_count = 0;
+    for (const Chunk *chunk = chunks; chunk < chunks + chunk_count; chunk++)
+        if (chunk->has_inherited)
+            add_runs(chunk, needs);
+    size_t size = 0;
+    for (const Run *run = runs; run < runs + run_count; run++)
+        size += run_bytes(run);
+    return size;
+}
+
+static void pad(char *start, const char *end) {
+    if (start == end)
+        return;
+    Record *padding = (Record *)start;
+    *padding = (Record){.kind = LINEPROF_RAW_PADDING, .size = (uint64_t)(end - start)};
+    padding->check = lineprof_raw_record_check(padding);
+}
+
+/* Copies the records that the child keeps, and pads the rest of the run's pages. The parent is still writing to its
+ * file, but only sealed bytes are read, and those never change. */
+static void copy_run(const Run *run, RecordFilter needs, char *target) {
+    char *gap = target + (run == runs ? HEADER_BYTES : 0);
+    for (char *next = run->start; next < run->end; next += ((Record *)next)->size) {
+        const Record *record = (Record *)next;
+        if (!is_kept(record, needs))
+            continue;
+        char *copy = target + (next - run_pages(run));
+        pad(gap, copy);
+        memcpy(copy, record, sizeof *record + record->sealed);
+        record_counts[record->kind]++;
+        gap = copy + record->size;
+    }
+    pad(gap, target + run_bytes(run));
+}
+
+static long map_private(char *address, size_t size, int flags, long fd, uint64_t offset) {
+    return SYS(SYS_mmap, address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE | flags, fd, offset);
+}
+
+/* Makes every chunk a private view of the parent's file. It can then be read as before, and what the child writes to
+ * it reaches no file. */
+static bool view_privately(void) {
+    long fd = reopen_file();
+    if (fd < 0)
+        return false;
+    bool is_done = true;
+    for (const Chunk *chunk = chunks; chunk < chunks + chunk_count; chunk++)
+        is_done &= map_private(chunk->memory, chunk_bytes(chunk), MAP_FIXED, fd, chunk->start) >= 0;
+    SYS(SYS_close, fd);
+    return is_done;
+}
+
+static bool blank(char *start, const char *end) {
+    return start == end || map_private(start, (size_t)(end - start), MAP_FIXED | MAP_ANONYMOUS, -1, 0) >= 0;
+}
+
+/* Puts fresh memory in place of the pages that are in no run. They must stay mapped, since an allocation that the fork
+ * interrupted may still write to them. */
+static bool blank_between_runs(void) {
+    const Run *run = runs;
+    for (const Chunk *chunk = chunks; chunk < chunks + chunk_count; chunk++) {
+        char *gap = chunk->memory, *end = chunk->memory + chunk_bytes(chunk);
+        for (; run < runs + run_count && run->start >= chunk->memory && run->start < end; run++) {
+            if (!blank(gap, run_pages(run)))
+                return false;
+            gap = run_pages(run) + run_bytes(run);
         }
-        record_counts[copy->kind]++;
-        next += copy->size;
+        if (!blank(gap, end))
+            return false;
+    }
+    return true;
+}
+
+/* Copies each run into `staging`, and moves the copy over the original. This uses up the mapping of `staging`. */
+static bool replace_runs(RecordFilter needs, char *staging, size_t size) {
+    char *target = staging;
+    for (const Run *run = runs; run < runs + run_count; run++) {
+        size_t bytes = run_bytes(run);
+        copy_run(run, needs, target);
+        if (SYS(SYS_mremap, target, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, run_pages(run)) < 0) {
+            SYS(SYS_munmap, target, staging + size - target);
+            return false;
+        }
+        target += bytes;
+    }
+    return true;
+}
+
+static void adopt_runs(void) {
+    used = 0;
+    for (chunk_count = 0; chunk_count < run_count; chunk_count++) {
+        const Run *run = &runs[chunk_count];
+        chunks[chunk_count] = (Chunk){run_pages(run), used, used + run_bytes(run), .has_inherited = true};
+        used += run_bytes(run);
     }
 }
 
-/* Maps a part of the child's file at the chunk's address. If `error` is set, or that fails, it puts private memory
- * there, so that the child stops writing to its parent's file. Returns the first error so far. */
-static long replace_chunk(const Chunk *chunk, long fd, long error) {
-    size_t size = chunk->end - chunk->start;
-    if (!error)
-        error = reserve_inherited(chunk, fd);
-    long mapped = error ? error : map_file(fd, chunk->start, chunk->end);
-    char *target = mapped < 0 ? memory_map(size) : (char *)mapped;
-    if (target) {
-        copy_inherited(chunk, target);
-        if (SYS(SYS_mremap, target, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, chunk->memory) >= 0)
-            return mapped < 0 ? mapped : 0;
-        memory_unmap(target, size);
-    }
-    /* With no address space to spare, a private view at least keeps the child out of the parent's figures. */
-    long parent_fd = reopen_file();
-    if (parent_fd >= 0) {
-        SYS(SYS_mmap, chunk->memory, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, parent_fd, chunk->start);
-        SYS(SYS_close, parent_fd);
-    }
-    return -ENOMEM;
+static long map_new_file(long fd, size_t size) {
+    long error = file_reserve(fd, 0, size);
+    return error ? error : read_no_further(SYS(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd), size);
 }
 
-/* Drops the last chunks while they hold nothing that the child keeps. The first chunk holds the command, so the loop
- * ends there at the latest. */
-static void drop_trailing_chunks(void) {
-    for (const Chunk *last = &chunks[chunk_count - 1]; skip_dropped(last, records_start(last)) == records_end(last);
-         last--) {
-        /* The addresses stay mapped, since an allocation that the fork interrupted may still write to them. */
-        if (SYS(SYS_mmap, last->memory, last->end - last->start, PROT_READ | PROT_WRITE,
-                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1) < 0)
-            return;
-        chunk_count--;
-        used = last->start;
+/* Moves the records that the child keeps to the file `fd`. If `error` is set, or that fails, it moves them to private
+ * memory, so that the child stops writing to its parent's file. Returns the first error so far. */
+static long move_records(RecordFilter needs, long fd, long error) {
+    size_t size = choose_runs(needs);
+    long mapped = error ? error : map_new_file(fd, size);
+    long staging = mapped < 0 ? map_private(NULL, size, MAP_ANONYMOUS, -1, 0) : mapped;
+    if (staging < 0 || !replace_runs(needs, (char *)staging, size) || (!needs && !blank_between_runs())) {
+        view_privately(); /* which takes no more address space */
+        return -ENOMEM;
     }
+    adopt_runs();
+    return mapped < 0 ? mapped : 0;
 }
 
-/* Gives back the space of the dropped records that end the file. */
-static void drop_trailing_records(void) {
-    drop_trailing_chunks();
-    const Chunk *last = &chunks[chunk_count - 1];
-    char *end = records_start(last);
-    for (char *kept; (kept = skip_dropped(last, end)) < records_end(last);)
-        end = kept + ((Record *)kept)->size;
-    used = last->start + (uint64_t)(end - last->memory);
-}
-
-void storage_replace_in_child(const struct lineprof_raw_header *header) {
+void storage_replace_in_child(const struct lineprof_raw_header *header, RecordFilter needs) {
     if (!storage_has_file())
         return;
     memset(record_counts, 0, sizeof record_counts);
     retry_at_ns = 0;
-    drop_trailing_records();
+    if (needs && !view_privately()) /* only a view keeps a record readable without a copy */
+        needs = NULL;
     Draft draft = {0};
     long draft_error = begin_file(&draft);
-    long error = draft_error;
-    for (size_t i = 0; i < chunk_count; i++)
-        error = replace_chunk(&chunks[i], draft.fd, error);
-    if (!error)
+    long error = move_records(needs, draft.fd, draft_error);
+    if (!error) {
         write_header(header);
+        add_chunk(draft.fd, CHILD_ROOM_BYTES);
+    }
     if (!draft_error)
         error = finish_file(&draft, header, error);
     if (error)

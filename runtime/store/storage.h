@@ -13,9 +13,15 @@ extern HIDDEN struct lineprof_raw_header *storage_header;
 /* Creates the file, with a copy of `header`, a command record, and room for `room` more bytes. */
 void storage_create(const struct lineprof_raw_header *header, const struct lineprof_raw_command *command, size_t room);
 
-/* Moves a forked child to a file of its own, mapped at the same addresses. LINEPROF_RAW_KINDS says which records it
- * keeps. Only their sealed bytes are copied, so counters start at zero and stacks are empty. */
-void storage_replace_in_child(const struct lineprof_raw_header *header);
+/* Says whether a forked child needs a record of a kind that it could inherit. It reads only sealed bytes. */
+typedef bool (*RecordFilter)(const struct lineprof_raw_record *record);
+
+/* Moves a forked child to a file of its own. The records that it keeps stay at their addresses. Only their sealed bytes
+ * are copied, so counters start at zero and stacks are empty.
+ *
+ * LINEPROF_RAW_KINDS says which records it can keep, and `needs`, unless it is null, narrows those down. A record that
+ * `needs` turns down takes no disk. It can still be read and written, but what is written to it is in no figure. */
+void storage_replace_in_child(const struct lineprof_raw_header *header, RecordFilter needs);
 
 /* These three need no lock. */
 bool storage_has_file(void);

@@ -280,8 +280,8 @@ char *proc_mapped_file(pid_t pid, const char *suffix) {
     char *path = NULL;
     char *rest = read_whole(path_of(pid, "maps"), &maps) ? maps.data : NULL;
     while (rest && !path) {
-        const char *name = strchr(strsep(&rest, "\n"), '/');
-        if (name && text_ends_with(name, suffix))
+        const char *line = strsep(&rest, "\n"), *name = strchr(line, '/');
+        if (name && text_ends_with(name, suffix) && text_starts_with(line + strcspn(line, " "), " rw-s"))
             path = unescape_path(name);
     }
     buffer_free(&maps);

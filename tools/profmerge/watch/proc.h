@@ -73,6 +73,7 @@ bool id_list_has(const IdList *list, pid_t id);
 char *proc_program(pid_t pid);
 char *proc_command(pid_t pid); /* quoted as for a shell */
 char *proc_variable(pid_t pid, const char *name);
+/* Only a file that the process writes to counts. A forked child can also have a private view of its parent's. */
 char *proc_mapped_file(pid_t pid, const char *suffix);
 
 #endif
