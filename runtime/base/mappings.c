@@ -36,32 +36,17 @@ bool mappings_are_born_locked(void) {
     return is_locked;
 }
 
-static long map_and_unlock(size_t size, int flags, long fd, uint64_t offset) {
-    long address = map(size, flags, fd, offset);
-    if (address >= 0)
-        unlock((Range){(uintptr_t)address, (uintptr_t)address + size});
-    return address;
-}
-
 /* Under MCL_FUTURE, mmap checks the whole size against the limit and makes every page resident. But a mapping that
  * mremap enlarges keeps its own state. So this maps one page, unlocks it, and then enlarges it. */
 static long grow_from_one_page(size_t size, int flags, long fd, uint64_t offset) {
-    long page = map_and_unlock(arch_page_bytes(), flags, fd, offset);
+    long page = map(arch_page_bytes(), flags, fd, offset);
     if (page < 0)
         return page;
+    SYS(SYS_munlock, page, arch_page_bytes());
     long address = SYS(SYS_mremap, page, arch_page_bytes(), size, MREMAP_MAYMOVE);
     if (address < 0)
         SYS(SYS_munmap, page, arch_page_bytes());
     return address;
-}
-
-long mappings_make(size_t size, int flags, long fd, uint64_t offset) {
-    if (!mappings_are_born_locked())
-        return map(size, flags, fd, offset);
-    mappings_unlock(); /* an mlockall that the runtime did not see has locked them */
-    long address = grow_from_one_page(size, flags, fd, offset);
-    /* Some descriptors, such as that of a perf event, give mappings that cannot be enlarged. */
-    return address == -EFAULT || address == -EINVAL ? map_and_unlock(size, flags, fd, offset) : address;
 }
 
 static void list(Range range) {
@@ -77,7 +62,10 @@ static void list(Range range) {
 }
 
 long mappings_add(size_t size, int flags, long fd, uint64_t offset) {
-    long address = mappings_make(size, flags, fd, offset);
+    bool is_locking = mappings_are_born_locked();
+    if (is_locking) /* an mlockall that the runtime did not see may have locked the earlier ones */
+        mappings_unlock();
+    long address = is_locking ? grow_from_one_page(size, flags, fd, offset) : map(size, flags, fd, offset);
     if (address >= 0)
         list((Range){(uintptr_t)address, (uintptr_t)address + size});
     return address;

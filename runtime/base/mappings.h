@@ -11,10 +11,8 @@ typedef struct {
     uintptr_t start, end;
 } Range;
 
-/* Like mmap at any address, for reading and writing, except that MCL_FUTURE does not lock the result. */
-long mappings_make(size_t size, int flags, long fd, uint64_t offset);
-
-/* The same, and the mapping is put on the list. */
+/* Like mmap at any address, for reading and writing, except that the result is put on the list and MCL_FUTURE does
+ * not lock it. */
 long mappings_add(size_t size, int flags, long fd, uint64_t offset);
 
 /* Unmaps the range if it is one whole mapping of the list, and says whether it was. */

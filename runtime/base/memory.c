@@ -100,13 +100,6 @@ void memory_unmap(void *pages, size_t size) {
     unlock_mappings(mask);
 }
 
-void *memory_map_descriptor(long fd, size_t size) {
-    SignalMask mask = lock_mappings();
-    long address = mappings_make(size, MAP_SHARED, fd, 0);
-    unlock_mappings(mask);
-    return address < 0 ? NULL : (void *)address;
-}
-
 void *memory_take(size_t size) {
     size = round_up(size, ARCH_CACHE_LINE_BYTES);
     if (size > ARENA_BYTES / 4)

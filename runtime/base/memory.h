@@ -15,10 +15,6 @@ void *memory_map_wiped_at_fork(size_t size);
  * again. Safe anywhere. */
 void memory_unmap(void *pages, size_t size);
 
-/* A shared, writable mapping of the start of a descriptor, which MCL_FUTURE does not lock. It is for those that the
- * kernel leaves out of MCL_CURRENT by itself, such as a perf event's. Release it with munmap. Safe anywhere. */
-void *memory_map_descriptor(long fd, size_t size);
-
 /* A piece that is never freed, aligned to a cache line. Hold the tables' lock. */
 void *memory_take(size_t size);
 

@@ -11,6 +11,7 @@
 #include "heap/heap.h"
 #include "lifecycle/ending.h"
 #include "lifecycle/memory_locks.h"
+#include "signals/mask_hooks.h"
 #include "signals/signals.h"
 #include "store/process.h"
 #include "store/storage.h"
@@ -19,7 +20,6 @@
 #include <linux/sched.h>
 #include <pthread.h>
 #include <signal.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 static _Thread_local bool is_forking;
@@ -145,22 +145,6 @@ static long hooked_syscall(long number, long a, long b, long c, long d, long e, 
     return after_fork_returned(real_syscall(number, a, b, c, d, e, f));
 }
 
-/* A child must keep the slabs of a thread that has run fibers, since it may resume one of those. */
-
-static int (*real_setcontext)(const ucontext_t *);
-
-static int hooked_setcontext(const ucontext_t *next) {
-    thread_note_fiber_switch();
-    return real_setcontext(next);
-}
-
-static int (*real_swapcontext)(ucontext_t *, const ucontext_t *);
-
-static int hooked_swapcontext(ucontext_t *present, const ucontext_t *next) {
-    thread_note_fiber_switch();
-    return real_swapcontext(present, next);
-}
-
 void fork_start(void) {
     fork_check_start(settle_on_entry);
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
@@ -169,6 +153,5 @@ void fork_start(void) {
         return;
     HOOK_LIBC(_Fork);
     HOOK_LIBC(clone);
-    HOOK_LIBC(setcontext);
-    HOOK_LIBC(swapcontext);
+    mask_hooks_queue_fiber_switches();
 }

@@ -9,6 +9,7 @@
 #include "base/lock.h"
 #include "base/mappings.h"
 #include "core/fork_check.h"
+#include "time/fine_clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -74,7 +75,7 @@ static bool program_is_within_limit(long maps_fd) {
     size_t size = 0;
     for (Range range; read_range_of_program(&maps, &range);)
         size += range.end - range.start;
-    return size <= limit.rlim_cur;
+    return size - fine_clock_mapped_bytes() <= limit.rlim_cur;
 }
 
 /* Like mlockall, this ignores the ranges that cannot be made resident, such as guard pages. It holds no lock of ours
@@ -132,13 +133,9 @@ static long lock_current(int flags) {
 
 int memory_locks_lock_all(int flags) {
     fork_catch_up();
-    long error = flags & MCL_CURRENT ? lock_current(flags) : lock_future(flags);
-    if (error)
-        errno = (int)-error;
-    return error ? -1 : 0;
+    return (int)as_libc_result(flags & MCL_CURRENT ? lock_current(flags) : lock_future(flags));
 }
 
 void memory_locks_start(void) {
-    static int (*real_mlockall)(int);
-    hook_libc("mlockall", (void *)memory_locks_lock_all, (void *)&real_mlockall);
+    replace_in_libc("mlockall", (void *)memory_locks_lock_all);
 }

@@ -2,6 +2,7 @@
 #include "signals/mask_hooks.h"
 
 #include "base/hooks.h"
+#include "core/threads.h"
 #include "signals/masks.h"
 #include "signals/stacks.h"
 
@@ -123,12 +124,14 @@ static int (*real_setcontext)(const ucontext_t *);
 static int (*real_swapcontext)(ucontext_t *, const ucontext_t *);
 
 static int hooked_setcontext(const ucontext_t *target) {
+    thread_note_fiber_switch();
     prepare_saved_mask(&target->uc_sigmask);
     return real_setcontext(target);
 }
 
 /* This ends in a tail call, so the saved context holds no frame of ours, and can be resumed more than once. */
 static int hooked_swapcontext(ucontext_t *saved, const ucontext_t *target) {
+    thread_note_fiber_switch();
     prepare_saved_mask(&target->uc_sigmask);
     return real_swapcontext(saved, target);
 }
@@ -151,6 +154,11 @@ SPAWN_HOOK(posix_spawnp)
 SPAWN_HOOK(popen)
 SPAWN_HOOK(system)
 
+void mask_hooks_queue_fiber_switches(void) {
+    HOOK_LIBC(setcontext);
+    HOOK_LIBC(swapcontext);
+}
+
 void mask_hooks_queue(void) {
     replace_in_libc("pthread_sigmask", (void *)hooked_pthread_sigmask);
     replace_in_libc("sigprocmask", (void *)hooked_sigprocmask);
@@ -163,8 +171,6 @@ void mask_hooks_queue(void) {
     replace_in_libc("longjmp", (void *)hooked_siglongjmp);
     replace_in_libc("_longjmp", (void *)hooked_siglongjmp);
     HOOK_LIBC(__longjmp_chk);
-    HOOK_LIBC(setcontext);
-    HOOK_LIBC(swapcontext);
     HOOK_LIBC(posix_spawn);
     HOOK_LIBC(posix_spawnp);
     HOOK_LIBC(popen);

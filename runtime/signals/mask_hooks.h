@@ -6,6 +6,9 @@
 
 void mask_hooks_queue(void);
 
+/* These are needed without sampling too, since a forked child must know which threads have run fibers. */
+void mask_hooks_queue_fiber_switches(void);
+
 /* The program's rt_sigprocmask. Returns 0 or -errno. */
 long mask_hooks_change(int how, const SignalMask *set, SignalMask *old);
 

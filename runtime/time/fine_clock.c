@@ -170,6 +170,10 @@ bool fine_clock_is_open(void) {
     return own_page != NULL;
 }
 
+size_t fine_clock_mapped_bytes(void) {
+    return (OBSERVE(open_clocks) + OBSERVE(has_anchor)) * arch_page_bytes();
+}
+
 bool fine_clock_sent(const siginfo_t *info) {
     return info->si_code == POLL_IN && info->si_fd == own_descriptor;
 }

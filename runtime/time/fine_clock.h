@@ -20,6 +20,9 @@ void fine_clock_review(void);
 void fine_clock_close(void);
 bool fine_clock_is_open(void);
 
+/* The address space of all the process's clocks. The kernel never locks it. */
+size_t fine_clock_mapped_bytes(void);
+
 /* Also true of a signal from a clock that has since been closed. */
 bool fine_clock_sent(const siginfo_t *info);
 

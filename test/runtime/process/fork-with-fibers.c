@@ -51,8 +51,10 @@ static void *start_fiber(void *unused) {
 int main(void) {
     run_in_thread(start_fiber, NULL);
     pid_t child = fork();
-    while (child == 0)
-        switch_fiber(&scheduler, &fiber);
+    if (child == 0) {
+        for (;;)
+            switch_fiber(&scheduler, &fiber);
+    }
     await_success(child);
 }
 #endif

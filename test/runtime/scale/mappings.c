@@ -1,6 +1,7 @@
 // Large blocks and threads cost the process few mappings, and a thread little address space. In a plain build, the
-// kernel merges all the blocks into one mapping.
-// RUN: %cc -O2 %s -o app && ./app && %expect %s && %processes | not grep warning
+// kernel merges all the blocks into one mapping. Sampling is off, since what it maps depends on the kernel and on the
+// machine's load.
+// RUN: %cc -O2 %s -o app && LINEPROF_TIME=0 ./app && %expect %s && %processes | not grep warning
 #include "../Inputs/mappings.h"
 #include <malloc.h>
 #include <semaphore.h>
