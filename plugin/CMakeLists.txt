@@ -27,7 +27,8 @@ add_library(lineprof_passes MODULE
   place/accumulate.c place/copy_pass.c place/empty_loops.c place/entries.c place/flow.c place/place.c place/probes.c
   place/register_loops.c place/registers.c place/tail_recursion.c place/vector_loops.c
   lower/counters.c lower/handing.c lower/jumps.c lower/push_points.c lower/shadow_stack.c lower/slab.c
-  describe/blobs.c describe/globals.c
+  lower/startup.c
+  describe/blobs.c describe/globals.c describe/stub.c
   ir/build.c ir/calls.c ir/functions.c ir/inner_loops.c ir/marker.c ir/segments.c ir/source_loops.c ir/sources.c
   ir/sums.c ir/support.c ir/unit.c
   target/target.c
@@ -45,9 +46,10 @@ foreach(processor IN LISTS processors)
   add_custom_command(
     OUTPUT ${bitcode}
     COMMAND ${clang} --target=${processor}-linux-gnu -std=c11 -D_GNU_SOURCE -Os -fPIC -fno-builtin -fno-stack-protector
-            -fvisibility=hidden -Wall -Wextra $<$<BOOL:${LINEPROF_WERROR}>:-Werror> -I. -I${PROJECT_SOURCE_DIR}/include
-            -DTARGET_SOURCE="${source}" -emit-llvm -c stub/stub.c -o ${bitcode}
+            -mgeneral-regs-only -fvisibility=hidden -Wall -Wextra $<$<BOOL:${LINEPROF_WERROR}>:-Werror>
+            -I. -I${PROJECT_SOURCE_DIR}/include -DTARGET_SOURCE="${source}" -emit-llvm -c stub/stub.c -o ${bitcode}
     DEPENDS stub/stub.c ${source} ${PROJECT_SOURCE_DIR}/include/lineprof/abi.h
+            ${PROJECT_SOURCE_DIR}/include/lineprof/environment.h
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND_EXPAND_LISTS VERBATIM)
   target_sources(lineprof_passes PRIVATE ${source})

@@ -85,7 +85,7 @@ struct lineprof_unit {
     uint32_t counter_count;
     uint32_t site_count;
     uint32_t flags;
-    uint32_t reserved;
+    int32_t early_offset;        /* from this record to `early`, for a stub that runs before relocation; or 0 */
     const uint64_t *site_lines;  /* for each site, a key of its innermost line: equal across units */
     struct lineprof_slab *early; /* counts made before registration, which the runtime takes over */
     void *runtime_data;          /* the runtime's own */
@@ -122,7 +122,8 @@ struct lineprof_runtime {
     void (*block_freed)(const void *block, enum lineprof_block_source source);
 };
 
-/* The runtime's one export. Null means that it cannot serve the image and has said why. */
+/* The runtime's one export. Null means that it cannot serve the image and has said why. An image that holds several
+ * stubs is registered once by each. */
 #define LINEPROF_REGISTER_NAME "__lineprof_register_image"
 const struct lineprof_runtime *__lineprof_register_image(struct lineprof_image *image);
 

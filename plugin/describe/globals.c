@@ -1,23 +1,20 @@
 /* The globals are weak and hidden, with a hash of their content in their names. They cannot be local:
  * ThinLTO will not inline a function into another module if it refers to a local that has a section or
- * must be kept. */
+ * must be kept.
+ *
+ * Those that code refers to are in no COMDAT group. The linker would drop the group of an object that is linked twice,
+ * even if objcopy has made the symbol local, so that the code cannot use the other copy. */
 #include "describe/globals.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Comdat.h>
-#include <llvm-c/Linker.h>
-#include <llvm-c/Target.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "describe/blobs.h"
+#include "describe/stub.h"
 #include "ir/build.h"
 #include "lineprof/abi.h"
-
-#define STUB_PREFIX "__lineprof_"
 
 static LLVMTypeRef record_type(Unit *unit) {
     LLVMTypeRef fields[] = {unit->i64, unit->i64, unit->i64,     unit->i32,     unit->i32,
@@ -26,16 +23,15 @@ static LLVMTypeRef record_type(Unit *unit) {
     return LLVMStructTypeInContext(unit->context, fields, COUNT_OF(fields), false);
 }
 
-static void make_shared_in_image(LLVMValueRef global, LLVMComdatRef group) {
+static void make_shared_in_image(LLVMValueRef global) {
     LLVMSetLinkage(global, LLVMWeakODRLinkage);
     LLVMSetVisibility(global, LLVMHiddenVisibility);
-    LLVMSetComdat(global, group);
     ir_set_local(global);
 }
 
 static void name_by_id(LLVMValueRef global, const char *kind, uint64_t id) {
     char name[64];
-    int size = snprintf(name, sizeof name, STUB_PREFIX "%s_%016" PRIx64, kind, id);
+    int size = snprintf(name, sizeof name, "__lineprof_%s_%016" PRIx64, kind, id);
     LLVMSetValueName2(global, name, (size_t)size);
 }
 
@@ -51,7 +47,7 @@ LLVMValueRef global_record(Unit *unit) {
     if (!unit->record) {
         unit->record = add_data(unit, LLVMConstNull(record_type(unit)), false);
         name_by_id(unit->record, "unit", 0);
-        make_shared_in_image(unit->record, NULL);
+        make_shared_in_image(unit->record);
         ir_keep(unit->record);
     }
     return unit->record;
@@ -69,25 +65,27 @@ LLVMValueRef global_slab_cache(Unit *unit) {
     return unit->slab_cache;
 }
 
-LLVMValueRef global_enter_function(Unit *unit) {
-    LLVMValueRef enter = LLVMGetNamedFunction(unit->module, STUB_PREFIX "enter");
-    if (!enter) {
-        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false);
-        enter = LLVMAddFunction(unit->module, STUB_PREFIX "enter", type);
-        LLVMSetVisibility(enter, LLVMHiddenVisibility);
-    }
-    return enter;
+static void keep_in_group(LLVMValueRef global, const char *section, LLVMComdatRef group) {
+    make_shared_in_image(global);
+    LLVMSetComdat(global, group);
+    LLVMSetSection(global, section);
+    ir_keep(global);
 }
 
-/* Frees the blob's bytes. If `group` is null the blob gets a COMDAT group of its own, so that the linker
- * keeps one copy of a header that many units hold. */
-static void add_blob(Unit *unit, Blob blob, LLVMComdatRef group) {
+/* Frees the blob's bytes. The blob gets a COMDAT group of its own, so that the linker keeps one copy of a header that
+ * many units hold.
+ *
+ * Nothing refers to a blob, and with the GNU assembler Clang does not mark its section as one to retain. So the group
+ * also holds an empty list of constructors, which makes lld keep it under --gc-sections. */
+static void add_blob(Unit *unit, Blob blob) {
     LLVMValueRef bytes = LLVMConstStringInContext2(unit->context, blob.bytes.items, blob.bytes.count, true);
     LLVMValueRef global = add_data(unit, bytes, true);
+    LLVMValueRef anchor = add_data(unit, LLVMConstNull(LLVMArrayType2(unit->pointer, 0)), false);
     name_by_id(global, "blob", blob.id);
-    make_shared_in_image(global, group ? group : LLVMGetOrInsertComdat(unit->module, value_name(global)));
-    LLVMSetSection(global, LINEPROF_BLOB_SECTION);
-    ir_keep(global);
+    name_by_id(anchor, "anchor", blob.id);
+    LLVMComdatRef group = LLVMGetOrInsertComdat(unit->module, value_name(global));
+    keep_in_group(global, LINEPROF_BLOB_SECTION, group);
+    keep_in_group(anchor, ".init_array", group);
     free(blob.bytes.items);
 }
 
@@ -98,7 +96,7 @@ static uint64_t *add_sources(Unit *unit) {
         Blob blob = describe_source(unit, i);
         ids[i] = blob.id;
         if (map_get(&added, blob.id) == NONE)
-            add_blob(unit, blob, NULL);
+            add_blob(unit, blob);
         else
             free(blob.bytes.items);
         map_set(&added, ids[i], true);
@@ -107,21 +105,26 @@ static uint64_t *add_sources(Unit *unit) {
     return ids;
 }
 
-/* The optimizer could replace a constant of the program by an equal one in this group, which the linker may
- * then drop as a duplicate. Calling the constant externally initialized prevents that. */
-static void put_in_group(LLVMValueRef global, LLVMComdatRef group) {
-    LLVMSetComdat(global, group);
-    ir_set_local(global);
-    if (LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global))
-        LLVMSetExternallyInitialized(global, true);
-}
-
-static LLVMValueRef add_private(Unit *unit, LLVMValueRef value, bool is_constant, LLVMComdatRef group) {
+static LLVMValueRef add_private(Unit *unit, LLVMValueRef value, bool is_constant) {
     LLVMValueRef global = add_data(unit, value, is_constant);
     LLVMSetValueName2(global, "lineprof.data", strlen("lineprof.data"));
     LLVMSetLinkage(global, LLVMPrivateLinkage);
-    put_in_group(global, group);
+    ir_set_local(global);
     return global;
+}
+
+/* It is two slabs long; see early_slab in the stub. Naming its section keeps it within 32 bits of the record in every
+ * code model. */
+static LLVMValueRef add_early_slab(Unit *unit) {
+    size_t slab_words = sizeof(struct lineprof_slab) / sizeof(uint64_t) + unit->counter_count;
+    LLVMValueRef slab = add_private(unit, LLVMConstNull(LLVMArrayType2(unit->i64, 2 * slab_words)), false);
+    LLVMSetSection(slab, ".bss.lineprof_early");
+    return slab;
+}
+
+static LLVMValueRef distance(Unit *unit, LLVMValueRef from, LLVMValueRef to) {
+    return LLVMConstTrunc(LLVMConstSub(LLVMConstPtrToInt(to, unit->i64), LLVMConstPtrToInt(from, unit->i64)),
+                          unit->i32);
 }
 
 static LLVMValueRef site_lines(Unit *unit) {
@@ -142,13 +145,11 @@ static void add_record(Unit *unit) {
     free(source_ids);
     LLVMValueRef record = global_record(unit);
     name_by_id(record, "unit", blob.id);
-    LLVMComdatRef group = LLVMGetOrInsertComdat(unit->module, value_name(record));
-    LLVMSetComdat(record, group);
     LLVMSetSection(record, LINEPROF_UNIT_SECTION);
     if (unit->slab_cache)
         name_by_id(unit->slab_cache, "slab", blob.id);
 
-    size_t slab_words = sizeof(struct lineprof_slab) / sizeof(uint64_t) + unit->counter_count;
+    LLVMValueRef early = add_early_slab(unit);
     LLVMValueRef fields[] = {
         constant(unit, 0),
         constant(unit, 0),
@@ -156,67 +157,13 @@ static void add_record(Unit *unit) {
         LLVMConstInt(unit->i32, unit->counter_count, false),
         LLVMConstInt(unit->i32, unit->sites.count, false),
         LLVMConstInt(unit->i32, unit->flags, false),
-        LLVMConstNull(unit->i32),
-        add_private(unit, site_lines(unit), true, group),
-        add_private(unit, LLVMConstNull(LLVMArrayType2(unit->i64, 2 * slab_words)), false,
-                    group), /* see early_slab in the stub */
+        distance(unit, record, early),
+        add_private(unit, site_lines(unit), true),
+        early,
         LLVMConstNull(unit->pointer),
     };
     LLVMSetInitializer(record, LLVMConstStructInContext(unit->context, fields, COUNT_OF(fields), false));
-    add_blob(unit, blob, group);
-}
-
-static void define_runtime_path(Unit *unit, LLVMModuleRef stub) {
-    Dl_info self;
-    char folder[PATH_MAX] = "", path[PATH_MAX + sizeof LINEPROF_RUNTIME_NAME];
-    if (dladdr(unit->target->stub, &self) && realpath(self.dli_fname, folder))
-        strrchr(folder, '/')[1] = '\0';
-    int size = snprintf(path, sizeof path, "%s" LINEPROF_RUNTIME_NAME, folder);
-    LLVMValueRef text = LLVMConstStringInContext2(unit->context, path, (size_t)size, false);
-    LLVMValueRef defined = LLVMAddGlobal(stub, LLVMTypeOf(text), "lineprof.runtime_path");
-    LLVMSetInitializer(defined, text);
-    LLVMSetGlobalConstant(defined, true);
-    LLVMSetLinkage(defined, LLVMPrivateLinkage);
-    LLVMValueRef declared = LLVMGetNamedGlobal(stub, STUB_PREFIX "runtime_path");
-    LLVMReplaceAllUsesWith(declared, defined);
-    LLVMDeleteGlobal(declared);
-}
-
-static void join_stub_group(LLVMValueRef global, LLVMComdatRef group) {
-    if (LLVMIsDeclaration(global))
-        return;
-    if (LLVMGetLinkage(global) == LLVMExternalLinkage)
-        make_shared_in_image(global, group);
-    put_in_group(global, group);
-}
-
-static void add_stub(Unit *unit) {
-    const Target *target = unit->target;
-    LLVMMemoryBufferRef bitcode =
-        LLVMCreateMemoryBufferWithMemoryRange(target->stub, (size_t)(target->stub_end - target->stub), "stub", false);
-    LLVMModuleRef stub = NULL;
-    LLVMParseBitcodeInContext2(unit->context, bitcode, &stub);
-    LLVMDisposeMemoryBuffer(bitcode);
-    ir_drop_named_metadata(stub);
-    LLVMSetTarget(stub, LLVMGetTarget(unit->module));
-    LLVMSetModuleDataLayout(stub, LLVMGetModuleDataLayout(unit->module));
-    define_runtime_path(unit, stub);
-
-    LLVMComdatRef group = LLVMGetOrInsertComdat(stub, STUB_PREFIX "start");
-    FOR_FUNCTIONS (function, stub)
-        join_stub_group(function, group);
-    for (LLVMValueRef global = LLVMGetFirstGlobal(stub); global; global = LLVMGetNextGlobal(global))
-        join_stub_group(global, group);
-    LLVMLinkModules2(unit->module, stub);
-    ir_add_constructor_and_destructor(LLVMGetNamedFunction(unit->module, STUB_PREFIX "start"),
-                                      LLVMGetNamedFunction(unit->module, STUB_PREFIX "finish"));
-}
-
-static bool calls_stub(Unit *unit) {
-    FOR_FUNCTIONS (function, unit->module)
-        if (starts_with(value_name(function), STUB_PREFIX))
-            return true;
-    return false;
+    add_blob(unit, blob);
 }
 
 void add_description_and_stub(Unit *unit) {

@@ -126,11 +126,15 @@ static LLVMValueRef unsanitized(Unit *unit, LLVMValueRef instruction) {
     return instruction;
 }
 
+LLVMValueRef in_output_syntax(Unit *unit, LLVMValueRef code) {
+    return target_adapt_assembly(unit->target, host_compiler(unit->host).flags, code);
+}
+
 LLVMValueRef emit_assembly(Unit *unit, Assembly assembly, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count) {
     LLVMTypeRef type = signature(result, arguments, count);
     LLVMValueRef code = LLVMGetInlineAsm(type, assembly.text, strlen(assembly.text), assembly.constraints,
                                          strlen(assembly.constraints), true, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = LLVMBuildCall2(unit->builder, type, code, arguments, count, "");
+    LLVMValueRef call = LLVMBuildCall2(unit->builder, type, in_output_syntax(unit, code), arguments, count, "");
     add_attribute(unit, call, "nounwind", 0);
     return unsanitized(unit, call);
 }

@@ -28,6 +28,7 @@ LLVMValueRef emit_with_bundle(Unit *unit, LLVMValueRef callee, LLVMValueRef *arg
                               LLVMValueRef extra);
 LLVMValueRef emit_intrinsic(Unit *unit, const char *name, LLVMTypeRef *overloads, unsigned overload_count,
                             LLVMValueRef *arguments, unsigned count);
+LLVMValueRef in_output_syntax(Unit *unit, LLVMValueRef code); /* see target_adapt_assembly */
 LLVMValueRef emit_assembly(Unit *unit, Assembly assembly, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_offset(Unit *unit, LLVMValueRef base, size_t bytes);
 /* Sanitizers do not check these loads and stores. */

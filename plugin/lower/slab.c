@@ -3,19 +3,16 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "describe/globals.h"
+#include "describe/stub.h"
 #include "ir/build.h"
-#include "ir/functions.h"
 #include "lineprof/abi.h"
+#include "lower/startup.h"
 
 void study_threads(Unit *unit) {
     static const char *const switchers[] = {"swapcontext", "setcontext", "makecontext", "jump_fcontext"};
     for (size_t i = 0; i < COUNT_OF(switchers); i++)
         unit->switches_fibers |= LLVMGetNamedFunction(unit->module, switchers[i]) != NULL;
-    /* In a static program an ifunc resolver runs before there is a thread pointer. */
-    for (LLVMValueRef chosen = LLVMGetFirstGlobalIFunc(unit->module); chosen; chosen = LLVMGetNextGlobalIFunc(chosen)) {
-        LLVMValueRef resolver = LLVMIsAFunction(LLVMGetGlobalIFuncResolver(chosen));
-        unit->runs_early |= resolver && may_be_instrumented(resolver);
-    }
+    unit->runs_early = unit_may_run_early(unit);
 }
 
 bool takes_slab(const Unit *unit, LLVMValueRef function) {
@@ -53,13 +50,14 @@ static LLVMValueRef emit_table_lookup(Unit *unit, LLVMBasicBlockRef slow, LLVMBa
 /* This is assembly, so that the back end sees no call: a leaf function stays a leaf and saves no registers. */
 static LLVMValueRef emit_slow_path(Unit *unit, bool cached) {
     LLVMValueRef arguments[] = {global_record(unit), cached ? emit_cache_address(unit) : LLVMConstNull(unit->pointer),
-                                global_enter_function(unit)};
+                                stub_enter_function(unit)};
     return emit_assembly(unit, unit->target->call_enter, unit->pointer, arguments, COUNT_OF(arguments));
 }
 
-static LLVMValueRef emit_lookup(Unit *unit, LLVMValueRef before) {
+static LLVMValueRef emit_lookup(Unit *unit, LLVMValueRef before, bool is_first) {
     LLVMBuilderRef builder = unit->builder;
-    bool cached = !ir_is_for_library(unit->module) && !unit->runs_early;
+    bool cached =
+        !ir_is_for_library(unit->module) && !unit->runs_early && !(is_first && may_start_program(function_of(before)));
     LLVMBasicBlockRef rest = split_before(unit, before);
     LLVMBasicBlockRef slow = LLVMAppendBasicBlockInContext(unit->context, function_of(before), "");
 
@@ -106,9 +104,9 @@ LLVMValueRef slab_before(Lowering *lowering, LLVMValueRef instruction) {
         LLVMValueRef start = gather_allocas(lowering->function);
         lowering->slab = takes_slab(lowering->unit, lowering->function)
                              ? LLVMGetLastParam(lowering->function)
-                             : emit_lookup(lowering->unit, lowering->changes_threads ? instruction : start);
+                             : emit_lookup(lowering->unit, lowering->changes_threads ? instruction : start, true);
     } else if (lowering->changes_threads) {
-        lowering->slab = emit_lookup(lowering->unit, instruction);
+        lowering->slab = emit_lookup(lowering->unit, instruction, false);
     }
     emit_before(lowering->unit, instruction);
     return lowering->slab;

@@ -4,8 +4,11 @@
  * NAME is LLVM's name for it. That file is compiled twice. In the plugin it defines `NAME_target`.
  * In the stub, where TARGET_SOURCE is defined, it is compiled for that processor and defines:
  *
- *     static void write_to_stderr(const struct iovec *parts, long count);   writev, without libc
- *     void __lineprof_enter(void);                                          see `call_enter` below */
+ *     system_call(number, a, b, c, d, e)   enters the kernel without libc; the sixth argument is 0
+ *     has_thread_pointer(), set_thread_pointer(address)
+ *     VectorState                          holds all registers that a call may change, but for the general ones
+ *     save_vectors(state), restore_vectors(state)
+ *     ENTRY_POINT(enter)                   see `call_enter` below */
 #ifndef PLUGIN_TARGET_TARGET_H
 #define PLUGIN_TARGET_TARGET_H
 
@@ -26,9 +29,15 @@ typedef struct {
     /* Whether the optimizing back end makes one instruction of a volatile load, add and store. If so,
      * optimized code uses those to add a constant. */
     bool fuses_addition;
-    /* Calls __lineprof_bind through __lineprof_enter, which keeps all other registers. The operands are the
+    /* Calls the stub's bind_unit through __lineprof_enter, which keeps all other registers. The operands are the
      * unit's record, the address of its slab cache or null, and __lineprof_enter. The result is the slab. */
     Assembly call_enter;
+    /* If the processor's assembly has a second syntax: the recorded flag (bridge/flags.cpp) that makes the compiler
+     * write in that one, and the directives that leave it and return to it. Otherwise null. */
+    struct {
+        const char *flag, *leave, *resume;
+    } other_syntax;
+    const char *system_call; /* the instruction's name */
     /* Emits the address that lies `offset` bytes from the thread pointer. */
     LLVMValueRef (*emit_thread_address)(LLVMBuilderRef builder, LLVMValueRef offset);
     unsigned cache_line_bytes;
@@ -49,5 +58,9 @@ typedef struct {
 
 const Target *target_named(const char *processor); /* null if it is not supported */
 extern const char unsupported_target_message[];
+
+/* Makes a piece of our inline assembly fit the syntax that the compiler writes with these flags. An assembler other
+ * than Clang's own gets our text as it is, in the middle of the compiler's. */
+LLVMValueRef target_adapt_assembly(const Target *target, const char *flags, LLVMValueRef code);
 
 #endif

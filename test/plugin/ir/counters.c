@@ -36,7 +36,7 @@ void work(void);
 // PLAIN-NEXT:     asm sideeffect "addq {{.*}}(i64 1, i64 24, ptr [[SLAB]])
 
 // CHECK: {{^}}[[SLOW]]:
-// CHECK: [[BOUND]] = call ptr asm {{.*}}(ptr @__lineprof_unit_{{.*}}, ptr @__lineprof_enter)
+// CHECK: [[BOUND]] = call ptr asm {{.*}}(ptr @__lineprof_unit_{{.*}}, ptr @__start_lineprof_enter)
 void two_counters(void) {
     work();
     work();
