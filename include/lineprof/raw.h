@@ -69,6 +69,7 @@ enum lineprof_raw_loss {
     LINEPROF_LOST_IMAGE = 64,
     LINEPROF_LOST_DEPTH = 128,
     LINEPROF_LOST_MEMORY = 256,
+    LINEPROF_LOST_NAMESPACE = 2048,
     LINEPROF_LOST_CLONE = 4096,
 };
 
@@ -96,6 +97,8 @@ static inline const char *lineprof_raw_loss_text(uint32_t loss) {
     case LINEPROF_LOST_CLONE:
         return "a child of clone(CLONE_VM) shared its parent's counters, so counts may be too low and callers wrong, "
                "and its time is missing";
+    case LINEPROF_LOST_NAMESPACE:
+        return "a library had its own copy of libc, as under dlmopen, and the heap of that copy was not measured";
     default:
         return NULL;
     }

@@ -5,9 +5,14 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <lineprof/environment.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
+
+static char **first_replaced; /* `environ` as it was before the runtime changed it */
+static char **copy;           /* and as the runtime last left it */
+static size_t copy_bytes;
 
 bool environment_is_untrusted(void) {
     return getauxval(AT_SECURE) != 0;
@@ -38,22 +43,26 @@ void environment_set(const char *name, const char *value) {
     const char *present = environment_get(name);
     if (environment_is_untrusted() || (present && strcmp(present, value) == 0))
         return;
-    size_t count = 0;
-    while (environ && environ[count])
-        count++;
-    size_t entry_size = strlen(name) + strlen(value) + sizeof "=";
-    char **entries = memory_take((count + 2) * sizeof *entries + entry_size);
+    size_t size = lineprof_environment_bytes(environ), entry_size = strlen(name) + strlen(value) + sizeof "=";
+    char **entries = memory_take(size + entry_size);
     if (!entries)
         return;
-    Text entry = text_in((char *)(entries + count + 2), entry_size);
+    Text entry = text_in((char *)entries + size, entry_size);
     text_add(&entry, name);
     text_add(&entry, "=");
     text_add(&entry, value);
 
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!value_in(environ[i], name))
-            entries[kept++] = environ[i];
-    entries[kept] = entry.buffer;
+    bool is_own = copy && environ == copy;
+    if (!is_own)
+        first_replaced = environ;
+    lineprof_copy_environment(entries, environ, entry.buffer,
+                              is_own ? (uintptr_t)copy + copy_bytes : getauxval(AT_RANDOM));
+    copy = entries;
+    copy_bytes = size;
     PUBLISH(environ, entries);
+}
+
+void environment_share(char ***other_environ) {
+    if (copy && other_environ && *other_environ == first_replaced)
+        PUBLISH(*other_environ, copy);
 }

@@ -15,4 +15,7 @@ bool environment_is_off(const char *name);
 /* Sets a variable for the process's descendants. Hold the tables' lock. */
 void environment_set(const char *name, const char *value);
 
+/* Gives the variables that were set to another copy of libc, unless its environment has since become its own. */
+void environment_share(char ***other_environ);
+
 #endif

@@ -148,15 +148,19 @@ static bool redirect_object(const Object *object, void *unused) {
     return true;
 }
 
-bool hooks_install(void) {
+bool hooks_install_beside(const void *address) {
     if (queue_length == 0)
         return true;
     for (size_t i = 0; i < queue_length; i++) {
         redirect_symbols(&definitions[i], &queue[i]);
         *filter_word(queue[i].original) |= filter_bit(queue[i].original);
     }
-    objects_visit(redirect_object, NULL);
+    objects_visit_beside(address, redirect_object, NULL);
     close_opening();
     queue_length = 0;
     return !has_failed;
+}
+
+bool hooks_install(void) {
+    return hooks_install_beside((const void *)hooks_install);
 }

@@ -34,4 +34,7 @@ static inline long as_libc_result(long result) {
 /* Installs the queued hooks. False if some page could not be written. */
 bool hooks_install(void);
 
+/* The same, for hooks on functions of another namespace: the one that holds this address. */
+bool hooks_install_beside(const void *address);
+
 #endif

@@ -29,16 +29,31 @@ bool object_at(const void *address, Object *object) {
     return _dl_find_object((void *)address, &found) == 0 && describe(found.dlfo_link_map, found.dlfo_map_start, object);
 }
 
-void objects_visit(bool (*visit)(const Object *object, void *data), void *data) {
-    struct dl_find_object self;
-    if (_dl_find_object((void *)objects_visit, &self) != 0)
-        return;
-    const struct link_map *map = self.dlfo_link_map;
+/* The first object of the namespace that holds an address. Null if the address is in no object. */
+static const struct link_map *first_beside(const void *address) {
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return NULL;
+    const struct link_map *map = found.dlfo_link_map;
     while (map->l_prev)
         map = map->l_prev;
-    for (Object object; map; map = map->l_next)
+    return map;
+}
+
+void objects_visit_beside(const void *address, bool (*visit)(const Object *object, void *data), void *data) {
+    Object object;
+    for (const struct link_map *map = first_beside(address); map; map = map->l_next)
         if (object_at(map->l_ld, &object) && !visit(&object, data))
             return;
+}
+
+void objects_visit(bool (*visit)(const Object *object, void *data), void *data) {
+    objects_visit_beside((const void *)objects_visit, visit, data);
+}
+
+bool is_in_other_namespace(const void *address) {
+    const struct link_map *first = first_beside(address);
+    return first && first->l_name[0] != '\0';
 }
 
 bool object_is_libc(const Object *object) {
@@ -129,12 +144,12 @@ uint32_t object_build_id(const Object *object, unsigned char *id, uint32_t capac
     return size;
 }
 
-/* Adds a symbol to the definition if it is a function of that name. */
-static void consider_symbol(Definition *definition, uint32_t index, const char *name) {
+/* Adds a symbol to the definition if it has that name and type. */
+static void consider_symbol(Definition *definition, uint32_t index, const char *name, unsigned type) {
     const Object *object = &definition->object;
     Elf64_Sym *symbol = (Elf64_Sym *)object_dynamic_address(object, DT_SYMTAB) + index;
     const char *strings = object_dynamic_address(object, DT_STRTAB);
-    if (symbol->st_shndx == SHN_UNDEF || ELF64_ST_TYPE(symbol->st_info) != STT_FUNC ||
+    if (symbol->st_shndx == SHN_UNDEF || ELF64_ST_TYPE(symbol->st_info) != type ||
         strcmp(strings + symbol->st_name, name) != 0 || definition->symbol_count == DEFINITION_MAX_VERSIONS)
         return;
     const Elf64_Versym *versions = object_dynamic_address(object, DT_VERSYM);
@@ -145,7 +160,7 @@ static void consider_symbol(Definition *definition, uint32_t index, const char *
     }
 }
 
-static void search_gnu_hash(const uint32_t *table, const char *name, Definition *definition) {
+static void search_gnu_hash(const uint32_t *table, const char *name, unsigned type, Definition *definition) {
     uint32_t hash = 5381;
     for (const char *next = name; *next; next++)
         hash = hash * 33 + (unsigned char)*next;
@@ -156,12 +171,12 @@ static void search_gnu_hash(const uint32_t *table, const char *name, Definition 
     for (bool is_last = index == 0; !is_last; index++) {
         uint32_t entry = hashes[index - first_symbol];
         if ((entry | 1) == (hash | 1))
-            consider_symbol(definition, index, name);
+            consider_symbol(definition, index, name, type);
         is_last = entry & 1;
     }
 }
 
-static void search_sysv_hash(const uint32_t *table, const char *name, Definition *definition) {
+static void search_sysv_hash(const uint32_t *table, const char *name, unsigned type, Definition *definition) {
     uint32_t hash = 0;
     for (const char *next = name; *next; next++) {
         hash = (hash << 4) + (unsigned char)*next;
@@ -170,20 +185,29 @@ static void search_sysv_hash(const uint32_t *table, const char *name, Definition
     uint32_t bucket_count = table[0];
     const uint32_t *buckets = table + 2, *chains = buckets + bucket_count;
     for (uint32_t index = bucket_count ? buckets[hash % bucket_count] : 0; index; index = chains[index])
-        consider_symbol(definition, index, name);
+        consider_symbol(definition, index, name, type);
 }
 
-bool object_defines(const Object *object, const char *name, Definition *definition) {
+static bool find_symbol(const Object *object, const char *name, unsigned type, Definition *definition) {
     *definition = (Definition){.object = *object};
     const uint32_t *table = object_dynamic_address(object, DT_GNU_HASH);
     if (table)
-        search_gnu_hash(table, name, definition);
+        search_gnu_hash(table, name, type, definition);
     else if ((table = object_dynamic_address(object, DT_HASH)))
-        search_sysv_hash(table, name, definition);
+        search_sysv_hash(table, name, type, definition);
     if (definition->symbol_count == 0)
         return false;
     definition->address = object->bias + definition->symbols[0]->st_value;
     return true;
+}
+
+bool object_defines(const Object *object, const char *name, Definition *definition) {
+    return find_symbol(object, name, STT_FUNC, definition);
+}
+
+void *object_variable(const Object *object, const char *name) {
+    Definition definition;
+    return find_symbol(object, name, STT_OBJECT, &definition) ? (void *)definition.address : NULL;
 }
 
 typedef struct {
@@ -207,6 +231,12 @@ static bool note_libc(const Object *object, void *libc) {
         return true;
     *(Object *)libc = *object;
     return false;
+}
+
+bool objects_libc_beside(const void *address, Object *libc) {
+    libc->name = NULL;
+    objects_visit_beside(address, note_libc, libc);
+    return libc->name != NULL;
 }
 
 bool objects_find_in_libc(const char *name, Definition *definition) {

@@ -22,6 +22,12 @@ bool object_at(const void *address, Object *object);
  * call it from a constructor. */
 void objects_visit(bool (*visit)(const Object *object, void *data), void *data);
 
+/* objects_visit and the searches by name cover the runtime's own namespace. These are for the one that holds an
+ * address, which dlmopen may have made. */
+void objects_visit_beside(const void *address, bool (*visit)(const Object *object, void *data), void *data);
+bool objects_libc_beside(const void *address, Object *libc);
+bool is_in_other_namespace(const void *address); /* than the program's */
+
 static inline bool object_is_program(const Object *object) {
     return object->name[0] == '\0';
 }
@@ -54,6 +60,7 @@ typedef struct {
 } Definition;
 
 bool object_defines(const Object *object, const char *name, Definition *definition);
+void *object_variable(const Object *object, const char *name); /* null if it exports none of that name */
 
 /* The definition that calls from other objects reach. Call it from a constructor. */
 bool objects_find(const char *name, Definition *definition);

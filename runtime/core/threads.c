@@ -1,6 +1,7 @@
 /* What the runtime keeps for each thread. */
 #include "core/threads.h"
 
+#include "base/keys.h"
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -211,7 +212,7 @@ struct lineprof_slab *thread_bind(struct lineprof_unit *compiled) {
 
 void threads_start(void (*met)(Thread *thread), void (*exiting)(void *thread)) {
     on_meeting = met;
-    has_exit_key = pthread_key_create(&exit_key, exiting) == 0;
+    has_exit_key = key_create(&exit_key, exiting);
 }
 
 /* Without /proc, any thread that still exists counts as running. */

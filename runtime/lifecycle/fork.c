@@ -145,6 +145,10 @@ static long hooked_syscall(long number, long a, long b, long c, long d, long e, 
     return after_fork_returned(real_syscall(number, a, b, c, d, e, f));
 }
 
+void fork_follow_in(RegisterAtFork register_at_fork) {
+    register_at_fork(before_fork, after_fork, after_fork_in_child, NULL);
+}
+
 void fork_start(void) {
     fork_check_start(settle_on_entry);
     pthread_atfork(before_fork, after_fork, after_fork_in_child);

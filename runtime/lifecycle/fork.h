@@ -9,4 +9,8 @@
  * `syscall`, which also sees mlockall. */
 void fork_start(void);
 
+/* Also follows the forks of another copy of libc, given its __register_atfork. */
+typedef int (*RegisterAtFork)(void (*before)(void), void (*in_parent)(void), void (*in_child)(void), void *owner);
+void fork_follow_in(RegisterAtFork register_at_fork);
+
 #endif

@@ -16,6 +16,7 @@
 #include "lifecycle/ending.h"
 #include "lifecycle/fork.h"
 #include "lifecycle/memory_locks.h"
+#include "lifecycle/namespaces.h"
 #include "lifecycle/privileges.h"
 #include "lifecycle/thread_life.h"
 #include "signals/signals.h"
@@ -27,6 +28,8 @@
 
 /* Enough for a small program's thread, contexts, tallies and samples, so that its file need not grow. */
 #define FIRST_ROOM_BYTES ((size_t)48 * 1024)
+
+static bool has_started_full;
 
 static uint32_t image_flags(const struct lineprof_image *image) {
     uint32_t flags = 0;
@@ -48,10 +51,16 @@ static void take_early_counts(struct lineprof_image *image) {
     }
 }
 
+static void note_unmeasured_heaps(void) {
+    if (has_started_full && namespaces_were_used())
+        storage_note_loss(LINEPROF_LOST_NAMESPACE);
+}
+
 static void finish_image(struct lineprof_image *image) {
     fork_catch_up();
     take_early_counts(image);
     images_finish(image);
+    note_unmeasured_heaps();
     ending_note_destructor();
 }
 
@@ -103,7 +112,7 @@ static void start_heap_and_time(void) {
 
 /* Starts whatever this image is the first to need. */
 static void start_parts(const struct lineprof_image *image, uint32_t flags) {
-    static bool has_started, has_started_full;
+    static bool has_started;
     if (!has_started)
         start_process(image);
     has_started = true;
@@ -115,8 +124,28 @@ static void start_parts(const struct lineprof_image *image, uint32_t flags) {
         hooks_install();
     }
     signals_start();
-    if (flags & LINEPROF_UNIT_DEFINES_MALLOC && storage_has_file())
+    if (is_in_other_namespace(image))
+        namespace_follow(image);
+    else if (flags & LINEPROF_UNIT_DEFINES_MALLOC && storage_has_file())
         allocator_meet_own();
+    note_unmeasured_heaps();
+}
+
+/* Says why, if this copy of the runtime cannot serve the image. */
+static bool refuses(const struct lineprof_image *image) {
+    if (image->abi_version != LINEPROF_ABI_VERSION) {
+        notice_start();
+        notice("cannot record code from another version of the plugin with runtime", LINEPROF_VERSION, 0,
+               "rebuild it, or set LINEPROF_RUNTIME");
+        return true;
+    }
+    /* Only an older stub calls such a copy. It would compete with the program's for the sampling signal. */
+    if (is_in_other_namespace((const void *)refuses)) {
+        notice_start();
+        notice("cannot record code from an older plugin under", "dlmopen", 0, "rebuild it");
+        return true;
+    }
+    return false;
 }
 
 __attribute__((visibility("default"))) const struct lineprof_runtime *
@@ -127,12 +156,8 @@ __lineprof_register_image(struct lineprof_image *image) {
                                                     .resume = resume_recording,
                                                     .block_allocated = heap_block_reported,
                                                     .block_freed = heap_free_reported};
-    if (image->abi_version != LINEPROF_ABI_VERSION) {
-        notice_start();
-        notice("cannot record code from another version of the plugin with runtime", LINEPROF_VERSION, 0,
-               "rebuild it, or set LINEPROF_RUNTIME");
+    if (refuses(image))
         return NULL;
-    }
     int saved_errno = errno;
     uint32_t flags = image_flags(image);
     lock_registration();
