@@ -93,6 +93,14 @@ static void join_group(LLVMValueRef global, LLVMComdatRef group) {
         LLVMSetExternallyInitialized(global, true);
 }
 
+/* The stub was optimized when the plugin was built, and only its entry points are hot. Every unit pays for making its
+ * machine code, which the back end does much faster for a function that is marked like this. */
+static void compile_quickly(Unit *unit, LLVMValueRef function) {
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("optsize"));
+    add_attribute(unit, function, "noinline", 0);
+    add_attribute(unit, function, "optnone", 0);
+}
+
 /* Sends the unit's calls of an entry point to the start of its section. */
 static void link_by_section(Unit *unit, const char *section) {
     char name[64];
@@ -118,6 +126,8 @@ void add_stub(Unit *unit) {
         if (section && *section) {
             link_by_section(unit, section);
             ir_keep(function);
+        } else if (!LLVMIsDeclaration(function)) {
+            compile_quickly(unit, function);
         }
     }
     LLVMLinkModules2(unit->module, stub);
