@@ -52,6 +52,8 @@ struct lineprof_blob {
  *     burdens        list of {loop, own (sum), added (sum), lost (sum)}             since version 2
  *     compiler       {main file (bytes), version (bytes), flags (bytes),            since version 2
  *                    1 and macros (bytes), or else 0}
+ *     links          {file, 1 if its path is misleading or else 0,                  since version 2
+ *                    real path (bytes)}, repeated to the end of the payload
  *
  * Values. Value 0 is zero, values 1 to `counters` are the counters summed over a process's slabs,
  * and each equation defines the next value as a sum of earlier ones, modulo 2^64. A thread that
@@ -90,13 +92,20 @@ struct lineprof_blob {
  * Compiler. The main file is the path of the file that the compiler was given, which need not be among
  * `files`. `flags` has the flags that shape code, as words with a space between them, and then lineprof's
  * options, which have no dash: "-O2 -fPIC -std=gnu17 mode=full". `macros` has the project's own -D flags
- * in the same form, and is left out under source=omit. docs/compiling.md says which flags are kept. */
+ * in the same form, and is left out under source=omit. docs/compiling.md says which flags are kept.
+ *
+ * Links. A file's path is the one in the line table. If symbolic links make that differ from its real path,
+ * the file has a link, so that units which reached it in different ways agree on what it is. Prefix maps
+ * apply to the real path too. A path is misleading if it does not lead to the file: that of `link/../a.h`
+ * is `a.h`, which is right only if the link leads to a folder beside itself. */
 
 enum lineprof_source_flag {
     LINEPROF_SOURCE_TEXT = 1,
     /* A #line directive named a file that could not be read. The text is that of the lines that
      * the directive covers, and the other lines are empty. */
     LINEPROF_SOURCE_PARTIAL = 2,
+    /* Only with PARTIAL: the file was read, but its own #line directives gave its lines other numbers. */
+    LINEPROF_SOURCE_RENUMBERED = 4,
 };
 
 enum lineprof_function_flag {

@@ -33,11 +33,19 @@ typedef struct {
 typedef struct {
     Text text;
     bool system;
-    bool partial; /* see LINEPROF_SOURCE_PARTIAL */
+    bool partial, renumbered; /* see lineprof_source_flag */
 } HostFile;
 
-/* `path` is normalized. UINT32_MAX if the compilation read no such file. */
+/* What symbolic links do to a file's path: see "Links" in lineprof/description.h. */
+typedef struct {
+    const char *real_path; /* null if it is the line table's path, or is not known */
+    bool misleading;
+} HostPaths;
+
+/* `path` is a line table's folder and name, joined but not normalized. UINT32_MAX if the compilation read no such
+ * file. */
 uint32_t host_find_file(Host *host, const char *path);
+HostPaths host_paths(Host *host, uint32_t index);
 HostFile host_file(Host *host, uint32_t index);
 /* The text that starts at a position, enough to recognize a token. Empty if there is no such position. */
 Text host_text_at(Host *host, uint32_t index, uint32_t line, uint32_t column);

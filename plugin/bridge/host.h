@@ -31,6 +31,8 @@ struct SyntaxNote {
 struct NamedFile {
     std::string name; // as the source spells it, before prefix maps
     bool system = false;
+    bool misleading = false;                      // see HostPaths
+    std::optional<std::string> real_path;         // made on demand; empty if there is none
     clang::FileID buffer;                         // if it was read under this name
     std::map<uint32_t, llvm::StringRef> numbered; // the text of each line, where #line directives number them
     bool renumbered = false;                      // a directive renumbered lines of `buffer` itself

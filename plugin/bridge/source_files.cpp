@@ -24,6 +24,19 @@ std::string apply_prefix_map(const CodeGenOptions &options, StringRef path) {
     return std::string(mapped);
 }
 
+std::string normalized(std::string path) {
+    lineprof_normalize_path(path.data());
+    path.resize(strlen(path.c_str()));
+    return path;
+}
+
+// Like normalized, but it keeps each `..`.
+std::string tidied(StringRef path) {
+    llvm::SmallString<256> tidy(path);
+    llvm::sys::path::remove_dots(tidy);
+    return std::string(tidy);
+}
+
 // The folder and name that Clang writes for a file, joined.
 std::string line_table_path(const CodeGenOptions &options, StringRef name) {
     std::string path = apply_prefix_map(options, name);
@@ -34,9 +47,80 @@ std::string line_table_path(const CodeGenOptions &options, StringRef name) {
         if (std::string mapped = apply_prefix_map(options, folder); !mapped.empty())
             path = mapped + "/" + path;
     }
-    lineprof_normalize_path(path.data());
-    path.resize(strlen(path.c_str()));
     return path;
+}
+
+// The absolute path with every link resolved. It is empty if there is no such file.
+std::string resolved(const Host &host, StringRef name) {
+    llvm::SmallString<256> path(name), real;
+    host.sources->getFileManager().FixupRelativePath(path);
+    return llvm::sys::fs::real_path(path, real) ? "" : std::string(real);
+}
+
+// Whether the line table's folder is made up, as by -ffile-compilation-dir=. or Bazel's /proc/self/cwd.
+bool is_folder_made_up(const Host &host) {
+    StringRef folder = host.options->DebugCompilationDir;
+    return !folder.empty() && (!llvm::sys::path::is_absolute(folder) || folder.starts_with("/proc/") ||
+                               resolved(host, folder) != resolved(host, "."));
+}
+
+// The absolute path that a name seems to stand for if its links are ignored.
+std::string apparent_path(const Host &host, StringRef name) {
+    if (llvm::sys::path::is_absolute(name))
+        return normalized(name.str());
+    StringRef folder = host.options->DebugCompilationDir;
+    return normalized((folder.empty() || is_folder_made_up(host) ? resolved(host, ".") : folder.str()) + "/" +
+                      name.str());
+}
+
+// If `link` leads to another folder, `link/../a.h` is not the `a.h` beside the link, although it is normalized to that.
+bool is_misleading(const Host &host, StringRef name) {
+    if (!name.contains(".."))
+        return false;
+    std::string real = resolved(host, name);
+    return !real.empty() && real != resolved(host, apparent_path(host, name));
+}
+
+bool is_inside(StringRef path, StringRef folder) {
+    return !folder.empty() && path.consume_front(folder) && path.starts_with("/");
+}
+
+// Applies the prefix maps to a real path. The folder that a map names may itself be reached through a link, as $PWD
+// often is. The result is empty if no map covers the path.
+std::string map_real_path(const Host &host, StringRef real) {
+    for (const auto &[from, to] : llvm::reverse(host.options->DebugPrefixMap)) {
+        if (!llvm::sys::path::is_absolute(from))
+            continue;
+        llvm::SmallString<256> mapped(real);
+        if (llvm::sys::path::replace_path_prefix(mapped, from, to))
+            return normalized(std::string(mapped));
+        if (std::string folder = resolved(host, from); is_inside(real, folder))
+            return normalized(to + real.substr(folder.size() + (from.back() == '/')).str());
+    }
+    return "";
+}
+
+// Writes a real path as the line table would have it under a relative name. That may climb only as far as `name` does,
+// since the folders above could be different on the next machine. The result is empty if that is not far enough.
+std::string relative_real_path(const Host &host, StringRef name, StringRef real) {
+    std::string climb = "./";
+    for (StringRef rest = name; rest.consume_front("../") || rest.consume_front("./");)
+        climb = name.drop_back(rest.size()).str();
+    std::string top = resolved(host, climb);
+    if (llvm::sys::path::is_absolute(name) || !is_inside(real, top))
+        return "";
+    return normalized(line_table_path(*host.options, climb + real.substr(top.size() + 1).str()));
+}
+
+// See HostPaths. If the build hides where a file lies, so that its objects are the same everywhere, then so does this.
+std::string real_path_of(const Host &host, StringRef name) {
+    std::string real = resolved(host, name), apparent = apparent_path(host, name);
+    if (real.empty() || real == apparent)
+        return "";
+    std::string written = normalized(line_table_path(*host.options, name)), mapped = map_real_path(host, real);
+    if (mapped.empty())
+        mapped = written == apparent ? real : relative_real_path(host, name, real);
+    return mapped == written ? "" : mapped;
 }
 
 void read_numbered_lines(Host &host, FileID id, NamedFile &own) {
@@ -105,9 +189,13 @@ Text as_text(StringRef text) {
 NamedFile &Host::file_named(StringRef name) {
     auto [by_name, new_name] = file_by_name.try_emplace(name);
     if (new_name) {
-        auto [by_path, new_path] = file_by_path.try_emplace(line_table_path(*options, name), files.size());
-        if (new_path)
+        bool misleading = is_misleading(*this, name);
+        std::string path = line_table_path(*options, name);
+        auto [by_path, new_path] = file_by_path.try_emplace(misleading ? tidied(path) : normalized(path), files.size());
+        if (new_path) {
             files.emplace_back().name = name.str();
+            files.back().misleading = misleading;
+        }
         by_name->second = by_path->second;
     }
     return files[by_name->second];
@@ -121,19 +209,28 @@ void Host::read_files() {
 }
 
 uint32_t host_find_file(Host *host, const char *path) {
-    auto found = host->file_by_path.find(path);
-    return found == host->file_by_path.end() ? UINT32_MAX : found->second;
+    for (const std::string &key : {tidied(path), normalized(path)})
+        if (auto found = host->file_by_path.find(key); found != host->file_by_path.end())
+            return found->second;
+    return UINT32_MAX;
+}
+
+HostPaths host_paths(Host *host, uint32_t index) {
+    NamedFile &file = host->files[index];
+    if (!file.real_path)
+        file.real_path = real_path_of(*host, file.name);
+    return file.real_path->empty() ? HostPaths{} : HostPaths{file.real_path->c_str(), file.misleading};
 }
 
 HostFile host_file(Host *host, uint32_t index) {
     NamedFile &file = host->files[index];
     if (file.system)
-        return {{"", 0}, true, false};
+        return {{"", 0}, true, false, false};
     if (file.buffer.isValid() && !file.renumbered)
-        return {as_text(host->sources->getBufferData(file.buffer)), false, false};
+        return {as_text(host->sources->getBufferData(file.buffer)), false, false, false};
     if (!file.text)
         make_text(*host, file);
-    return {as_text(file.text ? StringRef(*file.text) : ""), false, file.partial};
+    return {as_text(file.text ? StringRef(*file.text) : ""), false, file.partial, file.renumbered};
 }
 
 Text host_text_at(Host *host, uint32_t index, uint32_t line, uint32_t column) {

@@ -81,7 +81,8 @@ Blob describe_source(Unit *unit, uint32_t file) {
     bool omit = unit->options.omit_source;
     Bytes out = {0};
     put(&out, lineprof_source_version(source.text.text, source.text.size));
-    put(&out, (omit ? 0 : LINEPROF_SOURCE_TEXT) | (source.partial ? LINEPROF_SOURCE_PARTIAL : 0));
+    put(&out, (omit ? 0 : LINEPROF_SOURCE_TEXT) | (source.partial ? LINEPROF_SOURCE_PARTIAL : 0) |
+                  (source.renumbered ? LINEPROF_SOURCE_RENUMBERED : 0));
     if (omit)
         put_fingerprints(&out, source.text);
     else
@@ -246,6 +247,16 @@ static void put_compiler(Bytes *out, Unit *unit) {
         put_text(out, compiler.macros);
 }
 
+static void put_links(Bytes *out, Unit *unit) {
+    for (uint32_t i = 0; i < unit->files.count; i++) {
+        HostPaths paths = host_paths(unit->host, unit->files.items[i].in_host);
+        if (paths.real_path) {
+            PUT(out, i, paths.misleading);
+            put_text(out, paths.real_path);
+        }
+    }
+}
+
 Blob describe_unit(Unit *unit, const uint64_t *source_ids) {
     Numbering numbering = {.unit = unit, .values = allocate(unit->tallies.count, sizeof(uint32_t))};
     memset(numbering.values, 0xff, unit->tallies.count * sizeof(uint32_t));
@@ -260,6 +271,7 @@ Blob describe_unit(Unit *unit, const uint64_t *source_ids) {
     put_costs(&tables, &numbering, true);
     put_burdens(&tables, &numbering);
     put_compiler(&tables, unit);
+    put_links(&tables, unit);
 
     PUT(&out, unit->flags, unit->counter_count, unit->strings.count);
     FOR_EACH (char *, string, unit->strings)

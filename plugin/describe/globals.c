@@ -14,6 +14,7 @@
 #include "describe/blobs.h"
 #include "describe/stub.h"
 #include "ir/build.h"
+#include "ir/sources.h"
 #include "lineprof/abi.h"
 
 static LLVMTypeRef record_type(Unit *unit) {
@@ -132,7 +133,7 @@ static LLVMValueRef site_lines(Unit *unit) {
     for (uint32_t i = 0; i < unit->sites.count; i++) {
         assert(unit->sites.items[i].frames.count > 0); /* a call with no project line is no site */
         const Frame *innermost = unit->sites.items[i].frames.items;
-        keys[i] = constant(unit, combine_keys(text_key(unit->files.items[innermost->file].path), innermost->line));
+        keys[i] = constant(unit, combine_keys(text_key(real_file_path(unit, innermost->file)), innermost->line));
     }
     LLVMValueRef array = LLVMConstArray2(unit->i64, keys, unit->sites.count);
     free((void *)keys);

@@ -18,7 +18,6 @@ static char *path_of(LLVMMetadataRef file) {
     char *path = allocate(size, 1);
     snprintf(path, size, "%.*s%s%.*s", (int)folder_size, folder_size ? folder : "", folder_size ? "/" : "",
              (int)name_size, name_size ? name : "");
-    lineprof_normalize_path(path);
     return path;
 }
 
@@ -30,6 +29,7 @@ char *main_file_path(Unit *unit) {
     LLVMGetNamedMetadataOperands(unit->module, "llvm.dbg.cu", compile_units);
     char *path = path_of(LLVMDIScopeGetFile(LLVMValueAsMetadata(compile_units[0])));
     free((void *)compile_units);
+    lineprof_normalize_path(path);
     return path;
 }
 
@@ -42,17 +42,26 @@ static bool any_matches(const Strings *globs, const char *path) {
     return false;
 }
 
-static bool options_admit_file(const Options *options, const char *path) {
-    return (options->includes.count == 0 || any_matches(&options->includes, path)) &&
-           !any_matches(&options->excludes, path);
+/* The real path counts too, so that a glob which names it decides alike in every unit. */
+static bool any_matches_file(const Strings *globs, const char *path, HostPaths paths) {
+    return any_matches(globs, path) || (paths.real_path && any_matches(globs, paths.real_path));
+}
+
+static bool is_project_file(Unit *unit, const char *path, uint32_t in_host) {
+    if (host_file(unit->host, in_host).system)
+        return false;
+    const Options *options = &unit->options;
+    HostPaths paths = host_paths(unit->host, in_host);
+    return (options->includes.count == 0 || any_matches_file(&options->includes, path, paths)) &&
+           !any_matches_file(&options->excludes, path, paths);
 }
 
 static uint32_t find_or_add_file(Unit *unit, LLVMMetadataRef node) {
     char *path = path_of(node);
     uint32_t in_host = host_find_file(unit->host, path);
     uint32_t file = map_get(&unit->file_by_host_index, in_host);
-    if (file == NONE && in_host != NONE && options_admit_file(&unit->options, path) &&
-        !host_file(unit->host, in_host).system) {
+    lineprof_normalize_path(path);
+    if (file == NONE && in_host != NONE && is_project_file(unit, path, in_host)) {
         map_set(&unit->file_by_host_index, in_host, unit->files.count);
         LIST_ADD(unit->files, (File){path, in_host});
         return unit->files.count - 1;
@@ -71,6 +80,11 @@ uint32_t project_file(Unit *unit, LLVMMetadataRef scope) {
         map_set(&unit->file_by_node, pointer_key(node), file);
     }
     return file == NOT_PROJECT ? NONE : file;
+}
+
+const char *real_file_path(Unit *unit, uint32_t file) {
+    const char *real_path = host_paths(unit->host, unit->files.items[file].in_host).real_path;
+    return real_path ? real_path : unit->files.items[file].path;
 }
 
 bool position_of(Unit *unit, LLVMMetadataRef location, FilePosition *where) {

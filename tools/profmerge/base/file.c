@@ -92,6 +92,10 @@ const char *path_base(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+bool path_is_piped_source(const char *path) {
+    return strcmp(path_base(path), "<stdin>") == 0 || strcmp(path_base(path), "-") == 0;
+}
+
 const char *path_shown(const char *path) {
     static char current[PATH_MAX];
     if (!*current && !getcwd(current, sizeof current))

@@ -21,5 +21,7 @@ char *path_join(const char *folder, const char *name);
 const char *path_base(const char *path);
 /* The part below the current folder, or the whole path if it lies elsewhere. The result points into `path`. */
 const char *path_shown(const char *path);
+/* Whether it is what Clang calls source that it read from a pipe. Unrelated programs share that name. */
+bool path_is_piped_source(const char *path);
 
 #endif

@@ -19,11 +19,25 @@ typedef struct {
     uint32_t file, line; /* file is NO_INDEX for "(outside the project)" or "unknown" */
 } Place;
 
+/* If #line directives name a file that cannot be read, each generated unit shows only an *excerpt* of it. Excerpts with
+ * different origins are parts of one file. Two with the same origin are an old and a new version. */
+typedef struct {
+    /* A hash of the unit's main file and macros. For a file that renumbers its own lines it is 0, since that has only
+     * one origin. For a unit that was read from a pipe it is the version, since nothing tells two such units apart. */
+    uint64_t origin;
+    uint64_t version;
+} Excerpt;
+
 /* One version of a source file. Two of these have the same path only if one run was built from both versions. */
 typedef struct {
-    char *path;
+    char *path;         /* the one that reports show */
+    bool linked;        /* `path` goes through a symbolic link */
+    char **other_paths; /* sorted; the rest of the paths that are known to lead to it */
+    size_t other_path_count;
     uint64_t version;
-    bool partial; /* see LINEPROF_SOURCE_PARTIAL */
+    bool partial;      /* see LINEPROF_SOURCE_PARTIAL */
+    Excerpt *excerpts; /* sorted; those that a partial file is made of, unless an old plugin recorded it */
+    size_t excerpt_count;
     uint32_t line_count;
     char **text;                   /* [line - 1], valid UTF-8 without the ending; null under source=omit */
     uint32_t *fingerprints;        /* [line - 1], of the bytes as compiled; always present */
@@ -282,6 +296,11 @@ typedef struct Profile {
 
     struct ProfileIndex *index; /* the builder's own */
 } Profile;
+
+/* Numbers a file's paths from 0, which is the one that reports show, to other_path_count. */
+static inline char *file_path_at(const SourceFile *file, size_t index) {
+    return index == 0 ? file->path : file->other_paths[index - 1];
+}
 
 static inline bool profile_measured(const Profile *profile, Measure measure) {
     return set_has(profile->measured, measure);

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/number.h"
+#include "base/text/glob.h"
 
 static int compare_line_with_row(const void *line, const void *row) {
     return compare_u64(*(const uint32_t *)line, ((const Line *)row)->line);
@@ -66,6 +67,13 @@ uint32_t profile_node_row(const Profile *profile, uint32_t node) {
 
 const char *profile_file_name(const Profile *profile, uint32_t file) {
     return file == NO_INDEX ? OUTSIDE_NAME : path_shown(profile->files[file].path);
+}
+
+bool file_matches(const SourceFile *file, const char *pattern) {
+    for (size_t i = 0; i <= file->other_path_count; i++)
+        if (glob_matches(pattern, file_path_at(file, i)))
+            return true;
+    return false;
 }
 
 const char *profile_command(const Profile *profile) {

@@ -26,6 +26,8 @@ Place profile_node_place(const Profile *profile, uint32_t node);
 uint32_t profile_node_row(const Profile *profile, uint32_t node);
 /* A file's path for people: relative if it is below the current folder. OUTSIDE_NAME for NO_INDEX. */
 const char *profile_file_name(const Profile *profile, uint32_t file);
+/* Whether a pattern matches any of the file's paths, as glob_matches has it. */
+bool file_matches(const SourceFile *file, const char *pattern);
 /* The command that reports show for the whole profile, or null if there is no process. It is that of the first process
  * of the run with the most CPU time. So a real workload is chosen over, say, the small test programs that a configure
  * script ran. */

@@ -28,10 +28,3 @@ bool glob_matches(const char *pattern, const char *path) {
     free(clean);
     return matches;
 }
-
-bool glob_matches_any(const char *const *patterns, size_t count, const char *path) {
-    for (size_t i = 0; i < count; i++)
-        if (glob_matches(patterns[i], path))
-            return true;
-    return false;
-}

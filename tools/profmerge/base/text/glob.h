@@ -3,11 +3,9 @@
 #define PROFMERGE_BASE_TEXT_GLOB_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 /* Matches a shell pattern in which `*` also matches slashes. The pattern may match the whole path, or a part of it
  * between slashes. So "parse.c", "*.c", "src/parse.c" and "app" all match /home/app/src/parse.c. */
 bool glob_matches(const char *pattern, const char *path);
-bool glob_matches_any(const char *const *patterns, size_t count, const char *path);
 
 #endif

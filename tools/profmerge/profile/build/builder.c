@@ -17,12 +17,6 @@ Profile *profile_new(void) {
     return profile;
 }
 
-static void file_free(SourceFile *file) {
-    free(file->path);
-    strings_free(file->text, file->line_count);
-    free(file->fingerprints);
-}
-
 void compiler_free(Compiler *compiler) {
     free(compiler->version);
     free(compiler->flags);
@@ -57,51 +51,11 @@ void profile_free(Profile *profile) {
     free(profile);
 }
 
-/* Finds or adds the file's row. A new row has neither text nor fingerprints: the caller fills them in. */
-static uint32_t intern_file(Profile *profile, const char *path, uint64_t version, bool partial) {
-    SourceFile file = {.path = text_copy_utf8(path), .version = version, .partial = partial};
-    uint32_t at;
-    if (!index_intern(profile, TABLE_FILES, &file, &at))
-        free(file.path);
-    profile->files[at].partial &= partial;
-    return at;
-}
-
-uint32_t profile_add_source(Profile *profile, const char *path, uint64_t version, bool partial, const char *bytes,
-                            size_t size) {
-    uint32_t at = intern_file(profile, path, version, partial);
-    SourceFile *file = &profile->files[at];
-    if (file->text)
-        return at;
-    const char *line = NULL;
-    size_t length = 0;
-    file->line_count = 0;
-    for (struct lineprof_lines lines = lineprof_lines_of(bytes, size); lineprof_next_line(&lines, &line, &length);)
-        file->line_count++;
-    file->text = (char **)xcalloc(file->line_count, sizeof *file->text);
-    file->fingerprints = xreallocarray(file->fingerprints, file->line_count, sizeof *file->fingerprints);
-    struct lineprof_lines lines = lineprof_lines_of(bytes, size);
-    for (uint32_t i = 0; lineprof_next_line(&lines, &line, &length); i++) {
-        file->text[i] = text_to_utf8(line, length);
-        file->fingerprints[i] = lineprof_line_fingerprint(line, length);
-    }
-    return at;
-}
-
-uint32_t profile_add_file(Profile *profile, const SourceFile *file) {
-    uint32_t at = intern_file(profile, file->path, file->version, file->partial);
-    SourceFile *kept = &profile->files[at];
-    if (kept->text || (kept->fingerprints && !file->text))
-        return at;
-    free(kept->fingerprints);
-    kept->line_count = file->line_count;
-    kept->fingerprints = xcopy(file->fingerprints, file->line_count, sizeof *file->fingerprints);
-    if (file->text) {
-        kept->text = (char **)xcalloc(file->line_count, sizeof *kept->text);
-        for (uint32_t i = 0; i < file->line_count; i++)
-            kept->text[i] = text_copy_utf8(file->text[i]);
-    }
-    return at;
+void profile_replace(Profile *profile, Profile *other) {
+    Profile old = *profile;
+    *profile = *other;
+    *other = old;
+    profile_free(other);
 }
 
 /* It takes in the zero at the end, so that a missing text differs from an empty one. */

@@ -18,12 +18,11 @@ void profile_free(Profile *profile);
  * finished profile may be changed, and then finished again. */
 void profile_finish(Profile *profile);
 
-/* A file is identified by its path and version. This one takes the file's bytes as they were compiled, and splits them
- * into lines. */
-uint32_t profile_add_source(Profile *profile, const char *path, uint64_t version, bool partial, const char *bytes,
-                            size_t size);
-/* This one copies a file that is already split into lines. Its `text` may be null. */
+/* A file is identified by its version and any one of its paths. If it is added again, it has the paths of both, and
+ * shows the best: one without a link if there is one, and else the shortest. Its `text` may be null. */
 uint32_t profile_add_file(Profile *profile, const SourceFile *file);
+/* The same, but the lines come from the file's bytes as they were compiled. */
+uint32_t profile_add_source(Profile *profile, const SourceFile *source, const char *bytes, size_t size);
 
 /* A compiler is identified by its version, flags and macros, and a unit by its path and compiler. */
 uint32_t profile_add_compiler(Profile *profile, const Compiler *compiler);
@@ -61,6 +60,7 @@ uint32_t profile_find_run(Profile *profile, const char *id);
 void profile_remove_processes(Profile *profile, const bool *remove);
 
 /* Each frees what the struct points to. */
+void file_free(SourceFile *file);
 void compiler_free(Compiler *compiler);
 void run_free(Run *run);
 void process_free(Process *process);
@@ -72,8 +72,10 @@ __attribute__((format(printf, 2, 3))) void profile_add_warning(Profile *profile,
 
 /* Adds all of `from`, finished or not, to `into`. They must have no process in common. */
 void profile_merge(Profile *into, const Profile *from);
-/* The part of that which adds the runs, without their processes. `files` gives the index in `into` for each file of
- * `from`, or NO_INDEX to leave it out. The result gives each run's index in `into`, and the caller frees it. */
+/* Frees the contents of `profile`, and moves those of `other` there. It frees `other` itself too. */
+void profile_replace(Profile *profile, Profile *other);
+/* The part of profile_merge that adds the runs, without their processes. `files` gives the index in `into` for each
+ * file of `from`, or NO_INDEX to leave it out. The result gives each run's index in `into`, and the caller frees it. */
 uint32_t *profile_merge_runs(Profile *into, const Profile *from, const uint32_t *files);
 /* The part that adds the units, the warnings, the overhead, and the fields that describe the whole profile, like
  * `measured`. */

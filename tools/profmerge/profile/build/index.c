@@ -1,8 +1,6 @@
 /* One map for each table, from a row's identity to its index. */
 #include "profile/build/index.h"
 
-#include "base/map.h"
-
 #include <assert.h>
 
 struct ProfileIndex {
@@ -23,11 +21,15 @@ static size_t number_of(struct ProfileIndex *index, TableId table, const char *r
     return map_number(&index->maps[table], index->key.data, index->key.size);
 }
 
-/* Enters the rows that the table's map has not seen yet. */
-static void update_map(Profile *profile, TableId table) {
+static struct ProfileIndex *index_of(Profile *profile) {
     if (!profile->index)
         profile->index = xcalloc(1, sizeof *profile->index);
-    for (size_t i = profile->index->maps[table].count; i < table_count(profile, table); i++) {
+    return profile->index;
+}
+
+/* Enters the rows that the table's map has not seen yet. */
+static void update_map(Profile *profile, TableId table) {
+    for (size_t i = index_of(profile)->maps[table].count; i < table_count(profile, table); i++) {
         size_t number = number_of(profile->index, table, table_row(profile, table, i));
         assert(number == i && "no two rows of a table have the same identity");
     }
@@ -46,6 +48,10 @@ uint32_t index_find(Profile *profile, TableId table, const char *text) {
     update_map(profile, table);
     const uint64_t *at = map_find_text(&profile->index->maps[table], text);
     return at ? (uint32_t)*at : NO_INDEX;
+}
+
+Map *index_of_files(Profile *profile) {
+    return &index_of(profile)->maps[TABLE_FILES];
 }
 
 void index_drop(Profile *profile) {

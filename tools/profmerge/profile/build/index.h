@@ -2,6 +2,7 @@
 #ifndef PROFMERGE_PROFILE_BUILD_INDEX_H
 #define PROFMERGE_PROFILE_BUILD_INDEX_H
 
+#include "base/map.h"
 #include "profile/build/tables.h"
 
 /* Sets `at` to the index of the row that has the identity of `row`. If the table had none, `row` is appended to it and
@@ -9,6 +10,9 @@
 bool index_intern(Profile *profile, TableId table, const void *row, uint32_t *at);
 /* For a table whose identity is only a string. NO_INDEX if no row has it. */
 uint32_t index_find(Profile *profile, TableId table, const char *text);
+
+/* Files have several identities each, so files.c keeps this map itself. It is empty after index_drop. */
+Map *index_of_files(Profile *profile);
 
 /* Call it whenever rows move. The maps are built again when they are next needed. */
 void index_drop(Profile *profile);

@@ -35,7 +35,8 @@ typedef union {
     LineFact fact;
 } FigureRow;
 
-/* A row's *identity* is what tells it from the table's other rows: a run of fields, a string, or both. */
+/* A row's *identity* is what tells it from the table's other rows: a run of fields, a string, or both.
+ * Files and nodes have none here, since files.c and nodes.c find them in ways of their own. */
 typedef struct {
     size_t rows_at, count_at; /* offsets in Profile */
     size_t row_size;

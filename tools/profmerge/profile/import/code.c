@@ -7,13 +7,23 @@
 
 #include <string.h>
 
-static uint32_t enter_file(Profile *profile, char *path, const SourceText *source) {
-    if (source->text)
-        return profile_add_source(profile, path, source->version, source->partial, source->text, source->size);
-    SourceFile file = {.path = path, .version = source->version, .partial = source->partial};
-    file.line_count = (uint32_t)source->line_count;
-    file.fingerprints = source->fingerprints;
-    return profile_add_file(profile, &file);
+static uint32_t enter_file(Profile *profile, const CodeUnit *unit, size_t index) {
+    UnitFile *described = &unit->description.files[index];
+    const SourceText *source = unit->sources[index];
+    SourceFile file = {.path =
+                           described->misleading ? described->real_path : unit->description.strings[described->path],
+                       .linked = described->real_path && !described->misleading,
+                       .other_paths = &described->real_path,
+                       .other_path_count = described->real_path != NULL,
+                       .version = source->version,
+                       .partial = source->partial,
+                       .line_count = (uint32_t)source->line_count,
+                       .fingerprints = source->fingerprints};
+    Excerpt excerpt;
+    file.excerpts = &excerpt;
+    file.excerpt_count = source->partial && excerpt_of(&unit->description, source, &excerpt);
+    return source->text ? profile_add_source(profile, &file, source->text, source->size)
+                        : profile_add_file(profile, &file);
 }
 
 static uint32_t enter_function(Profile *profile, const CodeUnit *unit, const UnitFunction *described) {
@@ -71,7 +81,7 @@ static void enter_unit(CodeUnit *unit, Profile *profile) {
     unit->names = xcalloc(described->string_count, sizeof *unit->names);
     unit->files = xcalloc(described->file_count, sizeof *unit->files);
     for (size_t i = 0; i < described->file_count; i++)
-        unit->files[i] = enter_file(profile, described->strings[described->files[i].path], unit->sources[i]);
+        unit->files[i] = enter_file(profile, unit, i);
 
     Map symbols = {0};
     unit->functions = xcalloc(described->function_count, sizeof *unit->functions);

@@ -33,9 +33,13 @@ struct ProjectMap {
 };
 
 static void add_span(ProjectMap *map, Map *seen, const char *path, Span span) {
-    if (!map_add(seen, &span, sizeof span))
-        return;
     size_t index = map_number(&map->list_by_path, path, strlen(path));
+    const struct {
+        size_t list; /* a file that has several paths needs its spans under each */
+        Span span;
+    } key = {index, span};
+    if (!map_add(seen, &key, sizeof key))
+        return;
     if (index == map->list_count)
         (void)ARRAY_PUSH(map->lists, map->list_count);
     *ARRAY_PUSH(map->lists[index].spans, map->lists[index].count) = span;

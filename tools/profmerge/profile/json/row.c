@@ -69,8 +69,21 @@ static bool read_timeline(RowReader *reader, const cJSON *json, Timeline *timeli
  * number. */
 enum { MAX_GPUS = 1024 };
 
+static bool read_text(const cJSON *json, char **out) {
+    *out = json->valuestring;
+    return cJSON_IsString(json);
+}
+
+static bool read_item(RowReader *reader, const Field *field, const cJSON *json, void *item) {
+    if (field->schema)
+        return row_read(reader, field->schema, json, item);
+    return field->kind == FIELD_TEXT_LIST ? read_text(json, (char **)item)
+                                          : read_u32(json, 0, reader->profile->file_count, item);
+}
+
 static bool read_items(RowReader *reader, const Field *field, const cJSON *json, char *row) {
-    size_t size = field->schema ? field->schema->size : sizeof(uint32_t);
+    size_t size = field->kind == FIELD_TEXT_LIST ? sizeof(char *) : sizeof(uint32_t);
+    size = field->schema ? field->schema->size : size;
     size_t count = (size_t)cJSON_GetArraySize(json);
     if (!cJSON_IsArray(json) || (count > MAX_GPUS && strcmp(field->name, "gpus") == 0))
         return false;
@@ -78,8 +91,7 @@ static bool read_items(RowReader *reader, const Field *field, const cJSON *json,
     *(void **)(row + field->offset) = items;
     *(size_t *)(row + field->count_offset) = count;
     for (const cJSON *item = json->child; item; item = item->next, items = (char *)items + size)
-        if (field->schema ? !row_read(reader, field->schema, item, items)
-                          : !read_u32(item, 0, reader->profile->file_count, items))
+        if (!read_item(reader, field, item, items))
             return false;
     return true;
 }
@@ -100,8 +112,7 @@ static bool read_field(RowReader *reader, const Field *field, const cJSON *json,
         *(bool *)value = cJSON_IsTrue(json);
         return cJSON_IsBool(json);
     case FIELD_TEXT:
-        *(char **)value = json->valuestring;
-        return cJSON_IsString(json);
+        return read_text(json, (char **)value);
     case FIELD_HASH:
         return cJSON_IsString(json) && hex_read(json->valuestring, HASH_DIGITS, value) &&
                !json->valuestring[HASH_DIGITS];
@@ -110,6 +121,7 @@ static bool read_field(RowReader *reader, const Field *field, const cJSON *json,
     case FIELD_TIMELINE:
         return read_timeline(reader, json, value);
     case FIELD_FILE_LIST:
+    case FIELD_TEXT_LIST:
     case FIELD_LIST:
         return read_items(reader, field, json, row);
     case FIELD_OBJECT:

@@ -16,10 +16,20 @@ const char *const ending_names[ENDING_LIMIT] = {
     [END_SIGNAL] = "signal",   [END_UNKNOWN] = "unknown",
 };
 
+static const Field excerpt_fields[] = {
+    FIELD(Excerpt, origin, FIELD_HASH, REQUIRED),
+    FIELD(Excerpt, version, FIELD_HASH, REQUIRED),
+};
+static const Schema excerpt_schema = SCHEMA(Excerpt, excerpt_fields);
+
 static const Field file_fields[] = {
     FIELD(SourceFile, path, FIELD_TEXT, REQUIRED),
+    FIELD(SourceFile, linked, FIELD_BOOL, OPTIONAL),
+    {"other_paths", FIELD_TEXT_LIST, OPTIONAL, offsetof(SourceFile, other_paths),
+     offsetof(SourceFile, other_path_count), NULL},
     FIELD(SourceFile, version, FIELD_HASH, REQUIRED),
     FIELD(SourceFile, partial, FIELD_BOOL, OPTIONAL),
+    LIST(SourceFile, excerpts, excerpt_count, excerpt_schema),
 };
 const Schema file_schema = SCHEMA(SourceFile, file_fields);
 

@@ -21,6 +21,7 @@ typedef enum {
     FIELD_RUN,
     FIELD_TIMELINE,  /* [[time_ns, value], ...] */
     FIELD_FILE_LIST, /* an array of uint32_t, with its length at count_offset */
+    FIELD_TEXT_LIST, /* the same, of strings */
     FIELD_OBJECT,    /* a struct that `schema` describes */
     FIELD_LIST,      /* an array of them, with its length at count_offset */
 } FieldKind;

@@ -42,6 +42,7 @@ static bool is_absent(const Field *field, const char *row) {
     case FIELD_TIMELINE:
         return ((const Timeline *)value)->point_count == 0;
     case FIELD_FILE_LIST:
+    case FIELD_TEXT_LIST:
     case FIELD_LIST:
         return count_of(field, row) == 0;
     case FIELD_OBJECT:
@@ -168,6 +169,9 @@ static void put_field(Writer *writer, const Field *field, const char *row) {
     case FIELD_FILE_LIST:
     case FIELD_LIST:
         put_list(writer, field, row);
+        break;
+    case FIELD_TEXT_LIST:
+        put_texts(writer, field->name, *(char **const *)value, count_of(field, row));
         break;
     case FIELD_OBJECT:
         put_object(writer, field->name, field->schema, value);

@@ -9,6 +9,7 @@
 #include "profile/import/import.h"
 #include "profile/json/json_profile.h"
 #include "profile/load/input_list.h"
+#include "profile/load/join_files.h"
 #include "profile/load/versions.h"
 
 #include <lineprof/raw.h>
@@ -185,8 +186,10 @@ Profile *profile_load(const char *const *inputs, size_t count, const LoadOptions
     map_free(&loader.json_seen);
     if (ok)
         profile_finish(loader.profile);
-    if (ok && (count == 0 || profile_check_versions(loader.profile, error)))
+    if (ok && (count == 0 || profile_check_versions(loader.profile, error))) {
+        profile_join_files(loader.profile);
         return loader.profile;
+    }
     profile_free(loader.profile);
     return NULL;
 }

@@ -1,38 +1,77 @@
 /* Finds runs that were built from different versions of a file. */
 #include "profile/load/versions.h"
 
-#include "base/memory.h"
-#include "base/number.h"
+#include "base/file.h"
+#include "base/map.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
 
-/* What is known of one path. There is an entry for each file of the profile, and so for each version of a path. Only
- * the entry of the path's first version is filled in whole. */
+/* A *subject* is something of which only one version should be in use. Each path of a whole file is one, and so is each
+ * origin of a partial file's excerpts. A file makes a *claim* on each of its subjects: that it has this version. */
 typedef struct {
-    uint32_t first;       /* in every entry: the index of the path's first version */
-    uint32_t fullest_run; /* the run with the most versions of it */
-    uint32_t most;        /* how many that run has */
-} PathUse;
+    uint64_t subject, version;
+} Claim;
 
-/* Of a partial file, only the lines that #line directives covered are known. Two programs can cover different lines
- * of the same file, so such versions never conflict. */
-static bool is_compared(const Profile *profile, uint32_t file) {
-    return !profile->files[file].partial;
+typedef struct {
+    Claim *items;
+    size_t count;
+} Claims;
+
+typedef struct {
+    uint64_t first_version;
+    bool contested;       /* it has more than one version */
+    uint32_t fullest_run; /* the run with the most versions of it */
+    uint64_t most;        /* how many that run has */
+} Subject;
+
+typedef struct {
+    const Profile *profile;
+    Claims *claims; /* for each file */
+    Subject *subjects;
+    size_t subject_count;
+    Map subject_by_name;
+    Map held; /* the contested claims that each run's files make */
+} Check;
+
+/* Frees the name. */
+static void add_claim(Check *check, Claims *claims, char *name, uint64_t version) {
+    size_t subject = map_number(&check->subject_by_name, name, strlen(name));
+    if (subject == check->subject_count)
+        ARRAY_PUSH(check->subjects, check->subject_count)->first_version = version;
+    check->subjects[subject].contested |= version != check->subjects[subject].first_version;
+    *ARRAY_PUSH(claims->items, claims->count) = (Claim){subject, version};
+    free(name);
 }
 
-/* A run's files are sorted, so the versions of a path are neighbours. */
-static void note_run(const Profile *profile, uint32_t index, PathUse *uses) {
-    const Run *run = &profile->runs[index];
-    uint32_t versions = 0;
+static void list_claims(Check *check, const SourceFile *file, Claims *claims) {
+    for (size_t i = 0; file->partial && i < file->excerpt_count; i++)
+        add_claim(check, claims, xformat("%" PRIx64 " %s", file->excerpts[i].origin, file->path),
+                  file->excerpts[i].version);
+    for (size_t i = 0; !file->partial && !path_is_piped_source(file->path) && i <= file->other_path_count; i++)
+        add_claim(check, claims, xformat(" %s", file_path_at(file, i)), file->version);
+}
+
+static void note_run(Check *check, uint32_t index) {
+    const Run *run = &check->profile->runs[index];
+    Map versions_by_subject = {0};
     for (size_t i = 0; i < run->file_count; i++) {
-        uint32_t first = uses[run->files[i]].first;
-        if (i == 0 || uses[run->files[i - 1]].first != first)
-            versions = 0;
-        versions += is_compared(profile, run->files[i]);
-        if (versions > uses[first].most)
-            uses[first] = (PathUse){.first = first, .fullest_run = index, .most = versions};
+        const Claims *claims = &check->claims[run->files[i]];
+        for (size_t k = 0; k < claims->count; k++) {
+            Claim claim = claims->items[k];
+            Subject *subject = &check->subjects[claim.subject];
+            const uint64_t key[] = {index, claim.subject, claim.version};
+            if (!subject->contested || !map_add(&check->held, key, sizeof key))
+                continue;
+            uint64_t versions = ++*map_put(&versions_by_subject, &claim.subject, sizeof claim.subject, NULL);
+            if (versions > subject->most) {
+                subject->most = versions;
+                subject->fullest_run = index;
+            }
+        }
     }
+    map_free(&versions_by_subject);
 }
 
 static char *describe_run(const Profile *profile, uint32_t index) {
@@ -57,29 +96,34 @@ static bool conflict(const Profile *profile, uint32_t file, uint32_t one, uint32
     return false;
 }
 
-static bool check_run(const Profile *profile, uint32_t index, const PathUse *uses, Error *error) {
-    const Run *run = &profile->runs[index];
+static bool check_run(const Check *check, uint32_t index, Error *error) {
+    const Run *run = &check->profile->runs[index];
     for (size_t i = 0; i < run->file_count; i++) {
-        uint32_t file = run->files[i];
-        if (!is_compared(profile, file))
-            continue;
-        uint32_t fullest = uses[uses[file].first].fullest_run;
-        const Run *other = &profile->runs[fullest];
-        if (!bsearch(&file, other->files, other->file_count, sizeof file, compare_u32_at))
-            return conflict(profile, file, fullest, index, error);
+        const Claims *claims = &check->claims[run->files[i]];
+        for (size_t k = 0; k < claims->count; k++) {
+            const Subject *subject = &check->subjects[claims->items[k].subject];
+            const uint64_t key[] = {subject->fullest_run, claims->items[k].subject, claims->items[k].version};
+            if (subject->contested && !map_find(&check->held, key, sizeof key))
+                return conflict(check->profile, run->files[i], subject->fullest_run, index, error);
+        }
     }
     return true;
 }
 
 bool profile_check_versions(const Profile *profile, Error *error) {
-    PathUse *uses = xcalloc(profile->file_count, sizeof *uses);
-    for (uint32_t i = 1; i < profile->file_count; i++)
-        uses[i].first = strcmp(profile->files[i].path, profile->files[i - 1].path) == 0 ? uses[i - 1].first : i;
+    Check check = {profile, .claims = xcalloc(profile->file_count, sizeof(Claims))};
+    for (size_t i = 0; i < profile->file_count; i++)
+        list_claims(&check, &profile->files[i], &check.claims[i]);
     for (uint32_t i = 0; i < profile->run_count; i++)
-        note_run(profile, i, uses);
+        note_run(&check, i);
     bool ok = true;
     for (uint32_t i = 0; ok && i < profile->run_count; i++)
-        ok = check_run(profile, i, uses, error);
-    free(uses);
+        ok = check_run(&check, i, error);
+    for (size_t i = 0; i < profile->file_count; i++)
+        free(check.claims[i].items);
+    free(check.claims);
+    free(check.subjects);
+    map_free(&check.subject_by_name);
+    map_free(&check.held);
     return ok;
 }

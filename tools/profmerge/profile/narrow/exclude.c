@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "base/text/glob.h"
 #include "profile/build/builder.h"
 #include "profile/build/renumber.h"
 #include "profile/query.h"
@@ -292,7 +291,7 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     for (size_t i = 0; i < glob_count; i++) {
         bool matched = false;
         for (size_t file = 0; file < profile->file_count; file++)
-            if (glob_matches(globs[i], profile->files[file].path))
+            if (file_matches(&profile->files[file], globs[i]))
                 matched = excluded[file] = true;
         if (!matched)
             profile_add_warning(profile, "--exclude %s matches no file", globs[i]);
@@ -313,10 +312,7 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     profile_merge_properties(e.kept, profile);
     forget_moved_peaks(&e);
 
-    Profile old = *profile;
-    *profile = *e.kept;
-    *e.kept = old;
-    profile_free(e.kept);
+    profile_replace(profile, e.kept);
     profile_finish(profile);
     free(e.excluded);
     renumbering_free(&e.to);

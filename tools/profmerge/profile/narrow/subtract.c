@@ -225,10 +225,31 @@ static void subtract_processes(const Subtraction *s) {
     free(over);
 }
 
+static bool has_excerpt(const SourceFile *file, Excerpt excerpt) {
+    for (size_t i = 0; i < file->excerpt_count; i++)
+        if (memcmp(&file->excerpts[i], &excerpt, sizeof excerpt) == 0)
+            return true;
+    return false;
+}
+
+/* A partial file gets a new version with each excerpt that joins it, as when another generated program starts after
+ * the snapshot. So the snapshot's files are first given the versions that they have now. */
+static Renumbering match_snapshot(const Profile *snapshot, Profile *profile) {
+    Profile renamed = *snapshot;
+    renamed.files = xcopy(snapshot->files, snapshot->file_count, sizeof(SourceFile));
+    for (SourceFile *then = renamed.files; then < renamed.files + renamed.file_count; then++)
+        for (size_t i = 0; then->excerpt_count > 0 && i < profile->file_count; i++)
+            if (has_excerpt(&profile->files[i], then->excerpts[0]) && strcmp(profile->files[i].path, then->path) == 0)
+                then->version = profile->files[i].version;
+    Renumbering to = renumbering_between(&renamed, profile);
+    free(renamed.files);
+    return to;
+}
+
 bool profile_subtract(Profile *profile, const Profile *snapshot, const char *name, Error *error) {
     if (!check_snapshot(profile, snapshot, name, error))
         return false;
-    Subtraction s = {profile, snapshot, renumbering_between(snapshot, profile)};
+    Subtraction s = {profile, snapshot, match_snapshot(snapshot, profile)};
     subtract_calls_of_functions(&s);
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++)
         subtract_table(&s, table);

@@ -1,8 +1,10 @@
 /* Parses what the plugin says about a translation unit. */
 #include "profile/raw/description.h"
 
+#include "base/file.h"
 #include "base/number.h"
 #include "lineprof/description.h"
+#include "lineprof/source_text.h"
 #include "profile/build/builder.h"
 #include "profile/raw/bounds.h"
 
@@ -188,6 +190,18 @@ static void read_compiler(Cursor *in, Description *unit) {
     unit->compiler.macros = cursor_below(in, 2) ? read_text(in) : NULL;
 }
 
+static void read_links(Cursor *in, Description *unit) {
+    while (!in->failed && cursor_left(in) > 0) {
+        uint32_t index = read_index(in, unit->file_count);
+        if (in->failed)
+            return;
+        UnitFile *file = &unit->files[index];
+        file->misleading = cursor_below(in, 2);
+        free(file->real_path);
+        file->real_path = read_text(in);
+    }
+}
+
 bool description_parse(Cursor payload, unsigned version, Description *description) {
     *description = (Description){0};
     description->flags = read_u32(&payload);
@@ -206,6 +220,7 @@ bool description_parse(Cursor payload, unsigned version, Description *descriptio
         read_library_costs(&payload, description);
         read_burdens(&payload, description);
         read_compiler(&payload, description);
+        read_links(&payload, description);
     }
     return !payload.failed && cursor_left(&payload) == 0;
 }
@@ -214,6 +229,8 @@ void description_free(Description *description) {
     strings_free(description->strings, description->string_count);
     free(description->main_file);
     compiler_free(&description->compiler);
+    for (size_t i = 0; i < description->file_count; i++)
+        free(description->files[i].real_path);
     free(description->files);
     free(description->terms);
     free(description->functions);
@@ -238,6 +255,7 @@ bool source_text_parse(Cursor payload, SourceText *source) {
     source->version = cursor_uleb(&payload);
     uint32_t flags = read_u32(&payload);
     source->partial = flags & LINEPROF_SOURCE_PARTIAL;
+    source->renumbered = flags & LINEPROF_SOURCE_RENUMBERED;
     if (flags & LINEPROF_SOURCE_TEXT) {
         source->size = cursor_length(&payload, 1);
         source->text = xmalloc(source->size);
@@ -253,4 +271,18 @@ bool source_text_parse(Cursor payload, SourceText *source) {
 void source_text_free(SourceText *source) {
     free(source->text);
     free(source->fingerprints);
+}
+
+bool excerpt_of(const Description *unit, const SourceText *source, Excerpt *excerpt) {
+    if (!unit->main_file)
+        return false;
+    const char *macros = unit->compiler.macros ? unit->compiler.macros : "";
+    uint64_t origin = lineprof_hash(LINEPROF_HASH_START, unit->main_file, strlen(unit->main_file) + 1);
+    origin = lineprof_hash(origin, macros, strlen(macros));
+    if (path_is_piped_source(unit->main_file))
+        origin = source->version;
+    else if (source->renumbered)
+        origin = 0;
+    *excerpt = (Excerpt){origin, source->version};
+    return true;
 }

@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     uint32_t path; /* a string */
     uint64_t source_id;
+    char *real_path; /* null unless the file has a link */
+    bool misleading;
 } UnitFile;
 
 /* Part of an equation: result += value * coefficient. */
@@ -113,7 +115,7 @@ size_t description_value_count(const Description *description);
 /* One version of a source file. */
 typedef struct {
     uint64_t version;
-    bool partial;
+    bool partial, renumbered;
     char *text; /* as compiled; null if only the fingerprints were kept */
     size_t size;
     uint32_t *fingerprints;
@@ -123,5 +125,8 @@ typedef struct {
 /* The same for a SOURCE blob. */
 bool source_text_parse(Cursor payload, SourceText *source);
 void source_text_free(SourceText *source);
+
+/* For a partial source, what made it: see Excerpt. False if the unit's description is too old to tell. */
+bool excerpt_of(const Description *unit, const SourceText *source, Excerpt *excerpt);
 
 #endif

@@ -4,8 +4,10 @@
  * again. */
 #include "profile/raw/newest.h"
 
+#include "base/file.h"
 #include "base/number.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -73,9 +75,9 @@ static size_t find_run(Newest *newest, const char *id, uint64_t start_ns) {
     return index;
 }
 
-/* `program` is empty for a source file. */
-static size_t find_subject(Newest *newest, const char *program, const char *path) {
-    char *name = xformat("%zu %s%s", strlen(program), program, path);
+/* `scope` is the program for a binary, the origin for an excerpt, and empty for a whole source file. */
+static size_t find_subject(Newest *newest, const char *scope, const char *path) {
+    char *name = xformat("%zu %s%s", strlen(scope), scope, path);
     size_t index = map_number(&newest->subject_by_name, name, strlen(name));
     if (index == newest->subject_count)
         (void)ARRAY_PUSH(newest->subjects, newest->subject_count);
@@ -83,17 +85,33 @@ static size_t find_subject(Newest *newest, const char *program, const char *path
     return index;
 }
 
+static void add_source(Binary *binary, Map *seen, Source source) {
+    if (map_add(seen, &source, sizeof source))
+        *ARRAY_PUSH(binary->sources, binary->source_count) = source;
+}
+
+/* A file is a subject under each of its paths. Of a partial file, only excerpts with one origin are versions of each
+ * other. */
+static void list_file(Newest *newest, const CodeUnit *unit, size_t index, Binary *binary, Map *seen) {
+    const UnitFile *file = &unit->description.files[index];
+    const SourceText *source = unit->sources[index];
+    const char *path = unit->description.strings[file->path];
+    Excerpt excerpt = {0};
+    if (path_is_piped_source(path) || (source->partial && !excerpt_of(&unit->description, source, &excerpt)))
+        return;
+    char *origin = source->partial ? xformat("excerpt %" PRIx64, excerpt.origin) : xstrdup("");
+    if (!file->misleading)
+        add_source(binary, seen, (Source){find_subject(newest, origin, path), source->version});
+    if (file->real_path)
+        add_source(binary, seen, (Source){find_subject(newest, origin, file->real_path), source->version});
+    free(origin);
+}
+
 static void list_sources(Newest *newest, const Build *build, Binary *binary) {
     Map seen = {0};
-    for (size_t i = 0; build && i < build->unit_count; i++) {
-        const Description *unit = &build->units[i]->description;
-        for (size_t file = 0; file < unit->file_count; file++) {
-            size_t subject = find_subject(newest, "", unit->strings[unit->files[file].path]);
-            Source source = {subject, build->units[i]->sources[file]->version};
-            if (map_add(&seen, &source, sizeof source))
-                *ARRAY_PUSH(binary->sources, binary->source_count) = source;
-        }
-    }
+    for (size_t i = 0; build && i < build->unit_count; i++)
+        for (size_t file = 0; file < build->units[i]->description.file_count; file++)
+            list_file(newest, build->units[i], file, binary, &seen);
     map_free(&seen);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/text/demangle.h"
-#include "base/text/glob.h"
+#include "profile/query.h"
 
 enum {
     SHORT_FILE = 50,     /* a file of at most this many lines is shown whole if any line is warm */
@@ -37,8 +37,10 @@ static void join_stretches(Stretches *stretches, uint32_t gap) {
 }
 
 static bool is_file_wanted(const AnnotateOptions *options, const SourceFile *file) {
-    return file->row_count > 0 &&
-           (options->file_count == 0 || glob_matches_any(options->files, options->file_count, file->path));
+    bool matches = options->file_count == 0;
+    for (size_t i = 0; i < options->file_count; i++)
+        matches |= file_matches(file, options->files[i]);
+    return matches && file->row_count > 0;
 }
 
 static bool check_globs(const Listing *listing, Error *error) {
@@ -46,8 +48,7 @@ static bool check_globs(const Listing *listing, Error *error) {
     for (size_t i = 0; i < listing->options->file_count; i++) {
         const char *glob = listing->options->files[i];
         size_t at = 0;
-        while (at < profile->file_count &&
-               !(profile->files[at].row_count && glob_matches(glob, profile->files[at].path)))
+        while (at < profile->file_count && !(profile->files[at].row_count && file_matches(&profile->files[at], glob)))
             at++;
         if (at == profile->file_count)
             return fail(error, "--file '%s' matches no file with figures; 'profmerge top --by file' lists them", glob);

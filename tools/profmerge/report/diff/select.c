@@ -1,6 +1,6 @@
 /* Narrows a comparison to the functions and files that the user names. */
 #include "base/text/demangle.h"
-#include "base/text/glob.h"
+#include "profile/query.h"
 #include "report/diff/groups.h"
 #include "report/diff/library.h"
 
@@ -24,7 +24,7 @@ static bool select_file(Comparison *comparison, const char *pattern, Error *erro
     for (Side side = OLD; side < SIDES; side++) {
         const Profile *profile = comparison->profile[side];
         for (uint32_t i = 0; i < profile->file_count; i++)
-            if (glob_matches(pattern, profile->files[i].path))
+            if (file_matches(&profile->files[i], pattern))
                 found = comparison->file_selected[file_id(comparison, side, i)] = true;
     }
     return found ||
