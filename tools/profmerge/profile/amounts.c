@@ -1,18 +1,15 @@
 /* Arithmetic on amounts. */
 #include "profile/amounts.h"
 
-#include "base/number.h"
-
 #include <string.h>
 
-/* A merge of many runs calls this for every calling path of each. Most values are 0, and unrolled each of those takes
+/* This is called several times for every calling path. Most values are 0, and unrolled each of those takes
  * only a test. */
 void amounts_merge(Amounts sum, const Amounts other, MeasureSet set) {
 #pragma GCC unroll 64
     for (Measure measure = 0; measure < MEASURE_LIMIT; measure++)
         if (other[measure] && set_has(set, measure))
-            sum[measure] = measures[measure].merge == MERGE_MAX ? max_u64(sum[measure], other[measure])
-                                                                : add_u64(sum[measure], other[measure]);
+            sum[measure] = value_merge(measure, sum[measure], other[measure]);
 }
 
 void amounts_subtract(Amounts amounts, const Amounts earlier) {
@@ -36,5 +33,6 @@ uint64_t amount_without_callees(const Amounts amounts, Measure measure) {
 
 void amounts_sum_parts(Amounts amounts) {
     for (Measure measure = 0; measure < MEASURE_LIMIT; measure++)
-        amounts[measure] = amount_without_callees(amounts, measure);
+        if (measures[measure].parts)
+            amounts[measure] = amount_without_callees(amounts, measure);
 }

@@ -3,9 +3,14 @@
 #ifndef PROFMERGE_PROFILE_AMOUNTS_H
 #define PROFMERGE_PROFILE_AMOUNTS_H
 
+#include "base/number.h"
 #include "profile/measures.h"
 
 typedef uint64_t Amounts[MEASURE_LIMIT];
+
+static inline uint64_t value_merge(Measure measure, uint64_t a, uint64_t b) {
+    return measures[measure].merge == MERGE_MAX ? max_u64(a, b) : add_u64(a, b);
+}
 
 /* Merges the measures of the set into `sum`. Most are added, but those with MERGE_MAX keep the larger value. */
 void amounts_merge(Amounts sum, const Amounts other, MeasureSet set);

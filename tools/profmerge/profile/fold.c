@@ -4,15 +4,19 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "profile/node_cost.h"
 
 #include <assert.h>
 
+/* A total of 0 is never written, so a measure that few nodes have takes little real memory. */
 static uint64_t *subtree_totals(const Profile *profile, Measure measure) {
     uint64_t *totals = xcalloc(profile->node_count, sizeof *totals);
     for (size_t i = profile->node_count; i-- > 0;) {
         const Node *node = &profile->nodes[i];
-        totals[i] = add_u64(totals[i], node->values[measure]);
-        if (i != ROOT_NODE)
+        uint64_t own = node_has_cost(node) ? node_value(profile, node, measure) : 0;
+        if (own > 0)
+            totals[i] = add_u64(totals[i], own);
+        if (i != ROOT_NODE && totals[i] > 0)
             totals[node->parent] = add_u64(totals[node->parent], totals[i]);
     }
     return totals;
@@ -25,7 +29,7 @@ Fold fold_new(const Profile *profile, MeasureSet wanted) {
     for (uint32_t i = (uint32_t)profile->node_count; i-- > 0;) {
         uint32_t parent = profile->nodes[i].parent;
         fold.ends[i] = fold.ends[i] ? fold.ends[i] : i + 1;
-        fold.has_cost[i] = fold.has_cost[i] || !amounts_are_zero(profile->nodes[i].values);
+        fold.has_cost[i] = fold.has_cost[i] || node_has_cost(&profile->nodes[i]);
         if (i == ROOT_NODE)
             break;
         assert(parent < i && "a parent precedes its children, so going backwards finishes each node before its parent");

@@ -121,12 +121,11 @@ typedef struct {
 typedef struct {
     uint32_t parent;
     uint32_t function, file, line; /* NO_INDEX, NO_INDEX and 0 in the root and in a library leaf */
-    char *library;                 /* a library leaf's function, demangled; else null */
+    const char *library;           /* a library leaf's function, one of Profile.library_names; else null */
+    uint32_t cost;                 /* 0 if nothing was spent at this node; read it through node_cost.h */
     bool inlined;                  /* a sample found this line's function inlined into the parent's line */
-    /* What was spent at this node, without the nodes below it. It holds the measures with OWNER_PATH and, once the
-     * profile is finished, the measures that are sums of those. For totals with callees, see fold.h. */
-    Amounts values;
 } Node;
+_Static_assert(sizeof(Node) <= 32, "a profile may have tens of millions of nodes");
 
 typedef struct {
     uint64_t time_ns; /* since the process started */
@@ -274,6 +273,10 @@ typedef struct Profile {
     size_t library_cost_count;
     Node *nodes;
     size_t node_count;
+    uint64_t *node_costs; /* see node_cost.h */
+    size_t node_cost_size;
+    char **library_names; /* demangled, each once, so that nodes can be compared by the pointer */
+    size_t library_name_count;
     Run *runs;
     size_t run_count;
     Process *processes;

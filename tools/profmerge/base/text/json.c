@@ -11,9 +11,6 @@
 #include <math.h>
 #include <string.h>
 
-/* A double holds every integer of up to this many digits exactly. */
-enum { EXACT_DIGITS = 15 };
-
 static cJSON *checked(cJSON *value) {
     if (!value)
         die("out of memory while building JSON");
@@ -145,7 +142,7 @@ static bool measure(JsonSpan text, bool *has_long_number, Error *error) {
         depth += opens - (*at == ']' || *at == '}');
         values += opens || *at == ',';
         digits = is_digit(*at) ? digits + 1 : 0;
-        *has_long_number |= digits > EXACT_DIGITS;
+        *has_long_number |= digits > JSON_EXACT_DIGITS;
         if (depth > JSON_MAX_DEPTH)
             return fail(error, "it is nested too deeply");
         if (values > JSON_MAX_VALUES)
@@ -171,7 +168,7 @@ static void keep_long_numbers(cJSON *value, JsonSpan *text) { // NOLINT(misc-no-
     if (cJSON_IsNumber(value)) {
         JsonSpan number = next_number(text);
         size_t size = (size_t)(number.end - number.at);
-        if (size > EXACT_DIGITS)
+        if (size > JSON_EXACT_DIGITS)
             value->valuestring = xstrndup(number.at, size - (memcmp(number.end - 2, ".0", 2) == 0 ? 2 : 0));
     }
     for (cJSON *child = value->child; child; child = child->next)

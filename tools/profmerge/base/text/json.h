@@ -33,6 +33,8 @@ void json_print_text(const char *text, FILE *out);
 
 /* Limits on one parsed value, which bound the memory that parsing takes. */
 enum { JSON_MAX_DEPTH = 64, JSON_MAX_VALUES = 4 << 20 };
+/* A double holds every integer of up to this many digits exactly. */
+enum { JSON_EXACT_DIGITS = 15 };
 
 /* Parses a whole text, so that the two functions below give every 64-bit integer exactly. Returns
  * null on failure, with a message that gives the cause but no file name. */

@@ -34,8 +34,8 @@ void profile_free(Profile *profile) {
         free(profile->units[i].path);
     for (size_t i = 0; i < profile->function_count; i++)
         free(profile->functions[i].name);
-    for (size_t i = 0; i < profile->node_count; i++)
-        free(profile->nodes[i].library);
+    strings_free(profile->library_names, profile->library_name_count);
+    free(profile->node_costs);
     for (size_t i = 0; i < profile->library_cost_count; i++)
         free(profile->library_costs[i].name);
     for (size_t i = 0; i < profile->run_count; i++)
@@ -141,23 +141,6 @@ uint32_t profile_add_library_cost(Profile *profile, const char *name, uint64_t i
         free(cost.name);
     profile->library_costs[at].instructions = add_u64(profile->library_costs[at].instructions, instructions);
     return at;
-}
-
-/* Takes ownership of node.library. */
-static uint32_t intern_node(Profile *profile, Node node) {
-    uint32_t at;
-    if (!index_intern(profile, TABLE_NODES, &node, &at))
-        free(node.library);
-    return at;
-}
-
-uint32_t profile_add_node(Profile *profile, uint32_t parent, uint32_t function, uint32_t file, uint32_t line) {
-    return intern_node(profile, (Node){.parent = parent, .function = function, .file = file, .line = line});
-}
-
-uint32_t profile_add_library_node(Profile *profile, uint32_t parent, const char *name) {
-    return intern_node(
-        profile, (Node){.parent = parent, .function = NO_INDEX, .file = NO_INDEX, .library = text_copy_utf8(name)});
 }
 
 void profile_add_warning(Profile *profile, const char *format, ...) {

@@ -39,7 +39,7 @@ uint32_t profile_add_row(Profile *profile, TableId table, const void *row);
 uint32_t profile_add_library_cost(Profile *profile, const char *name, uint64_t instructions);
 
 /* Each finds or makes a child of `parent`: the first for a project line, the second for a library function. To charge a
- * cost to the node, merge it into the node's `values`. A library leaf must never be a parent. */
+ * cost to the node, use node_add_cost. A library leaf must never be a parent. */
 uint32_t profile_add_node(Profile *profile, uint32_t parent, uint32_t function, uint32_t file, uint32_t line);
 uint32_t profile_add_library_node(Profile *profile, uint32_t parent, const char *name);
 

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "profile/query.h"
+#include "profile/node_cost.h"
 
 /* For each row of Profile.lines, whether it lies in a loop that passes the test. The caller frees the result. */
 static bool *rows_in_loops(const Profile *profile, bool (*test)(const Profile *, const Loop *)) {
@@ -44,7 +45,7 @@ void profile_mark_slowed(Profile *profile) {
     bool *has_time = xcalloc(profile->node_count, sizeof *has_time);
     for (uint32_t i = (uint32_t)profile->node_count - 1; i > ROOT_NODE; i--) {
         const Node *node = &profile->nodes[i];
-        if (!inside[i] || (!has_time[i] && node->values[MEASURE_CPU_NS] == 0))
+        if (!inside[i] || (!has_time[i] && node_value(profile, node, MEASURE_CPU_NS) == 0))
             continue;
         has_time[node->parent] |= is_part_of_parent(node);
         if (!node->library) {
@@ -90,7 +91,7 @@ static void mark_unsure_lines(Profile *profile) {
 /* A sample shows that its line began, and so did the lines through which that was inlined. */
 static void count_sampled_lines(Profile *profile) {
     for (uint32_t i = ROOT_NODE + 1; i < profile->node_count; i++) {
-        if (profile->nodes[i].values[MEASURE_SAMPLES] == 0)
+        if (node_value(profile, &profile->nodes[i], MEASURE_SAMPLES) == 0)
             continue;
         for (uint32_t node = i; node != ROOT_NODE; node = profile->nodes[node].parent) {
             uint32_t row = profile_node_row(profile, node);

@@ -1,5 +1,5 @@
 /* Works out a profile's derived parts: the rows of lines, the figures of functions, and the totals. */
-#include "base/memory.h"
+#include "base/map.h"
 #include "base/number.h"
 #include "profile/build/builder.h"
 #include "profile/build/doubts.h"
@@ -8,6 +8,7 @@
 #include "profile/build/timeline_budget.h"
 #include "profile/fold.h"
 #include "profile/query.h"
+#include "profile/node_cost.h"
 
 #include <string.h>
 
@@ -15,18 +16,23 @@ static int compare_places(const void *left, const void *right) {
     return place_compare(*(const Place *)left, *(const Place *)right);
 }
 
-/* The lines that have a count or any other figure, sorted. A line may be listed more than once. */
+/* The lines that have a count or any other figure, sorted. A line may be listed more than once, but not once for each
+ * of its nodes. */
 static Place *places_with_figures(const Profile *profile, const Fold *fold, size_t *count) {
-    Place *places = xcalloc(profile->piece_count + profile->fact_count + profile->node_count, sizeof *places);
+    Place *places = NULL;
     for (size_t i = 0; i < profile->piece_count; i++)
         if (!profile->functions[profile->pieces[i].function].no_counts)
-            places[(*count)++] = (Place){profile->pieces[i].file, profile->pieces[i].line};
+            *ARRAY_PUSH(places, *count) = (Place){profile->pieces[i].file, profile->pieces[i].line};
     for (size_t i = 0; i < profile->fact_count; i++)
         if (!amounts_are_zero(profile->facts[i].values))
-            places[(*count)++] = (Place){profile->facts[i].file, profile->facts[i].line};
-    for (size_t i = 0; i < profile->node_count; i++)
-        if (profile->nodes[i].file != NO_INDEX && fold->has_cost[i])
-            places[(*count)++] = (Place){profile->nodes[i].file, profile->nodes[i].line};
+            *ARRAY_PUSH(places, *count) = (Place){profile->facts[i].file, profile->facts[i].line};
+    Map seen = {0};
+    for (size_t i = 0; i < profile->node_count; i++) {
+        Place place = {profile->nodes[i].file, profile->nodes[i].line};
+        if (place.line != 0 && fold->has_cost[i] && map_add(&seen, &place, sizeof place))
+            *ARRAY_PUSH(places, *count) = place;
+    }
+    map_free(&seen);
     array_sort(places, *count, sizeof *places, compare_places);
     return places;
 }
@@ -116,8 +122,12 @@ static void add_nodes(Profile *profile, Fold *fold) {
     for (uint32_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[profile_line_node(profile, i)];
         Line *row = row_at(profile, node->file, node->line);
-        amounts_merge(row ? row->values : profile->outside, profile->nodes[i].values, ~fold->wanted);
-        add_to_sums(profile, node->function, profile->nodes[i].values, ~fold->wanted);
+        if (node_has_cost(&profile->nodes[i])) {
+            Amounts cost;
+            node_amounts(profile, &profile->nodes[i], cost);
+            amounts_merge(row ? row->values : profile->outside, cost, ~fold->wanted);
+            add_to_sums(profile, node->function, cost, ~fold->wanted);
+        }
         if (row && row->function == NO_INDEX)
             row->function = node->function;
         if (row)
@@ -153,8 +163,6 @@ void profile_finish(Profile *profile) {
     profile_sort(profile);
     profile_drop_partial_figures(profile);
     clear_figures(profile);
-    for (size_t i = 0; i < profile->node_count; i++)
-        amounts_sum_parts(profile->nodes[i].values);
     Fold fold = fold_new(profile, measures_with_callees());
     make_rows(profile, &fold);
     add_counts(profile);

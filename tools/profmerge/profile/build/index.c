@@ -5,6 +5,7 @@
 
 struct ProfileIndex {
     Map maps[TABLE_LIMIT];
+    NodeIndex nodes;
     Buffer key;
 };
 
@@ -54,11 +55,17 @@ Map *index_of_files(Profile *profile) {
     return &index_of(profile)->maps[TABLE_FILES];
 }
 
+NodeIndex *index_of_nodes(Profile *profile) {
+    return &index_of(profile)->nodes;
+}
+
 void index_drop(Profile *profile) {
     if (!profile->index)
         return;
     for (size_t i = 0; i < TABLE_LIMIT; i++)
         map_free(&profile->index->maps[i]);
+    free(profile->index->nodes.slots);
+    map_free(&profile->index->nodes.names);
     buffer_free(&profile->index->key);
     free(profile->index);
     profile->index = NULL;

@@ -4,14 +4,18 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "profile/build/renumber.h"
+#include "profile/node_cost.h"
 
 static void merge_figures(Profile *into, const Profile *from, const Renumbering *to) {
     for (size_t i = 0; i < from->function_count; i++) {
         Function *function = &into->functions[to->functions[i]];
         function->calls = add_u64(function->calls, from->functions[i].calls);
     }
-    for (size_t i = 0; i < from->node_count; i++)
-        amounts_merge(into->nodes[to->nodes[i]].values, from->nodes[i].values, ALL_MEASURES);
+    for (size_t i = 0; i < from->node_count; i++) {
+        Amounts cost;
+        node_amounts(from, &from->nodes[i], cost);
+        node_add_cost(into, &into->nodes[to->nodes[i]], cost);
+    }
     for (size_t i = 0; i < from->library_cost_count; i++)
         profile_add_library_cost(into, from->library_costs[i].name, from->library_costs[i].instructions);
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {

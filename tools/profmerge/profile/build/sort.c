@@ -7,7 +7,6 @@
 #include "profile/build/renumber.h"
 #include "profile/query.h"
 
-#include <assert.h>
 #include <string.h>
 
 typedef int Compare(const void *, const void *);
@@ -70,10 +69,9 @@ static int compare_facts(const void *left, const void *right) {
     return compare_u64(a->function, b->function);
 }
 
-/* Brings siblings together, with library leaves last. */
+/* For siblings. Library leaves come last. */
 static int compare_nodes(const void *left, const void *right) {
     const Node *a = left, *b = right;
-    ORDER_BY(parent);
     ORDER_BY(file);
     ORDER_BY(line);
     ORDER_BY(function);
@@ -163,11 +161,22 @@ static uint32_t *sorted_order(Rows table) {
     return order;
 }
 
+/* Moves each row to its new index. It follows the cycles of the permutation, so that it needs no second table. */
 static void move_rows(Rows table, const uint32_t *to) {
-    char *before = xcopy(table.rows, table.count, table.size);
-    for (size_t i = 0; i < table.count; i++)
-        memcpy(table.rows + (to[i] * table.size), before + (i * table.size), table.size);
-    free(before);
+    bool *placed = xcalloc(table.count, sizeof *placed);
+    char *spare = xmalloc(table.size);
+    for (size_t start = 0; start < table.count; start++) {
+        char *carried = table.rows + (start * table.size);
+        for (size_t at = to[start]; !placed[start] && at != start; at = to[at]) {
+            char *row = table.rows + (at * table.size);
+            memcpy(spare, row, table.size);
+            memcpy(row, carried, table.size);
+            memcpy(carried, spare, table.size);
+            placed[at] = true;
+        }
+    }
+    free(spare);
+    free(placed);
 }
 
 /* Sorts a table that others refer to, and returns each row's new index. */
@@ -181,32 +190,47 @@ static uint32_t *sort_and_renumber(Rows table) {
     return to;
 }
 
+/* The indexes of all nodes but the root, in the order of their parents, with siblings sorted. They are first dealt out
+ * to their parents, so that only siblings are ever compared. The caller frees the result. */
+static uint32_t *children_in_order(Rows table, const Node *nodes) {
+    uint32_t *next = xcalloc(table.count + 1, sizeof *next), *order = xcalloc(table.count, sizeof *order);
+    for (size_t i = ROOT_NODE + 1; i < table.count; i++)
+        next[nodes[i].parent + 1]++;
+    for (size_t i = 1; i < table.count; i++)
+        next[i] += next[i - 1];
+    for (uint32_t i = ROOT_NODE + 1; i < table.count; i++)
+        order[next[nodes[i].parent]++] = i;
+    for (size_t i = 0, first = 0; i < table.count; first = next[i++])
+        if (next[i] - first > 1)
+            qsort_r(order + first, next[i] - first, sizeof *order, compare_by_index, &table);
+    free(next);
+    return order;
+}
+
 /* Gives each node's index in preorder, where a node is directly followed by all the nodes below it. A first child comes
  * right after its parent, and each later child comes after the whole subtree of the sibling before it. The nodes are
  * visited in the order of their parents' old indexes, so a parent always has its new index before its children need
- * it. */
+ * it. Until a node is visited, its entry holds the size of its subtree. */
 static uint32_t *preorder(Rows table, const Node *nodes) {
-    uint32_t *sizes = xcalloc(table.count, sizeof *sizes);
-    for (size_t i = table.count - 1; i > ROOT_NODE; i--)
-        sizes[nodes[i].parent] += ++sizes[i];
-    uint32_t *order = sorted_order(table);
+    uint32_t *order = children_in_order(table, nodes);
     uint32_t *to = xcalloc(table.count, sizeof *to);
+    for (size_t i = table.count - 1; i > ROOT_NODE; i--)
+        to[nodes[i].parent] += ++to[i];
+    to[ROOT_NODE] = ROOT_NODE;
     uint32_t next = 0;
-    for (size_t i = 0; order[i] != ROOT_NODE; i++) { /* the root, with no parent, sorts last */
-        uint32_t parent = nodes[order[i]].parent;
+    for (size_t i = 0; i + 1 < table.count; i++) {
+        uint32_t parent = nodes[order[i]].parent, size = to[order[i]];
         if (i == 0 || parent != nodes[order[i - 1]].parent)
             next = to[parent] + 1;
         to[order[i]] = next;
-        next += sizes[order[i]];
+        next += size;
     }
-    free(sizes);
     free(order);
     return to;
 }
 
 static void sort_nodes(Profile *profile, Renumbering *to) {
     Node *nodes = profile->nodes;
-    assert(nodes[ROOT_NODE].parent == NO_INDEX && "so the root sorts last, which ends the loop in preorder");
     for (size_t i = 0; i < profile->node_count; i++) {
         nodes[i].function = renumbered(to->functions, nodes[i].function);
         nodes[i].file = renumbered(to->files, nodes[i].file);

@@ -48,21 +48,35 @@ static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t
     return recent;
 }
 
-/* Adds up the threads' tallies into one for each context. The caller frees them. */
-static Tally *sum_threads(const ProcessFile *file) {
-    Tally *sums = xcalloc(file->context_count, sizeof *sums);
-    for (size_t i = 0; i < file->tally_count; i++) {
-        const Tally *tally = &file->tallies[i];
-        Tally *sum = &sums[tally->context];
-        sum->allocs = add_u64(sum->allocs, tally->allocs);
-        sum->alloc_bytes = add_u64(sum->alloc_bytes, tally->alloc_bytes);
-        sum->frees = add_u64(sum->frees, tally->frees);
-        sum->freed_bytes = add_u64(sum->freed_bytes, tally->freed_bytes);
-        sum->reallocs = add_u64(sum->reallocs, tally->reallocs);
-        sum->realloc_bytes = add_u64(sum->realloc_bytes, tally->realloc_bytes);
-        sum->line_peak = max_u64(sum->line_peak, tally->line_peak);
+/* The tallies of each context, one for each thread that used it, as linked lists. An entry is an index into the file's
+ * tallies plus one, or 0 at the end of a list. */
+typedef struct {
+    uint32_t *first; /* by context */
+    uint32_t *next;  /* by tally */
+} TallyLists;
+
+static TallyLists list_tallies(const ProcessFile *file) {
+    TallyLists lists = {xcalloc(file->context_count, sizeof(uint32_t)), xcalloc(file->tally_count, sizeof(uint32_t))};
+    for (uint32_t i = 0; i < file->tally_count; i++) {
+        lists.next[i] = lists.first[file->tallies[i].context];
+        lists.first[file->tallies[i].context] = i + 1;
     }
-    return sums;
+    return lists;
+}
+
+static Tally sum_threads(const ProcessFile *file, TallyLists lists, uint32_t context) {
+    Tally sum = {0};
+    for (uint32_t entry = lists.first[context]; entry != 0; entry = lists.next[entry - 1]) {
+        const Tally *tally = &file->tallies[entry - 1];
+        sum.allocs = add_u64(sum.allocs, tally->allocs);
+        sum.alloc_bytes = add_u64(sum.alloc_bytes, tally->alloc_bytes);
+        sum.frees = add_u64(sum.frees, tally->frees);
+        sum.freed_bytes = add_u64(sum.freed_bytes, tally->freed_bytes);
+        sum.reallocs = add_u64(sum.reallocs, tally->reallocs);
+        sum.realloc_bytes = add_u64(sum.realloc_bytes, tally->realloc_bytes);
+        sum.line_peak = max_u64(sum.line_peak, tally->line_peak);
+    }
+    return sum;
 }
 
 static void add_context(Paths *paths, uint32_t context, const Tally *tally, LineSums *sums, Process *process) {
@@ -153,14 +167,19 @@ static void add_timelines(const ProcessFile *file, LineSums *sums, Process *proc
 void heap_add_process(Paths *paths, Process *process) {
     const ProcessFile *file = paths->file;
     LineSums sums = {0};
-    Tally *tallies = sum_threads(file);
-    for (uint32_t context = 0; context < file->context_count; context++)
-        if (tallies[context].allocs > 0)
-            add_context(paths, context, &tallies[context], &sums, process);
+    TallyLists lists = list_tallies(file);
+    for (uint32_t context = 0; context < file->context_count; context++) {
+        if (lists.first[context] == 0)
+            continue;
+        Tally tally = sum_threads(file, lists, context);
+        if (tally.allocs > 0)
+            add_context(paths, context, &tally, &sums, process);
+    }
     add_line_peaks(&sums, paths->profile);
     find_heap_peak(file, process);
     add_timelines(file, &sums, process);
-    free(tallies);
+    free(lists.first);
+    free(lists.next);
     free(sums.lines);
     map_free(&sums.by_place);
 }

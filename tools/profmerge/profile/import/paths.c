@@ -5,6 +5,7 @@
 #include "profile/build/builder.h"
 #include "profile/import/code.h"
 #include "profile/raw/bounds.h"
+#include "profile/node_cost.h"
 
 #define STEP_BITS 15
 
@@ -105,5 +106,5 @@ void paths_charge(Paths *paths, uint32_t node, const char *library, const Amount
             step->to = profile_add_library_node(paths->profile, node, library);
         node = step->to;
     }
-    amounts_merge(paths->profile->nodes[node].values, cost, ALL_MEASURES);
+    node_add_cost(paths->profile, &paths->profile->nodes[node], cost);
 }

@@ -3,10 +3,11 @@
 #include "profile/json/json_profile.h"
 
 #include "base/memory.h"
-#include "base/text/json_scan.h"
+#include "base/text/json_flat.h"
 #include "profile/build/builder.h"
 #include "profile/json/row.h"
 #include "profile/json/runtime_leaves.h"
+#include "profile/node_cost.h"
 
 #include <inttypes.h>
 #include <lineprof/source_text.h>
@@ -15,7 +16,8 @@ enum { MAX_PATH_DEPTH = 32768 };
 
 typedef struct Reader Reader;
 
-/* A top-level member of the JSON object. The last two fields are set only for the figure tables. */
+/* A top-level member of the JSON object. The last two fields are set only for the figure tables and the nodes, whose
+ * rows are many and flat. */
 typedef struct {
     const char *name;
     bool (*read_row)(Reader *reader, cJSON *json);
@@ -125,9 +127,10 @@ static bool fits_tree(const Reader *reader, const Node *node) {
 }
 
 static bool read_node(Reader *reader, cJSON *json) {
-    Node node = {0};
-    if (!row_read(&reader->rows, &node_schema, json, &node))
+    NodeRow row = {0};
+    if (!row_read(&reader->rows, &node_schema, json, &row))
         return false;
+    Node node = row.node;
     if (!fits_tree(reader, &node))
         return fail(reader->error, "a node does not fit the tree of calling paths");
     uint32_t depth = node.parent == NO_INDEX ? 0 : reader->depths[node.parent] + 1;
@@ -139,7 +142,7 @@ static bool read_node(Reader *reader, cJSON *json) {
         at = profile_add_library_node(reader->profile, node.parent, node.library);
     else if (depth > 0)
         at = profile_add_node(reader->profile, node.parent, node.function, node.file, node.line);
-    memcpy(reader->profile->nodes[at].values, node.values, sizeof node.values);
+    node_set_cost(reader->profile, &reader->profile->nodes[at], row.values);
     reader->profile->nodes[at].inlined = node.inlined;
     return is_new(reader, at);
 }
@@ -190,7 +193,7 @@ static const Member members[] = {
     {"calls", read_figures, TABLE_CALLS, &call_schema},
     {"line_figures", read_figures, TABLE_FACTS, &fact_schema},
     {"library_costs", .read_row = read_library_cost},
-    {"nodes", .read_row = read_node},
+    {"nodes", read_node, TABLE_NODES, &node_schema},
     {"runs", .read_row = read_run},
     {"processes", .read_row = read_process},
 };
@@ -235,9 +238,12 @@ static bool read_table(Reader *reader, JsonSpan text, const Member *member) {
     reader->row_index = 0;
     for (JsonSpan row; json_scan_item(&scan, &row); reader->row_index++) {
         reader->where = row.at;
-        cJSON *json = parse(row, reader->error);
+        FlatJson room;
+        cJSON *flat = member->schema ? json_parse_flat(row, &room) : NULL;
+        cJSON *json = flat ? flat : parse(row, reader->error);
         bool ok = json && member->read_row(reader, json);
-        cJSON_Delete(json);
+        if (!flat)
+            cJSON_Delete(json);
         row_release(&reader->rows);
         if (!ok)
             return false;

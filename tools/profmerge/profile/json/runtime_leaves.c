@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "profile/build/index.h"
+#include "profile/node_cost.h"
 
 #include <string.h>
 
@@ -12,11 +13,13 @@ static bool is_runtime_leaf(const Node *node) {
 }
 
 /* lineprof wrote only times in such a leaf. If it has any other figure, that stays with its line. */
-static void empty_leaf(Node *leaf, Node *parent, Overhead *overhead) {
-    overhead->cpu_ns = add_u64(overhead->cpu_ns, amount_without_callees(leaf->values, MEASURE_CPU_NS));
-    overhead->wait_ns = add_u64(overhead->wait_ns, leaf->values[MEASURE_WAIT_NS]);
-    amounts_merge(parent->values, leaf->values, ~(measures_from(ORIGIN_SAMPLER) | MEASURE_BIT(MEASURE_WAIT_NS)));
-    free(leaf->library);
+static void empty_leaf(Profile *profile, const Node *leaf) {
+    Amounts cost, rest = {0};
+    node_amounts(profile, leaf, cost);
+    profile->overhead.cpu_ns = add_u64(profile->overhead.cpu_ns, cost[MEASURE_CPU_NS]);
+    profile->overhead.wait_ns = add_u64(profile->overhead.wait_ns, cost[MEASURE_WAIT_NS]);
+    amounts_merge(rest, cost, ~(measures_from(ORIGIN_SAMPLER) | MEASURE_BIT(MEASURE_WAIT_NS)));
+    node_add_cost(profile, &profile->nodes[leaf->parent], rest);
 }
 
 void runtime_leaves_to_overhead(Profile *profile) {
@@ -26,7 +29,7 @@ void runtime_leaves_to_overhead(Profile *profile) {
         Node node = profile->nodes[i];
         node.parent = new_index[node.parent];
         if (is_runtime_leaf(&node)) {
-            empty_leaf(&node, &profile->nodes[node.parent], &profile->overhead);
+            empty_leaf(profile, &node);
             new_index[i] = node.parent;
         } else {
             profile->nodes[kept] = node;

@@ -104,12 +104,13 @@ static Field fact_fields[FACT_KEYS + MEASURE_LIMIT] = {
 };
 Schema fact_schema = {fact_fields, FACT_KEYS, sizeof(LineFact)};
 
+_Static_assert(offsetof(NodeRow, node) == 0, "so the offsets in a Node hold for a NodeRow");
 static Field node_fields[NODE_KEYS + MEASURE_LIMIT] = {
     FIELD(Node, parent, FIELD_NODE, OPTIONAL),  FIELD(Node, function, FIELD_FUNCTION, OPTIONAL),
     FIELD(Node, file, FIELD_FILE, OPTIONAL),    FIELD(Node, line, FIELD_LINE_OR_0, OPTIONAL),
     FIELD(Node, library, FIELD_TEXT, OPTIONAL), FIELD(Node, inlined, FIELD_BOOL, OPTIONAL),
 };
-Schema node_schema = {node_fields, NODE_KEYS, sizeof(Node)};
+Schema node_schema = {node_fields, NODE_KEYS, sizeof(NodeRow)};
 
 /* The field of each measure is optional. So a profile that was written before a measure existed can still be read, and
  * simply lacks that measure. */
@@ -121,7 +122,7 @@ static void add_measure_fields(Field *fields, size_t *count, Owner owner, size_t
 
 __attribute__((constructor)) static void complete_schemas(void) {
     add_measure_fields(fact_fields, &fact_schema.field_count, OWNER_LINE, offsetof(LineFact, values));
-    add_measure_fields(node_fields, &node_schema.field_count, OWNER_PATH, offsetof(Node, values));
+    add_measure_fields(node_fields, &node_schema.field_count, OWNER_PATH, offsetof(NodeRow, values));
 }
 
 static const Field overhead_fields[] = {FIGURE(Overhead, cpu_ns), FIGURE(Overhead, wait_ns)};

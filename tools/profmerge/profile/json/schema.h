@@ -45,6 +45,12 @@ typedef struct Schema {
     size_t size; /* of the struct */
 } Schema;
 
+/* What node_schema describes: a node with its cost unpacked. */
+typedef struct {
+    Node node;
+    Amounts values;
+} NodeRow;
+
 /* A file also has "text" and "fingerprints", and a function "calls", which need code of their own. */
 extern const Schema file_schema, function_schema, piece_schema, loop_schema, call_schema, run_schema, process_schema;
 extern const Schema compiler_schema, unit_schema, library_cost_schema, overhead_schema;

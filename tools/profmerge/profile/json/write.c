@@ -5,6 +5,7 @@
 #include "base/text/figure.h"
 #include "base/text/json.h"
 #include "profile/json/schema.h"
+#include "profile/node_cost.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -227,6 +228,20 @@ static void put_table(Writer *writer, const char *name, const Schema *schema, co
     put_closing(writer, "]");
 }
 
+static void put_nodes(Writer *writer) {
+    const Profile *profile = writer->profile;
+    break_line(writer);
+    put_opening(writer, "nodes", "[");
+    for (size_t i = 0; i < profile->node_count; i++) {
+        NodeRow row;
+        row.node = profile->nodes[i];
+        node_amounts(profile, &row.node, row.values);
+        break_line(writer);
+        put_object(writer, NULL, &node_schema, &row);
+    }
+    put_closing(writer, "]");
+}
+
 static void put_lines(Writer *writer) {
     const Profile *profile = writer->profile;
     MeasureSet columns = all_columns();
@@ -290,6 +305,6 @@ void json_profile_write(const Profile *profile, FILE *out) {
     put_table(&writer, "line_figures", &fact_schema, profile->facts, profile->fact_count);
     if (profile_measured(profile, MEASURE_INSTRUCTIONS) || profile->library_cost_count > 0)
         put_table(&writer, "library_costs", &library_cost_schema, profile->library_costs, profile->library_cost_count);
-    put_table(&writer, "nodes", &node_schema, profile->nodes, profile->node_count);
+    put_nodes(&writer);
     put_closing(&writer, "}\n");
 }

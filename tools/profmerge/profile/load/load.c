@@ -18,7 +18,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-#define MAX_JSON_BYTES ((size_t)2 << 30)
+#define MAX_JSON_BYTES ((size_t)16 << 30)
 
 typedef struct {
     const LoadOptions *options;

@@ -1,12 +1,13 @@
 /* Copies a profile without the excluded files, moving their costs up the calling paths. */
 #include "profile/narrow/exclude.h"
 
-#include "base/memory.h"
+#include "base/map.h"
 #include "base/number.h"
 #include "profile/build/builder.h"
 #include "profile/build/renumber.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
+#include "profile/node_cost.h"
 
 /* An *heir* is a remaining line that takes over allocations from an excluded line. If xmalloc.c is excluded, each line
  * that calls xmalloc is an heir of the line in xmalloc that calls malloc. */
@@ -25,6 +26,7 @@ typedef struct {
     Renumbering to;
     Heir *heirs; /* sorted, one for each pair of lines */
     size_t heir_count;
+    Map heir_by_places; /* valid until they are sorted */
 } Exclusion;
 
 static const Place nowhere = {NO_INDEX, 0};
@@ -104,32 +106,47 @@ static bool stays_inlined(const Exclusion *e, const Node *node) {
     return node->inlined;
 }
 
+static void add_heir(Exclusion *e, Place from, Place to, const Amounts cost) {
+    const Place key[] = {from, to};
+    size_t index = map_number(&e->heir_by_places, key, sizeof key);
+    if (index == e->heir_count)
+        *ARRAY_PUSH(e->heirs, e->heir_count) = (Heir){.from = from, .to = to};
+    Heir *heir = &e->heirs[index];
+    heir->live_bytes = add_u64(heir->live_bytes, cost[MEASURE_LIVE_BYTES]);
+    heir->live_blocks = add_u64(heir->live_blocks, cost[MEASURE_LIVE_BLOCKS]);
+}
+
 /* Charges an old node's cost to a library leaf of the line that remains. */
 static void charge_library(Exclusion *e, uint32_t index) {
     const Node *node = &e->old->nodes[index];
-    if (amounts_are_zero(node->values))
+    if (!node_has_cost(node))
         return;
     Amounts cost;
-    memcpy(cost, node->values, sizeof cost);
+    node_amounts(e->old, node, cost);
     cost[MEASURE_LIBRARY_NS] = add_u64(cost[MEASURE_LIBRARY_NS], cost[MEASURE_OWN_NS]);
     cost[MEASURE_OWN_NS] = 0;
     uint32_t leaf = e->to.nodes[index];
     if (node->library || node->function != NO_INDEX)
         leaf = profile_add_library_node(e->kept, leaf,
                                         node->library ? node->library : e->old->functions[node->function].name);
-    amounts_merge(e->kept->nodes[leaf].values, cost, ALL_MEASURES);
+    node_add_cost(e->kept, &e->kept->nodes[leaf], cost);
 
     Place from = profile_node_place(e->old, index);
     if (is_excluded(e, from.file) && (cost[MEASURE_ALLOCS] || cost[MEASURE_LIVE_BYTES])) {
         const Node *heir = &e->kept->nodes[e->to.nodes[index]];
-        *ARRAY_PUSH(e->heirs, e->heir_count) =
-            (Heir){from, {heir->file, heir->line}, cost[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BLOCKS]};
+        add_heir(e, from, (Place){heir->file, heir->line}, cost);
     }
+}
+
+static void copy_cost(Exclusion *e, uint32_t index) {
+    Amounts cost;
+    node_amounts(e->old, &e->old->nodes[index], cost);
+    node_add_cost(e->kept, &e->kept->nodes[e->to.nodes[index]], cost);
 }
 
 static void copy_nodes(Exclusion *e) {
     e->to.nodes[ROOT_NODE] = ROOT_NODE;
-    e->kept->nodes[ROOT_NODE] = e->old->nodes[ROOT_NODE];
+    copy_cost(e, ROOT_NODE);
     for (uint32_t i = 1; i < e->old->node_count; i++) {
         Node node = e->old->nodes[i];
         e->to.nodes[i] = e->to.nodes[node.parent];
@@ -138,7 +155,7 @@ static void copy_nodes(Exclusion *e) {
             continue;
         }
         e->to.nodes[i] = profile_add_node(e->kept, e->to.nodes[i], node.function, node.file, node.line);
-        amounts_merge(e->kept->nodes[e->to.nodes[i]].values, node.values, ALL_MEASURES);
+        copy_cost(e, i);
         e->kept->nodes[e->to.nodes[i]].inlined |= stays_inlined(e, &node);
     }
 }
@@ -147,20 +164,6 @@ static int compare_heirs(const void *left, const void *right) {
     const Heir *a = left, *b = right;
     int order = place_compare(a->from, b->from);
     return order ? order : place_compare(a->to, b->to);
-}
-
-static void group_heirs(Exclusion *e) {
-    array_sort(e->heirs, e->heir_count, sizeof(Heir), compare_heirs);
-    size_t count = 0;
-    for (size_t i = 0; i < e->heir_count; i++) {
-        if (count && compare_heirs(&e->heirs[count - 1], &e->heirs[i]) == 0) {
-            e->heirs[count - 1].live_bytes = add_u64(e->heirs[count - 1].live_bytes, e->heirs[i].live_bytes);
-            e->heirs[count - 1].live_blocks = add_u64(e->heirs[count - 1].live_blocks, e->heirs[i].live_blocks);
-        } else {
-            e->heirs[count++] = e->heirs[i];
-        }
-    }
-    e->heir_count = count;
 }
 
 /* The heirs of an excluded line, or null. */
@@ -305,7 +308,7 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     copy_counts(&e);
     copy_library_costs(&e);
     copy_nodes(&e);
-    group_heirs(&e);
+    array_sort(e.heirs, e.heir_count, sizeof(Heir), compare_heirs);
     e.to.runs = profile_merge_runs(e.kept, profile, e.to.files);
     for (size_t i = 0; i < profile->process_count; i++)
         copy_process(&e, &profile->processes[i]);
@@ -317,4 +320,5 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     free(e.excluded);
     renumbering_free(&e.to);
     free(e.heirs);
+    map_free(&e.heir_by_places);
 }

@@ -7,6 +7,7 @@
 #include "profile/build/renumber.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
+#include "profile/node_cost.h"
 
 typedef struct {
     Profile *profile;
@@ -101,18 +102,24 @@ static void subtract_nodes(const Subtraction *s) {
     Profile *profile = s->profile;
     Shrinkage *lines = xcalloc(profile->line_count + 1, sizeof *lines);
     for (size_t i = 0; i < s->snapshot->node_count; i++) {
-        const Node *then = &s->snapshot->nodes[i];
-        uint64_t *cost = profile->nodes[s->to.nodes[i]].values;
+        Amounts then, cost;
+        Node *node = &profile->nodes[s->to.nodes[i]];
+        node_amounts(s->snapshot, &s->snapshot->nodes[i], then);
+        node_amounts(profile, node, cost);
         Shrinkage *line = shrinkage_of(profile, lines, s->to.nodes[i]);
-        line->bytes = add_u64(line->bytes, subtract_u64(then->values[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BYTES]));
+        line->bytes = add_u64(line->bytes, subtract_u64(then[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BYTES]));
         line->blocks =
-            add_u64(line->blocks, subtract_u64(then->values[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
-        amounts_subtract(cost, then->values);
+            add_u64(line->blocks, subtract_u64(then[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
+        amounts_subtract(cost, then);
+        node_set_cost(profile, node, cost);
     }
     for (uint32_t i = 0; i < profile->node_count; i++) {
         Shrinkage *line = shrinkage_of(profile, lines, i);
-        cancel(&profile->nodes[i].values[MEASURE_LIVE_BYTES], &line->bytes);
-        cancel(&profile->nodes[i].values[MEASURE_LIVE_BLOCKS], &line->blocks);
+        Amounts cost;
+        node_amounts(profile, &profile->nodes[i], cost);
+        cancel(&cost[MEASURE_LIVE_BYTES], &line->bytes);
+        cancel(&cost[MEASURE_LIVE_BLOCKS], &line->blocks);
+        node_set_cost(profile, &profile->nodes[i], cost);
     }
     free(lines);
 }

@@ -165,8 +165,15 @@ static bool (*const adders[])(ProcessFile *, Record *) = {
 };
 _Static_assert(COUNT_OF(adders) == LINEPROF_RAW_KIND_LIMIT, "a new kind of record needs a function that reads it");
 
+/* Tables are most of a large file, and their entries are copied anyway. So each is taken while the file is read. One
+ * that is malformed is left for sort_records to refuse. */
+static bool take_table(Record *record, void *file) {
+    bool is_table = record->kind == LINEPROF_RAW_CONTEXTS || record->kind == LINEPROF_RAW_TALLIES ||
+                    record->kind == LINEPROF_RAW_SAMPLES;
+    return is_table && adders[record->kind](file, record);
+}
+
 static bool sort_records(ProcessFile *file, Error *error) {
-    (void)ARRAY_PUSH(file->contexts, file->context_count);
     for (size_t at = 0; at < file->records.size;) {
         Record *record = (const void *)(file->records.data + at);
         if (record->kind < COUNT_OF(adders) && adders[record->kind] && !adders[record->kind](file, record))
@@ -232,7 +239,7 @@ static bool paths_are_within_limits(const ProcessFile *file) {
         uint32_t added = process_file_site(file, file->contexts[i].site).site->frame_count;
         depths[i] = depths[file->contexts[i].parent] + added;
         frames += added;
-        within = depths[i] <= MAX_PATH_FRAMES && frames <= MAX_PROCESS_FRAMES;
+        within = depths[i] <= MAX_PATH_FRAMES && frames <= MAX_PROCESS_FRAMES(file->context_count);
     }
     free(depths);
     return within;
@@ -290,7 +297,8 @@ static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filte
                          !map_find(&filter->nonces, &file->header.nonce, sizeof file->header.nonce);
     if (file->filtered_out)
         return true;
-    return records_read(fd, file->path, &file->header, &file->records, error) && sort_records(file, error) &&
+    (void)ARRAY_PUSH(file->contexts, file->context_count);
+    return records_read(fd, file->path, &file->header, &file->records, take_table, file, error) && sort_records(file, error) &&
            find_builds(file, builds, error) && check_references(file, error);
 }
 

@@ -29,7 +29,10 @@ struct ReadAhead {
 };
 
 static bool is_large(const Slot *slot) {
-    return slot->file.records.size > LARGE_BYTES;
+    const ProcessFile *file = &slot->file;
+    size_t entries = (file->context_count * sizeof *file->contexts) + (file->tally_count * sizeof *file->tallies) +
+                     (file->sample_count * sizeof *file->samples);
+    return file->records.size + entries > LARGE_BYTES;
 }
 
 static Slot *read_file(ReadAhead *reader, size_t index) {

@@ -148,17 +148,24 @@ static bool check_record(Reader *in) {
            records_damaged(in->path, "a record is malformed", in->error);
 }
 
-static bool keep(Reader *in, uint64_t size) {
-    if (!fill(in, size))
-        return false;
+static void keep(Reader *in, uint64_t size) {
     if (in->kept != in->next)
         memmove(in->bytes->data + in->kept, next_record(in), size);
     in->kept += size;
     in->next += size;
-    return true;
 }
 
-bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, Error *error) {
+/* Passes over a record that has been read. A wide gap is closed, so that such records do not pile up in memory. */
+static void drop(Reader *in, uint64_t size) {
+    in->next += size;
+    if (in->next - in->kept < READ_AHEAD)
+        return;
+    memmove(in->bytes->data + in->kept, in->bytes->data + in->next, unchecked_size(in));
+    in->bytes->size -= in->next - in->kept;
+    in->next = in->kept;
+}
+
+bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, RecordTaker take, void *data, Error *error) {
     Reader in = {fd, path, header->header_size, header->used, READ_AHEAD, .bytes = out, .error = error};
     buffer_clear(out);
     if (header->used > (uint64_t)lseek(fd, 0, SEEK_END))
@@ -171,8 +178,12 @@ bool records_read(int fd, const char *path, const struct lineprof_raw_header *he
         struct lineprof_raw_record head = *next_record(&in);
         if (head.kind == LINEPROF_RAW_PADDING || head.kind >= LINEPROF_RAW_KIND_LIMIT)
             skip(&in, head.size);
-        else if (!keep(&in, head.size))
+        else if (!fill(&in, head.size))
             return false;
+        else if (take(next_record(&in), data))
+            drop(&in, head.size);
+        else
+            keep(&in, head.size);
     }
     out->size = in.kept;
     return true;

@@ -16,10 +16,13 @@ bool records_refresh_header(int fd, struct lineprof_raw_header *header);
 /* Whether the process still has the file mapped. Gives `if_unknown` on a file system that has no locks. */
 bool records_are_live(int fd, bool if_unknown);
 
+/* Is shown each whole record, which is in memory only during the call. It gives true if it has copied what it needs. */
+typedef bool (*RecordTaker)(const struct lineprof_raw_record *record, void *data);
+
 /* Replaces the contents of `out` with the records, one after another. Padding is left out, and so are kinds that only
- * a later release knows. The records are copied and not mapped, so that a running process cannot change them once
+ * a later release knows, and the records that `take` took. The records are copied and not mapped, so that a running process cannot change them once
  * they have been checked. */
-bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, Error *error);
+bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, RecordTaker take, void *data, Error *error);
 
 /* Only the head and the sealed bytes of `record` are in memory, and only during the call. */
 typedef void (*RecordVisitor)(const struct lineprof_raw_record *record, uint64_t offset, void *data);

@@ -7,6 +7,7 @@
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"
+#include "profile/node_cost.h"
 
 #include <string.h>
 
@@ -40,30 +41,31 @@ typedef struct {
     const char *kernel_call; /* the one of those with the most time */
 } Suspect;
 
-static bool enters_kernel(const Node *node, CallKind kind) {
+static bool enters_kernel(const Profile *profile, const Node *node, CallKind kind) {
     if (kind == CALL_INPUT || kind == CALL_OUTPUT || kind == CALL_POLL)
-        return node->values[MEASURE_SYSTEM_NS] > 0;
+        return node_value(profile, node, MEASURE_SYSTEM_NS) > 0;
     /* A C++ library function, which has "::" in its name, seldom makes system calls: its system time is page faults. */
     return kind == CALL_OTHER && !strstr(node->library, "::") &&
-           node->values[MEASURE_SYSTEM_NS] > node->values[MEASURE_LIBRARY_NS] / 4;
+           node_value(profile, node, MEASURE_SYSTEM_NS) > node_value(profile, node, MEASURE_LIBRARY_NS) / 4;
 }
 
 static Suspect examine(const Search *search, uint32_t row) {
-    const Line *line = &search->profile->lines[row];
+    const Profile *profile = search->profile;
+    const Line *line = &profile->lines[row];
     Suspect suspect = {.line = line,
                        .row = row,
                        .called_ns = add_u64(line->values[MEASURE_LIBRARY_NS], line->values[MEASURE_SYSTEM_NS])};
     uint64_t foremost_ns = 0;
     for (uint32_t index = search->nodes.first[row]; index != NO_INDEX; index = search->nodes.next[index]) {
-        const Node *node = &search->profile->nodes[index];
-        uint64_t cpu_ns = node->values[MEASURE_CPU_NS];
+        const Node *node = &profile->nodes[index];
+        uint64_t cpu_ns = node_value(profile, node, MEASURE_CPU_NS);
         if (!node->library || !cpu_ns)
             continue;
         CallKind kind = call_kind(node->library);
         suspect.kind_ns[kind] = add_u64(suspect.kind_ns[kind], cpu_ns);
-        if (kind == CALL_OTHER && !node->values[MEASURE_ALLOCS])
-            suspect.unrelated_ns = add_u64(suspect.unrelated_ns, node->values[MEASURE_LIBRARY_NS]);
-        if (!enters_kernel(node, kind))
+        if (kind == CALL_OTHER && !node_value(profile, node, MEASURE_ALLOCS))
+            suspect.unrelated_ns = add_u64(suspect.unrelated_ns, node_value(profile, node, MEASURE_LIBRARY_NS));
+        if (!enters_kernel(profile, node, kind))
             continue;
         suspect.kernel_ns = add_u64(suspect.kernel_ns, cpu_ns);
         if (cpu_ns > foremost_ns) {
@@ -92,7 +94,7 @@ static uint32_t heaviest_path(const Search *search, const Suspect *suspect, Meas
     uint32_t best = NO_INDEX;
     uint64_t most = 0;
     for (uint32_t node = search->nodes.first[suspect->row]; node != NO_INDEX; node = search->nodes.next[node]) {
-        uint64_t value = amount_without_callees(search->profile->nodes[node].values, column);
+        uint64_t value = node_value(search->profile, &search->profile->nodes[node], column);
         if (value > most) {
             most = value;
             best = profile_line_node(search->profile, node);
@@ -284,8 +286,8 @@ static uint64_t time_spent_freeing(const Profile *profile) {
     uint64_t time_ns = 0;
     for (size_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[i];
-        if (node->values[MEASURE_SAMPLES] && call_kind(node->library) == CALL_FREE)
-            time_ns = add_u64(time_ns, node->values[MEASURE_CPU_NS]);
+        if (node_value(profile, node, MEASURE_SAMPLES) && call_kind(node->library) == CALL_FREE)
+            time_ns = add_u64(time_ns, node_value(profile, node, MEASURE_CPU_NS));
     }
     return time_ns;
 }

@@ -6,6 +6,7 @@
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"
+#include "profile/node_cost.h"
 
 #include <string.h>
 
@@ -33,32 +34,33 @@ static void survey(Waits *waits) {
             waits->on_main[i] = waits->on_main[node->parent];
         else if (node->function != NO_INDEX)
             waits->on_main[i] = strcmp(profile->functions[node->function].name, "main") == 0;
-        if (!node->values[MEASURE_WAIT_NS])
+        if (!node_value(profile, node, MEASURE_WAIT_NS))
             continue;
         CallKind kind = call_kind(node->library);
         uint32_t function = profile->nodes[profile_line_node(profile, i)].function;
         if (waits->on_main[i] && (kind == CALL_JOIN || kind == CALL_PARK))
-            waits->joined_ns = add_u64(waits->joined_ns, node->values[MEASURE_WAIT_NS]);
+            waits->joined_ns = add_u64(waits->joined_ns, node_value(profile, node, MEASURE_WAIT_NS));
         if (function != NO_INDEX && kind == CALL_POLL)
-            waits->parked[function] = add_u64(waits->parked[function], node->values[MEASURE_WAIT_NS]);
+            waits->parked[function] = add_u64(waits->parked[function], node_value(profile, node, MEASURE_WAIT_NS));
     }
 }
 
 static void sort_waits(const Waits *waits, uint32_t row, Wait by_kind[CALL_LIMIT]) {
     const Search *search = waits->search;
+    const Profile *profile = search->profile;
     for (uint32_t index = search->nodes.first[row]; index != NO_INDEX; index = search->nodes.next[index]) {
-        const Node *node = &search->profile->nodes[index];
+        const Node *node = &profile->nodes[index];
         CallKind kind =
-            node->values[MEASURE_WAIT_NS] || node->values[MEASURE_SYSTEM_NS] ? call_kind(node->library) : CALL_OTHER;
+            node_value(profile, node, MEASURE_WAIT_NS) || node_value(profile, node, MEASURE_SYSTEM_NS) ? call_kind(node->library) : CALL_OTHER;
         /* A contended lock is slept on, or fought for in the kernel. */
         uint64_t time_ns =
-            add_u64(node->values[MEASURE_WAIT_NS], kind == CALL_LOCK ? node->values[MEASURE_SYSTEM_NS] : 0);
+            add_u64(node_value(profile, node, MEASURE_WAIT_NS), kind == CALL_LOCK ? node_value(profile, node, MEASURE_SYSTEM_NS) : 0);
         if (!time_ns)
             continue;
         Wait *wait = &by_kind[kind == CALL_OTHER ? CALL_INPUT : kind];
         wait->time_ns = add_u64(wait->time_ns, time_ns);
         wait->on_main_ns = add_u64(wait->on_main_ns, waits->on_main[index] ? time_ns : 0);
-        if (!wait->longest || node->values[MEASURE_WAIT_NS] > wait->longest->values[MEASURE_WAIT_NS])
+        if (!wait->longest || node_value(profile, node, MEASURE_WAIT_NS) > node_value(profile, wait->longest, MEASURE_WAIT_NS))
             wait->longest = node;
     }
 }

@@ -9,6 +9,7 @@
 #include "report/analysis/paths.h"
 #include "report/analysis/totals.h"
 #include "report/analysis/trend.h"
+#include "profile/node_cost.h"
 
 #include <math.h>
 
@@ -156,40 +157,55 @@ static bool is_kept_by_library(const Profile *profile, const LineNodes *lists, u
     uint64_t kept = 0;
     for (uint32_t index = lists->first[row]; index != NO_INDEX; index = lists->next[index]) {
         const Node *node = &profile->nodes[index];
-        if (node->values[MEASURE_LIVE_BYTES] &&
-            node->values[MEASURE_LIVE_BYTES] / LARGEST_KEPT_BLOCK <= node->values[MEASURE_LIVE_BLOCKS] &&
+        if (node_value(profile, node, MEASURE_LIVE_BYTES) &&
+            node_value(profile, node, MEASURE_LIVE_BYTES) / LARGEST_KEPT_BLOCK <= node_value(profile, node, MEASURE_LIVE_BLOCKS) &&
             call_keeps_blocks(node->library))
-            kept = add_u64(kept, node->values[MEASURE_LIVE_BYTES]);
+            kept = add_u64(kept, node_value(profile, node, MEASURE_LIVE_BYTES));
     }
     return share_of(kept, profile->lines[row].values[MEASURE_LIVE_BYTES]) > 0.9;
+}
+
+/* What one calling path to a line allocated. */
+typedef struct {
+    uint64_t allocs, live_bytes;
+} PathCost;
+
+/* For each node that is a line, its cost with that of its library leaves. Only paths that hold memory are filled in.
+ * The caller frees them. */
+static PathCost *costs_of_paths(const Profile *profile) {
+    PathCost *costs = xcalloc(profile->node_count, sizeof *costs);
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        PathCost *cost = &costs[profile_line_node(profile, i)];
+        uint64_t live_bytes = node_value(profile, &profile->nodes[i], MEASURE_LIVE_BYTES);
+        if (live_bytes > 0)
+            cost->live_bytes = add_u64(cost->live_bytes, live_bytes);
+    }
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        PathCost *cost = &costs[profile_line_node(profile, i)];
+        if (cost->live_bytes > 0)
+            cost->allocs = add_u64(cost->allocs, node_value(profile, &profile->nodes[i], MEASURE_ALLOCS));
+    }
+    return costs;
 }
 
 /* Picks the calling path to show. A line such as the one in a wrapper of malloc has many callers, but only one
  * timeline. For a leak, the path to blame allocated repeatedly, and its live bytes are closest to the growth.
  * Otherwise it is the path that holds the most. */
-static void blame_path(const LineNodes *lists, Amounts *path_costs, uint32_t row, Holding *holding) {
+static void blame_path(const LineNodes *lists, const PathCost *path_costs, uint32_t row, Holding *holding) {
     uint64_t wanted = holding->kind == HOLDING_LEAK ? holding->grown_bytes : holding->live_bytes;
     double best = 0;
     holding->node = NO_INDEX;
     for (uint32_t node = lists->first[row]; node != NO_INDEX; node = lists->next[node]) {
-        const uint64_t *cost = path_costs[node];
-        double fit = share_of(min_u64(cost[MEASURE_LIVE_BYTES], wanted), max_u64(cost[MEASURE_LIVE_BYTES], wanted));
-        if (holding->kind == HOLDING_LEAK && cost[MEASURE_ALLOCS] >= FEWEST_ALLOCS && cost[MEASURE_LIVE_BYTES])
+        const PathCost *cost = &path_costs[node];
+        double fit = share_of(min_u64(cost->live_bytes, wanted), max_u64(cost->live_bytes, wanted));
+        if (holding->kind == HOLDING_LEAK && cost->allocs >= FEWEST_ALLOCS && cost->live_bytes)
             fit += 1;
         if (fit > best) {
             best = fit;
             holding->node = node;
-            holding->node_bytes = cost[MEASURE_LIVE_BYTES];
+            holding->node_bytes = cost->live_bytes;
         }
     }
-}
-
-/* For each node that is a line, its cost with that of its library leaves. The caller frees them. */
-static Amounts *costs_of_paths(const Profile *profile) {
-    Amounts *costs = xcalloc(profile->node_count, sizeof *costs);
-    for (uint32_t node = 0; node < profile->node_count; node++)
-        amounts_merge(costs[profile_line_node(profile, node)], profile->nodes[node].values, ALL_MEASURES);
-    return costs;
 }
 
 static HoldingKind kind_of(const Profile *profile, const LineNodes *lists, uint32_t row, const Holding *holding) {
@@ -230,7 +246,7 @@ Holdings holdings_of(const Profile *profile) {
 
     Holdings holdings = {.items = rows};
     LineNodes lists = line_nodes_of(profile);
-    Amounts *path_costs = costs_of_paths(profile);
+    PathCost *path_costs = costs_of_paths(profile);
     for (uint32_t row = 0; row < profile->line_count; row++) {
         const Line *line = &profile->lines[row];
         if (!line->values[MEASURE_LIVE_BYTES] && !rows[row].grown_bytes)

@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
+#include "profile/node_cost.h"
 
 #include <inttypes.h>
 
@@ -104,7 +105,7 @@ static const char *main_library_function(const Profile *profile, const LineNodes
         if (!node->library)
             continue;
         uint64_t *sum = map_put_text(&sums, node->library, NULL);
-        *sum = add_u64(*sum, node->values[MEASURE_CPU_NS]);
+        *sum = add_u64(*sum, node_value(profile, node, MEASURE_CPU_NS));
         if (*sum > row->values[MEASURE_CPU_NS] / 2)
             name = node->library;
     }

@@ -5,6 +5,7 @@
 #include "profile/fold.h"
 #include "profile/query.h"
 #include "report/diff/library.h"
+#include "profile/node_cost.h"
 
 typedef struct {
     const Comparison *comparison;
@@ -75,7 +76,9 @@ static void sum_groups(const Groups *groups) {
         uint32_t group = group_of(groups, node->function, profile_line(profile, node->file, node->line));
         if (group == NO_INDEX)
             continue;
-        amounts_merge(groups->rows[group].figures[groups->side], profile->nodes[i].values, ~fold.wanted);
+        Amounts cost;
+        node_amounts(profile, &profile->nodes[i], cost);
+        amounts_merge(groups->rows[group].figures[groups->side], cost, ~fold.wanted);
         fold_add(&fold, i, group, groups->rows[group].figures[groups->side]);
     }
     fold_free(&fold);

@@ -6,6 +6,7 @@
 #include "profile/fold.h"
 #include "profile/query.h"
 #include "report/exports/figures.h"
+#include "profile/node_cost.h"
 
 typedef struct {
     const Profile *profile;
@@ -35,9 +36,12 @@ static CallKey key_of(const Node *node, uint32_t callee) {
 static void add_own_costs(CallTable *table) {
     const Profile *profile = table->profile;
     for (uint32_t i = 0; i < profile->node_count; i++) {
+        if (!node_has_cost(&profile->nodes[i]))
+            continue;
         CallKey key = key_of(&profile->nodes[profile_line_node(profile, i)], NO_INDEX);
-        if (!amounts_are_zero(profile->nodes[i].values))
-            amounts_merge(row_at(table, key)->amounts, profile->nodes[i].values, ALL_MEASURES);
+        Amounts cost;
+        node_amounts(profile, &profile->nodes[i], cost);
+        amounts_merge(row_at(table, key)->amounts, cost, ALL_MEASURES);
     }
     size_t count = 0;
     LineFact *costs = pathless_costs(profile, &count);

@@ -6,6 +6,7 @@
 #include "profile/query.h"
 #include "report/exports/figures.h"
 #include "report/exports/names.h"
+#include "profile/node_cost.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,7 +14,7 @@
 /* A calling path by functions: paths that differ only in their lines are one. */
 typedef struct {
     uint32_t parent; /* NO_INDEX at the bottom */
-    char *name;
+    uint32_t name;   /* in Frames.names */
     uint64_t value;
 } Frame;
 
@@ -21,6 +22,9 @@ typedef struct {
     Frame *items;
     size_t count;
     Map index;
+    char **names; /* as they are written; each once, since a few names may make millions of frames */
+    size_t name_count;
+    Map name_index;
 } Frames;
 
 /* flamegraph.pl would take a number at the end of a name for the first of two values. */
@@ -37,11 +41,12 @@ static char *frame_name(const char *name) {
 }
 
 static uint32_t frame_of(Frames *frames, uint32_t parent, const char *name) {
-    char *key = xformat("%" PRIu32 " %s", parent, name);
-    size_t index = map_number(&frames->index, key, strlen(key));
+    const uint32_t key[] = {parent, (uint32_t)map_number(&frames->name_index, name, strlen(name))};
+    if (key[1] == frames->name_count)
+        *ARRAY_PUSH(frames->names, frames->name_count) = frame_name(name);
+    size_t index = map_number(&frames->index, key, sizeof key);
     if (index == frames->count)
-        *ARRAY_PUSH(frames->items, frames->count) = (Frame){.parent = parent, .name = frame_name(name)};
-    free(key);
+        *ARRAY_PUSH(frames->items, frames->count) = (Frame){.parent = parent, .name = key[1]};
     return (uint32_t)index;
 }
 
@@ -59,7 +64,7 @@ static void add_paths(Frames *frames, const Profile *profile, const Names *names
         bool at_bottom = i == ROOT_NODE || (node->parent == ROOT_NODE && !node->library);
         frame_of_node[i] = frame_of(frames, at_bottom ? NO_INDEX : frame_of_node[node->parent],
                                     node->library ? node->library : names_function(names, node->function));
-        charge(frames, frame_of_node[i], node->values[measure]);
+        charge(frames, frame_of_node[i], node_value(profile, node, measure));
     }
     fold_free(&fold);
     free(frame_of_node);
@@ -87,7 +92,7 @@ static void write_stack(const Frames *frames, uint32_t top, FILE *out) {
     for (uint32_t frame = top; frame != NO_INDEX; frame = frames->items[frame].parent)
         *ARRAY_PUSH(path, depth) = frame;
     while (depth-- > 0)
-        (void)fprintf(out, "%s%c", frames->items[path[depth]].name, depth > 0 ? ';' : ' ');
+        (void)fprintf(out, "%s%c", frames->names[frames->items[path[depth]].name], depth > 0 ? ';' : ' ');
     (void)fprintf(out, "%" PRIu64 "\n", frames->items[top].value);
     free(path);
 }
@@ -113,8 +118,8 @@ static bool write_folded(const View *view, Measure metric, Error *error) {
     for (uint32_t i = 0; i < frames.count; i++)
         if (frames.items[i].value > 0)
             write_stack(&frames, i, view->out);
-    for (size_t i = 0; i < frames.count; i++)
-        free(frames.items[i].name);
+    strings_free(frames.names, frames.name_count);
+    map_free(&frames.name_index);
     free(frames.items);
     map_free(&frames.index);
     names_free(&names);

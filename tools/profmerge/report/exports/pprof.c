@@ -12,6 +12,7 @@
 #include "report/exports/figures.h"
 #include "report/exports/names.h"
 #include "report/header.h"
+#include "profile/node_cost.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -156,7 +157,7 @@ static void write_sample(Writer *writer, Buffer *stack, const Amounts amounts, c
  * figure for a line includes the library code that it called, as the line's figure does in our reports. */
 static void write_path(Writer *writer, uint32_t leaf) {
     const Node *nodes = writer->profile->nodes;
-    if (amounts_are_zero(nodes[leaf].values))
+    if (!node_has_cost(&nodes[leaf]))
         return;
     Buffer stack = {0};
     uint32_t i = profile_line_node(writer->profile, leaf);
@@ -166,7 +167,9 @@ static void write_path(Writer *writer, uint32_t leaf) {
         buffer_add_uleb(&stack, writer->location_of_node[i]);
         i = i == ROOT_NODE ? i : nodes[i].parent;
     } while (i != ROOT_NODE);
-    write_sample(writer, &stack, nodes[leaf].values, nodes[leaf].library);
+    Amounts cost;
+    node_amounts(writer->profile, &nodes[leaf], cost);
+    write_sample(writer, &stack, cost, nodes[leaf].library);
 }
 
 static void write_pathless(Writer *writer) {

@@ -1,4 +1,4 @@
-/* The page's data about code: source text, functions, calling paths, lines and loops. */
+/* The page's data about code: source text, functions, lines and loops. */
 #include "report/html/data.h"
 
 #include "base/memory.h"
@@ -73,21 +73,6 @@ static void add_functions(cJSON *object, const Profile *profile) {
     packed_finish(&table, object, "functions");
 }
 
-static void add_nodes(cJSON *object, const Profile *profile) {
-    Packed table = packed_begin("parent function file line library", path_measures(profile));
-    for (size_t i = 0; i < profile->node_count; i++) {
-        const Node *node = &profile->nodes[i];
-        packed_index(&table, node->parent);
-        packed_index(&table, node->function);
-        packed_index(&table, node->file);
-        packed_number(&table, node->line);
-        packed_text(&table, node->library);
-        packed_amounts(&table, node->values);
-        packed_end_row(&table);
-    }
-    packed_finish(&table, object, "nodes");
-}
-
 void html_add_build(cJSON *object, const HtmlInput *input) {
     const Profile *profile = input->profile;
     char *overview = header_overview(profile);
@@ -100,7 +85,7 @@ void html_add_build(cJSON *object, const HtmlInput *input) {
     add_figures(object, "totals", profile->totals, ALL_MEASURES);
     add_files(object, input);
     add_functions(object, profile);
-    add_nodes(object, profile);
+    html_add_paths(object, profile, path_measures(profile));
 }
 
 static Warmth warmth_of_all_lines(const Profile *profile) {
@@ -152,10 +137,16 @@ static void add_loops(cJSON *object, const Profile *profile) {
 
 static void add_links(cJSON *object, const char *key, const Profile *profile, LinkTarget target) {
     size_t count = 0;
-    Packed table = packed_begin("node", path_measures(profile) & ~measures[MEASURE_CPU_NS].parts);
+    Packed table = packed_begin("caller_file caller_line function file line library", path_measures(profile) & ~measures[MEASURE_CPU_NS].parts);
     Link *links = links_of(profile, target, table.measures, &count);
     for (size_t i = 0; i < count; i++) {
-        packed_number(&table, links[i].node);
+        const Node *node = &profile->nodes[links[i].node];
+        packed_index(&table, profile->nodes[node->parent].file);
+        packed_number(&table, profile->nodes[node->parent].line);
+        packed_index(&table, node->function);
+        packed_index(&table, node->file);
+        packed_number(&table, node->line);
+        packed_text(&table, node->library);
         packed_amounts(&table, links[i].values);
         packed_end_row(&table);
     }

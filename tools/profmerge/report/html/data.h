@@ -4,6 +4,7 @@
 
 #include "base/text/json.h"
 #include "report/html/html.h"
+#include "report/notes.h"
 
 /* The measures that the page knows, and their rows of the table. */
 MeasureSet html_measures(void);
@@ -17,5 +18,9 @@ void html_add_listings(cJSON *object, const Profile *profile);
 void html_add_overview(cJSON *object, const Profile *profile);
 
 void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *new);
+
+/* path_data.c: the calling paths, with the measures of the set. The note says so if small ones are left out. */
+void html_add_paths(cJSON *object, const Profile *profile, MeasureSet set);
+void html_note_pruning(const Profile *profile, Notes *notes);
 
 #endif

@@ -160,7 +160,9 @@ void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *n
     json_add_bool(object, "per_run", comparison->per_run);
     view_add_measure_names(object, "columns", comparison->compared);
     json_add_text(object, "leading", measures[leading_column(comparison, comparison->lines)].name);
-    notes_move_to_json(comparison_notes(comparison), object, "notes");
+    Notes notes = comparison_notes(comparison);
+    html_note_pruning(old->profile->node_count > new->profile->node_count ? old->profile : new->profile, &notes);
+    notes_move_to_json(notes, object, "notes");
     add_totals(object, comparison);
     add_rows(object, "lines", comparison, comparison->lines, false);
     DiffTable functions = compare_groups(comparison, BY_FUNCTION);

@@ -2,6 +2,7 @@
 #include "report/html/data.h"
 
 #include "base/number.h"
+#include "profile/query.h"
 #include "report/advice/advice.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
@@ -32,7 +33,7 @@ static bool process_failed(const Process *process) {
            (process->ending == END_EXIT && process->status > 0);
 }
 
-static void add_process(cJSON *object, const Process *process, bool has_heap) {
+static void add_process(cJSON *object, const Profile *profile, const Process *process, bool has_heap) {
     char *ending = process_ending_text(process);
     json_add_u64(object, "pid", process->pid);
     json_add_text(object, "host", process->host ? process->host : "");
@@ -48,7 +49,7 @@ static void add_process(cJSON *object, const Process *process, bool has_heap) {
     for (size_t i = 0; i < process->stop_count; i++) {
         cJSON *stop = json_add_object(stops, NULL);
         json_add_u64(stop, "tid", process->stops[i].tid);
-        json_add_u64(stop, "node", process->stops[i].node);
+        add_place(stop, profile_node_place(profile, process->stops[i].node));
     }
     free(ending);
 }
@@ -70,7 +71,7 @@ static void add_processes(cJSON *object, const Profile *profile, bool has_heap) 
     cJSON *processes = json_add_array(object, "processes");
     for (size_t i = 0; i < profile->process_count; i++) {
         cJSON *process = json_add_object(processes, NULL);
-        add_process(process, order[i], has_heap);
+        add_process(process, profile, order[i], has_heap);
         if (i < CHARTED_PROCESSES)
             add_timelines(json_add_object(process, "timelines"), order[i]);
     }
@@ -130,7 +131,9 @@ static void add_advice(cJSON *object, const Profile *profile) {
 }
 
 void html_add_overview(cJSON *object, const Profile *profile) {
-    notes_move_to_json(header_notes(profile), object, "notes");
+    Notes notes = header_notes(profile);
+    html_note_pruning(profile, &notes);
+    notes_move_to_json(notes, object, "notes");
     Totals totals = totals_of(profile);
     json_add_bool(object, "sampling", profile->sampling);
     json_add_u64(object, "samples", profile->totals[MEASURE_SAMPLES]);

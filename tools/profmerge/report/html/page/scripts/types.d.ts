@@ -87,9 +87,12 @@ interface CallNode extends Place, Figures {
     library: string | null;
 }
 
-/** All that passed from a line to what it called. `node` is one such callee, and its parent the caller. */
-interface Link extends Figures {
-    node: number;
+/** All that passed from a line to what it called. Its place is that of one such callee. */
+interface Link extends Figures, Place {
+    caller_file: number;
+    caller_line: number;
+    function: number;
+    library: string | null;
 }
 
 /** What both kinds of page hold of a profile. */
@@ -127,7 +130,7 @@ interface Process {
     cpu_ns: number;
     heap_peak: number | null;
     resident_peak: number | null;
-    stops: {tid: number, node: number}[];
+    stops: (Place & {tid: number})[];
     /** Only the largest processes have them. */
     timelines?: Timelines;
 }

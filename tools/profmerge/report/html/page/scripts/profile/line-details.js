@@ -24,28 +24,17 @@ function figureList(profile, line) {
 }
 
 /**
- * The costliest links among those whose callee passes a test.
- * @param {Profile} profile
- * @param {Link[]} links
- * @param {Measure} measure
- * @param {(callee: CallNode) => boolean} test
- */
-function neighbourCosts(profile, links, measure, test) {
-    const costs = links.filter(link => test(profile.nodes[link.node]))
-        .map(link => ({node: profile.nodes[link.node], value: link[measure]}));
-    return largest(costs, cost => cost.value, MOST_NEIGHBOURS);
-}
-
-/**
+ * A list of the costliest links.
  * @param {string} title
  * @param {Measure} measure
- * @param {{node: CallNode, value: number}[]} costs
- * @param {(node: CallNode) => HTMLElement} describe
+ * @param {Link[]} links
+ * @param {(link: Link) => HTMLElement} describe
  */
-function neighbourList(title, measure, costs, describe) {
-    return costs.length > 0 && el('div', 'neighbours', el('h3', '', `${title} · ${MEASURES[measure].label}`),
-        el('ul', '', costs.map(({node, value}) => el('li', '', el('b', '', formatMeasure(measure, value)),
-            describe(node)))));
+function neighbourList(title, measure, links, describe) {
+    const costliest = largest(links, link => link[measure], MOST_NEIGHBOURS);
+    return costliest.length > 0 && el('div', 'neighbours', el('h3', '', `${title} · ${MEASURES[measure].label}`),
+        el('ul', '', costliest.map(link => el('li', '', el('b', '', formatMeasure(measure, link[measure])),
+            describe(link)))));
 }
 
 /**
@@ -54,19 +43,19 @@ function neighbourList(title, measure, costs, describe) {
  * @param {Measure} measure
  */
 function neighbours(profile, line, measure) {
-    const here = (/** @type {CallNode} */ node) => node.file === line.file && node.line === line.line;
-    const parent = (/** @type {CallNode} */ node) => profile.nodes[node.parent];
-    const callers = neighbourCosts(profile, profile.line_links, measure, here);
-    const callees = neighbourCosts(profile, profile.function_links, measure, node => here(parent(node)));
-    /** @param {CallNode} node */
-    function callee(node) {
-        const fn = profile.functions[node.function];
-        const library = node.library || '';
+    const here = (/** @type {Place} */ place) => place.file === line.file && place.line === line.line;
+    const caller = (/** @type {Link} */ link) => ({file: link.caller_file, line: link.caller_line});
+    const callers = profile.line_links.filter(here);
+    const callees = profile.function_links.filter(link => here(caller(link)));
+    /** @param {Link} link */
+    function callee(link) {
+        const fn = profile.functions[link.function];
+        const library = link.library || '';
         return fn ? placeLink(profile, fn, shortName(fn.name)) :
             el('i', {title: `Library code: ${library}`}, shortName(library));
     }
     return [
-        neighbourList('Called from', measure, callers, node => placeLink(profile, parent(node))),
+        neighbourList('Called from', measure, callers, link => placeLink(profile, caller(link))),
         neighbourList('Calls', measure, callees, callee),
     ];
 }

@@ -1,7 +1,6 @@
 /* The overview's account of processes: how each ended, and where its threads were if it was cut short. */
 import {groupBy} from '../data/collections.js';
 import {formatBytes, formatTime} from '../data/format.js';
-import {chargedNode} from '../data/model.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {Table} from '../ui/table.js';
@@ -51,9 +50,9 @@ export function processCard(profile) {
 
 /** @param {Profile} profile */
 export function stopCard(profile) {
-    const rows = profile.processes.flatMap(process => process.stops.map(({tid, node}) => ({
-        thread: `${processName(process)}, thread ${tid}`,
-        place: chargedNode(profile, profile.nodes[node]),
+    const rows = profile.processes.flatMap(process => process.stops.map(stop => ({
+        thread: `${processName(process)}, thread ${stop.tid}`,
+        place: stop,
     })));
     /** @type {import('../ui/table.js').TableColumn<typeof rows[0]>[]} */
     const columns = [
