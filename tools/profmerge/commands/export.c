@@ -19,6 +19,8 @@ static bool write_export(const View *view, void *data, Error *error) {
     if (export->metric != NO_MEASURE && !profile_require(view->profile, export->metric, error))
         return false;
     header_print_notes(view->profile);
+    if (export->format->unnumbered_fate)
+        header_print_unnumbered_note(view->profile, export->format->unnumbered_fate);
     return export->format->write(view, export->metric, error);
 }
 

@@ -125,7 +125,7 @@ MeasureSet measures_from(Origin origin);
 MeasureSet measures_about(Topic topic);
 MeasureSet measures_with_callees(void);
 MeasureSet all_columns(void);
-/* The columns whose lines, with what is outside the project, sum to the profile's total. */
+/* The columns whose lines, with what has no line and what is outside the project, sum to the profile's total. */
 MeasureSet additive_columns(void);
 
 /* Gives every measure that is known when these columns were measured. A sum is known if any of its parts is: cpu_ns is

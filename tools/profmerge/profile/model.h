@@ -69,10 +69,12 @@ typedef struct {
     /* Whether some copy of it was compiled without counts (mode=cost), or without instructions (mode=counts, or an
      * older plugin). What the other copies recorded is then only a part of the figure, and profile_finish drops it. */
     bool no_counts, no_instructions;
-    /* Derived from its lines. In the totals with callees, a recursive call counts only once. */
+    /* Derived from its lines and its unnumbered nodes. In the totals with callees, a recursive call counts only once.
+     */
     Amounts values;
-    bool slowed;       /* derived: one of its lines is, as Line.slowed says */
-    bool calls_unsure; /* derived: `calls` is 0, but it was seen to run in a process that was stopped */
+    bool slowed;             /* derived: one of its lines is, as Line.slowed says */
+    bool calls_unsure;       /* derived: `calls` is 0, but it was seen to run in a process that was stopped */
+    uint32_t unnumbered_row; /* derived: its index in Profile.unnumbered_rows, or NO_INDEX */
 } Function;
 
 /* A part of a line that has a count of its own, such as the condition or the step of a `for`. */
@@ -115,6 +117,9 @@ typedef struct {
  * fell. If main.c:9 calls f, and f calls malloc on f.c:3, the path is: root, main.c:9, f.c:3, leaf "malloc". That holds
  * even if f was inlined. A line is charged for its own node and for that node's library leaves. What falls on the root
  * and its library leaves is "(outside the project)".
+ *
+ * The optimizer leaves some instructions without a line, such as one that it merged from several. Their node is
+ * *unnumbered*: it has their function, that function's file, and line 0. Its cost is the function's, but no line's.
  *
  * The paths of a deep recursion are shortened. A shortened path still has the same set of lines as the real one, and
  * shows no call that did not happen. */
@@ -292,9 +297,13 @@ typedef struct Profile {
     /* Derived. */
     Line *lines; /* sorted by file, then line */
     size_t line_count;
-    Amounts outside; /* what is on no line: all that was spent with no project line on the stack, and library_costs */
-    /* The sums over the whole profile, `outside` included. Totals with callees count each cost once. MEASURE_PEAK_BYTES
-     * is not taken from the lines: it is the highest peak of any one process's whole heap. */
+    Line *unnumbered_rows; /* one for each function whose unnumbered nodes have a cost, in their order; `line` is 0 */
+    size_t unnumbered_row_count;
+    Amounts unnumbered; /* the sum of those rows, without the totals with callees */
+    Amounts
+        outside; /* what is in no function: all that was spent with no project line on the stack, and library_costs */
+    /* The sums over the whole profile, `unnumbered` and `outside` included. Totals with callees count each cost once.
+     * MEASURE_PEAK_BYTES is not taken from the lines: it is the highest peak of any one process's whole heap. */
     Amounts totals;
 
     struct ProfileIndex *index; /* the builder's own */
@@ -313,6 +322,10 @@ static inline bool profile_measured(const Profile *profile, Measure measure) {
 static inline MeasureSet function_lacks(const Function *function) {
     return (function->no_counts ? measures_from(ORIGIN_COUNTERS) : 0) |
            (function->no_instructions ? MEASURE_BIT(MEASURE_INSTRUCTIONS) : 0);
+}
+
+static inline bool node_is_unnumbered(const Node *node) {
+    return node->function != NO_INDEX && node->line == 0;
 }
 
 static inline bool line_never_ran(const Line *line) {

@@ -65,6 +65,15 @@ uint32_t profile_node_row(const Profile *profile, uint32_t node) {
     return line ? (uint32_t)(line - profile->lines) : NO_INDEX;
 }
 
+const Line *profile_row_for(const Profile *profile, const Node *node) {
+    return node->line ? profile_line(profile, node->file, node->line) : profile_unnumbered_row(profile, node->function);
+}
+
+const Line *profile_unnumbered_row(const Profile *profile, uint32_t function) {
+    uint32_t row = function == NO_INDEX ? NO_INDEX : profile->functions[function].unnumbered_row;
+    return row == NO_INDEX ? NULL : &profile->unnumbered_rows[row];
+}
+
 const char *profile_file_name(const Profile *profile, uint32_t file) {
     return file == NO_INDEX ? OUTSIDE_NAME : path_shown(profile->files[file].path);
 }

@@ -5,6 +5,9 @@
 #include "profile/model.h"
 
 #define OUTSIDE_NAME "(outside the project)"
+#define UNNUMBERED_NAME "(no line)"
+/* What reports say that this time is in. */
+#define UNNUMBERED_MEANING "optimized code that belongs to a function, but to none of its lines"
 
 /* The row of a line, or null if it has none. */
 const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line);
@@ -24,6 +27,10 @@ uint32_t profile_line_node(const Profile *profile, uint32_t node);
 Place profile_node_place(const Profile *profile, uint32_t node);
 /* The index of that line in Profile.lines, or NO_INDEX. */
 uint32_t profile_node_row(const Profile *profile, uint32_t node);
+/* The row of a node that is not a library leaf: one of Profile.lines or of Profile.unnumbered_rows, or null. */
+const Line *profile_row_for(const Profile *profile, const Node *node);
+/* A function's unnumbered row. It is null if there is none, or if `function` is NO_INDEX. */
+const Line *profile_unnumbered_row(const Profile *profile, uint32_t function);
 /* A file's path for people: relative if it is below the current folder. OUTSIDE_NAME for NO_INDEX. */
 const char *profile_file_name(const Profile *profile, uint32_t file);
 /* Whether a pattern matches any of the file's paths, as glob_matches has it. */

@@ -192,6 +192,13 @@ void header_print_notes(const Profile *profile) {
     notes_free(notes);
 }
 
+void header_print_unnumbered_note(const Profile *profile, const char *fate) {
+    uint64_t cpu_ns = profile->unnumbered[MEASURE_CPU_NS];
+    if (cpu_ns > 0)
+        print_note("%s of CPU time (%s) is in " UNNUMBERED_MEANING "; %s", format_time(cpu_ns, false).text,
+                   format_share(share_of(cpu_ns, profile->totals[MEASURE_CPU_NS])).text, fate);
+}
+
 void header_add_json(const Profile *profile, cJSON *object) {
     Census census = census_of(profile);
     json_add_u64(object, "runs", profile->run_count);

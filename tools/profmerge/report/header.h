@@ -21,6 +21,8 @@ void header_print(const Profile *profile, FILE *out);
 void header_print_note(const char *note, FILE *out);
 /* The notes alone, on stderr, for an output that has no place for them. */
 void header_print_notes(const Profile *profile);
+/* Says on standard error how much time has no line, if any has. `fate` is what the export does with it. */
+void header_print_unnumbered_note(const Profile *profile, const char *fate);
 /* Adds "runs", "older_runs", "ended_early", "samples" (null if sampling was off), "measured" and
  * "warnings" to an object. */
 void header_add_json(const Profile *profile, cJSON *object);

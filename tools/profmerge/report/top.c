@@ -47,6 +47,8 @@ static Ranking rank(const View *view, const TopOptions *options, Legend *legend)
     /* Scripts that rank by another column count on a place in every row. */
     if (has_library_rows(options) && (!view->json || options->sort == MEASURE_INSTRUCTIONS))
         regions_add_library(view->profile, &ranking.regions);
+    if (options->by == BY_LINE && !view->json)
+        regions_add_unnumbered(view->profile, &ranking.regions);
     if (options->by != BY_LINE && options->sort == MEASURE_CPU_NS)
         regions_rank_all(&ranking.regions, options->sort);
     else
@@ -142,6 +144,10 @@ static void add_identity(const Ranking *ranking, Table *table, const Region *reg
         free(name);
         return;
     }
+    if (by == BY_LINE) {
+        view_row_cells(view, table, place, region->function);
+        return;
+    }
     char *start = view_place(view, place);
     char *span = by == BY_LOOP && region->last_line > region->line ? xformat("%s-%u", start, region->last_line) : NULL;
     view_location_cell(table, span ? span : start);
@@ -215,6 +221,18 @@ static void print_largest_library_function(const Ranking *ranking) {
     free(name);
 }
 
+static void print_unnumbered(const Ranking *ranking) {
+    const View *view = ranking->view;
+    Measure sort = ranking->options->sort;
+    Grouping by = ranking->options->by;
+    uint64_t value = amount_without_callees(view->profile->unnumbered, sort);
+    if (value > 0 && (by == BY_LINE || by == BY_LOOP))
+        (void)fprintf(view->out, "%s: %s, %s, in %s%s\n", UNNUMBERED_NAME,
+                      format_value(measures[sort].quantity, value, view->exact).text,
+                      format_share(share_of(value, measure_whole(view->profile, sort))).text, UNNUMBERED_MEANING,
+                      by == BY_LOOP ? " or loops" : "");
+}
+
 static void print_text(const Ranking *ranking) {
     const View *view = ranking->view;
     const TopOptions *options = ranking->options;
@@ -226,6 +244,7 @@ static void print_text(const Ranking *ranking) {
         (void)fprintf(view->out, "No %s has any %s.\n", grouping_name(options->by), measures[options->sort].name);
     if (ranking->shown < ranking->regions.count)
         (void)fprintf(view->out, "... and %zu more; -n shows them\n", ranking->regions.count - ranking->shown);
+    print_unnumbered(ranking);
     uint64_t outside = view->profile->outside[options->sort];
     if (outside)
         (void)fprintf(view->out, "%s: %s, %s\n",
@@ -270,6 +289,16 @@ static void add_row(const Ranking *ranking, cJSON *row, const Region *region, Me
     legend_mark(ranking->legend, MARK_SLOWED, shows_slowed_time(region));
 }
 
+/* They are kept apart from `rows`, where scripts count on a real line. */
+static void add_unnumbered_rows(const Ranking *ranking, cJSON *rows) {
+    Regions regions = {0};
+    regions_add_unnumbered(ranking->view->profile, &regions);
+    regions_rank(&regions, ranking->options->sort);
+    for (size_t i = 0; i < regions.count && i < ranking->options->limit; i++)
+        add_row(ranking, json_add_object(rows, NULL), &regions.items[i], region_measures(BY_LINE));
+    free(regions.items);
+}
+
 static void print_json(const Ranking *ranking) {
     cJSON *root = header_new_json(ranking->view->profile, "lineprof-top");
     json_add_text(root, "by", grouping_name(ranking->options->by));
@@ -279,6 +308,8 @@ static void print_json(const Ranking *ranking) {
     for (size_t i = 0; i < ranking->shown; i++)
         add_row(ranking, json_add_object(rows, NULL), &ranking->regions.items[i], set);
     json_add_u64(root, "omitted", ranking->regions.count - ranking->shown);
+    if (ranking->options->by == BY_LINE)
+        add_unnumbered_rows(ranking, json_add_array(root, "no_line"));
     legend_add_estimate_json(root, ranking->view->profile->measured);
     legend_add_warning(ranking->legend, header_json_warnings(root));
     view_print_json(ranking->view, root);

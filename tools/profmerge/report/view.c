@@ -9,7 +9,15 @@ enum { WIDEST_PLACE = 48, WIDEST_SOURCE = 100, WIDEST_LIBRARY_NAME = 80, MOST_CA
 
 char *view_place(const View *view, Place place) {
     const char *name = profile_file_name(view->profile, place.file);
-    return place.file == NO_INDEX ? xstrdup(name) : xformat("%s:%u", name, place.line);
+    return place.file == NO_INDEX || place.line == 0 ? xstrdup(name) : xformat("%s:%u", name, place.line);
+}
+
+char *view_unnumbered_name(const Profile *profile, uint32_t function) {
+    char *name = name_without_details(profile->functions[function].name);
+    char *safe = text_safe(name), *text = xformat("(no line, in %s)", safe);
+    free(safe);
+    free(name);
+    return text;
 }
 
 char *view_library_name(const char *name) {
@@ -136,6 +144,17 @@ void view_line_cells(const View *view, Table *table, Place place) {
     view_location_cell(table, location);
     free(location);
     view_source_cell(view, table, place);
+}
+
+void view_row_cells(const View *view, Table *table, Place place, uint32_t function) {
+    if (place.line != 0) {
+        view_line_cells(view, table, place);
+        return;
+    }
+    view_location_cell(table, profile_file_name(view->profile, place.file));
+    char *name = view_unnumbered_name(view->profile, function);
+    table_cell(table, name);
+    free(name);
 }
 
 void view_source_cell(const View *view, Table *table, Place place) {

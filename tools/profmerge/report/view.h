@@ -16,7 +16,9 @@ typedef struct {
     bool json;  /* --format json */
 } View;
 
-/* "src/parse.c:12", or OUTSIDE_NAME. The caller frees it. */
+/* "(no line, in parse)", which stands for the source of a function's unnumbered row. The caller frees it. */
+char *view_unnumbered_name(const Profile *profile, uint32_t function);
+/* "src/parse.c:12", "src/parse.c" for line 0, or OUTSIDE_NAME. The caller frees it. */
 char *view_place(const View *view, Place place);
 /* Stands in place of the file and line of a library function, which has neither. */
 #define LIBRARY_PLACE "(library)"
@@ -39,6 +41,8 @@ Table view_line_table(void);
 PRINTF_LIKE(3, 4) void view_finish_table(const View *view, Table *table, const char *heading, ...);
 /* Adds two cells: the line's place and its source text. */
 void view_line_cells(const View *view, Table *table, Place place);
+/* The same for a row that may be unnumbered. */
+void view_row_cells(const View *view, Table *table, Place place, uint32_t function);
 /* Adds the second of those alone. */
 void view_source_cell(const View *view, Table *table, Place place);
 /* Adds a cell with a path, cut at its start if it is long. */

@@ -47,6 +47,7 @@ void profile_free(Profile *profile) {
     for (TableId table = 0; table < TABLE_LIMIT; table++)
         free(table_rows(profile, table));
     free(profile->lines);
+    free(profile->unnumbered_rows);
     index_drop(profile);
     free(profile);
 }

@@ -2,8 +2,8 @@
 #include "profile/build/doubts.h"
 
 #include "base/memory.h"
-#include "profile/query.h"
 #include "profile/node_cost.h"
+#include "profile/query.h"
 
 /* For each row of Profile.lines, whether it lies in a loop that passes the test. The caller frees the result. */
 static bool *rows_in_loops(const Profile *profile, bool (*test)(const Profile *, const Loop *)) {
@@ -49,10 +49,13 @@ void profile_mark_slowed(Profile *profile) {
             continue;
         has_time[node->parent] |= is_part_of_parent(node);
         if (!node->library) {
-            profile->lines[profile_node_row(profile, i)].slowed = true;
+            ((Line *)profile_row_for(profile, node))->slowed = true;
             profile->functions[node->function].slowed = true;
         }
     }
+    /* It is not known which loop an unnumbered instruction is in, so it may be in any of its function's. */
+    for (size_t i = 0; i < profile->unnumbered_row_count; i++)
+        profile->unnumbered_rows[i].slowed |= profile->functions[profile->unnumbered_rows[i].function].slowed;
     free(has_time);
     free(inside);
 }

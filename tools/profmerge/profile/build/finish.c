@@ -7,8 +7,8 @@
 #include "profile/build/sort.h"
 #include "profile/build/timeline_budget.h"
 #include "profile/fold.h"
-#include "profile/query.h"
 #include "profile/node_cost.h"
+#include "profile/query.h"
 
 #include <string.h>
 
@@ -53,6 +53,22 @@ static void make_rows(Profile *profile, const Fold *fold) {
     for (uint32_t i = 0, row = 0; i < profile->file_count; row += profile->files[i++].row_count)
         profile->files[i].first_row = row;
     free(places);
+}
+
+static void make_unnumbered_rows(Profile *profile, const Fold *fold) {
+    bool *has_cost = xcalloc(profile->function_count, sizeof *has_cost);
+    for (size_t i = 0; i < profile->node_count; i++)
+        if (node_is_unnumbered(&profile->nodes[i]))
+            has_cost[profile->nodes[i].function] |= fold->has_cost[i];
+    profile->unnumbered_row_count = 0;
+    for (uint32_t i = 0; i < profile->function_count; i++) {
+        Function *function = &profile->functions[i];
+        function->unnumbered_row = has_cost[i] ? (uint32_t)profile->unnumbered_row_count : NO_INDEX;
+        if (has_cost[i])
+            *ARRAY_PUSH(profile->unnumbered_rows, profile->unnumbered_row_count) =
+                (Line){.file = function->file, .function = i};
+    }
+    free(has_cost);
 }
 
 static Line *row_at(Profile *profile, uint32_t file, uint32_t line) {
@@ -116,12 +132,19 @@ static void add_library_costs(Profile *profile) {
     }
 }
 
-/* Charges each node to its line and its function. The fold works out the totals with callees. It has a group for each
- * line, numbered like Profile.lines, and after those a group for each function. */
+/* The fold works out the totals with callees. It has a group for each
+ * line, numbered like Profile.lines, then one for each function, and then one for each unnumbered row. */
+static size_t group_of_row(const Profile *profile, const Line *row) {
+    if (row->line != 0)
+        return (size_t)(row - profile->lines);
+    return profile->line_count + profile->function_count + (size_t)(row - profile->unnumbered_rows);
+}
+
+/* Charges each node to its row and its function. */
 static void add_nodes(Profile *profile, Fold *fold) {
     for (uint32_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[profile_line_node(profile, i)];
-        Line *row = row_at(profile, node->file, node->line);
+        Line *row = (Line *)profile_row_for(profile, node);
         if (node_has_cost(&profile->nodes[i])) {
             Amounts cost;
             node_amounts(profile, &profile->nodes[i], cost);
@@ -131,13 +154,15 @@ static void add_nodes(Profile *profile, Fold *fold) {
         if (row && row->function == NO_INDEX)
             row->function = node->function;
         if (row)
-            fold_add(fold, i, (size_t)(row - profile->lines), row->values);
+            fold_add(fold, i, group_of_row(profile, row), row->values);
         if (node->function != NO_INDEX)
             fold_add(fold, i, profile->line_count + node->function, profile->functions[node->function].values);
     }
 }
 
 static void finish_totals(Profile *profile) {
+    for (size_t i = 0; i < profile->unnumbered_row_count; i++)
+        amounts_merge(profile->unnumbered, profile->unnumbered_rows[i].values, ~measures_with_callees());
     amounts_sum_parts(profile->outside);
     amounts_sum_parts(profile->totals);
     profile->totals[MEASURE_PEAK_BYTES] = 0;
@@ -151,6 +176,7 @@ static void finish_totals(Profile *profile) {
 
 static void clear_figures(Profile *profile) {
     memset(profile->totals, 0, sizeof profile->totals);
+    memset(profile->unnumbered, 0, sizeof profile->unnumbered);
     memset(profile->outside, 0, sizeof profile->outside);
     for (size_t i = 0; i < profile->function_count; i++) {
         memset(profile->functions[i].values, 0, sizeof profile->functions[i].values);
@@ -165,6 +191,7 @@ void profile_finish(Profile *profile) {
     clear_figures(profile);
     Fold fold = fold_new(profile, measures_with_callees());
     make_rows(profile, &fold);
+    make_unnumbered_rows(profile, &fold);
     add_counts(profile);
     add_facts(profile);
     add_nodes(profile, &fold);

@@ -94,52 +94,6 @@ static bool has_counts(const CodeUnit *unit) {
     return !(unit->description.flags & LINEPROF_UNIT_NO_COUNTS);
 }
 
-static const UnitLoop *innermost_loop(const CodeUnit *unit, Frame line) {
-    const UnitLoop *found = NULL;
-    for (size_t i = 0; i < unit->description.loop_count; i++) {
-        const UnitLoop *loop = &unit->description.loops[i];
-        if (unit->files[loop->at.file] == line.file && loop->at.line <= line.line && line.line <= loop->last_line &&
-            (!found || loop->at.line >= found->at.line))
-            found = loop;
-    }
-    return found;
-}
-
-LineCounts counts_of_line(const CodeUnit *unit, Frame line) {
-    LineCounts counts = {.unit = unit};
-    if (!unit || !has_counts(unit))
-        return counts;
-    counts.loop = innermost_loop(unit, line);
-    for (size_t i = 0; i < unit->description.piece_count; i++) {
-        const UnitPiece *piece = &unit->description.pieces[i];
-        if (piece->at.line == line.line && unit->files[piece->at.file] == line.file)
-            *ARRAY_PUSH(counts.values, counts.value_count) = piece->count;
-    }
-    return counts;
-}
-
-/* A loop that counts in registers can be stopped with all of its passes still in them. */
-static bool may_have_lost_passes(const ProcessFile *file, const RawUnit *raw, const UnitLoop *loop) {
-    return process_file_ended_early(file) && values_get(&raw->values, loop->entries) > 0 &&
-           values_get(&raw->values, loop->passes) == 0;
-}
-
-bool counts_never_ran(const LineCounts *line, const ProcessFile *file) {
-    bool is_counted = false;
-    for (size_t k = 0; k < file->unit_count; k++) {
-        const RawUnit *raw = &file->units[k];
-        if (raw->unit != line->unit || !has_run(raw))
-            continue;
-        for (size_t i = 0; i < line->value_count; i++)
-            if (values_get(&raw->values, line->values[i]) > 0)
-                return false;
-        if (line->loop && may_have_lost_passes(file, raw, line->loop))
-            return false;
-        is_counted = line->value_count > 0;
-    }
-    return is_counted;
-}
-
 static uint64_t sum_of(const CodeUnit *unit, uint32_t value) {
     return unit->sums ? unit->sums[value] : 0;
 }

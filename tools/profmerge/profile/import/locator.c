@@ -3,19 +3,10 @@
 
 #include "base/file.h"
 #include "profile/build/builder.h"
-#include "profile/import/counts.h"
 #include "profile/import/project_map.h"
 #include "profile/symbols/binary.h"
 
 #include <string.h>
-
-/* The answer for an address. If the instruction has no line number, the answer borrows the line of a neighbour. Then
- * `counts` tells whether that line ran, and `otherwise` is the answer to use if it did not. */
-typedef struct Guess {
-    Location location;
-    LineCounts counts;
-    struct Guess *otherwise;
-} Guess;
 
 struct Module {
     Profile *profile;
@@ -25,9 +16,9 @@ struct Module {
     Symbols symbols;
     DebugInfo *debug_info; /* null, as is the next, for a library that is not instrumented */
     ProjectMap *project;
-    Guess **guesses;
-    size_t guess_count;
-    Map guess_by_address;
+    Location **locations;
+    size_t location_count;
+    Map location_by_address;
 };
 
 struct Locator {
@@ -50,20 +41,17 @@ Locator *locator_new(const char *const *debug_files, size_t debug_file_count, Pr
     return xcopy(&locator, 1, sizeof locator);
 }
 
-static void guess_free(Guess *guess) {
-    if (guess->otherwise)
-        guess_free(guess->otherwise);
-    free(guess->location.frames);
-    free(guess->location.library);
-    free(guess->counts.values);
-    free(guess);
+static void location_free(Location *location) {
+    free(location->frames);
+    free(location->library);
+    free(location);
 }
 
 static void module_free(Module *module) {
-    for (size_t i = 0; i < module->guess_count; i++)
-        guess_free(module->guesses[i]);
-    free(module->guesses);
-    map_free(&module->guess_by_address);
+    for (size_t i = 0; i < module->location_count; i++)
+        location_free(module->locations[i]);
+    free((void *)module->locations);
+    map_free(&module->location_by_address);
     project_map_free(module->project);
     debug_info_close(module->debug_info);
     symbols_free(&module->symbols);
@@ -202,42 +190,26 @@ static void follow_chain(const Module *module, const SourceChain *chain, Locatio
         location->library = library_name(&chain->frames[innermost - 1], innermost < chain->count);
 }
 
-/* An instruction without a line number mostly prepares for the line after it. So the guesses are, in order: the next
- * line, the previous line, and no borrowed line. */
-static Guess *new_guess(const Module *module, uint64_t address, Borrowing borrowing) {
+static Location *new_location(const Module *module, uint64_t address) {
     Symbol symbol = symbols_find(&module->symbols, address);
     SourceChain chain = {0};
     if (module->debug_info)
-        chain = debug_info_chain(module->debug_info, address, symbol, borrowing);
-    bool borrowed = chain.unnumbered && borrowing != BORROW_NONE;
-    Borrowing next = borrowing == BORROW_NEXT ? BORROW_PREVIOUS : BORROW_NONE;
-    if (borrowed && chain.count == 0)
-        return new_guess(module, address, next);
-
-    Guess *guess = xcalloc(1, sizeof *guess);
-    Location *location = &guess->location;
+        chain = debug_info_chain(module->debug_info, address, symbol);
+    Location *location = xmalloc(sizeof *location);
     *location = (Location){.symbol = symbol.name, .fallback = module->fallback};
     if (chain.count > 0)
         follow_chain(module, &chain, location);
     else if (symbol.name)
         location->library = function_name_of(symbol.name);
-    if (borrowed && location->own) {
-        const CodeUnit *unit = project_map_unit(module->project, symbol.name);
-        guess->counts = counts_of_line(unit, location->frames[location->frame_count - 1]);
-        guess->otherwise = new_guess(module, address, next);
-    }
     free(chain.frames);
-    return guess;
+    return location;
 }
 
-const Location *module_locate(Module *module, const ProcessFile *file, uint64_t address) {
+const Location *module_locate(Module *module, uint64_t address) {
     if (module->everywhere.unplaced || module->everywhere.is_overhead)
         return &module->everywhere;
-    size_t index = map_number(&module->guess_by_address, &address, sizeof address);
-    if (index == module->guess_count)
-        *ARRAY_PUSH(module->guesses, module->guess_count) = new_guess(module, address, BORROW_NEXT);
-    const Guess *guess = module->guesses[index];
-    while (guess->otherwise && counts_never_ran(&guess->counts, file))
-        guess = guess->otherwise;
-    return &guess->location;
+    size_t index = map_number(&module->location_by_address, &address, sizeof address);
+    if (index == module->location_count)
+        *ARRAY_PUSH(module->locations, module->location_count) = new_location(module, address);
+    return module->locations[index];
 }

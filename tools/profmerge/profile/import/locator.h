@@ -6,7 +6,7 @@
 #include "profile/raw/process_file.h"
 
 typedef struct {
-    Frame *frames; /* the project lines inlined here, outermost first */
+    Frame *frames; /* the project lines inlined here, outermost first; line 0 if the optimizer left it none */
     size_t frame_count;
     bool own;             /* the instruction belongs to the last of those lines, and is not library code */
     bool unplaced;        /* it may be project code, but its line is unknown, so no line may be charged */
@@ -28,8 +28,7 @@ void locator_free(Locator *locator);
 /* The file's builds must have been entered into the profile. */
 Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record);
 
-/* `address` is an address in the module's file, that is, without the load bias. The process's counts must have been
- * evaluated: an instruction without a line number is never put on a line that this process did not run. */
-const Location *module_locate(Module *module, const ProcessFile *file, uint64_t address);
+/* `address` is an address in the module's file, that is, without the load bias. */
+const Location *module_locate(Module *module, uint64_t address);
 
 #endif

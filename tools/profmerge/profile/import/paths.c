@@ -4,8 +4,8 @@
 
 #include "profile/build/builder.h"
 #include "profile/import/code.h"
-#include "profile/raw/bounds.h"
 #include "profile/node_cost.h"
+#include "profile/raw/bounds.h"
 
 #define STEP_BITS 15
 

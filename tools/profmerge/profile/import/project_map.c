@@ -112,19 +112,22 @@ static const Definition *find_definition(const ProjectMap *map, const char *symb
     return index ? &map->definitions[*index] : NULL;
 }
 
-static Frame name_line(const ProjectMap *map, uint32_t function) {
-    return (Frame){function, map->profile->functions[function].file, map->profile->functions[function].line};
+/* For code of a function whose line is not known. If the function has only one line, it must be that one. */
+static Frame unnumbered_frame(const ProjectMap *map, uint32_t index) {
+    const Function *function = &map->profile->functions[index];
+    return (Frame){index, function->file, function->first_line == function->last_line ? function->line : 0};
 }
 
 bool project_map_find_symbol(const ProjectMap *map, const char *symbol, Frame *frame) {
     const Definition *definition = find_definition(map, symbol);
     if (!definition || definition->function == NO_INDEX)
         return false;
-    *frame = name_line(map, definition->function);
+    *frame = unnumbered_frame(map, definition->function);
     return true;
 }
 
-const CodeUnit *project_map_unit(const ProjectMap *map, const char *symbol) {
+/* The unit that defines a project function's symbol, or null. */
+static const CodeUnit *unit_of_symbol(const ProjectMap *map, const char *symbol) {
     const Definition *definition = find_definition(map, symbol);
     return definition && definition->function != NO_INDEX ? definition->unit : NULL;
 }
@@ -172,7 +175,7 @@ static bool has_name(const ProjectMap *map, const Span *span, const SourceFrame 
  * column, and starts last. */
 static uint64_t fitness(const ProjectMap *map, const Span *span, const SourceFrame *source, const char *symbol) {
     const Function *function = &map->profile->functions[span->function];
-    const CodeUnit *unit = project_map_unit(map, symbol);
+    const CodeUnit *unit = unit_of_symbol(map, symbol);
     uint64_t same_version = unit && unit_has_file(unit, span->file);
     uint64_t same_name = has_name(map, span, source);
     uint64_t started = function->line != source->line || function->column <= source->column;
@@ -211,7 +214,7 @@ static bool find_by_name(const ProjectMap *map, const SpanList *list, const char
     free(name);
     if (found == NO_INDEX || !unique)
         return false;
-    *frame = name_line(map, found);
+    *frame = unnumbered_frame(map, found);
     return true;
 }
 

@@ -13,15 +13,11 @@ ProjectMap *project_map_new(const Build *build, const Profile *profile);
 void project_map_free(ProjectMap *map);
 
 /* Finds the project line for a frame of the debug information, or returns false if it is library code. `symbol` is that
- * of the machine function, and may be null. A frame without a line number is put on the line where its function is
- * named. */
+ * of the machine function, and may be null. A frame without a line number gets its function, and line 0. */
 bool project_map_find(const ProjectMap *map, const SourceFrame *source, const char *symbol, Frame *frame);
 
-/* Whether the symbol is that of a project function. If so, `frame` is set to the line where that function is named. */
+/* Whether the symbol is that of a project function. If so, `frame` is set to that function, and line 0. */
 bool project_map_find_symbol(const ProjectMap *map, const char *symbol, Frame *frame);
-
-/* The unit that defines a project function's symbol, or null. */
-const CodeUnit *project_map_unit(const ProjectMap *map, const char *symbol);
 
 /* The function's name as a report shows it, for a symbol or a bare name. The caller frees it. */
 char *function_name_of(const char *symbol);

@@ -37,7 +37,7 @@ static const Location *locate(Sampler *sampler, uint32_t module, uint64_t pc) {
     const struct lineprof_raw_module *record = file->modules[module - 1];
     if (!sampler->modules[module - 1])
         sampler->modules[module - 1] = locator_module(sampler->locator, file, record);
-    return module_locate(sampler->modules[module - 1], file, pc - record->bias);
+    return module_locate(sampler->modules[module - 1], pc - record->bias);
 }
 
 /* Whether the call went to the machine function that the program counter is in. */

@@ -115,10 +115,11 @@ static bool read_figures(Reader *reader, cJSON *json) {
            is_new(reader, profile_add_row(reader->profile, member->table, &row));
 }
 
-/* The first node must be the root. Every other must be a project line or a library leaf, and its parent must not be a
- * library leaf. */
+/* The first node must be the root. Every other must be a project line, an unnumbered node or a library leaf, and its
+ * parent must not be a library leaf. */
 static bool fits_tree(const Reader *reader, const Node *node) {
-    bool is_line = node->function != NO_INDEX && node->file != NO_INDEX && node->line > 0;
+    bool is_line = node->function != NO_INDEX && node->file != NO_INDEX &&
+                   (node->line > 0 || node->file == reader->profile->functions[node->function].file);
     bool has_no_line = node->function == NO_INDEX && node->file == NO_INDEX && node->line == 0;
     if (reader->row_index == ROOT_NODE)
         return node->parent == NO_INDEX && has_no_line && !node->library;

@@ -107,7 +107,7 @@ Schema fact_schema = {fact_fields, FACT_KEYS, sizeof(LineFact)};
 _Static_assert(offsetof(NodeRow, node) == 0, "so the offsets in a Node hold for a NodeRow");
 static Field node_fields[NODE_KEYS + MEASURE_LIMIT] = {
     FIELD(Node, parent, FIELD_NODE, OPTIONAL),  FIELD(Node, function, FIELD_FUNCTION, OPTIONAL),
-    FIELD(Node, file, FIELD_FILE, OPTIONAL),    FIELD(Node, line, FIELD_LINE_OR_0, OPTIONAL),
+    FIELD(Node, file, FIELD_FILE, OPTIONAL),    FIELD(Node, line, FIELD_LINE_OR_0, IF_PROJECT),
     FIELD(Node, library, FIELD_TEXT, OPTIONAL), FIELD(Node, inlined, FIELD_BOOL, OPTIONAL),
 };
 Schema node_schema = {node_fields, NODE_KEYS, sizeof(NodeRow)};
@@ -214,5 +214,7 @@ const Schema process_schema = SCHEMA(Process, process_fields);
 bool field_is_required(const Profile *profile, const Field *field, const void *row) {
     if (field->presence == IF_COUNTED)
         return !profile->functions[*(const uint32_t *)row].no_counts;
+    if (field->presence == IF_PROJECT)
+        return ((const Node *)row)->function != NO_INDEX;
     return field->presence == REQUIRED;
 }

@@ -27,8 +27,9 @@ typedef enum {
 } FieldKind;
 
 /* An optional field is left out when it is zero, false, null, empty or NO_INDEX. IF_COUNTED is for the counts in a row
- * that starts with its function: the field is left out if that function has no counts, and is required otherwise. */
-typedef enum { REQUIRED, OPTIONAL, IF_COUNTED } Presence;
+ * that starts with its function: the field is left out if that function has no counts, and is required otherwise.
+ * IF_PROJECT is for the line of a node. It is required if the node has a function, even if it is 0. */
+typedef enum { REQUIRED, OPTIONAL, IF_COUNTED, IF_PROJECT } Presence;
 
 typedef struct {
     const char *name;

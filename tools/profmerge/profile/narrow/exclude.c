@@ -5,9 +5,9 @@
 #include "base/number.h"
 #include "profile/build/builder.h"
 #include "profile/build/renumber.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
-#include "profile/node_cost.h"
 
 /* An *heir* is a remaining line that takes over allocations from an excluded line. If xmalloc.c is excluded, each line
  * that calls xmalloc is an heir of the line in xmalloc that calls malloc. */

@@ -5,9 +5,9 @@
 #include "base/number.h"
 #include "profile/build/builder.h"
 #include "profile/build/renumber.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
-#include "profile/node_cost.h"
 
 typedef struct {
     Profile *profile;
@@ -108,8 +108,7 @@ static void subtract_nodes(const Subtraction *s) {
         node_amounts(profile, node, cost);
         Shrinkage *line = shrinkage_of(profile, lines, s->to.nodes[i]);
         line->bytes = add_u64(line->bytes, subtract_u64(then[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BYTES]));
-        line->blocks =
-            add_u64(line->blocks, subtract_u64(then[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
+        line->blocks = add_u64(line->blocks, subtract_u64(then[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
         amounts_subtract(cost, then);
         node_set_cost(profile, node, cost);
     }

@@ -298,8 +298,8 @@ static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filte
     if (file->filtered_out)
         return true;
     (void)ARRAY_PUSH(file->contexts, file->context_count);
-    return records_read(fd, file->path, &file->header, &file->records, take_table, file, error) && sort_records(file, error) &&
-           find_builds(file, builds, error) && check_references(file, error);
+    return records_read(fd, file->path, &file->header, &file->records, take_table, file, error) &&
+           sort_records(file, error) && find_builds(file, builds, error) && check_references(file, error);
 }
 
 static void free_lists(ProcessFile *file) {

@@ -165,7 +165,8 @@ static void drop(Reader *in, uint64_t size) {
     in->next = in->kept;
 }
 
-bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, RecordTaker take, void *data, Error *error) {
+bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, RecordTaker take,
+                  void *data, Error *error) {
     Reader in = {fd, path, header->header_size, header->used, READ_AHEAD, .bytes = out, .error = error};
     buffer_clear(out);
     if (header->used > (uint64_t)lseek(fd, 0, SEEK_END))

@@ -20,9 +20,10 @@ bool records_are_live(int fd, bool if_unknown);
 typedef bool (*RecordTaker)(const struct lineprof_raw_record *record, void *data);
 
 /* Replaces the contents of `out` with the records, one after another. Padding is left out, and so are kinds that only
- * a later release knows, and the records that `take` took. The records are copied and not mapped, so that a running process cannot change them once
- * they have been checked. */
-bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, RecordTaker take, void *data, Error *error);
+ * a later release knows, and the records that `take` took. The records are copied and not mapped, so that a running
+ * process cannot change them once they have been checked. */
+bool records_read(int fd, const char *path, const struct lineprof_raw_header *header, Buffer *out, RecordTaker take,
+                  void *data, Error *error);
 
 /* Only the head and the sealed bytes of `record` are in memory, and only during the call. */
 typedef void (*RecordVisitor)(const struct lineprof_raw_record *record, uint64_t offset, void *data);

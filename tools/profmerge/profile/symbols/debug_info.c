@@ -11,8 +11,6 @@
 
 #define NO_SCOPE UINT32_MAX
 #define MAX_ENTRY_DEPTH 2048
-/* How far to look for a row that names a line. */
-#define MAX_ROWS_AWAY 64
 
 /* A function, or a call that was inlined. */
 typedef struct {
@@ -175,21 +173,6 @@ static uint32_t scope_at(const CompileUnit *unit, uint64_t address) {
     return range ? range->item : NO_SCOPE;
 }
 
-/* The nearest row in one direction that names a line of the same inlined call, or null. */
-static const Range *named_row_near(const CompileUnit *unit, const Range *from, int step, Symbol function) {
-    const Ranges *rows = &unit->lines.ranges;
-    uint32_t scope = scope_at(unit, from->start);
-    size_t index = (size_t)(from - rows->all);
-    for (int away = 0; away < MAX_ROWS_AWAY && (index += (size_t)step) < rows->count; away++) {
-        const Range *row = &rows->all[index];
-        if (row->start < function.start || row->start >= function.end)
-            return NULL;
-        if (unit->lines.rows[row->item].line != 0 && scope_at(unit, row->start) == scope)
-            return row;
-    }
-    return NULL;
-}
-
 static void add_frame(SourceChain *chain, const CompileUnit *unit, const char *function, LineRow row) {
     const char *file = unit->files ? dwarf_filesrc(unit->files, row.file, NULL, NULL) : NULL;
     *ARRAY_PUSH(chain->frames, chain->count) = (SourceFrame){function, file, unit->folder, row.line, row.column};
@@ -208,7 +191,7 @@ static LineRow call_of(Dwarf_Die *entry) {
     };
 }
 
-SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function, Borrowing borrowing) {
+SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function) {
     SourceChain chain = {0};
     const Range *unit_range = ranges_find(&info->unit_ranges, address);
     if (!unit_range)
@@ -220,11 +203,6 @@ SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function,
     if (!row_range)
         return chain;
 
-    chain.unnumbered = unit->lines.rows[row_range->item].line == 0;
-    if (chain.unnumbered && borrowing != BORROW_NONE)
-        row_range = named_row_near(unit, row_range, borrowing == BORROW_NEXT ? 1 : -1, function);
-    if (!row_range)
-        return chain;
     LineRow row = unit->lines.rows[row_range->item];
     uint32_t scope = scope_at(unit, address);
     for (; scope != NO_SCOPE && unit->scopes[scope].caller != NO_SCOPE; scope = unit->scopes[scope].caller) {

@@ -11,18 +11,13 @@ typedef struct {
     const char *function; /* its symbol, or with line tables alone its bare name */
     const char *file;
     const char *folder;    /* of the compilation */
-    uint32_t line, column; /* line 0 if it is not known */
+    uint32_t line, column; /* line 0 marks what the compiler merged, moved or made up */
 } SourceFrame;
 
 typedef struct {
-    SourceFrame *frames; /* innermost first; empty if no line table covers the address or no line can be borrowed */
+    SourceFrame *frames; /* innermost first; empty if no line table covers the address */
     size_t count;
-    bool unnumbered; /* the address's own row has line 0 */
 } SourceChain;
-
-/* Line 0 marks what the compiler merged, moved or made up, such as a reload at the head of a block.
- * Such an address can borrow the line of the nearest row of the same function and inlined call. */
-typedef enum { BORROW_NEXT, BORROW_PREVIOUS, BORROW_NONE } Borrowing;
 
 typedef struct DebugInfo DebugInfo;
 
@@ -32,6 +27,6 @@ DebugInfo *debug_info_open(Elf *elf);
 void debug_info_close(DebugInfo *info);
 
 /* `function` is the symbol at the address. The caller frees the result's frames. */
-SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function, Borrowing borrowing);
+SourceChain debug_info_chain(DebugInfo *info, uint64_t address, Symbol function);
 
 #endif

@@ -4,10 +4,10 @@
 #include "base/buffer.h"
 #include "base/number.h"
 #include "base/text/demangle.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"
-#include "profile/node_cost.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
  * thread waits in, and by whether the main thread was waiting for it. */
 #include "base/buffer.h"
 #include "base/number.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"
-#include "profile/node_cost.h"
 
 #include <string.h>
 
@@ -50,17 +50,19 @@ static void sort_waits(const Waits *waits, uint32_t row, Wait by_kind[CALL_LIMIT
     const Profile *profile = search->profile;
     for (uint32_t index = search->nodes.first[row]; index != NO_INDEX; index = search->nodes.next[index]) {
         const Node *node = &profile->nodes[index];
-        CallKind kind =
-            node_value(profile, node, MEASURE_WAIT_NS) || node_value(profile, node, MEASURE_SYSTEM_NS) ? call_kind(node->library) : CALL_OTHER;
+        CallKind kind = node_value(profile, node, MEASURE_WAIT_NS) || node_value(profile, node, MEASURE_SYSTEM_NS)
+                            ? call_kind(node->library)
+                            : CALL_OTHER;
         /* A contended lock is slept on, or fought for in the kernel. */
-        uint64_t time_ns =
-            add_u64(node_value(profile, node, MEASURE_WAIT_NS), kind == CALL_LOCK ? node_value(profile, node, MEASURE_SYSTEM_NS) : 0);
+        uint64_t time_ns = add_u64(node_value(profile, node, MEASURE_WAIT_NS),
+                                   kind == CALL_LOCK ? node_value(profile, node, MEASURE_SYSTEM_NS) : 0);
         if (!time_ns)
             continue;
         Wait *wait = &by_kind[kind == CALL_OTHER ? CALL_INPUT : kind];
         wait->time_ns = add_u64(wait->time_ns, time_ns);
         wait->on_main_ns = add_u64(wait->on_main_ns, waits->on_main[index] ? time_ns : 0);
-        if (!wait->longest || node_value(profile, node, MEASURE_WAIT_NS) > node_value(profile, wait->longest, MEASURE_WAIT_NS))
+        if (!wait->longest ||
+            node_value(profile, node, MEASURE_WAIT_NS) > node_value(profile, wait->longest, MEASURE_WAIT_NS))
             wait->longest = node;
     }
 }

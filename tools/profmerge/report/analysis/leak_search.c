@@ -3,13 +3,13 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
 #include "report/advice/library_call.h"
 #include "report/analysis/paths.h"
 #include "report/analysis/totals.h"
 #include "report/analysis/trend.h"
-#include "profile/node_cost.h"
 
 #include <math.h>
 
@@ -158,7 +158,8 @@ static bool is_kept_by_library(const Profile *profile, const LineNodes *lists, u
     for (uint32_t index = lists->first[row]; index != NO_INDEX; index = lists->next[index]) {
         const Node *node = &profile->nodes[index];
         if (node_value(profile, node, MEASURE_LIVE_BYTES) &&
-            node_value(profile, node, MEASURE_LIVE_BYTES) / LARGEST_KEPT_BLOCK <= node_value(profile, node, MEASURE_LIVE_BLOCKS) &&
+            node_value(profile, node, MEASURE_LIVE_BYTES) / LARGEST_KEPT_BLOCK <=
+                node_value(profile, node, MEASURE_LIVE_BLOCKS) &&
             call_keeps_blocks(node->library))
             kept = add_u64(kept, node_value(profile, node, MEASURE_LIVE_BYTES));
     }

@@ -85,7 +85,14 @@ static void add_lines(const Profile *profile, Regions regions, bool whole_files)
         }
         region->unknown |= has_count ? 0 : MEASURE_BIT(MEASURE_COUNT);
     }
+    for (size_t i = 0; whole_files && i < profile->unnumbered_row_count; i++) {
+        const Line *row = &profile->unnumbered_rows[i];
+        amounts_merge(regions.items[row->file].values, row->values, ~fold.wanted);
+    }
     for (uint32_t node = 0; node < profile->node_count; node++) {
+        uint32_t file = profile->nodes[node].file;
+        if (whole_files && node_is_unnumbered(&profile->nodes[node]))
+            fold_add(&fold, node, file, regions.items[file].values);
         uint32_t row = profile_node_row(profile, node);
         for (size_t i = 0; row != NO_INDEX && i < members[row].count; i++)
             fold_add(&fold, node, members[row].regions[i], regions.items[members[row].regions[i]].values);
@@ -124,6 +131,15 @@ void regions_add_library(const Profile *profile, Regions *regions) {
     }
 }
 
+void regions_add_unnumbered(const Profile *profile, Regions *regions) {
+    regions->items = xreallocarray(regions->items, regions->count + profile->unnumbered_row_count, sizeof(Region));
+    for (size_t i = 0; i < profile->unnumbered_row_count; i++) {
+        Region *region = &regions->items[regions->count++];
+        *region = line_region(profile, &profile->unnumbered_rows[i]);
+        region->unknown |= measures_owned_by(OWNER_LINE);
+    }
+}
+
 bool region_has(const Profile *profile, const Region *region, Measure measure) {
     return set_has(profile->measured & ~region->unknown, measure);
 }
@@ -143,6 +159,8 @@ static int compare_regions(const void *left, const void *right, void *data) {
         order = compare_u64(a->file, b->file);
     if (!order)
         order = compare_u64(a->line, b->line);
+    if (!order && a->line == 0)
+        order = compare_u64(a->function, b->function);
     if (!order && a->library && b->library)
         order = strcmp(a->library, b->library);
     return order ? order : compare_u64(b->values[MEASURE_PASSES], a->values[MEASURE_PASSES]);

@@ -7,7 +7,7 @@
 typedef enum { BY_LINE, BY_LOOP, BY_FUNCTION, BY_FILE } Grouping;
 
 /* A span of source. Its figures are those of its lines, merged, except that totals with callees count each calling path
- * once. */
+ * once. A function or file also has its unnumbered rows. A loop has none, since their place is not known. */
 typedef struct {
     uint32_t file, line, last_line;
     uint32_t function;  /* NO_INDEX for a file */
@@ -34,6 +34,8 @@ MeasureSet region_measures(Grouping grouping);
 Regions regions_of(const Profile *profile, Grouping grouping);
 /* Appends a region for each library function that has instructions. No other figure of such a region is known. */
 void regions_add_library(const Profile *profile, Regions *regions);
+/* Appends a region for each unnumbered row. Its line is 0. */
+void regions_add_unnumbered(const Profile *profile, Regions *regions);
 /* Whether the region's figure for the measure is known. */
 bool region_has(const Profile *profile, const Region *region, Measure measure);
 /* Drops the regions in which the measure is 0, and puts the largest first. */

@@ -15,7 +15,8 @@ typedef struct {
     const Listing *listing;
     uint32_t file;
     const SourceFile *source;
-    const Line *row, *end; /* the rows that are still to come */
+    const Line *row, *end;             /* the rows that are still to come */
+    size_t unnumbered, unnumbered_end; /* the same for unnumbered rows, as indexes into Listing.rows */
     MeasureSet columns;
     Table table;
     size_t rows_since_headings;
@@ -45,8 +46,26 @@ static void add_source_cell(FileWriter *writer, const char *text, const Line *ro
                     color_of_heat(share_of(row->values[listing->heat], listing->profile->totals[listing->heat])));
 }
 
+/* Adds the unnumbered rows that belong above a line, and passes over those of lines that were folded. */
+static void add_unnumbered_rows(FileWriter *writer, uint32_t line) {
+    const Listing *listing = writer->listing;
+    for (; writer->unnumbered < writer->unnumbered_end; writer->unnumbered++) {
+        const Line *row = listing->rows[writer->unnumbered];
+        if (row->line == 0 && listed_line(listing->profile, row) > line)
+            return;
+        if (row->line != 0 || listed_line(listing->profile, row) < line)
+            continue;
+        listing_add_cells(listing, writer->columns, row, &writer->table);
+        table_cell(&writer->table, "");
+        char *name = view_unnumbered_name(listing->profile, row->function);
+        table_cell(&writer->table, name);
+        free(name);
+    }
+}
+
 /* A line with neither figures nor text is left out, as are the gaps of a partial file. */
 static void add_line(FileWriter *writer, uint32_t line) {
+    add_unnumbered_rows(writer, line);
     const Line *row = writer->row < writer->end && writer->row->line == line ? writer->row++ : NULL;
     const char *text = sources_line(writer->listing->view->sources, writer->file, line);
     if (!row && (!text || (writer->source->partial && !*text)))
@@ -135,6 +154,8 @@ void listing_print_file(const Listing *listing, const ListedFile *listed) {
     const Line *rows = listing->profile->lines + source->first_row;
     FileWriter writer = {
         .listing = listing, .file = listed->file, .source = source, .row = rows, .end = rows + source->row_count};
+    writer.unnumbered = listed->first_row;
+    writer.unnumbered_end = listed->end_row;
     writer.columns = columns_for(listing);
     listing_add_columns(listing, writer.columns, &writer.table);
     table_column(&writer.table, "line", ALIGN_RIGHT);

@@ -20,9 +20,10 @@ typedef struct {
 /* A file that the filters chose. */
 typedef struct {
     uint32_t file;
-    uint64_t heat, work; /* summed over its chosen rows */
-    bool may_have_run;   /* one of them is not known to have never run */
-    Stretches shown;     /* in order, and none touches the next; empty if the whole file is cold */
+    uint64_t heat, work;       /* summed over its chosen rows */
+    bool may_have_run;         /* one of them is not known to have never run */
+    size_t first_row, end_row; /* where its rows are in Listing.rows: first its lines, then its unnumbered rows */
+    Stretches shown;           /* in order, and none touches the next; empty if the whole file is cold */
 } ListedFile;
 
 typedef struct {
@@ -34,9 +35,14 @@ typedef struct {
     Legend *legend;
     ListedFile *files; /* hottest first */
     size_t file_count;
-    const Line **rows; /* those that the filters chose */
+    const Line **rows; /* those that the filters chose, unnumbered ones included */
     size_t row_count;
 } Listing;
+
+/* The line at which a row is listed. For an unnumbered row it is the one with its function's name. */
+static inline uint32_t listed_line(const Profile *profile, const Line *row) {
+    return row->line != 0 ? row->line : profile->functions[row->function].line;
+}
 
 /* select.c: fills `files` and `rows`. */
 bool listing_select(Listing *listing, Error *error);

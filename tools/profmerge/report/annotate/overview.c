@@ -5,9 +5,9 @@
 #include "base/number.h"
 #include "base/text/demangle.h"
 #include "base/text/text.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
-#include "profile/node_cost.h"
 
 #include <inttypes.h>
 
@@ -85,6 +85,11 @@ static void print_totals(const Listing *listing) {
                      "of them in library functions");
         add_total(&table, origin_heading(origin), &text);
     }
+    add_time_parts(listing, &text, profile->unnumbered);
+    add_part(listing, &text, MEASURE_WAIT_NS, profile->unnumbered[MEASURE_WAIT_NS], "waiting");
+    if (text.size > 0)
+        buffer_add_text(&text, ", in " UNNUMBERED_MEANING);
+    add_total(&table, UNNUMBERED_NAME, &text);
     add_time_parts(listing, &text, profile->outside);
     add_part(listing, &text, MEASURE_WAIT_NS, profile->outside[MEASURE_WAIT_NS], "waiting");
     add_phrases(listing, &text, all_columns() & measures_about(TOPIC_MEMORY) & ~measures_with_callees(),
@@ -123,8 +128,13 @@ static void add_name_cell(Table *table, const char *full_name) {
 
 static void add_place_cells(const Listing *listing, const Line *row, Table *table) {
     char *path = text_shorten_start(profile_file_name(listing->profile, row->file), PATH_WIDTH);
-    table_format(table, "%s:%" PRIu32, path, row->line);
-    char *source = text_shorten(view_source(listing->view, (Place){row->file, row->line}), SOURCE_WIDTH);
+    if (row->line != 0)
+        table_format(table, "%s:%" PRIu32, path, row->line);
+    else
+        table_cell(table, path);
+    char *source = row->line != 0
+                       ? text_shorten(view_source(listing->view, (Place){row->file, row->line}), SOURCE_WIDTH)
+                       : view_unnumbered_name(listing->profile, row->function);
     table_cell(table, source);
     free(source);
     free(path);
@@ -135,7 +145,8 @@ static int compare_rows(const void *left, const void *right, void *data) {
     const Line *a = *(const Line *const *)left, *b = *(const Line *const *)right;
     int order = compare_u64(b->values[listing->heat], a->values[listing->heat]);
     order = order ? order : compare_u64(b->values[listing->work], a->values[listing->work]);
-    return order ? order : (a > b) - (a < b);
+    order = order ? order : place_compare((Place){a->file, a->line}, (Place){b->file, b->line});
+    return order ? order : compare_u64(a->function, b->function);
 }
 
 /* The rows that have any heat, hottest first. The caller frees the array. */
@@ -165,7 +176,7 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
     table_column(&table, "source", ALIGN_LEFT);
     for (size_t i = 0; i < count && i < limit; i++) {
         listing_add_cells(listing, columns, rows[i], &table);
-        add_name_cell(&table, by_time ? main_library_function(profile, &lists, rows[i]) : "");
+        add_name_cell(&table, by_time && rows[i]->line != 0 ? main_library_function(profile, &lists, rows[i]) : "");
         add_name_cell(&table, rows[i]->function == NO_INDEX ? "" : profile->functions[rows[i]->function].name);
         add_place_cells(listing, rows[i], &table);
     }

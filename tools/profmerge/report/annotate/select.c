@@ -76,24 +76,35 @@ static void want_whole_file(const Profile *profile, const SourceFile *file, Stre
     add_stretch(wanted, 1, max_u64(file->line_count, profile->lines[file->first_row + file->row_count - 1].line));
 }
 
-/* Adds a file to the listing, with those of its rows that lie in `wanted`. The listing then owns `wanted`. */
-static void add_file(Listing *listing, uint32_t index, Stretches wanted) {
-    const SourceFile *file = &listing->profile->files[index];
-    join_stretches(&wanted, 1);
-    ListedFile *listed = ARRAY_PUSH(listing->files, listing->file_count);
-    *listed = (ListedFile){.file = index, .shown = wanted};
+/* Adds those of the rows that lie in the stretches which the file shows. They must be in the order of their lines. */
+static void add_rows(Listing *listing, ListedFile *listed, const Line *rows, size_t count) {
+    const Stretches *wanted = &listed->shown;
     size_t at = 0;
-    for (uint32_t i = 0; i < file->row_count; i++) {
-        const Line *row = &listing->profile->lines[file->first_row + i];
-        while (at < wanted.count && wanted.items[at].last < row->line)
+    for (size_t i = 0; i < count; i++) {
+        const Line *row = &rows[i];
+        if (row->file != listed->file)
+            continue;
+        uint32_t line = listed_line(listing->profile, row);
+        while (at < wanted->count && wanted->items[at].last < line)
             at++;
-        if (at == wanted.count || row->line < wanted.items[at].first)
+        if (at == wanted->count || line < wanted->items[at].first)
             continue;
         *ARRAY_PUSH(listing->rows, listing->row_count) = row;
         listed->heat = add_u64(listed->heat, row->values[listing->heat]);
         listed->work = add_u64(listed->work, row->values[listing->work]);
         listed->may_have_run |= !line_never_ran(row);
     }
+}
+
+/* Adds a file to the listing, with those of its rows that lie in `wanted`. The listing then owns `wanted`. */
+static void add_file(Listing *listing, uint32_t index, Stretches wanted) {
+    const Profile *profile = listing->profile;
+    join_stretches(&wanted, 1);
+    ListedFile *listed = ARRAY_PUSH(listing->files, listing->file_count);
+    *listed = (ListedFile){.file = index, .first_row = listing->row_count, .shown = wanted};
+    add_rows(listing, listed, profile->lines + profile->files[index].first_row, profile->files[index].row_count);
+    add_rows(listing, listed, profile->unnumbered_rows, profile->unnumbered_row_count);
+    listed->end_row = listing->row_count;
 }
 
 static bool apply_filters(Listing *listing, Error *error) {
@@ -116,7 +127,8 @@ static bool apply_filters(Listing *listing, Error *error) {
 /* Shows a line with its context, and with all of its function or at least that function's name. */
 static void show_line(const Listing *listing, const Line *row, Stretches *shown) {
     uint32_t context = listing->options->context;
-    add_stretch(shown, subtract_u64(row->line, context), (uint64_t)row->line + context);
+    uint32_t line = listed_line(listing->profile, row);
+    add_stretch(shown, subtract_u64(line, context), (uint64_t)line + context);
     const Function *function = row->function == NO_INDEX ? NULL : &listing->profile->functions[row->function];
     if (!function || function->file != row->file)
         return;
@@ -127,13 +139,12 @@ static void show_line(const Listing *listing, const Line *row, Stretches *shown)
 
 /* Narrows a file that is wanted whole to its warm parts. */
 static void fold_file(const Listing *listing, ListedFile *listed, const Warmth *warmth) {
-    const SourceFile *file = &listing->profile->files[listed->file];
     uint32_t last = listed->shown.items[0].last;
     Stretches *shown = &listed->shown;
     shown->count = 0;
-    for (uint32_t i = 0; i < file->row_count; i++)
-        if (is_warm(warmth, &listing->profile->lines[file->first_row + i]))
-            show_line(listing, &listing->profile->lines[file->first_row + i], shown);
+    for (size_t i = listed->first_row; i < listed->end_row; i++)
+        if (is_warm(warmth, listing->rows[i]))
+            show_line(listing, listing->rows[i], shown);
     bool stands_alone = listing->options->file_count > 0 || listing->file_count == 1;
     if (last <= SHORT_FILE && (shown->count > 0 || stands_alone))
         add_stretch(shown, 1, last);

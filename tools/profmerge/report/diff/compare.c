@@ -95,7 +95,9 @@ static uint32_t *homes_of_lines(const Comparison *comparison, Side side) {
 }
 
 static void put_line_in_row(Comparison *comparison, Side side, const Line *line, DiffRow *row) {
-    comparison->row_of_line[side][line - comparison->profile[side]->lines] = (uint32_t)(row - comparison->lines.rows);
+    if (line->line != 0)
+        comparison->row_of_line[side][line - comparison->profile[side]->lines] =
+            (uint32_t)(row - comparison->lines.rows);
     row->place[side] = (Place){line->file, line->line};
     row->function[side] = line->function;
     row->slowed[side] = line->slowed;
@@ -104,7 +106,7 @@ static void put_line_in_row(Comparison *comparison, Side side, const Line *line,
 }
 
 static bool line_is_selected(const Comparison *comparison, Side side, const Line *line) {
-    return code_is_selected(comparison, side, line->function, (uint32_t)(line - comparison->profile[side]->lines));
+    return code_is_selected(comparison, side, line->function, line);
 }
 
 /* A line that moved into or out of the selected code is, for that code, added or removed. */
@@ -134,6 +136,27 @@ static void add_rows_of_side(Comparison *comparison, Side side) {
             add_row(comparison, side, &profile->lines[i]);
 }
 
+/* The unnumbered rows of two functions that are partners make one row. Sampling may have found only one of them. */
+static void add_unnumbered_rows(Comparison *comparison, Side side) {
+    const Profile *profile = comparison->profile[side], *other_profile = comparison->profile[other_side(side)];
+    for (size_t i = 0; i < profile->unnumbered_row_count; i++) {
+        const Line *line = &profile->unnumbered_rows[i];
+        uint32_t partner = function_partner(comparison->matching, side, line->function);
+        const Line *other_line = profile_unnumbered_row(other_profile, partner);
+        if (!line_is_selected(comparison, side, line) || (side == OLD && other_line))
+            continue;
+        DiffRow *row = &comparison->lines.rows[comparison->lines.count++];
+        *row = empty_row();
+        put_line_in_row(comparison, side, line, row);
+        if (partner == NO_INDEX) {
+            row->status = side == NEW ? LINE_ADDED : LINE_REMOVED;
+            continue;
+        }
+        const Line unsampled = {.file = other_profile->functions[partner].file, .function = partner};
+        put_line_in_row(comparison, other_side(side), other_line ? other_line : &unsampled, row);
+    }
+}
+
 void build_line_table(Comparison *comparison) {
     comparison->lines.count = 0;
     for (Side side = OLD; side < SIDES; side++)
@@ -141,6 +164,9 @@ void build_line_table(Comparison *comparison) {
             comparison->row_of_line[side][i] = NO_INDEX;
     add_rows_of_side(comparison, NEW);
     add_rows_of_side(comparison, OLD);
+    comparison->first_unnumbered = comparison->lines.count;
+    add_unnumbered_rows(comparison, NEW);
+    add_unnumbered_rows(comparison, OLD);
     add_outside_rows(comparison, &comparison->lines);
 }
 
@@ -165,7 +191,8 @@ Comparison *compare_profiles(const Profile *old, const Profile *new) {
     comparison->uneven = uneven_columns(comparison);
     comparison->compared = common_columns(comparison);
     pair_library_functions(comparison);
-    size_t most_rows = old->line_count + new->line_count + comparison->library_count + 1;
+    size_t most_rows = old->line_count + new->line_count + old->unnumbered_row_count + new->unnumbered_row_count +
+                       comparison->library_count + 1;
     comparison->lines.rows = xreallocarray(NULL, most_rows, sizeof(DiffRow));
     for (Side side = OLD; side < SIDES; side++) {
         memcpy(comparison->totals[side], comparison->profile[side]->totals, sizeof(Amounts));

@@ -50,8 +50,10 @@ typedef struct {
     MeasureSet uneven;          /* the columns that some function has on one side and lacks on the other */
     Amounts totals[SIDES];
     /* Every line that has a figure on either side, changed or not: first in the order of the new profile's lines,
-     * then those that only the old one has figures for, then library functions, then what is outside the project. */
+     * then those that only the old one has figures for, then unnumbered rows, then library functions, then what is
+     * outside the project. */
     DiffTable lines;
+    size_t first_unnumbered;      /* where the unnumbered rows start in that table */
     uint32_t *row_of_line[SIDES]; /* for each of a profile's `lines`, its row in that table, or NO_INDEX */
 
     /* The rest is the comparison's own. */
@@ -120,6 +122,11 @@ static inline Side shown_side(const DiffRow *row) {
 /* True of a library function too. */
 static inline bool row_is_outside(const DiffRow *row) {
     return row->place[shown_side(row)].file == NO_INDEX;
+}
+
+/* For a row of Comparison.lines. */
+static inline bool row_is_unnumbered(const DiffRow *row) {
+    return !row_is_outside(row) && row->place[shown_side(row)].line == 0;
 }
 
 /* A row for every function (BY_FUNCTION) or file (BY_FILE), changed or not. Code that moved between files counts, on

@@ -3,9 +3,9 @@
 
 #include "base/number.h"
 #include "profile/fold.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/diff/library.h"
-#include "profile/node_cost.h"
 
 typedef struct {
     const Comparison *comparison;
@@ -32,8 +32,17 @@ MeasureSet line_lacks(const Profile *profile, const Line *line) {
     return lacks;
 }
 
-bool code_is_selected(const Comparison *comparison, Side side, uint32_t function, uint32_t line) {
-    if (comparison->file_selected && !comparison->file_selected[comparison->home_of_line[side][line]])
+/* The file_id of the file under which a row is counted. An unnumbered row goes where its function went. */
+static uint32_t home_of(const Comparison *comparison, Side side, const Line *row) {
+    if (row->line != 0)
+        return comparison->home_of_line[side][row - comparison->profile[side]->lines];
+    uint32_t partner = side == OLD ? function_partner(comparison->matching, OLD, row->function) : NO_INDEX;
+    return partner != NO_INDEX ? comparison->profile[NEW]->functions[partner].file
+                               : file_id(comparison, side, row->file);
+}
+
+bool code_is_selected(const Comparison *comparison, Side side, uint32_t function, const Line *row) {
+    if (comparison->file_selected && !comparison->file_selected[home_of(comparison, side, row)])
         return false;
     return !comparison->function_selected ||
            (function != NO_INDEX && comparison->function_selected[function_id(comparison, side, function)]);
@@ -42,13 +51,12 @@ bool code_is_selected(const Comparison *comparison, Side side, uint32_t function
 /* The group of a function's code on a line, or NO_INDEX. */
 static uint32_t group_of(const Groups *groups, uint32_t function, const Line *line) {
     const Comparison *comparison = groups->comparison;
-    uint32_t index = line ? (uint32_t)(line - comparison->profile[groups->side]->lines) : NO_INDEX;
-    if (!line || !code_is_selected(comparison, groups->side, function, index))
+    if (!line || !code_is_selected(comparison, groups->side, function, line))
         return NO_INDEX;
     if (groups->as_one)
         return 0;
     if (groups->by == BY_FILE)
-        return comparison->home_of_line[groups->side][index];
+        return home_of(comparison, groups->side, line);
     return function == NO_INDEX ? NO_INDEX : function_id(comparison, groups->side, function);
 }
 
@@ -73,7 +81,7 @@ static void sum_groups(const Groups *groups) {
     Fold fold = fold_new(profile, measures_with_callees());
     for (uint32_t i = 0; i < profile->node_count; i++) {
         const Node *node = &profile->nodes[profile_line_node(profile, i)];
-        uint32_t group = group_of(groups, node->function, profile_line(profile, node->file, node->line));
+        uint32_t group = group_of(groups, node->function, profile_row_for(profile, node));
         if (group == NO_INDEX)
             continue;
         Amounts cost;

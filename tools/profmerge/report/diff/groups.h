@@ -14,8 +14,8 @@ uint32_t function_id(const Comparison *comparison, Side side, uint32_t function)
 /* Those in which the line has none. */
 MeasureSet line_lacks(const Profile *profile, const Line *line);
 
-/* Whether the code that a function has on one of the profile's `lines` passes the filter. */
-bool code_is_selected(const Comparison *comparison, Side side, uint32_t function, uint32_t line);
+/* Whether the code that a function has in a row passes the filter. */
+bool code_is_selected(const Comparison *comparison, Side side, uint32_t function, const Line *row);
 
 /* Sets a side's totals to those of the code that passes the filter. Its peak is that of its largest line. */
 void total_selected_code(Comparison *comparison, Side side);

@@ -4,9 +4,9 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "profile/fold.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/exports/figures.h"
-#include "profile/node_cost.h"
 
 typedef struct {
     const Profile *profile;

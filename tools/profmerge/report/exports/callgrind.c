@@ -170,4 +170,7 @@ static bool write_callgrind(const View *view, Measure metric, Error *error) {
     return true;
 }
 
-const ExportFormat callgrind_format = {.name = "callgrind", .takes_metric = true, .write = write_callgrind};
+const ExportFormat callgrind_format = {.name = "callgrind",
+                                       .takes_metric = true,
+                                       .unnumbered_fate = "it is on line 0 of its function",
+                                       .write = write_callgrind};

@@ -59,4 +59,5 @@ static bool write_csv(const View *view, Measure metric, Error *error) {
     return true;
 }
 
-const ExportFormat csv_format = {.name = "csv", .write = write_csv};
+const ExportFormat csv_format = {
+    .name = "csv", .unnumbered_fate = "it has no row here, and 'profmerge top' lists it", .write = write_csv};

@@ -8,6 +8,8 @@ typedef struct {
     const char *name;
     bool binary;       /* never written to a terminal */
     bool takes_metric; /* else --metric is refused */
+    const char
+        *unnumbered_fate; /* what becomes of time that has no line, for a note; null if it has no times by line */
     /* `metric` is the column of --metric, which the profile has measured, or NO_MEASURE. Fails, before it writes
      * anything, if the profile lacks what the format needs. */
     bool (*write)(const View *view, Measure metric, Error *error);

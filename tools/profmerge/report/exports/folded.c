@@ -3,10 +3,10 @@
 #include "base/number.h"
 #include "base/text/text.h"
 #include "profile/fold.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/exports/figures.h"
 #include "report/exports/names.h"
-#include "profile/node_cost.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -7,12 +7,12 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/text/text.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/exports/figures.h"
 #include "report/exports/names.h"
 #include "report/header.h"
-#include "profile/node_cost.h"
 
 #include <string.h>
 #include <zlib.h>
@@ -273,4 +273,8 @@ static bool write_pprof(const View *view, Measure metric, Error *error) {
     return true;
 }
 
-const ExportFormat pprof_format = {.name = "pprof", .binary = true, .takes_metric = true, .write = write_pprof};
+const ExportFormat pprof_format = {.name = "pprof",
+                                   .binary = true,
+                                   .takes_metric = true,
+                                   .unnumbered_fate = "it is on line 0 of its function",
+                                   .write = write_pprof};

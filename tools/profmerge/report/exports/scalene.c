@@ -223,6 +223,11 @@ static cJSON *file_figures(const Writer *writer, const SourceFile *file, const S
     for (size_t i = 0; i < file->row_count; i++)
         time_ns = add_u64(time_ns,
                           amount_without_callees(writer->profile->lines[file->first_row + i].values, MEASURE_TOTAL_NS));
+    for (size_t i = 0; i < writer->profile->unnumbered_row_count; i++) {
+        const Line *row = &writer->profile->unnumbered_rows[i];
+        if (&writer->profile->files[row->file] == file)
+            time_ns = add_u64(time_ns, amount_without_callees(row->values, MEASURE_TOTAL_NS));
+    }
     cJSON *object = json_new_object();
     json_add_double(object, "percent_cpu_time", percent_of_time(writer, time_ns));
     json_add_array(object, "imports");
@@ -334,4 +339,5 @@ static bool write_scalene(const View *view, Measure metric, Error *error) {
     return true;
 }
 
-const ExportFormat scalene_format = {.name = "scalene", .write = write_scalene};
+const ExportFormat scalene_format = {
+    .name = "scalene", .unnumbered_fate = "it is only in the figures of functions and files", .write = write_scalene};

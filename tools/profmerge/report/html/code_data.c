@@ -97,12 +97,12 @@ static Warmth warmth_of_all_lines(const Profile *profile) {
     return warmth;
 }
 
-static void add_lines(cJSON *object, const Profile *profile) {
+static void add_lines(cJSON *object, const char *key, const Profile *profile, const Line *lines, size_t count) {
     Warmth warmth = warmth_of_all_lines(profile);
     Packed table =
         packed_begin("file line function has_count warm samples count_unsure slowed", used_measures(profile));
-    for (size_t i = 0; i < profile->line_count; i++) {
-        const Line *line = &profile->lines[i];
+    for (size_t i = 0; i < count; i++) {
+        const Line *line = &lines[i];
         packed_index(&table, line->file);
         packed_number(&table, line->line);
         packed_index(&table, line->function);
@@ -114,7 +114,7 @@ static void add_lines(cJSON *object, const Profile *profile) {
         packed_amounts(&table, line->values);
         packed_end_row(&table);
     }
-    packed_finish(&table, object, "lines");
+    packed_finish(&table, object, key);
 }
 
 static void add_loops(cJSON *object, const Profile *profile) {
@@ -137,7 +137,8 @@ static void add_loops(cJSON *object, const Profile *profile) {
 
 static void add_links(cJSON *object, const char *key, const Profile *profile, LinkTarget target) {
     size_t count = 0;
-    Packed table = packed_begin("caller_file caller_line function file line library", path_measures(profile) & ~measures[MEASURE_CPU_NS].parts);
+    Packed table = packed_begin("caller_file caller_line function file line library",
+                                path_measures(profile) & ~measures[MEASURE_CPU_NS].parts);
     Link *links = links_of(profile, target, table.measures, &count);
     for (size_t i = 0; i < count; i++) {
         const Node *node = &profile->nodes[links[i].node];
@@ -173,7 +174,8 @@ static void add_library_functions(cJSON *object, const Profile *profile) {
 void html_add_listings(cJSON *object, const Profile *profile) {
     add_library_functions(object, profile);
     add_figures(object, "outside", profile->outside, ~measures_with_callees());
-    add_lines(object, profile);
+    add_lines(object, "lines", profile, profile->lines, profile->line_count);
+    add_lines(object, "unnumbered", profile, profile->unnumbered_rows, profile->unnumbered_row_count);
     add_loops(object, profile);
     add_links(object, "line_links", profile, LINK_TO_LINE);
     add_links(object, "function_links", profile, LINK_TO_FUNCTION);

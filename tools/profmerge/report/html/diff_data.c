@@ -80,7 +80,7 @@ static void add_rows(cJSON *object, const char *key, const Comparison *compariso
         for (Side side = OLD; side < SIDES; side++)
             packed_number(&table, lacking_bits(comparison, row, side));
         packed_number(&table, row->library != NULL);
-        if (named || row->library)
+        if (named || row->library || row_is_unnumbered(row))
             packed_text(&table, function_name(comparison, row));
         packed_end_row(&table);
     }

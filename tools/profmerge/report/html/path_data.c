@@ -21,8 +21,10 @@ static bool is_pruned(const Profile *profile) {
 
 void html_note_pruning(const Profile *profile, Notes *notes) {
     if (is_pruned(profile))
-        notes_add(notes, "there are too many calling paths to draw, so the flame graph shows the smallest together, as "
-                         "%s; the figures of lines and functions have them all", SMALL_PATHS_NAME);
+        notes_add(notes,
+                  "there are too many calling paths to draw, so the flame graph shows the smallest together, as "
+                  "%s; the figures of lines and functions have them all",
+                  SMALL_PATHS_NAME);
 }
 
 /* The measures are folded one at a time, to save memory. The caller frees the result. */
@@ -40,8 +42,8 @@ static uint8_t *rank_nodes(const Profile *profile, MeasureSet set) {
     return ranks;
 }
 
-/* Chooses the nodes with the lowest ranks, and of the last rank that fits in part, those that come first. Since a parent
- * comes before its children, it is chosen if they are. The caller frees the result. */
+/* Chooses the nodes with the lowest ranks, and of the last rank that fits in part, those that come first. Since a
+ * parent comes before its children, it is chosen if they are. The caller frees the result. */
 static bool *choose_nodes(const Profile *profile, MeasureSet set) {
     bool *chosen = memset(xmalloc(profile->node_count), true, profile->node_count);
     if (!is_pruned(profile))

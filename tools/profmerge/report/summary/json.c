@@ -129,12 +129,15 @@ static void add_gpus(const Profile *profile, cJSON *root) {
     }
 }
 
-/* The columns that add up: for the whole profile, and for what lies outside the project. */
+/* The columns that add up: for the whole profile, for what has no line, and for what lies outside the project. */
 static void add_columns(const Profile *profile, cJSON *root) {
     cJSON *totals = json_add_object(root, "totals"), *outside = json_add_object(root, "outside");
+    cJSON *unnumbered = json_add_object(root, "no_line");
     FOR_EACH_MEASURE (column, additive_columns()) {
         bool measured = profile_measured(profile, column);
         view_add_known(totals, measures[column].name, measured, profile->totals[column]);
+        if (measures[column].topic == TOPIC_TIME)
+            view_add_known(unnumbered, measures[column].name, measured, profile->unnumbered[column]);
         if (measures[column].owner == OWNER_PATH || column == MEASURE_INSTRUCTIONS)
             view_add_known(outside, measures[column].name, measured, profile->outside[column]);
     }

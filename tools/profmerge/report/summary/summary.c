@@ -123,6 +123,9 @@ static void print_samples(Sheet *sheet) {
                       format_share(share_of(profile->totals[MEASURE_OWN_NS], cpu_ns)).text,
                       format_share(share_of(profile->totals[MEASURE_LIBRARY_NS], cpu_ns)).text,
                       format_share(share_of(profile->totals[MEASURE_SYSTEM_NS], cpu_ns)).text);
+        if (profile->unnumbered[MEASURE_CPU_NS])
+            buffer_format(&sheet->text, "; %s in optimized code with no line",
+                          format_share(share_of(profile->unnumbered[MEASURE_CPU_NS], cpu_ns)).text);
         if (profile->outside[MEASURE_CPU_NS])
             buffer_format(&sheet->text, "; %s %s",
                           format_share(share_of(profile->outside[MEASURE_CPU_NS], cpu_ns)).text, OUTSIDE_NAME);
@@ -262,7 +265,7 @@ Table summary_line_table(const View *view, Regions lines, Measure measure, size_
         table_cell(&table, format_share(share).text);
         table_color(&table, color_of_heat(share));
         legend_add_slowed_cell(legend, &table, measure == MEASURE_CPU_NS && line->slowed);
-        view_line_cells(view, &table, (Place){line->file, line->line});
+        view_row_cells(view, &table, (Place){line->file, line->line}, line->function);
     }
     return table;
 }
@@ -270,6 +273,7 @@ Table summary_line_table(const View *view, Regions lines, Measure measure, size_
 /* A table of the lines that have the most of a measure. */
 static Table top_lines(const View *view, Measure measure, size_t limit, Legend *legend) {
     Regions lines = regions_of(view->profile, BY_LINE);
+    regions_add_unnumbered(view->profile, &lines);
     regions_rank(&lines, measure);
     Table table = summary_line_table(view, lines, measure, limit, legend);
     free(lines.items);

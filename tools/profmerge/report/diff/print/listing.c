@@ -55,6 +55,25 @@ static void list_line(const FileListing *listing, Side side, uint32_t line) {
         add_line(listing, side, line, partner, NULL);
 }
 
+/* They follow the file's lines. */
+static void list_unnumbered_rows(const FileListing *listing) {
+    const Comparison *comparison = listing->report->comparison;
+    const DiffTable *table = &comparison->lines;
+    for (const DiffRow *row = table->rows + comparison->first_unnumbered;
+         row < table->rows + table->count && row_is_unnumbered(row); row++) {
+        Side side = shown_side(row);
+        if (row->place[side].file != listing->file[side])
+            continue;
+        page_cell(listing->page, COLOR_NONE, "");
+        add_figure_cells(listing->page, listing->report, row, listing->report->column, true);
+        add_number_cell(listing->page, 0);
+        add_number_cell(listing->page, 0);
+        char *name = view_unnumbered_name(comparison->profile[side], row->function[side]);
+        page_code(listing->page, COLOR_NONE, name);
+        free(name);
+    }
+}
+
 /* Under --function, the lines that the selected functions span. */
 static bool *lines_to_show(const Comparison *comparison, DiffTable functions, Side side, uint32_t file) {
     if (!comparison->function_selected || file == NO_INDEX)
@@ -86,6 +105,7 @@ static void print_file(const DiffReport *report, const DiffRow *file, DiffTable 
     for (size_t i = 0; i < layout.count; i++)
         for (Side side = OLD; side < SIDES; side++)
             list_line(&listing, side, layout.entries[i].line[side]);
+    list_unnumbered_rows(&listing);
     Side side = shown_side(file);
     if (page->cell_count > 0)
         page_heading(page, COLOR_BOLD, side == OLD ? "Removed:" : "",

@@ -90,7 +90,7 @@ bool diff_report_init(DiffReport *report, const Comparison *comparison, const Di
         find_rest(report, side);
     }
     for (size_t i = 0; i < comparison->lines.count; i++)
-        if (!row_is_outside(&comparison->lines.rows[i]))
+        if (!row_is_outside(&comparison->lines.rows[i]) && !row_is_unnumbered(&comparison->lines.rows[i]))
             report->status_counts[comparison->lines.rows[i].status]++;
     return true;
 }

@@ -75,7 +75,12 @@ static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *
     } else {
         char *place = view_place(&report->views[side], row->place[side]);
         page_code(page, COLOR_CYAN, place);
-        page_code(page, COLOR_NONE, by == BY_LINE ? source_of(report, row) : name_of(report, row, by, side));
+        char *unnumbered = by == BY_LINE && row_is_unnumbered(row)
+                               ? view_unnumbered_name(report->comparison->profile[side], row->function[side])
+                               : NULL;
+        const char *name = by == BY_LINE ? source_of(report, row) : name_of(report, row, by, side);
+        page_code(page, COLOR_NONE, unnumbered ? unnumbered : name);
+        free(unnumbered);
         free(place);
     }
 }
@@ -171,6 +176,11 @@ char *gate_failure_text(const Gate *gate, const DiffReport *report, bool exact) 
         const DiffRow *row = &gate->blame.rows[0];
         char *name = row->library ? view_library_name(row->library) : view_place(&report->views[NEW], row->place[NEW]);
         buffer_format(&text, "; most to blame: %s%s", row->library ? LIBRARY_PLACE " " : "", name);
+        if (row_is_unnumbered(row)) {
+            free(name);
+            name = view_unnumbered_name(report->comparison->profile[NEW], row->function[NEW]);
+            buffer_format(&text, " %s", name);
+        }
         free(name);
     }
     return buffer_take(&text);

@@ -159,6 +159,8 @@ interface Profile extends Build {
     heap_peak_place: Place;
     outside: Figures;
     lines: Line[];
+    /** The time that a function has in code with no line. Their line is 0. */
+    unnumbered: Line[];
     loops: Loop[];
     /** They are in no file, and have no figure but instructions. */
     library_functions: SourceFunction[];

@@ -55,6 +55,7 @@ function prepareBuild(build, side) {
 export function prepareProfile(profile) {
     prepareBuild(profile);
     profile.lines = unpack(profile.lines);
+    profile.unnumbered = unpack(profile.unnumbered);
     profile.loops = unpack(profile.loops);
     profile.library_functions = unpack(profile.library_functions);
     profile.line_links = unpack(profile.line_links);

@@ -46,6 +46,8 @@ function changedLinesCard(comparison) {
         if (row.library)
             return el('code', {title: row.name}, row.name);
         const {build, place} = locateRow(comparison, row);
+        if (place.file >= 0 && place.line === 0)
+            return [statusTag(row.status), el('span', 'aside', `in ${row.name}`)];
         return [statusTag(row.status), place.file >= 0 && snippet(build.files[place.file], place.line)];
     }
     /** @type {import('../ui/table.js').TableColumn<ChangeRow>[]} */

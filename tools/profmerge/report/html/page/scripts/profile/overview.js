@@ -1,5 +1,5 @@
 /* The first screen: where the time and the memory went. */
-import {largest} from '../data/collections.js';
+import {largest, sum} from '../data/collections.js';
 import {counted, formatBytes, formatRate, formatShare, formatTime} from '../data/format.js';
 import {MEASURES, cpuParts, formatMeasure, measuresWhere, present} from '../data/measures.js';
 import {OUTSIDE_NAME} from '../data/model.js';
@@ -52,7 +52,7 @@ function memoryTiles(profile) {
  * @param {Measure} measure
  */
 function hottestTable(profile, measure) {
-    const lines = largest(profile.lines, line => line[measure]);
+    const lines = largest([...profile.lines, ...profile.unnumbered], line => line[measure]);
     const scale = lines.length > 0 ? lines[0][measure] : 1;
     /** @type {import('../ui/table.js').TableColumn<Line>[]} */
     const columns = [
@@ -74,10 +74,13 @@ function hottestCard(profile) {
         return card('Hottest lines', null, emptyNotice('No line has a figure. Compile with -fplugin=lineprof.so.'));
     const measure = chosen('metric', measures);
     const outside = profile.outside[measure];
+    const unnumbered = sum(profile.unnumbered, row => row[measure]);
     const where = measure === 'instructions' ? 'it is in library functions, which Functions lists' : OUTSIDE_NAME;
     return card('Hottest lines', measurePicker(measures, measure),
         measure === 'cpu_ns' && timeLegend(cpuParts(), profile.totals),
         hottestTable(profile, measure),
+        unnumbered > 0 && el('p', 'footnote', `${formatMeasure(measure, unnumbered)} is in optimized code that ` +
+            'belongs to a function, but to none of its lines.'),
         outside > 0 && el('p', 'footnote', `${formatMeasure(measure, outside)} is on no line: ${where}.`),
         markFootnotes([measure], profile.lines.filter(line => line[measure] > 0)));
 }

@@ -46,7 +46,11 @@ function costFacts(profile, figures) {
  */
 function functionRegion(profile, fn) {
     const calls = fn.calls !== null && (fn.calls === 0 ? 'never called' : counted(fn.calls, 'call'));
-    const caption = () => regionCaption(fn.name, [calls, ...costFacts(profile, fn)], fn.slowed);
+    function caption() {
+        const row = profile.unnumbered.find(line => profile.functions[line.function] === fn);
+        const unnumbered = row !== undefined && row.cpu_ns > 0 && `${formatTime(row.cpu_ns)} of CPU on no line`;
+        return regionCaption(fn.name, [calls, ...costFacts(profile, fn), unnumbered], fn.slowed);
+    }
     return {kind: 'function', first: fn.first_line, last: fn.last_line, caption};
 }
 

@@ -37,9 +37,11 @@ function hotLines(lines) {
  */
 function rankFiles(profile, measure) {
     const linesByFile = groupBy(profile.lines, line => line.file);
+    const unnumberedByFile = groupBy(profile.unnumbered, row => row.file);
     return profile.files.map(file => {
         const lines = linesByFile.get(file.index) || [];
-        return {file, lines, cost: sum(lines, line => line[measure]), work: sum(lines, line => line[profile.work])};
+        const cost = sum([...lines, ...unnumberedByFile.get(file.index) || []], line => line[measure]);
+        return {file, lines, cost, work: sum(lines, line => line[profile.work])};
     }).sort((a, b) => b.cost - a.cost || b.work - a.work);
 }
 

@@ -39,6 +39,8 @@ export function placeLink(build, place, content) {
     const file = build.files[place.file];
     if (!file)
         return el('span', 'muted', content || OUTSIDE_NAME);
+    if (place.line === 0 && !content)
+        return el('span', {class: 'muted', title: file.path}, `${file.name} (no line)`);
     const attributes = {href: sourceLink(file, place.line), title: `${file.path}:${place.line}`};
     return el('a', {...attributes, class: content ? undefined : 'place'}, content || `${file.name}:${place.line}`);
 }
