@@ -64,7 +64,8 @@ void index_drop(Profile *profile) {
         return;
     for (size_t i = 0; i < TABLE_LIMIT; i++)
         map_free(&profile->index->maps[i]);
-    free(profile->index->nodes.slots);
+    free(profile->index->nodes.links);
+    map_free(&profile->index->nodes.unlisted);
     map_free(&profile->index->nodes.names);
     buffer_free(&profile->index->key);
     free(profile->index);

@@ -14,12 +14,17 @@ uint32_t index_find(Profile *profile, TableId table, const char *text);
 /* Files have several identities each, so files.c keeps this map itself. It is empty after index_drop. */
 Map *index_of_files(Profile *profile);
 
-/* What nodes.c keeps to find a node. A Map would take several times the memory of the nodes themselves. It is all zero
- * after index_drop. */
+/* A node's first child and next sibling. ROOT_NODE stands for none. */
 typedef struct {
-    uint32_t *slots; /* each the index of a node, or ROOT_NODE if it is empty */
-    size_t capacity; /* a power of two */
-    Map names;       /* from a library function's name to its index in Profile.library_names */
+    uint32_t child, sibling;
+} NodeLinks;
+
+/* What nodes.c keeps to find a node. It is all zero after index_drop. */
+typedef struct {
+    NodeLinks *links; /* for each node that has been entered */
+    size_t count;
+    Map unlisted; /* from a node's identity to its index, for those that are in no list */
+    Map names;    /* from a library function's name to its index in Profile.library_names */
 } NodeIndex;
 NodeIndex *index_of_nodes(Profile *profile);
 

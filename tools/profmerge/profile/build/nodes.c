@@ -1,53 +1,49 @@
-/* Adds nodes to the tree of calling paths. They are found through a hash table that holds only their indexes. */
+/* Adds nodes to the tree of calling paths. Most nodes have few children, which were added at about the same time as the
+ * node itself. A short list finds those with less memory, and far fewer cache misses, than a hash table would. */
 #include "base/text/text.h"
 #include "profile/build/builder.h"
 #include "profile/build/index.h"
 
-enum { LEAST_CAPACITY = 1024 };
+/* A node's later children are found through a map. */
+enum { LISTED_CHILDREN = 8 };
 
-static size_t hash_of(const Node *node) {
-    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = (((uint64_t)node->function << 32 | node->line) ^ (uintptr_t)node->library) * odd;
-    hash = (hash ^ hash >> 32 ^ ((uint64_t)node->file << 32 | node->parent)) * odd;
-    return hash ^ hash >> 32;
-}
+#define IDENTITY_SIZE (offsetof(Node, library) + sizeof(char *))
+_Static_assert(offsetof(Node, library) == 4 * sizeof(uint32_t), "a node's identity has no padding");
 
-static bool is_same(const Node *a, const Node *b) {
-    return a->parent == b->parent && a->line == b->line && a->function == b->function && a->file == b->file &&
-           a->library == b->library;
-}
-
-/* Keeps at least half of the slots empty, since each full one that a search passes costs a look at its node. */
-static void make_room(const Profile *profile, NodeIndex *index) {
-    if (2 * profile->node_count < index->capacity)
-        return;
-    if (profile->node_count >= INT32_MAX)
-        die("there are too many calling paths for one profile; give it fewer inputs at a time");
-    for (index->capacity = LEAST_CAPACITY; index->capacity <= 2 * profile->node_count;)
-        index->capacity *= 2;
-    free(index->slots);
-    index->slots = xcalloc(index->capacity, sizeof *index->slots);
-    for (uint32_t i = ROOT_NODE + 1; i < profile->node_count; i++) {
-        size_t at = hash_of(&profile->nodes[i]);
-        while (index->slots[at & (index->capacity - 1)] != ROOT_NODE)
-            at++;
-        index->slots[at & (index->capacity - 1)] = i;
+/* Gives the index of the node that is like this one. If there is none, this one is entered under the next index. */
+static uint32_t find_or_enter(NodeIndex *index, const Node *nodes, const Node *node) {
+    uint32_t last = ROOT_NODE, listed = 0, next = (uint32_t)index->count;
+    for (uint32_t at = index->links[node->parent].child; at != ROOT_NODE; at = index->links[at].sibling, listed++) {
+        if (memcmp(&nodes[at], node, IDENTITY_SIZE) == 0)
+            return at;
+        last = at;
     }
+    if (listed == LISTED_CHILDREN) {
+        uint64_t *known = map_put(&index->unlisted, node, IDENTITY_SIZE, NULL);
+        if (*known != ROOT_NODE)
+            return (uint32_t)*known;
+        *known = next;
+    } else if (last != ROOT_NODE) {
+        index->links[last].sibling = next;
+    } else {
+        index->links[node->parent].child = next;
+    }
+    (void)ARRAY_PUSH(index->links, index->count);
+    return next;
 }
 
 static uint32_t intern_node(Profile *profile, Node node) {
     NodeIndex *index = index_of_nodes(profile);
-    make_room(profile, index);
-    for (size_t at = hash_of(&node);; at++) {
-        uint32_t *slot = &index->slots[at & (index->capacity - 1)];
-        if (*slot == ROOT_NODE) {
-            *slot = (uint32_t)profile->node_count;
-            *ARRAY_PUSH(profile->nodes, profile->node_count) = node;
-            return *slot;
-        }
-        if (is_same(&profile->nodes[*slot], &node))
-            return *slot;
-    }
+    if (index->count == 0)
+        (void)ARRAY_PUSH(index->links, index->count);
+    for (size_t i = index->count; i < profile->node_count; i++)
+        find_or_enter(index, profile->nodes, &profile->nodes[i]);
+    uint32_t at = find_or_enter(index, profile->nodes, &node);
+    if (at == INT32_MAX)
+        die("there are too many calling paths for one profile; give it fewer inputs at a time");
+    if (at == profile->node_count)
+        *ARRAY_PUSH(profile->nodes, profile->node_count) = node;
+    return at;
 }
 
 static const char *intern_name(Profile *profile, const char *name) {
@@ -72,5 +68,6 @@ uint32_t profile_add_node(Profile *profile, uint32_t parent, uint32_t function, 
 
 uint32_t profile_add_library_node(Profile *profile, uint32_t parent, const char *name) {
     return intern_node(
-        profile, (Node){.parent = parent, .function = NO_INDEX, .file = NO_INDEX, .library = intern_name(profile, name)});
+        profile,
+        (Node){.parent = parent, .function = NO_INDEX, .file = NO_INDEX, .library = intern_name(profile, name)});
 }
