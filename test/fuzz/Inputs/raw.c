@@ -4,6 +4,7 @@
 #include "lineprof/raw.h"
 #include "base/cursor.h"
 #include "profile/import/import.h"
+#include "profile/load/join_files.h"
 #include "profile/raw/builds.h"
 #include "profile/raw/watch_file.h"
 #include "round_trip.h"
@@ -31,8 +32,11 @@ static void load(const RawOptions *options) {
     Error error;
     Profile *profile = profile_new();
     RawInputs *inputs = raw_inputs_new(options);
-    if (raw_inputs_add_folder(inputs, ".", &error) && raw_inputs_load(inputs, profile, &error))
+    if (raw_inputs_add_folder(inputs, ".", &error) && raw_inputs_load(inputs, profile, &error)) {
+        profile_finish(profile);
+        profile_join_files(profile);
         check_round_trip(profile);
+    }
     raw_inputs_free(inputs);
     profile_free(profile);
 }

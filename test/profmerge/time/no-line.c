@@ -5,7 +5,7 @@
 // RUN: %cc -O2 -g -flto=thin -fuse-ld=lld %s -o app && %{check}
 #include <time.h>
 
-#define NEXT goto *handlers[(op = *pc++) & 7]
+#define NEXT goto *handlers[(op = *pc++) & 7] // NOLINT(bugprone-macro-parentheses)
 #define HANDLER(n)                    \
     op##n : r[op >> 8] += r[n] + (n); \
     NEXT

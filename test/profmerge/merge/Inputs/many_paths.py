@@ -15,7 +15,8 @@ def write():
     for caller in reversed(range(CALLERS)):
         parent = len(nodes)
         nodes.append({"parent": 0, "function": 1, "file": 0, "line": 100 + caller})
-        nodes += [{"parent": parent, "library": f"f{callee}", "allocs": 1, "alloc_bytes": 1} for callee in range(CALLEES)]
+        for callee in range(CALLEES):
+            nodes.append({"parent": parent, "library": f"f{callee}", "allocs": 1, "alloc_bytes": 1})
     nodes[-1]["alloc_bytes"] = 1000
     profile["runs"][0]["id"] += sys.argv[2]
     for process in profile["processes"]:

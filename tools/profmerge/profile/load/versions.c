@@ -114,10 +114,11 @@ bool profile_check_versions(const Profile *profile, Error *error) {
     Check check = {profile, .claims = xcalloc(profile->file_count, sizeof(Claims))};
     for (size_t i = 0; i < profile->file_count; i++)
         list_claims(&check, &profile->files[i], &check.claims[i]);
-    for (uint32_t i = 0; i < profile->run_count; i++)
+    size_t run_count = check.subjects ? profile->run_count : 0;
+    for (uint32_t i = 0; i < run_count; i++)
         note_run(&check, i);
     bool ok = true;
-    for (uint32_t i = 0; ok && i < profile->run_count; i++)
+    for (uint32_t i = 0; ok && i < run_count; i++)
         ok = check_run(&check, i, error);
     for (size_t i = 0; i < profile->file_count; i++)
         free(check.claims[i].items);
