@@ -43,6 +43,7 @@
 #define LINEPROF_ENV_ENABLED "LINEPROF"    /* 0 turns recording off */
 #define LINEPROF_ENV_TIME "LINEPROF_TIME"  /* 0 turns sampling off */
 #define LINEPROF_TIME_BY_TICKS "ticks"     /* the value of that which leaves only the kernel's ticks */
+#define LINEPROF_ENV_PATHS "LINEPROF_PATHS" /* lowers the limit of calling paths */
 
 enum lineprof_raw_ending {
     LINEPROF_RAW_NOT_ENDED = 0, /* still running, or ended by a signal or in some unseen way */
@@ -79,7 +80,8 @@ static inline const char *lineprof_raw_loss_text(uint32_t loss) {
     case LINEPROF_LOST_STORAGE:
         return "the profile's file could not grow, so some figures are too low";
     case LINEPROF_LOST_CONTEXTS:
-        return "the table of calling paths filled, so some totals are too low; each line's own figures are whole";
+        return "the table of calling paths filled, so later paths skip some callers, whose totals are too low; "
+               "each line's own figures are whole";
     case LINEPROF_LOST_SAMPLES:
         return "the table of samples filled, so later time at new addresses was dropped";
     case LINEPROF_LOST_BLOCKS:
@@ -279,7 +281,7 @@ struct lineprof_raw_table {
 /* A *context* is a calling path: its parent's path, and then one site. Context 0 is the empty path and is not
  * stored. The others are numbered from 1 through the file's CONTEXTS tables, each of which is full before the next
  * begins. A parent comes before its children. Recursive paths share a context if they have the same set of sites and
- * the same innermost site; every caller-callee pair in a stored path did occur. */
+ * the same innermost site; every caller-callee pair in a stored path did occur, unless LINEPROF_LOST_CONTEXTS is set. */
 struct lineprof_raw_context {
     uint32_t parent, site;
 };

@@ -20,6 +20,37 @@ static void make_leaf(BlockMap *map, uintptr_t address) {
     unlock_tables(mask);
 }
 
+static bool make_slot(BlockMap *map, uintptr_t address, BlockSlot *slot) {
+    if (block_map_find_slot(map, address, slot))
+        return true;
+    make_leaf(map, address);
+    return block_map_find_slot(map, address, slot);
+}
+
+BlockMap *block_map_make(BlockMap **link, bool is_compact) {
+    if (!OBSERVE(*link)) {
+        SignalMask mask = lock_tables();
+        BlockMap *map = *link ? NULL : memory_take(sizeof *map);
+        if (map) {
+            map->is_compact = is_compact;
+            PUBLISH(*link, map);
+        }
+        unlock_tables(mask);
+    }
+    return OBSERVE(*link);
+}
+
+bool block_map_remove(BlockMap *map, uintptr_t address, Block *block) {
+    BlockSlot slot, high;
+    if (!block_map_find_slot(map, address, &slot) || !*slot.entry)
+        return false;
+    *block = block_slot_read(slot);
+    if (block->context == BLOCK_MAP_HIGH_CONTEXT && block_map_find_slot(map->high, address, &high))
+        block->context = *high.entry;
+    block_slot_clear(slot);
+    return true;
+}
+
 bool block_map_evict(BlockMap *map, uintptr_t address, uint64_t size, Block *block) {
     BlockSlot slot;
     if (!block_map_find_slot(map, address, &slot) || block_slot_is_free(slot, size))
@@ -30,13 +61,14 @@ bool block_map_evict(BlockMap *map, uintptr_t address, uint64_t size, Block *blo
 }
 
 bool block_map_put(BlockMap *map, uintptr_t address, Block block) {
-    BlockSlot slot;
-    if (block.size >> ARCH_ADDRESS_BITS)
+    BlockSlot slot, high;
+    if (block.size >> ARCH_ADDRESS_BITS || !make_slot(map, address, &slot))
         return false;
-    if (!block_map_find_slot(map, address, &slot)) {
-        make_leaf(map, address);
-        if (!block_map_find_slot(map, address, &slot))
+    if (block.context >= BLOCK_MAP_HIGH_CONTEXT) {
+        if (!block_map_make(&map->high, map->is_compact) || !make_slot(map->high, address, &high))
             return false;
+        *high.entry = block.context;
+        block.context = BLOCK_MAP_HIGH_CONTEXT;
     }
     block_slot_fill(slot, address, block);
     return true;

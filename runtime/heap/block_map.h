@@ -22,6 +22,9 @@
 #define BLOCK_MAP_SIZE_BITS 12
 #define BLOCK_MAP_LARGE ((UINT32_C(1) << BLOCK_MAP_SIZE_BITS) - 1)
 
+/* An entry with this context stands for this one or any higher, and the true context is in the map's `high` twin. */
+#define BLOCK_MAP_HIGH_CONTEXT ((UINT32_MAX >> BLOCK_MAP_SIZE_BITS) - 1)
+
 #define BLOCK_MAP_LARGE_OFFSET_MASK ((UINT64_C(1) << BLOCK_MAP_LARGE_SHIFT) - 1)
 
 _Static_assert(BLOCK_MAP_LARGE >= 1 << BLOCK_MAP_LARGE_SHIFT, "two large blocks never share an element of `large`");
@@ -37,8 +40,9 @@ typedef struct {
 } BlockMiddle;
 
 /* Start it zeroed. */
-typedef struct {
+typedef struct BlockMap {
     bool is_compact;
+    struct BlockMap *high; /* made when first needed; its entries are plain contexts, and are never cleared */
     BlockMiddle *planes[1 << BLOCK_MAP_EXACT_SHIFT][1 << (ARCH_ADDRESS_BITS - BLOCK_MAP_MIDDLE_SHIFT)];
 } BlockMap;
 
@@ -112,6 +116,7 @@ ALWAYS_INLINE bool block_slot_is_free(BlockSlot slot, uint64_t size) {
     return !*slot.entry && (size < BLOCK_MAP_LARGE || !*slot.large);
 }
 
+/* The context must not be above BLOCK_MAP_HIGH_CONTEXT. */
 ALWAYS_INLINE void block_slot_fill(BlockSlot slot, uintptr_t address, Block block) {
     bool is_large = block.size >= BLOCK_MAP_LARGE;
     if (is_large)
@@ -119,7 +124,7 @@ ALWAYS_INLINE void block_slot_fill(BlockSlot slot, uintptr_t address, Block bloc
     *slot.entry = block_map_entry_for(block.context, is_large ? BLOCK_MAP_LARGE : (uint32_t)block.size);
 }
 
-/* These two need a slot whose entry is not 0. */
+/* These two need a slot whose entry is not 0. Reading gives the context as the entry has it. */
 ALWAYS_INLINE Block block_slot_read(BlockSlot slot) {
     Block block = {block_map_entry_context(*slot.entry), *slot.entry & BLOCK_MAP_LARGE};
     if (block.size == BLOCK_MAP_LARGE)
@@ -133,28 +138,24 @@ ALWAYS_INLINE void block_slot_clear(BlockSlot slot) {
     *slot.entry = 0;
 }
 
-ALWAYS_INLINE bool block_map_look_up(BlockMap *map, uintptr_t address, Block *block, bool removes) {
+/* Each is false if there is no block at the address. */
+ALWAYS_INLINE bool block_map_get_size(BlockMap *map, uintptr_t address, uint64_t *size) {
     BlockSlot slot;
     if (!block_map_find_slot(map, address, &slot) || !*slot.entry)
         return false;
-    *block = block_slot_read(slot);
-    if (removes)
-        block_slot_clear(slot);
+    *size = block_slot_read(slot).size;
     return true;
 }
 
-/* Each is false if there is no block at the address. */
-ALWAYS_INLINE bool block_map_get(BlockMap *map, uintptr_t address, Block *block) {
-    return block_map_look_up(map, address, block, false);
-}
-
-ALWAYS_INLINE bool block_map_remove(BlockMap *map, uintptr_t address, Block *block) {
-    return block_map_look_up(map, address, block, true);
-}
+bool block_map_remove(BlockMap *map, uintptr_t address, Block *block);
 
 /* Removes an old block that has the entry which a new block needs. The allocator has reused its memory, so it must
  * have been freed without our seeing it. False if there is no such block. */
 bool block_map_evict(BlockMap *map, uintptr_t address, uint64_t size, Block *block);
+
+/* The map that `*link` points to, which is made now if there is none. Null if memory ran out. Takes the tables' lock
+ * if need be. */
+BlockMap *block_map_make(BlockMap **link, bool is_compact);
 
 /* False if memory ran out. Takes the tables' lock if need be. */
 bool block_map_put(BlockMap *map, uintptr_t address, Block block);

@@ -7,6 +7,7 @@
 #include "core/contexts.h"
 #include "core/fork_check.h"
 #include "core/pause.h"
+#include "heap/accounts.h"
 #include "heap/block_map.h"
 #include "heap/levels.h"
 #include "store/storage.h"
@@ -14,21 +15,11 @@
 /* When one allocator is built on another, the inner block may be twice as large as the outer one, plus a header of
  * this size. Within those limits the two are taken to be the same block. */
 #define MAX_HEADER_BYTES 256
-#define FIRST_ACCOUNT_LIMIT 64
-
-_Static_assert(CONTEXT_BITS + BLOCK_MAP_SIZE_BITS <= 32, "a context and a size fit in an entry");
-
-/* Where one thread notes the blocks of one context. */
-typedef struct {
-    struct lineprof_raw_tally *tally;
-    Share *line;
-} Account;
 
 typedef struct HeapThread {
     struct lineprof_raw_thread *record;
     const void *last_block;
-    Account *accounts; /* by context */
-    uint32_t account_limit;
+    Accounts accounts;
     uint64_t largest_block; /* of the large blocks that the present thread has allocated */
     Share heap;
     Share *lines;
@@ -105,28 +96,9 @@ static Share *line_share(HeapThread *books, uint32_t site) {
     return share;
 }
 
-/* The old array is not freed, since code that a signal has interrupted may still use it. Only open accounts are
- * copied, so that the other pages of the new array take no memory. */
-static bool make_room_for_account(HeapThread *books, uint32_t context) {
-    if (context < books->account_limit)
-        return true;
-    uint32_t limit = FIRST_ACCOUNT_LIMIT;
-    while (limit <= context)
-        limit *= 4;
-    Account *accounts = memory_take(limit * sizeof *accounts);
-    if (!accounts)
-        return false;
-    for (uint32_t i = 0; i < books->account_limit; i++)
-        if (books->accounts[i].tally)
-            accounts[i] = books->accounts[i];
-    books->accounts = accounts;
-    books->account_limit = limit;
-    return true;
-}
-
 static Account *open_account(HeapThread *books, uint32_t context) {
     SignalMask mask = lock_tables();
-    Account *account = make_room_for_account(books, context) ? &books->accounts[context] : NULL;
+    Account *account = accounts_make(&books->accounts, context);
     if (account && !account->tally && (account->line = line_share(books, context_site(context)))) {
         struct lineprof_raw_tally empty = {.context = context};
         account->tally = STORAGE_APPEND(&books->tallies, LINEPROF_RAW_TALLIES, &empty);
@@ -135,17 +107,10 @@ static Account *open_account(HeapThread *books, uint32_t context) {
     return account && account->tally ? account : NULL;
 }
 
-ALWAYS_INLINE Account *known_account(HeapThread *books, uint32_t context) {
-    if (UNLIKELY(context >= OBSERVE(books->account_limit)))
-        return NULL;
-    Account *account = &books->accounts[context];
-    return LIKELY(account->tally) ? account : NULL;
-}
-
 static Account *account_for(HeapThread *books, uint32_t context) {
     if (context == NO_CONTEXT)
         return NULL;
-    Account *account = known_account(books, context);
+    Account *account = accounts_find(&books->accounts, context);
     return account ? account : open_account(books, context);
 }
 
@@ -216,10 +181,10 @@ static bool is_passed_on(const HeapThread *books, const void *address, size_t si
     uintptr_t last = (uintptr_t)books->last_block, offset = (uintptr_t)address - last;
     if (offset > MAX_HEADER_BYTES + size)
         return false;
-    Block inner;
-    if (!block_map_get(&heap_blocks, last, &inner) && !block_map_get(&new_blocks, last, &inner))
+    uint64_t inner;
+    if (!block_map_get_size(&heap_blocks, last, &inner) && !block_map_get_size(&new_blocks, last, &inner))
         return false;
-    return offset + size <= inner.size && (size > 0 || offset == 0) && inner.size - size <= MAX_HEADER_BYTES + size;
+    return offset + size <= inner && (size > 0 || offset == 0) && inner - size <= MAX_HEADER_BYTES + size;
 }
 
 static bool is_recording(void) {
@@ -274,7 +239,7 @@ void heap_free_reported(const void *block, enum lineprof_block_source source) {
     forget(map, block);
 }
 
-/* The short way, for contexts that the thread has used before. It changes nothing until it knows that it applies, and
+/* The short way, for low contexts that the thread has used before. It changes nothing until it knows that it applies, and
  * leaves every other case to the general way. It looks up the account before it calls the allocator, so that the
  * processor can overlap the two. It is compiled once for small blocks and once for large ones, which keeps the code for
  * the small ones short. */
@@ -291,7 +256,7 @@ ALWAYS_INLINE bool prepare_booking(Booking *booking) {
     Path path;
     if (UNLIKELY(!books || !wiped_page.records_heap || !known_path(&books->record->stack, &books->memo, &path)))
         return false;
-    const Account *known = known_account(books, path.context);
+    const Account *known = accounts_find_low(&books->accounts, path.context);
     if (UNLIKELY(!known))
         return false;
     *booking = (Booking){books, *known, path.context};
@@ -374,7 +339,7 @@ static OUT_OF_LINE void free_the_general_way(void *block, size_t second, size_t 
 ALWAYS_INLINE void free_in_slot(void *block, size_t second, size_t third, FreeFunction real, BlockSlot slot) {
     HeapThread *books = quick;
     Block found = block_slot_read(slot);
-    const Account *known = LIKELY(books) ? known_account(books, found.context) : NULL;
+    const Account *known = LIKELY(books) ? accounts_find_low(&books->accounts, found.context) : NULL;
     if (UNLIKELY(!known)) {
         free_the_general_way(block, second, third, real);
         return;
@@ -412,15 +377,26 @@ static OUT_OF_LINE void *end_resize(const void *block, const Block *old, void *m
     return moved;
 }
 
+static OUT_OF_LINE void *resize_the_general_way(void *block, size_t second, size_t third, size_t size, bool is_zero,
+                                                ResizeFunction real) {
+    Block old;
+    bool is_known = block && block_map_remove(&heap_blocks, (uintptr_t)block, &old);
+    return end_resize(block, is_known ? &old : NULL, real(block, second, third), size, is_zero);
+}
+
 /* The short way books both blocks before it updates a share, so a buffer that grows a little seldom needs an update. */
 void *heap_resize(void *block, size_t second, size_t third, size_t size, bool is_zero, ResizeFunction real) {
-    Block old;
-    if (!block || !block_map_remove(&heap_blocks, (uintptr_t)block, &old))
-        return end_resize(block, NULL, real(block, second, third), size, is_zero);
+    BlockSlot slot;
     Booking booking;
-    const Account *known = prepare_booking(&booking) ? known_account(booking.books, old.context) : NULL;
+    if (!block_map_find_slot(&heap_blocks, (uintptr_t)block, &slot) || !*slot.entry || !prepare_booking(&booking))
+        return resize_the_general_way(block, second, third, size, is_zero, real);
+    Block old = block_slot_read(slot);
+    const Account *known = accounts_find_low(&booking.books->accounts, old.context);
+    if (UNLIKELY(!known))
+        return resize_the_general_way(block, second, third, size, is_zero, real);
+    block_slot_clear(slot);
     void *moved = real(block, second, third);
-    if (UNLIKELY(!known || is_recorded_below(booking.books, moved, size) || !enter_block(&booking, moved, size)))
+    if (UNLIKELY(is_recorded_below(booking.books, moved, size) || !enter_block(&booking, moved, size)))
         return end_resize(block, &old, moved, size, is_zero);
     HeapThread *books = booking.books;
     credit(books, known, old.size);

@@ -6,6 +6,7 @@
 #include "base/hooks.h"
 #include "base/lock.h"
 #include "base/notice.h"
+#include "core/contexts.h"
 #include "core/fork_check.h"
 #include "core/images.h"
 #include "core/pause.h"
@@ -97,6 +98,7 @@ static void start_process(const struct lineprof_image *first) {
 /* Starts what mode=full adds: the heap and sampling. Their hooks are installed together with any that are already
  * queued, since each installation goes through every loaded library. */
 static void start_heap_and_time(void) {
+    contexts_start();
     allocator_queue_hooks();
     bool wants_samples = !environment_is_off(LINEPROF_ENV_TIME);
     bool can_sample = wants_samples && signals_queue_sampling_hooks();

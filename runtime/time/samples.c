@@ -11,9 +11,8 @@
 #include <limits.h>
 #include <string.h>
 
-/* Past the first limit, a new entry keeps only the top of its stack. Past the second it is dropped. */
-#define MAX_WITH_CONTEXT (UINT32_C(1) << 16)
-#define MAX_ENTRIES (UINT32_C(1) << 17)
+/* Past the limit of calling paths, a new entry keeps fewer of its callers. Past this one it is dropped. */
+#define MAX_ENTRIES NO_CONTEXT
 
 static struct {
     Map entries, module_numbers;
@@ -70,36 +69,21 @@ static bool find_module(uintptr_t pc, uint32_t *number) {
     return *number != 0;
 }
 
-static void find_stack(const struct lineprof_stack *stack, struct lineprof_raw_sample *sample) {
-    uint64_t top = stack->current;
-    uint32_t depth = lineprof_word_depth(top);
-    if (depth >= LINEPROF_MAX_DEPTH) {
-        storage_note_loss(LINEPROF_LOST_DEPTH);
-        depth = LINEPROF_MAX_DEPTH;
-    }
-    for (uint32_t i = 1; i <= depth; i++) {
-        uint32_t site = lineprof_word_site(i < depth ? stack->outer[i] : top);
-        if (!unit_of_site(site))
-            continue;
-        uint32_t below = sample->site ? context_step(sample->context, sample->site) : 0;
-        sample->context = below == NO_CONTEXT ? 0 : below;
-        sample->site = site;
-    }
-}
-
 static uint64_t sample_key(const struct lineprof_raw_sample *sample) {
     return mix_bits(mix_bits(sample->pc) + sample->module) + step_key(sample->context, sample->site);
 }
 
 static struct lineprof_raw_sample *find_entry(struct lineprof_raw_sample sample) {
     struct lineprof_raw_sample *entry = map_get(&samples.entries, sample_key(&sample));
+    if (!entry && samples.entry_count >= contexts_limit()) {
+        uint32_t kept = context_outer_callers(sample.context, samples.entry_count);
+        if (kept != sample.context)
+            storage_note_loss(LINEPROF_LOST_CONTEXTS);
+        sample.context = kept;
+        entry = map_get(&samples.entries, sample_key(&sample));
+    }
     if (entry)
         return entry;
-    if (samples.entry_count >= MAX_WITH_CONTEXT && sample.context != 0) {
-        storage_note_loss(LINEPROF_LOST_CONTEXTS);
-        sample.context = 0;
-        return find_entry(sample);
-    }
     if (samples.entry_count >= MAX_ENTRIES) {
         storage_note_loss(LINEPROF_LOST_SAMPLES);
         return NULL;
@@ -116,7 +100,7 @@ void samples_add(const struct lineprof_stack *stack, uintptr_t pc, uint64_t user
     struct lineprof_raw_sample sample = {.pc = pc};
     if (!find_module(pc, &sample.module))
         return;
-    find_stack(stack, &sample);
+    sample.site = context_split_stack(stack, &sample.context);
     struct lineprof_raw_sample *entry = find_entry(sample);
     if (!entry)
         return;

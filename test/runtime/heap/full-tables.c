@@ -1,5 +1,5 @@
 // With too many calling paths, or too deep a stack, a line keeps its own figures and the profile says what is missing.
-// RUN: %cc -O0 %s -o app && ./app && %expect %s && %processes | FileCheck %s
+// RUN: %cc -O0 %s -o app && LINEPROF_PATHS=262144 ./app && %expect %s && %processes | FileCheck %s
 // CHECK-DAG: warning: {{.*}}the table of calling paths filled
 // CHECK-DAG: warning: {{.*}}over 2,047 calls deep
 #include "../Inputs/testing.h"
