@@ -3,6 +3,7 @@ add_library(lineprof_rt SHARED
   lifecycle/ending.c lifecycle/fork.c lifecycle/privileges.c lifecycle/runtime.c lifecycle/thread_life.c
   lifecycle/memory_locks.c lifecycle/namespaces.c
   heap/accounts.c heap/allocator.c heap/heap.c heap/levels.c heap/block_map.c heap/timeline.c
+  heap/libraries.c heap/named_calls.c heap/named_hooks.c heap/pools.c
   signals/actions.c signals/delivery.c signals/mask_hooks.c signals/masks.c signals/signals.c signals/stacks.c
   time/fine_clock.c time/sampler.c time/samples.c
   core/contexts.c core/fork_check.c core/images.c core/pause.c core/steps.c core/threads.c core/units.c
@@ -19,6 +20,8 @@ target_compile_options(lineprof_rt PRIVATE -fno-tree-vectorize -fno-tree-slp-vec
 set_source_files_properties(base/bytes.c PROPERTIES COMPILE_OPTIONS "-ffreestanding;-fno-lto")
 # The hook on swapcontext must end in a tail call, in a debug build too.
 set_source_files_properties(signals/mask_hooks.c PROPERTIES COMPILE_OPTIONS -O2)
+# So must those on dlopen and dlsym.
+set_source_files_properties(heap/libraries.c PROPERTIES COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-lto")
 
 # Lazy binding would enter the loader from signal handlers. Fewer segments, and small variables apart
 # from large tables, mean fewer page faults at the start.

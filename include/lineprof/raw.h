@@ -38,11 +38,11 @@
 #define LINEPROF_TEMPORARY_SUFFIX ".lptmp"
 
 /* The first process of a run sets these two for its descendants, unless its parent has. */
-#define LINEPROF_ENV_FOLDER "LINEPROF_DIR" /* passed on as an absolute path */
-#define LINEPROF_ENV_RUN "LINEPROF_RUN"    /* any text; cut to fit lineprof_raw_header.run */
-#define LINEPROF_ENV_ENABLED "LINEPROF"    /* 0 turns recording off */
-#define LINEPROF_ENV_TIME "LINEPROF_TIME"  /* 0 turns sampling off */
-#define LINEPROF_TIME_BY_TICKS "ticks"     /* the value of that which leaves only the kernel's ticks */
+#define LINEPROF_ENV_FOLDER "LINEPROF_DIR"  /* passed on as an absolute path */
+#define LINEPROF_ENV_RUN "LINEPROF_RUN"     /* any text; cut to fit lineprof_raw_header.run */
+#define LINEPROF_ENV_ENABLED "LINEPROF"     /* 0 turns recording off */
+#define LINEPROF_ENV_TIME "LINEPROF_TIME"   /* 0 turns sampling off */
+#define LINEPROF_TIME_BY_TICKS "ticks"      /* the value of that which leaves only the kernel's ticks */
 #define LINEPROF_ENV_PATHS "LINEPROF_PATHS" /* lowers the limit of calling paths */
 
 enum lineprof_raw_ending {
@@ -52,11 +52,12 @@ enum lineprof_raw_ending {
 };
 
 enum lineprof_raw_flag {
-    LINEPROF_RAW_HEAP = 1,    /* the heap columns are measured */
-    LINEPROF_RAW_TIME = 2,    /* sampling is on */
-    LINEPROF_RAW_PAUSED = 4,  /* recording is paused now: see lineprof_raw_pause; waits do not count */
-    LINEPROF_RAW_FORKED = 8,  /* it began at a fork */
-    LINEPROF_RAW_CUT_OFF = 16 /* at its exit or exec another thread was running, not blocked */
+    LINEPROF_RAW_HEAP = 1,       /* the heap columns are measured */
+    LINEPROF_RAW_TIME = 2,       /* sampling is on */
+    LINEPROF_RAW_PAUSED = 4,     /* recording is paused now: see lineprof_raw_pause; waits do not count */
+    LINEPROF_RAW_FORKED = 8,     /* it began at a fork */
+    LINEPROF_RAW_CUT_OFF = 16,   /* at its exit or exec another thread was running, not blocked */
+    LINEPROF_RAW_OWN_NAMES = 32, /* an allocator's own names are hooked: see allocators.h */
 };
 
 /* What is missing from the figures. lineprof_raw_loss_text words each for the user. */
@@ -70,6 +71,8 @@ enum lineprof_raw_loss {
     LINEPROF_LOST_IMAGE = 64,
     LINEPROF_LOST_DEPTH = 128,
     LINEPROF_LOST_MEMORY = 256,
+    LINEPROF_LOST_ALLOCATOR = 512,
+    LINEPROF_LOST_FREES = 1024,
     LINEPROF_LOST_NAMESPACE = 2048,
     LINEPROF_LOST_CLONE = 4096,
 };
@@ -96,6 +99,10 @@ static inline const char *lineprof_raw_loss_text(uint32_t loss) {
         return "a stack was over 2,047 calls deep, so its deepest callers are missing from totals";
     case LINEPROF_LOST_MEMORY:
         return "the runtime ran out of memory, so some counts are too low";
+    case LINEPROF_LOST_ALLOCATOR:
+        return "a second allocator could not be hooked, or not in time, so the heap is incomplete";
+    case LINEPROF_LOST_FREES:
+        return "an allocator may have discarded a whole arena, whose blocks then still count as live in the heap";
     case LINEPROF_LOST_CLONE:
         return "a child of clone(CLONE_VM) shared its parent's counters, so counts may be too low and callers wrong, "
                "and its time is missing";
@@ -281,7 +288,8 @@ struct lineprof_raw_table {
 /* A *context* is a calling path: its parent's path, and then one site. Context 0 is the empty path and is not
  * stored. The others are numbered from 1 through the file's CONTEXTS tables, each of which is full before the next
  * begins. A parent comes before its children. Recursive paths share a context if they have the same set of sites and
- * the same innermost site; every caller-callee pair in a stored path did occur, unless LINEPROF_LOST_CONTEXTS is set. */
+ * the same innermost site; every caller-callee pair in a stored path did occur, unless LINEPROF_LOST_CONTEXTS is set.
+ */
 struct lineprof_raw_context {
     uint32_t parent, site;
 };

@@ -180,11 +180,11 @@ uint32_t current_context(struct lineprof_stack *stack, ContextMemo *memo) {
     if (depth == LINEPROF_MAX_DEPTH)
         storage_note_loss(LINEPROF_LOST_DEPTH);
     Path path;
-    if (follow_stack(stack, top, memo, &path, known_step) ||
+    if (follow_stack(stack, top, memo, &path, known_step, false) ||
         known_shortened_context(&path.context, lineprof_word_site(top)))
         return path.context;
     SignalMask mask = lock_tables();
-    if (!follow_stack(stack, top, memo, &path, step_within_limit))
+    if (!follow_stack(stack, top, memo, &path, step_within_limit, false))
         path.context = paths_used() >= limit ? shortened_context(stack) : NO_CONTEXT;
     unlock_tables(mask);
     return path.context;

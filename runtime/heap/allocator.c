@@ -2,11 +2,15 @@
  *
  * An allocator in a shared library is hooked. One in the program cannot be, since the program calls it directly; it
  * is measured only if it was compiled with the plugin, which makes it report its blocks. A sanitizer's allocator is
- * left alone. */
+ * left alone.
+ *
+ * The hooks here are the fast ones, for the names that nearly all allocations use. named_hooks.c has the rest. */
 #include "heap/allocator.h"
 
 #include "base/hooks.h"
 #include "heap/heap.h"
+#include "heap/libraries.h"
+#include "heap/named_hooks.h"
 #include "store/storage.h"
 
 static enum { GLIBC, OTHER_LIBRARY, IN_PROGRAM, OUT_OF_REACH } allocator;
@@ -88,6 +92,16 @@ static void hook_extras(const Object *library) {
     HOOK(rallocx, library);
 }
 
+/* glibc also exports its functions under these names, for wrappers. As the first allocator it has no wrapper. */
+static void hook_glibc_aliases(void) {
+#define HOOK_ALIAS(name) hook_libc("__libc_" #name, (void *)hooked_##name, (void *)&real_##name)
+    HOOK_ALIAS(malloc);
+    HOOK_ALIAS(free);
+    HOOK_ALIAS(calloc);
+    HOOK_ALIAS(realloc);
+    HOOK_ALIAS(memalign);
+}
+
 static void classify(const Definition *allocating) {
     Definition freeing, sanitizer;
     if (object_defines(&allocating->object, "__sanitizer_get_allocated_size", &sanitizer) ||
@@ -117,6 +131,10 @@ void allocator_queue_hooks(void) {
     HOOK(pvalloc, NULL);
     if (allocator == OTHER_LIBRARY)
         hook_extras(&definition.object);
+    else if (allocator == GLIBC)
+        hook_glibc_aliases();
+    named_hooks_start(&definition.object);
+    libraries_queue_hooks();
 }
 
 void allocator_start(bool is_hooked) {

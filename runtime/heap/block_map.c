@@ -51,6 +51,18 @@ bool block_map_remove(BlockMap *map, uintptr_t address, Block *block) {
     return true;
 }
 
+bool block_map_remove_within(BlockMap *map, uintptr_t start, size_t size, Block *block) {
+    const size_t granule = (size_t)1 << BLOCK_MAP_EXACT_SHIFT;
+    for (uintptr_t first = start; first < start + granule; first++) {
+        bool has_plane = OBSERVE(*block_map_middle_link(map, first, false)) ||
+                         OBSERVE(*block_map_middle_link(map, first + round_up(size, granule), false));
+        for (uintptr_t address = first; has_plane && address < start + size; address += granule)
+            if (block_map_remove(map, address, block))
+                return true;
+    }
+    return false;
+}
+
 bool block_map_evict(BlockMap *map, uintptr_t address, uint64_t size, Block *block) {
     BlockSlot slot;
     if (!block_map_find_slot(map, address, &slot) || block_slot_is_free(slot, size))

@@ -149,6 +149,9 @@ ALWAYS_INLINE bool block_map_get_size(BlockMap *map, uintptr_t address, uint64_t
 
 bool block_map_remove(BlockMap *map, uintptr_t address, Block *block);
 
+/* Removes a block that starts within `size` bytes from `start`, in an exact map. False if there is none. */
+bool block_map_remove_within(BlockMap *map, uintptr_t start, size_t size, Block *block);
+
 /* Removes an old block that has the entry which a new block needs. The allocator has reused its memory, so it must
  * have been freed without our seeing it. False if there is no such block. */
 bool block_map_evict(BlockMap *map, uintptr_t address, uint64_t size, Block *block);

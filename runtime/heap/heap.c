@@ -8,13 +8,16 @@
 #include "core/fork_check.h"
 #include "core/pause.h"
 #include "heap/accounts.h"
-#include "heap/block_map.h"
 #include "heap/levels.h"
+#include "heap/pools.h"
 #include "store/storage.h"
 
 /* When one allocator is built on another, the inner block may be twice as large as the outer one, plus a header of
  * this size. Within those limits the two are taken to be the same block. */
 #define MAX_HEADER_BYTES 256
+
+/* Marks a function that the short way seldom needs, so that the compiler spends no register on the way there. */
+#define SELDOM __attribute__((cold)) OUT_OF_LINE
 
 typedef struct HeapThread {
     struct lineprof_raw_thread *record;
@@ -31,10 +34,19 @@ typedef struct HeapThread {
 /* The calling thread's books, or null if it must take the general way: it has not allocated yet, or it has finished. */
 static _Thread_local HeapThread *quick;
 
-/* These are separate maps, because a block of a pool, or of the program's own operator new, can have the same
- * address as the block of malloc that it was cut from. */
-static BlockMap heap_blocks, pool_blocks, new_blocks;
-static bool is_measured;
+/* While glibc's blocks are in a compact map, those of any other allocator need a second one. That includes the
+ * program's own operator new. */
+static BlockMap heap_blocks, *other_blocks;
+static bool is_measured, has_own_names;
+
+bool heap_is_measured(void) {
+    return is_measured;
+}
+
+void heap_note_own_names(void) {
+    has_own_names = true;
+    storage_set_flag(LINEPROF_RAW_OWN_NAMES, true);
+}
 
 void heap_follow_pause(void) {
     PUBLISH(wiped_page.records_heap, is_measured && !recording_is_paused());
@@ -50,8 +62,10 @@ void heap_start(bool is_glibc) {
 void heap_restart_in_child(void) {
     quick = NULL;
     levels_restart_in_child();
+    pools_restart_in_child();
     is_measured = is_measured && storage_has_file();
     storage_set_flag(LINEPROF_RAW_HEAP, is_measured);
+    storage_set_flag(LINEPROF_RAW_OWN_NAMES, has_own_names);
     heap_follow_pause();
 }
 
@@ -115,7 +129,7 @@ static Account *account_for(HeapThread *books, uint32_t context) {
 }
 
 /* These two book an allocation and a free. Each returns whether the shares need an update. */
-ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint32_t context, uint64_t size) {
+ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint64_t size) {
     struct lineprof_raw_thread *record = books->record;
     struct lineprof_raw_tally *tally = account->tally;
     Share *line = account->line;
@@ -129,7 +143,7 @@ ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint32_t co
     int64_t heap_bytes = share_add(&books->heap, size);
     if (heap_bytes > (int64_t)record->heap_peak) {
         record->heap_peak = (uint64_t)heap_bytes;
-        record->heap_peak_context = context;
+        record->heap_peak_context = tally->context;
     }
     return share_is_high(&books->heap) || share_is_high(line);
 }
@@ -172,7 +186,7 @@ static OUT_OF_LINE void release(Block block) {
 
 static void forget(BlockMap *map, const void *address) {
     Block block;
-    if (address && block_map_remove(map, (uintptr_t)address, &block))
+    if (map && address && block_map_remove(map, (uintptr_t)address, &block))
         release(block);
 }
 
@@ -181,8 +195,9 @@ static bool is_passed_on(const HeapThread *books, const void *address, size_t si
     uintptr_t last = (uintptr_t)books->last_block, offset = (uintptr_t)address - last;
     if (offset > MAX_HEADER_BYTES + size)
         return false;
+    BlockMap *other = OBSERVE(other_blocks);
     uint64_t inner;
-    if (!block_map_get_size(&heap_blocks, last, &inner) && !block_map_get_size(&new_blocks, last, &inner))
+    if (!block_map_get_size(&heap_blocks, last, &inner) && !(other && block_map_get_size(other, last, &inner)))
         return false;
     return offset + size <= inner && (size > 0 || offset == 0) && inner - size <= MAX_HEADER_BYTES + size;
 }
@@ -201,46 +216,116 @@ static void count_resize(struct lineprof_raw_tally *tally, size_t size) {
     tally->realloc_bytes += size;
 }
 
+static uint32_t context_of(HeapThread *books) {
+    return books ? current_context(&books->record->stack, &books->memo) : NO_CONTEXT;
+}
+
+static void charge_and_update(HeapThread *books, const Account *account, uint64_t size) {
+    if (charge(books, account, size) || books != quick)
+        update_shares(books, account->line);
+}
+
+/* A null `map` is one for which there was no memory. */
 static void record_block(BlockMap *map, const void *address, size_t size, bool is_resized) {
     if (!address || !is_recording())
         return;
     HeapThread *books = own_books();
-    if (books && map != &pool_blocks && !map->is_compact && is_passed_on(books, address, size))
+    if (books && map && !map->is_compact && is_passed_on(books, address, size))
         return;
-    for (Block stale; block_map_evict(map, (uintptr_t)address, size, &stale);)
+    for (Block stale; map && block_map_evict(map, (uintptr_t)address, size, &stale);)
         release(stale);
-    uint32_t context = books ? current_context(&books->record->stack, &books->memo) : NO_CONTEXT;
-    const Account *account = account_for(books, context);
-    if (!account || !block_map_put(map, (uintptr_t)address, (Block){context, size})) {
+    Block block = {context_of(books), size};
+    const Account *account = account_for(books, block.context);
+    if (!account || !map || !block_map_put(map, (uintptr_t)address, block)) {
         storage_note_loss(LINEPROF_LOST_BLOCKS);
         return;
     }
     books->last_block = address;
-    if (charge(books, account, context, size) || books != quick)
-        update_shares(books, account->line);
+    charge_and_update(books, account, size);
     if (is_resized)
         count_resize(account->tally, size);
 }
 
-static BlockMap *map_of_source(enum lineprof_block_source source) {
-    if (source == LINEPROF_BLOCK_POOL)
-        return &pool_blocks;
-    return heap_blocks.is_compact ? &new_blocks : &heap_blocks;
+static void record_pool_block(const void *address, size_t size) {
+    if (!address || !is_recording())
+        return;
+    HeapThread *books = own_books();
+    Block block = {context_of(books), size};
+    for (Block stale; pools_evict((uintptr_t)address, block, &stale);)
+        release(stale);
+    const Account *account = account_for(books, block.context);
+    if (!account || !pools_put((uintptr_t)address, block)) {
+        storage_note_loss(LINEPROF_LOST_BLOCKS);
+        return;
+    }
+    books->last_block = NULL;
+    charge_and_update(books, account, size);
+}
+
+/* The map for the blocks of any allocator but glibc as the first. Null if it has not been needed yet. */
+static BlockMap *exact_map(void) {
+    return heap_blocks.is_compact ? OBSERVE(other_blocks) : &heap_blocks;
+}
+
+static BlockMap *make_exact_map(void) {
+    if (!exact_map() && is_recording())
+        block_map_make(&other_blocks, false);
+    return exact_map();
 }
 
 void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source) {
-    record_block(map_of_source(source), block, size, false);
+    if (source == LINEPROF_BLOCK_POOL)
+        record_pool_block(block, size);
+    else if (heap_blocks.is_compact)
+        record_block(make_exact_map(), block, size, false);
+    else
+        heap_allocated((void *)block, size);
 }
 
 void heap_free_reported(const void *block, enum lineprof_block_source source) {
-    BlockMap *map = map_of_source(source);
-    if (map == &new_blocks && quick) /* operator new may hand this block out again, and that counts */
+    if (source == LINEPROF_BLOCK_POOL) {
+        Block freed;
+        if (pools_remove((uintptr_t)block, &freed))
+            release(freed);
+        return;
+    }
+    if (heap_blocks.is_compact && quick) /* operator new may hand this block out again, and that counts */
         quick->last_block = NULL;
-    forget(map, block);
+    forget(exact_map(), block);
 }
 
-/* The short way, for low contexts that the thread has used before. It changes nothing until it knows that it applies, and
- * leaves every other case to the general way. It looks up the account before it calls the allocator, so that the
+void heap_free_within(const void *start, size_t size) {
+    BlockMap *map = exact_map();
+    Block block;
+    if (map && block_map_remove_within(map, (uintptr_t)start, size, &block))
+        release(block);
+}
+
+static Resize begin_resize(BlockMap *map, const void *block) {
+    Resize resize = {.block = block};
+    resize.is_known = map && block && block_map_remove(map, (uintptr_t)block, &resize.old);
+    return resize;
+}
+
+static OUT_OF_LINE void *end_resize(BlockMap *map, const Resize *resize, void *moved, size_t size, bool null_frees) {
+    if (resize->is_known && (moved || null_frees))
+        release(resize->old);
+    else if (resize->is_known)
+        block_map_put(map, (uintptr_t)resize->block, resize->old);
+    record_block(map, moved, size, resize->block != NULL);
+    return moved;
+}
+
+Resize heap_begin_resize(const void *block) {
+    return begin_resize(exact_map(), block);
+}
+
+void heap_end_resize(const Resize *resize, void *moved, size_t size, bool null_frees) {
+    end_resize(make_exact_map(), resize, moved, size, null_frees);
+}
+
+/* The short way, for low contexts that the thread has used before. It changes nothing until it knows that it applies,
+ * and leaves every other case to the general way. It looks up the account before it calls the allocator, so that the
  * processor can overlap the two. It is compiled once for small blocks and once for large ones, which keeps the code for
  * the small ones short. */
 
@@ -248,7 +333,6 @@ void heap_free_reported(const void *block, enum lineprof_block_source source) {
 typedef struct {
     HeapThread *books;
     Account account;
-    uint32_t context;
 } Booking;
 
 ALWAYS_INLINE bool prepare_booking(Booking *booking) {
@@ -259,7 +343,7 @@ ALWAYS_INLINE bool prepare_booking(Booking *booking) {
     const Account *known = accounts_find_low(&books->accounts, path.context);
     if (UNLIKELY(!known))
         return false;
-    *booking = (Booking){books, *known, path.context};
+    *booking = (Booking){books, *known};
     return true;
 }
 
@@ -271,7 +355,7 @@ ALWAYS_INLINE bool enter_block(const Booking *booking, const void *block, size_t
         return false;
     if (size < BLOCK_MAP_LARGE)
         block_slot_fetch_neighbours(slot);
-    block_slot_fill(slot, (uintptr_t)block, (Block){booking->context, size});
+    block_slot_fill(slot, (uintptr_t)block, (Block){booking->account.tally->context, size});
     booking->books->last_block = block;
     return true;
 }
@@ -281,7 +365,7 @@ ALWAYS_INLINE bool is_recorded_below(const HeapThread *books, const void *block,
     return !heap_blocks.is_compact && is_passed_on(books, block, size);
 }
 
-static OUT_OF_LINE void *update_and_return(void *block, Share *line) {
+static SELDOM void *update_and_return(void *block, Share *line) {
     update_shares(quick, line);
     return block;
 }
@@ -291,15 +375,15 @@ static OUT_OF_LINE void *record_the_general_way(void *block, size_t size) {
     return block;
 }
 
-static OUT_OF_LINE void *allocate_the_general_way(size_t first, size_t second, size_t third, size_t size,
-                                                  AllocateFunction real) {
+static SELDOM void *allocate_the_general_way(size_t first, size_t second, size_t third, size_t size,
+                                             AllocateFunction real) {
     return record_the_general_way(real(first, second, third), size);
 }
 
 ALWAYS_INLINE void *book_block(const Booking *booking, void *block, size_t size) {
     if (UNLIKELY(!enter_block(booking, block, size)))
         return record_the_general_way(block, size);
-    if (UNLIKELY(charge(booking->books, &booking->account, booking->context, size)))
+    if (UNLIKELY(charge(booking->books, &booking->account, size)))
         return update_and_return(block, booking->account.line);
     return block;
 }
@@ -367,21 +451,10 @@ void heap_free(void *block, size_t second, size_t third, FreeFunction real) {
         free_in_slot(block, second, third, real, slot);
 }
 
-/* Books a realloc whose old block has been taken out of the map. `old` is null if that block was never recorded. */
-static OUT_OF_LINE void *end_resize(const void *block, const Block *old, void *moved, size_t size, bool is_zero) {
-    if (old && (moved || is_zero))
-        release(*old);
-    else if (old)
-        block_map_put(&heap_blocks, (uintptr_t)block, *old);
-    record_block(&heap_blocks, moved, size, block != NULL);
-    return moved;
-}
-
-static OUT_OF_LINE void *resize_the_general_way(void *block, size_t second, size_t third, size_t size, bool is_zero,
-                                                ResizeFunction real) {
-    Block old;
-    bool is_known = block && block_map_remove(&heap_blocks, (uintptr_t)block, &old);
-    return end_resize(block, is_known ? &old : NULL, real(block, second, third), size, is_zero);
+static SELDOM void *resize_the_general_way(void *block, size_t second, size_t third, size_t size, bool is_zero,
+                                           ResizeFunction real) {
+    Resize resize = begin_resize(&heap_blocks, block);
+    return end_resize(&heap_blocks, &resize, real(block, second, third), size, is_zero);
 }
 
 /* The short way books both blocks before it updates a share, so a buffer that grows a little seldom needs an update. */
@@ -397,10 +470,10 @@ void *heap_resize(void *block, size_t second, size_t third, size_t size, bool is
     block_slot_clear(slot);
     void *moved = real(block, second, third);
     if (UNLIKELY(is_recorded_below(booking.books, moved, size) || !enter_block(&booking, moved, size)))
-        return end_resize(block, &old, moved, size, is_zero);
+        return end_resize(&heap_blocks, &(Resize){block, true, old}, moved, size, is_zero);
     HeapThread *books = booking.books;
     credit(books, known, old.size);
-    bool is_high = charge(books, &booking.account, booking.context, size);
+    bool is_high = charge(books, &booking.account, size);
     count_resize(booking.account.tally, size);
     if (UNLIKELY(share_is_low(known->line)))
         update_shares(books, known->line);

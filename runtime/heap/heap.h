@@ -5,9 +5,15 @@
 #define LINEPROF_RUNTIME_HEAP_H
 
 #include "core/threads.h"
+#include "heap/block_map.h"
 
 /* Starts recording. `is_glibc` says that every block of the heap comes from glibc's allocator. */
 void heap_start(bool is_glibc);
+
+bool heap_is_measured(void);
+
+/* Sets LINEPROF_RAW_OWN_NAMES, in forked children too. */
+void heap_note_own_names(void);
 
 /* Call it after each pause or resume. */
 void heap_follow_pause(void);
@@ -28,9 +34,25 @@ void heap_free(void *block, size_t second, size_t third, FreeFunction real);
 typedef void *(*ResizeFunction)(void *block, size_t second, size_t third);
 void *heap_resize(void *block, size_t second, size_t third, size_t size, bool is_zero, ResizeFunction real);
 
+/* The functions above serve the allocator whose malloc the process uses. Those below serve any allocator. */
+
 /* lineprof_runtime.block_allocated and block_freed. */
 void heap_block_reported(const void *block, size_t size, enum lineprof_block_source source);
 void heap_free_reported(const void *block, enum lineprof_block_source source);
+
+/* Frees a block that starts within `size` bytes from `start`, if there is one. */
+void heap_free_within(const void *start, size_t size);
+
+/* A block that is being resized, and is out of the map meanwhile. */
+typedef struct {
+    const void *block;
+    bool is_known;
+    Block old;
+} Resize;
+
+/* Call these before and after the allocator. If `moved` is null the old block is still there, unless `null_frees`. */
+Resize heap_begin_resize(const void *block);
+void heap_end_resize(const Resize *resize, void *moved, size_t size, bool null_frees);
 
 /* Hands in the calling thread's shares as it finishes. It may still allocate and free afterwards. */
 void heap_finish_thread(Thread *thread);

@@ -14,6 +14,7 @@
 #include "heap/allocator.h"
 #include "heap/heap.h"
 #include "heap/levels.h"
+#include "heap/libraries.h"
 #include "lifecycle/ending.h"
 #include "lifecycle/fork.h"
 #include "lifecycle/memory_locks.h"
@@ -61,6 +62,7 @@ static void finish_image(struct lineprof_image *image) {
     fork_catch_up();
     take_early_counts(image);
     images_finish(image);
+    libraries_look_late();
     note_unmeasured_heaps();
     ending_note_destructor();
 }
@@ -166,6 +168,7 @@ __lineprof_register_image(struct lineprof_image *image) {
     start_parts(image, flags);
     images_add(image, flags & LINEPROF_UNIT_FULL && sampler_is_on());
     unlock_registration();
+    libraries_look();
     thread_meet();
     take_early_counts(image);
     errno = saved_errno;

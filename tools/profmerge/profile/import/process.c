@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/text/shell.h"
 #include "profile/build/builder.h"
+#include "profile/import/allocators.h"
 #include "profile/import/code.h"
 #include "profile/import/counts.h"
 #include "profile/import/heap.h"
@@ -167,7 +168,7 @@ static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, Proc
         add_stops(paths, process);
     process->run = add_run(file, watched, paths->profile);
     note_measured(file, process, watched, paths->profile);
-    note_losses(file->header.losses, paths->profile);
+    note_losses(file->header.losses | (allocator_was_missed(file) ? LINEPROF_LOST_ALLOCATOR : 0), paths->profile);
 }
 
 uint32_t process_find(const ProcessFile *file, Profile *profile) {

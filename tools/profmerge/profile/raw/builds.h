@@ -22,6 +22,8 @@ typedef struct {
     uint32_t *defined;           /* for each string, the function that it names in this unit, or NO_INDEX */
     char **names;                /* for each string, null until unit_name is asked */
 
+    bool callees_examined, calls_allocator; /* set by allocator_was_missed */
+
     Evaluator evaluator; /* for the thread that reads the files */
 
     /* Set when a process that ran the unit is added. */
