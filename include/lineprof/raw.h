@@ -288,8 +288,8 @@ struct lineprof_raw_table {
 /* A *context* is a calling path: its parent's path, and then one site. Context 0 is the empty path and is not
  * stored. The others are numbered from 1 through the file's CONTEXTS tables, each of which is full before the next
  * begins. A parent comes before its children. Recursive paths share a context if they have the same set of sites and
- * the same innermost site; every caller-callee pair in a stored path did occur, unless LINEPROF_LOST_CONTEXTS is set.
- */
+ * the same innermost site; every caller-callee pair in a stored path did occur, unless the path was shortened (see
+ * LINEPROF_LOST_CONTEXTS). */
 struct lineprof_raw_context {
     uint32_t parent, site;
 };

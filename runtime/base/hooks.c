@@ -24,6 +24,7 @@ static Definition definitions[MAX_HOOKS];
 static size_t queue_length;
 static Opening opening;
 static bool has_failed;
+static const Object *spared;
 
 void hook_definition(const Definition *definition, const char *name, void *replacement, void *real) {
     memcpy(real, &definition->address, sizeof definition->address);
@@ -41,6 +42,10 @@ bool hook_libc(const char *name, void *replacement, void *real) {
         return false;
     hook_definition(&definition, name, replacement, real);
     return true;
+}
+
+void hooks_spare(const Object *object) {
+    spared = object;
 }
 
 static void close_opening(void) {
@@ -139,7 +144,7 @@ static void redirect_loader(const Object *loader) {
 
 static bool redirect_object(const Object *object, void *unused) {
     (void)unused;
-    if (object_is_runtime(object))
+    if (object_is_runtime(object) || (spared && object->bias == spared->bias))
         return true;
     if (object->bias == getauxval(AT_BASE))
         redirect_loader(object);

@@ -28,6 +28,9 @@ static inline long as_libc_result(long result) {
     return result < 0 ? -1 : result;
 }
 
+/* Until it is called again with null, hooks leave alone the addresses that are filled in within this object. */
+void hooks_spare(const Object *object);
+
 /* Hooks libc's NAME with hooked_NAME, which calls real_NAME. */
 #define HOOK_LIBC(name) hook_libc(#name, (void *)hooked_##name, (void *)&real_##name)
 

@@ -11,8 +11,7 @@
 #define SMALL_TABLE_BITS 9
 #define LARGE_TABLE_BITS (STEP_GROUP_SHIFT + 1)
 
-uintptr_t step_tables[STEP_GROUPS];
-static uint32_t step_counts[STEP_GROUPS];
+StepGroup step_groups[STEP_GROUPS];
 static uint32_t groups_used;
 
 static unsigned table_bits(uintptr_t table) {
@@ -37,7 +36,7 @@ static void insert_step(uintptr_t table, uint64_t step) {
 }
 
 static bool grow_table(uint32_t group) {
-    uintptr_t old = step_tables[group];
+    uintptr_t old = step_groups[group].table;
     unsigned first_bits = group == 0 ? SMALL_TABLE_BITS : LARGE_TABLE_BITS;
     unsigned bits = old ? table_bits(old) + 1 : first_bits;
     void *steps = memory_map(table_words(bits) * sizeof(uint64_t));
@@ -50,24 +49,23 @@ static bool grow_table(uint32_t group) {
             insert_step(table, steps_in(old)[i]);
     if (group >= groups_used)
         groups_used = group + 1;
-    PUBLISH(step_tables[group], table);
+    PUBLISH(step_groups[group].table, table);
     if (old) /* A thread may still be reading the old table. It stays mapped, and reads as empty. */
         SYS(SYS_madvise, steps_in(old), old_words * sizeof(uint64_t), MADV_DONTNEED);
     return true;
 }
 
 bool steps_add(uint32_t from, uint32_t site, uint32_t to) {
-    uint32_t group = from >> STEP_GROUP_SHIFT;
-    bool has_room = step_tables[group] && step_counts[group] < most_steps(table_bits(step_tables[group]));
-    if (!has_room && !grow_table(group))
+    StepGroup *group = &step_groups[from >> STEP_GROUP_SHIFT];
+    bool has_room = group->table && group->step_count < most_steps(table_bits(group->table));
+    if (!has_room && !grow_table(from >> STEP_GROUP_SHIFT))
         return false;
-    insert_step(step_tables[group], key_within_group(from, site) << CONTEXT_BITS | to);
-    step_counts[group]++;
+    insert_step(group->table, key_within_group(from, site) << CONTEXT_BITS | to);
+    group->step_count++;
     return true;
 }
 
 void steps_restart_in_child(void) {
-    memset(step_tables, 0, groups_used * sizeof *step_tables);
-    memset(step_counts, 0, groups_used * sizeof *step_counts);
+    memset(step_groups, 0, groups_used * sizeof *step_groups);
     groups_used = 0;
 }

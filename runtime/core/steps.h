@@ -17,9 +17,14 @@
 #define STEP_GROUP_SHIFT (STEP_KEY_BITS - SITE_BITS)
 #define STEP_GROUPS (1 << (CONTEXT_BITS - STEP_GROUP_SHIFT))
 
-/* Each is 0 or holds both a table's address and its size, so that one load gives a matching pair. The low bits say how
- * far to shift a hash to get an index. */
-extern HIDDEN uintptr_t step_tables[STEP_GROUPS];
+typedef struct {
+    /* 0, or both a table's address and its size, so that one load gives a matching pair. The low bits say how far to
+     * shift a hash to get an index. */
+    uintptr_t table;
+    size_t step_count;
+} StepGroup;
+
+extern HIDDEN StepGroup step_groups[STEP_GROUPS];
 #define TABLE_SHIFT_MASK ((uintptr_t)63)
 
 ALWAYS_INLINE uint64_t step_key(uint32_t context, uint32_t site) {
@@ -41,7 +46,7 @@ ALWAYS_INLINE uint64_t *first_step_for(uintptr_t table, uint64_t key) {
 
 /* Takes a step from `*context`. False if that step is not known. */
 ALWAYS_INLINE bool known_step(uint32_t *context, uint32_t site) {
-    uintptr_t table = OBSERVE(step_tables[*context >> STEP_GROUP_SHIFT]);
+    uintptr_t table = OBSERVE(step_groups[*context >> STEP_GROUP_SHIFT].table);
     if (UNLIKELY(!table))
         return false;
     uint64_t key = key_within_group(*context, site);

@@ -127,18 +127,6 @@ static void queue_hook(const Definition *definition, const struct lineprof_stem 
                     (void *)&hooks[row].real);
 }
 
-static void hook_prefix(const Object *library, enum lineprof_prefix prefix) {
-    lock_registration();
-    Definition definition;
-    for (const struct lineprof_stem *stem = lineprof_stems; stem < lineprof_stems + COUNT_OF(lineprof_stems); stem++)
-        if (stem->prefixes >> prefix & 1 && defines(library, prefix, stem->name, &definition) &&
-            !holds(runtime, definition.address))
-            queue_hook(&definition, stem, prefix);
-    if (!hooks_install())
-        storage_note_loss(LINEPROF_LOST_ALLOCATOR);
-    unlock_registration();
-}
-
 /* Whether an object is nothing but an allocator, going by its file's name. Any other object has an allocator linked
  * into it, and its own calls to that either bypass the hooks or look like inner calls. */
 static bool is_allocator_alone(const Object *object) {
@@ -147,6 +135,21 @@ static bool is_allocator_alone(const Object *object) {
     for (const char *next = object->name; *next; next++)
         has_mark = *next != '/' && (has_mark || strncmp(next, mark, sizeof mark - 1) == 0);
     return has_mark || object_is_libc(object);
+}
+
+/* An allocator's calls to itself would only pass through the hooks, so they are left alone where that can be done. */
+static void hook_prefix(const Object *library, enum lineprof_prefix prefix) {
+    lock_registration();
+    Definition definition;
+    for (const struct lineprof_stem *stem = lineprof_stems; stem < lineprof_stems + COUNT_OF(lineprof_stems); stem++)
+        if (stem->prefixes >> prefix & 1 && defines(library, prefix, stem->name, &definition) &&
+            !holds(runtime, definition.address))
+            queue_hook(&definition, stem, prefix);
+    hooks_spare(is_allocator_alone(library) ? library : NULL);
+    if (!hooks_install())
+        storage_note_loss(LINEPROF_LOST_ALLOCATOR);
+    hooks_spare(NULL);
+    unlock_registration();
 }
 
 void named_hooks_start(const Object *first) {
