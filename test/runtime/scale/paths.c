@@ -9,12 +9,14 @@ static void allocate(void) {
     free(keep(malloc(1))); // expect allocs=8388608 live_bytes=0
 }
 
-static void level1(void) {
-    allocate(); // expect total_alloc_bytes=4194304
-    allocate(); // expect total_alloc_bytes=4194304
+static void level2(void) {
+    allocate(); // expect total_alloc_bytes=2097152
+    allocate(); // expect total_alloc_bytes=2097152
+    allocate(); // expect total_alloc_bytes=2097152
+    allocate(); // expect total_alloc_bytes=2097152
 }
 
-TIMES_4(level3, level1)
+TWICE(level3, level2)
 TIMES_16(level7, level3)
 TIMES_256(level15, level7)
 TIMES_256(level23, level15)
