@@ -71,13 +71,13 @@ enum lineprof_unit_flag {
 };
 
 /* Code in a program keeps the pointer to its slab in a thread-local variable of its own. In a library such variables
- * are scarce or slow, so its code uses a table that one variable of the runtime points to:
+ * are scarce or slow, so its code uses a table that a variable of the runtime points to:
  *
  *     if (!unit->tls_offset || !(slab = (*(slab ***)(thread_pointer + unit->tls_offset))[unit->slot]))
  *         slab = runtime->bind(unit);
  *
- * That table must therefore be readable at every slot that has been given out, even in a thread that the runtime has
- * not met yet. The runtime sets `slot` before `tls_offset`. */
+ * That table must therefore be readable at every slot that has been given out with that `tls_offset`, even in a thread
+ * that the runtime has not met yet. The runtime sets `slot` before `tls_offset`. */
 struct lineprof_unit {
     int64_t tls_offset; /* from the thread pointer; 0 until the runtime sets it */
     uint64_t slot;      /* set by the runtime */
