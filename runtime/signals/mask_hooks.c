@@ -27,6 +27,16 @@ static SignalMask next_kernel_mask(SignalMask kernel, SignalMask seen) {
     return is_unseen_block ? seen : masks_prepare(seen);
 }
 
+static int (*real_pthread_sigmask)(int, const sigset_t *, sigset_t *);
+
+/* Where it can, this lets libc make the system call, so that its time is the calling line's and not overhead. libc
+ * touches only the first word of each set. */
+static long call_for_program(int how, const SignalMask *set, SignalMask *old) {
+    if (!real_pthread_sigmask || (set && *set & LIBC_SIGNALS))
+        return SYS(SYS_rt_sigprocmask, how, set, old, sizeof *set);
+    return -real_pthread_sigmask(how, (const sigset_t *)set, (sigset_t *)old);
+}
+
 long mask_hooks_change(int how, const SignalMask *set, SignalMask *old) {
     SignalMask before, wanted = set ? *set : 0;
     long result;
@@ -34,9 +44,9 @@ long mask_hooks_change(int how, const SignalMask *set, SignalMask *old) {
         SignalMask kernel = change_signal_mask(SIG_BLOCK, ALL_SIGNALS);
         before = masks_as_seen(kernel);
         kernel = next_kernel_mask(kernel, apply(how, before, wanted));
-        result = SYS(SYS_rt_sigprocmask, SIG_SETMASK, &kernel, old, sizeof kernel);
+        result = call_for_program(SIG_SETMASK, &kernel, old);
     } else {
-        result = SYS(SYS_rt_sigprocmask, how, set, old, sizeof *set);
+        result = call_for_program(how, set, old);
         before = result == 0 && old ? masks_as_seen(*old) : 0;
     }
     if (result == 0 && old)
@@ -160,7 +170,7 @@ void mask_hooks_queue_fiber_switches(void) {
 }
 
 void mask_hooks_queue(void) {
-    replace_in_libc("pthread_sigmask", (void *)hooked_pthread_sigmask);
+    HOOK_LIBC(pthread_sigmask);
     replace_in_libc("sigprocmask", (void *)hooked_sigprocmask);
     replace_in_libc("sigblock", (void *)hooked_sigblock);
     replace_in_libc("sigsetmask", (void *)hooked_sigsetmask);

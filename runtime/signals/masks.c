@@ -8,8 +8,9 @@
 #define STAND_IN (UINT64_C(1) << (STAND_IN_SIGNAL - 1))
 
 static bool may_hide;
+static SignalMask latest_meaning = STAND_IN; /* of any thread */
 static _Thread_local SignalMask meaning = STAND_IN;
-static _Thread_local bool is_real;
+static _Thread_local bool is_real, knows_meaning;
 
 typedef struct {
     SignalMask kernel, meaning;
@@ -79,7 +80,8 @@ static SignalMask prepare(SignalMask seen, bool hides) {
     fork_catch_up();
     if (!process_is_self()) /* a child of vfork has its parent's variables, but no clocks */
         return seen;
-    meaning = plan.meaning;
+    masks_inherit(plan.meaning);
+    PUBLISH(latest_meaning, meaning);
     is_real = plan.kernel & SAMPLE;
     if (is_real) {
         sampler_suspend_thread();
@@ -98,7 +100,11 @@ SignalMask masks_prepare_real(SignalMask seen) {
     return prepare(seen, false);
 }
 
+/* A thread that libc started out of our sight, as for thrd_create, most likely has its mask from the thread that last
+ * set one. */
 SignalMask masks_prepare_first(SignalMask kernel) {
+    if (!knows_meaning && OBSERVE(may_hide))
+        masks_inherit(OBSERVE(latest_meaning));
     is_real = false;
     return masks_prepare(masks_as_seen(kernel));
 }
@@ -129,4 +135,5 @@ SignalMask masks_meaning(void) {
 
 void masks_inherit(SignalMask inherited) {
     meaning = inherited;
+    knows_meaning = true;
 }

@@ -8,6 +8,7 @@
 #include <setjmp.h>
 #include <spawn.h>
 #include <sys/syscall.h>
+#include <threads.h>
 #include <ucontext.h>
 
 static volatile int urgent;
@@ -119,6 +120,18 @@ static void through_older_calls(void) {
     require_unblocked();
 }
 
+static int work_in_c11_thread(void *unused) {
+    work_and_find_no_signal(); // expect total_ns>=2e7
+    return unused != NULL;
+}
+
+static void through_a_new_thread(void) {
+    thrd_t thread;
+    change_mask(SIG_BLOCK, every_signal());
+    REQUIRE(thrd_create(&thread, work_in_c11_thread, NULL) == thrd_success && thrd_join(thread, NULL) == thrd_success);
+    change_mask(SIG_SETMASK, only(0));
+}
+
 // The shell would clear the mask, so the child is this program again.
 static void through_a_new_program(char *self) {
     pid_t child = 0;
@@ -137,5 +150,6 @@ int main(int argc, char **argv) {
     through_jumps();
     through_contexts();
     through_older_calls();
+    through_a_new_thread();
     through_a_new_program(argv[0]);
 }
