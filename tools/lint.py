@@ -17,7 +17,7 @@ SKIPPED_FOLDERS = {"vendor", "__pycache__", "lineprof.out"}
 PAGE = Path("tools/profmerge/report/html/page")
 
 # For the sources that CMake does not build: tests and workloads.
-LOOSE_FLAGS = ["-w", "-D_GNU_SOURCE", "-Iinclude", "-Itools/profmerge", "-isystem/usr/share/duktape",
+LOOSE_FLAGS = ["-w", "-D_GNU_SOURCE", "-Iinclude", "-Itools/profmerge", "-Iruntime", "-isystem/usr/share/duktape",
                "-isystem/usr/include/python3.11", "-isystem/usr/lib/x86_64-linux-gnu/openmpi/include"]
 
 Command = list[str]

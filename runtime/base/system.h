@@ -60,8 +60,9 @@ static inline uint64_t clock_ns(clockid_t clock) {
 typedef uint64_t __attribute__((may_alias)) SignalMask;
 #define ALL_SIGNALS (~(SignalMask)0)
 
+/* 0 for a number that is no signal. */
 static inline SignalMask signal_bit(int signal) {
-    return UINT64_C(1) << (signal - 1);
+    return signal > 0 && signal <= 64 ? UINT64_C(1) << (signal - 1) : 0;
 }
 
 /* glibc keeps the first two real-time signals for itself, and does not let a program block or handle them. */

@@ -191,12 +191,8 @@ static sighandler_t set_handler(int signal, sighandler_t handler, SignalMask mas
     return actions_change(signal, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
 }
 
-static SignalMask bit_if_valid(int signal) {
-    return signal > 0 && signal < NSIG ? signal_bit(signal) : 0;
-}
-
 static sighandler_t set_bsd_handler(int signal, sighandler_t handler) {
-    SignalMask own = bit_if_valid(signal);
+    SignalMask own = signal_bit(signal);
     return set_handler(signal, handler, own, OBSERVE(interrupting) & own ? 0 : SA_RESTART);
 }
 
@@ -206,7 +202,7 @@ static sighandler_t set_system_v_handler(int signal, sighandler_t handler) {
 
 static sighandler_t set_handler_or_hold(int signal, sighandler_t handler) {
     struct sigaction action = {.sa_handler = handler}, old;
-    SignalMask own = bit_if_valid(signal), old_mask = 0;
+    SignalMask own = signal_bit(signal), old_mask = 0;
     if (actions_change(signal, handler == SIG_HOLD ? NULL : &action, &old) != 0)
         return SIG_ERR;
     mask_hooks_change(handler == SIG_HOLD ? SIG_BLOCK : SIG_UNBLOCK, &own, &old_mask);

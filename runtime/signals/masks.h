@@ -46,7 +46,7 @@ void masks_conceal(bool was_hidden);
 
 /* A new thread inherits its creator's kernel mask, and must be told what the stand-in means in it. */
 SignalMask masks_meaning(void);
-void masks_inherit(SignalMask meaning);
+void masks_inherit(SignalMask inherited);
 
 /* Like masks_prepare, for a thread that has just begun to be sampled. */
 SignalMask masks_prepare_first(SignalMask kernel);

@@ -17,7 +17,8 @@ rows = {name: re.findall(r"`(\w+)`", calls)
 if sys.argv[1:]:
     print(*(f"SYS_{call}," for row in sys.argv[1:] for call in rows[row]))
 else:
-    sources = [path for folder in ("runtime", "plugin/stub", "plugin/target") for path in (ROOT / folder).rglob("*.[ch]")]
+    folders = "runtime", "plugin/stub", "plugin/target"
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.[ch]")]
     named = {call for path in sources for call in re.findall(r"\bSYS_([a-z]\w*)", path.read_text())}
     listed = {call for calls in rows.values() for call in calls}
     differing = (named - RECOGNIZED) ^ (listed - UNNAMED)

@@ -25,8 +25,8 @@ static void leave(int signal) {
     _exit(signal != SIGSEGV);
 }
 
-static void repair_and_fork(int signal) {
-    REQUIRE(signal == SIGSEGV && mprotect((void *)page, 1, PROT_READ) == 0);
+static void repair_and_fork(int signal, siginfo_t *info, void *context) {
+    REQUIRE(signal == SIGSEGV && info && context && mprotect((void *)page, 1, PROT_READ) == 0);
     pid_t child = fork();
     if (child)
         await_success(child);
@@ -36,7 +36,7 @@ static void do_no_harm(void) {
     signal(SIGALRM, jump);
     if (!sigsetjmp(retry, 1))
         raise(SIGALRM);
-    signal(SIGSEGV, repair_and_fork);
+    handle(SIGSEGV, repair_and_fork, 0, only(0));
     REQUIRE(*page == 0);
 }
 

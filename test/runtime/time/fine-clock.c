@@ -13,6 +13,7 @@ static int events(void) {
     char line[512];
     int count = 0;
     FILE *maps = fopen("/proc/self/maps", "r");
+    REQUIRE(maps);
     while (fgets(line, sizeof line, maps))
         count += strstr(line, "[perf_event]") != NULL;
     fclose(maps);
