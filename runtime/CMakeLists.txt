@@ -7,7 +7,7 @@ add_library(lineprof_rt SHARED
   signals/actions.c signals/delivery.c signals/mask_hooks.c signals/masks.c signals/signals.c signals/stacks.c
   time/fine_clock.c time/sampler.c time/samples.c
   core/contexts.c core/fork_check.c core/images.c core/pause.c core/steps.c core/threads.c core/units.c
-  store/builds.c store/folder.c store/process.c store/storage.c
+  store/builds.c store/child_file.c store/folder.c store/process.c store/storage.c
   base/bytes.c base/environment.c base/hooks.c base/lock.c base/map.c base/memory.c base/notice.c base/objects.c
   base/keys.c base/mappings.c base/text.c)
 target_include_directories(lineprof_rt PRIVATE .)
