@@ -24,17 +24,18 @@ add_library(lineprof_passes MODULE
   pipeline.c options.c
   mark/allocators.c mark/attributes.c mark/copies.c mark/counted_code.c mark/loops.c mark/pieces.c mark/selects.c
   weigh/burdens.c weigh/costs.c weigh/estimate.c weigh/machine_code.c weigh/machine_paths.c weigh/sizes.c
-  place/accumulate.c place/copy_pass.c place/empty_loops.c place/entries.c place/flow.c place/place.c place/probes.c
-  place/register_loops.c place/registers.c place/tail_recursion.c place/vector_loops.c
-  lower/counters.c lower/handing.c lower/jumps.c lower/push_points.c lower/shadow_stack.c lower/slab.c
-  lower/startup.c
+  place/accumulate.c place/branching_tails.c place/copy_pass.c place/empty_loops.c place/entries.c place/flow.c
+  place/place.c place/probes.c place/register_loops.c place/registers.c place/tail_recursion.c place/vector_loops.c
+  lower/chains.c lower/counters.c lower/handing.c lower/helpers.c lower/jumps.c lower/links.c lower/long_blocks.c
+  lower/push_points.c lower/shadow_stack.c lower/slab.c lower/startup.c
   describe/blobs.c describe/globals.c describe/stub.c
   ir/build.c ir/calls.c ir/functions.c ir/inner_loops.c ir/marker.c ir/segments.c ir/source_loops.c ir/sources.c
-  ir/sums.c ir/support.c ir/unit.c
+  ir/sums.c ir/support.c ir/tails.c ir/unit.c
   target/target.c
   bridge/back_end.cpp bridge/machine_blocks.cpp bridge/module_copy.cpp
   bridge/action.cpp bridge/analyses.cpp bridge/ir.cpp bridge/loops.cpp bridge/passes.cpp bridge/source_files.cpp
   bridge/syntax.cpp
+  bridge/profile_counts.cpp bridge/profile_use.cpp
   bridge/flags.cpp)
 
 # Each processor has a file in target/ and a stub of its own. The stub goes into every instrumented

@@ -36,6 +36,10 @@ static void mark_function(Unit *unit, LLVMValueRef function, uint32_t index, boo
     }
 }
 
+bool unit_marks_early(const Unit *unit) {
+    return records_counts(unit);
+}
+
 bool pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing) {
     unit_attach(unit, module);
     Values project = {0};
@@ -62,6 +66,7 @@ bool pass_place(Unit *unit, LLVMModuleRef module, bool optimizing) {
         if (records_cost(unit))
             mark_copies(unit, function);
         if (is_optimized(function, optimizing) && has_markers(function)) {
+            straighten_tails(unit, function);
             restore_tail_recursion(unit, function);
             remove_empty_loops(unit, function);
             prepare_vector_loops(unit, function);
@@ -135,6 +140,9 @@ static void settle_markers(Unit *unit, bool optimizing) {
 bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing) {
     unit_attach(unit, module);
     unit->flags |= unit_flags(unit);
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function) && is_optimized(function, optimizing))
+            host_find_tail_calls(unit->host, function);
     if (!records_counts(unit)) { /* these steps have waited for the optimizer */
         unit->is_weighed = gets_instructions(unit) && weigh_machine_code(unit);
         adjust_attributes(unit);
@@ -142,16 +150,17 @@ bool pass_lower(Unit *unit, LLVMModuleRef module, bool optimizing) {
             mark_copies(unit, function);
     }
     settle_markers(unit, optimizing);
-    if (records_cost(unit))
-        study_jumps(unit);
+    study_jumps(unit);
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function) || has_attribute(function, "naked"))
             continue;
         Lowering lowering = begin_lowering(unit, function, is_optimized(function, optimizing));
+        keep_chains(&lowering);
         lower_counters(&lowering);
         hand_slab_to_callees(&lowering);
         if (records_cost(unit) && unit->functions.count > 0)
             keep_shadow_stack(&lowering);
+        cut_long_blocks(&lowering);
     }
     add_description_and_stub(unit);
     return true;

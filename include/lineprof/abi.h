@@ -46,6 +46,10 @@ struct lineprof_stack {
     uint64_t outer[LINEPROF_MAX_DEPTH + 1];
 };
 
+/* outer[0] is no entry of the stack. Compiled code keeps a note on its tail calls there, in every mode; see
+ * plugin/lower/chains.c, which also keeps a few words of its own among a slab's counters. */
+#define LINEPROF_STACK_LINK_OFFSET offsetof(struct lineprof_stack, outer)
+
 static inline uint32_t lineprof_word_depth(uint64_t word) {
     return (uint32_t)(word & LINEPROF_WORD_DEPTH_MASK);
 }

@@ -99,6 +99,10 @@ struct lineprof_blob {
  * apply to the real path too. A path is misleading if it does not lead to the file: that of `link/../a.h`
  * is `a.h`, which is right only if the link leads to a folder beside itself. */
 
+/* A row of `calls` with this symbol stands for no call, and any mode may have one. It counts the times that the
+ * compiled code could not tell whether the tail call on that line returned. */
+#define LINEPROF_UNSURE_RETURNS "(unsure returns)"
+
 enum lineprof_source_flag {
     LINEPROF_SOURCE_TEXT = 1,
     /* A #line directive named a file that could not be read. The text is that of the lines that

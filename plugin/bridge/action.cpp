@@ -1,6 +1,7 @@
 // Registers the plugin with Clang: its options, its attribute and its places in the pipeline.
 #include "bridge/entry_points.h"
 #include "bridge/host.h"
+#include "bridge/profile_use.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/ParsedAttrInfo.h"
@@ -21,6 +22,7 @@ namespace {
 struct Compilation {
     Host host;
     Unit *unit = unit_create(&host);
+    ProfileUse profile_use;
     llvm::Function *vectorizing = nullptr; // the last function that has reached the vectorizer's part of the pipeline
 
     Compilation() = default;
@@ -35,7 +37,7 @@ constexpr char MarkName[] = "lineprof-mark", PlaceName[] = "lineprof-place", Low
 
 template <const char *Name, bool (*Step)(Unit *, LLVMModuleRef, bool)> struct Pass {
     std::shared_ptr<Compilation> compilation;
-    bool optimizing;
+    llvm::OptimizationLevel level;
 
     static llvm::StringRef name() {
         return Name;
@@ -47,7 +49,12 @@ template <const char *Name, bool (*Step)(Unit *, LLVMModuleRef, bool)> struct Pa
 
     llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &analyses) const {
         compilation->host.analyses = &analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
-        bool changed = Step(compilation->unit, llvm::wrap(&module), optimizing);
+        bool changed = false, optimizing = level != llvm::OptimizationLevel::O0;
+        auto step = [&] { changed = Step(compilation->unit, llvm::wrap(&module), optimizing); };
+        if (Step == pass_mark)
+            compilation->profile_use.apply(module, analyses, level, step);
+        else
+            step();
         return changed ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
     }
 
@@ -128,7 +135,7 @@ template <class Added> auto adder(llvm::PassBuilder &builder, const std::shared_
     if (auto *callbacks = builder.getPassInstrumentationCallbacks()) // for -mllvm -print-after=NAME
         callbacks->addClassToPassName(Added::name(), Added::name());
     return [compilation](llvm::ModulePassManager &passes, llvm::OptimizationLevel level, auto...) {
-        passes.addPass(Added{compilation, level != llvm::OptimizationLevel::O0});
+        passes.addPass(Added{compilation, level});
     };
 }
 
@@ -164,11 +171,20 @@ void watch_vectorizer(llvm::PassBuilder &builder, const std::shared_ptr<Compilat
     });
 }
 
+// At -O0 LLVM has read the profile before the first pass runs.
+bool needs_help_with_profile(const Compilation &compilation) {
+    const CodeGenOptions &options = *compilation.host.options;
+    return (options.hasProfileIRUse() || options.hasProfileCSIRUse()) && options.OptimizationLevel > 0 &&
+           unit_marks_early(compilation.unit);
+}
+
 void add_passes(llvm::PassBuilder &builder, const std::shared_ptr<Compilation> &compilation) {
     builder.registerPipelineStartEPCallback(adder<Pass<MarkName, pass_mark>>(builder, compilation));
     builder.registerOptimizerEarlyEPCallback(adder<Pass<PlaceName, pass_place>>(builder, compilation));
     builder.registerOptimizerLastEPCallback(adder<Pass<LowerName, pass_lower>>(builder, compilation));
     watch_vectorizer(builder, compilation);
+    if (needs_help_with_profile(*compilation))
+        compilation->profile_use.watch(builder);
 }
 
 class LineprofAction : public PluginASTAction {

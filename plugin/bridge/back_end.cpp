@@ -134,7 +134,7 @@ bool run_back_end(BackEnd &back_end, Module &module, function_ref<void(const Mac
 
 bool host_visit_machine_code(Host *host, LLVMModuleRef module, void (*visit)(void *, const MachineCode *),
                              void *context) {
-    if (host->options->PrepareForLTO || host->options->PrepareForThinLTO)
+    if (host_optimizes_when_linking(host))
         return false;
     Module &original = *unwrap(module);
     std::unique_ptr<BackEnd> back_end = create_back_end(*host->options, original);

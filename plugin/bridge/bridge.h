@@ -63,6 +63,12 @@ typedef struct {
     bool in_template, in_macro;
 } HostFunction;
 
+/* A default member initializer. It begins at the member's name. */
+typedef struct {
+    Position begin, end;
+    const char *name; /* with its class */
+} HostInitializer;
+
 enum {
     SYNTAX_JUMP = 1,        /* break, continue, goto, return or the start of a loop */
     SYNTAX_TESTED_LOOP = 2, /* a loop that tests a condition before each pass */
@@ -72,6 +78,7 @@ enum {
 
 /* The functions defined in the source whose names are on a line. */
 const HostFunction *host_functions_on(Host *host, uint32_t file, uint32_t line, size_t *count);
+const HostInitializer *host_initializer_at(Host *host, uint32_t file, Position position); /* the innermost, or null */
 unsigned host_syntax_at(Host *host, uint32_t file, Position position);
 uint32_t host_loop_last_line(Host *host, uint32_t file, Position start);
 bool host_declared_in_system_header(Host *host, const char *c_name);
@@ -144,7 +151,10 @@ void host_simplify_loops(Host *host, LLVMValueRef function);    /* and removes t
 void host_vectorize(Host *host, LLVMValueRef function);         /* with the analyses that LLVM has kept */
 bool ir_may_vectorize_searches(void);          /* loops that only read, and leave when they have found something */
 bool host_vectorizes_when_linking(Host *host); /* under ThinLTO, the compiler leaves that to the linker */
+bool host_optimizes_when_linking(Host *host);  /* under -flto of either kind */
 void host_eliminate_tail_recursion(Host *host, LLVMValueRef function);
+/* Does that if the compiler has left it to the linker, so that the calls which may become jumps are marked as such. */
+void host_find_tail_calls(Host *host, LLVMValueRef function);
 
 /* Machine code (back_end.cpp). */
 
@@ -200,6 +210,8 @@ typedef struct {
 Access ir_access(LLVMValueRef instruction); /* what it may do to memory */
 bool ir_call_only_reads(LLVMValueRef call);
 bool ir_call_always_returns(LLVMValueRef call);
+LLVMValueRef ir_returned_argument(LLVMValueRef call); /* the one that the callee is known to return; else null */
+LLVMValueRef ir_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from);
 bool ir_emits_no_code(LLVMValueRef call); /* an intrinsic such as llvm.lifetime or llvm.assume */
 LLVMMetadataRef ir_scope_subprogram(LLVMMetadataRef scope);
 Text ir_subprogram_name(LLVMMetadataRef subprogram);

@@ -19,6 +19,8 @@ const char *unit_set_option(Unit *unit, const char *option); /* NAME=VALUE */
 /* `processor` is LLVM's name for it, such as "x86_64". It is empty unless the code is for 64-bit Linux. */
 const char *unit_set_target(Unit *unit, const char *processor);
 
+bool unit_marks_early(const Unit *unit); /* whether pass_mark adds anything to the code */
+
 /* These return whether they may have changed the module. */
 bool pass_mark(Unit *unit, LLVMModuleRef module, bool optimizing);  /* before any optimization */
 bool pass_place(Unit *unit, LLVMModuleRef module, bool optimizing); /* after inlining, before vectorizing */

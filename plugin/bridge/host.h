@@ -39,7 +39,8 @@ struct NamedFile {
     std::optional<std::string> text;              // made on demand, when `buffer` is not the text
     bool partial = false;
     llvm::DenseMap<uint32_t, std::vector<HostFunction>> functions;
-    llvm::DenseMap<std::pair<uint32_t, uint32_t>, SyntaxNote> notes; // by line and column
+    llvm::DenseMap<uint32_t, std::vector<const HostInitializer *>> initializers; // by each of their lines
+    llvm::DenseMap<std::pair<uint32_t, uint32_t>, SyntaxNote> notes;             // by line and column
 };
 
 constexpr char TrialName[] = "lineprof.trial"; // of the function in a LoopCopy
@@ -49,6 +50,7 @@ struct Host {
     const clang::CodeGenOptions *options = nullptr;
     llvm::FunctionAnalysisManager *analyses = nullptr;
     std::deque<NamedFile> files;
+    std::deque<HostInitializer> initializers;
     llvm::StringMap<uint32_t> file_by_name, file_by_path;
     llvm::StringSet<> identifiers, system_functions;
     std::string version, flags, macros; // see HostCompiler

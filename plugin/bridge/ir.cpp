@@ -171,6 +171,14 @@ bool ir_call_always_returns(LLVMValueRef call) {
     return unwrap<CallBase>(call)->hasFnAttr(Attribute::WillReturn) && unwrap<CallBase>(call)->doesNotThrow();
 }
 
+LLVMValueRef ir_returned_argument(LLVMValueRef call) {
+    return wrap(unwrap<CallBase>(call)->getReturnedArgOperand());
+}
+
+LLVMValueRef ir_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
+    return wrap(unwrap<PHINode>(phi)->getIncomingValueForBlock(unwrap(from)));
+}
+
 bool ir_emits_no_code(LLVMValueRef call) {
     auto *intrinsic = dyn_cast<IntrinsicInst>(unwrap(call));
     return intrinsic && intrinsic->isAssumeLikeIntrinsic();

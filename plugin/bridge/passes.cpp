@@ -54,6 +54,15 @@ bool host_vectorizes_when_linking(Host *host) {
     return host->options->PrepareForThinLTO || (host->options->PrepareForLTO && host->options->UnifiedLTO);
 }
 
+bool host_optimizes_when_linking(Host *host) {
+    return host->options->PrepareForLTO || host->options->PrepareForThinLTO;
+}
+
 void host_eliminate_tail_recursion(Host *host, LLVMValueRef function) {
     run_passes(host, host->with_fresh_analyses(function), TailCallElimPass());
+}
+
+void host_find_tail_calls(Host *host, LLVMValueRef function) {
+    if (host_vectorizes_when_linking(host) && host->options->OptimizationLevel == 1)
+        host_eliminate_tail_recursion(host, function);
 }

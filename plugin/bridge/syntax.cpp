@@ -26,6 +26,19 @@ public:
         return true;
     }
 
+    bool VisitFieldDecl(FieldDecl *member) {
+        PresumedLoc name = host.sources->getPresumedLoc(member->getLocation());
+        if (!member->getInClassInitializer() || name.isInvalid())
+            return true;
+        HostInitializer &found = host.initializers.emplace_back();
+        found.begin = {name.getLine(), name.getColumn()};
+        found.end = position(host.sources->getExpansionRange(member->getEndLoc()).getEnd());
+        found.name = host.identifiers.insert(member->getQualifiedNameAsString()).first->getKeyData();
+        for (uint32_t line = found.begin.line; line <= found.end.line; line++)
+            host.file_named(name.getFilename()).initializers[line].push_back(&found);
+        return true;
+    }
+
     bool VisitLambdaExpr(LambdaExpr *lambda) {
         add_function(lambda->getCallOperator(), lambda->getBeginLoc());
         return true;
@@ -130,6 +143,18 @@ const HostFunction *host_functions_on(Host *host, uint32_t file, uint32_t line, 
     auto found = functions.find(line);
     *count = found == functions.end() ? 0 : found->second.size();
     return *count ? found->second.data() : nullptr;
+}
+
+const HostInitializer *host_initializer_at(Host *host, uint32_t file, Position position) {
+    const auto &initializers = host->files[file].initializers;
+    auto on_line = initializers.find(position.line);
+    if (on_line == initializers.end())
+        return nullptr;
+    auto in_order = [](Position a, Position b) { return std::tie(a.line, a.column) <= std::tie(b.line, b.column); };
+    for (const HostInitializer *each : llvm::reverse(on_line->second))
+        if (in_order(each->begin, position) && in_order(position, each->end))
+            return each;
+    return nullptr;
 }
 
 unsigned host_syntax_at(Host *host, uint32_t file, Position position) {

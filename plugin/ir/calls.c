@@ -1,11 +1,9 @@
 #include "ir/calls.h"
 
+#include <llvm-c/Target.h>
 #include <string.h>
 
 #include "ir/build.h"
-#include "ir/marker.h"
-
-enum { LONGEST_TAIL = 8 }; /* blocks */
 
 bool is_call(LLVMValueRef instruction) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
@@ -54,10 +52,14 @@ bool is_library_declaration(Unit *unit, LLVMValueRef function) {
             host_declared_in_system_header(unit->host, name) || host_is_library_function(unit->host, function));
 }
 
+bool is_callee_use(LLVMValueRef call, LLVMUseRef use) {
+    return LLVMGetOperandUse(call, (unsigned)LLVMGetNumOperands(call) - 1) == use;
+}
+
 bool is_only_called_by(LLVMValueRef function, const Map *callers) {
     for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef call = LLVMIsAInstruction(LLVMGetUser(use));
-        if (!call || !is_call(call) || LLVMGetOperandUse(call, (unsigned)LLVMGetNumOperands(call) - 1) != use ||
+        if (!call || !is_call(call) || !is_callee_use(call, use) ||
             LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function) ||
             map_get(callers, pointer_key(function_of(call))) == NONE)
             return false;
@@ -135,12 +137,9 @@ static bool intrinsic_runs_other_code(Unit *unit, LLVMValueRef call) {
     return starts_with_any(name, always, COUNT_OF(always));
 }
 
-bool runs_other_code(Unit *unit, LLVMValueRef instruction) {
+bool is_library_arithmetic(LLVMValueRef instruction) {
     LLVMTypeRef type = LLVMTypeOf(instruction);
     switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMCall:
-    case LLVMInvoke:
-        return is_ordinary_call(instruction) || intrinsic_runs_other_code(unit, instruction);
     case LLVMFRem:
         return true;
     case LLVMUDiv:
@@ -158,66 +157,28 @@ bool runs_other_code(Unit *unit, LLVMValueRef instruction) {
     }
 }
 
-/* What `value` is when control enters `block` from `predecessor`. */
-static LLVMValueRef value_from(LLVMValueRef value, LLVMBasicBlockRef block, LLVMBasicBlockRef predecessor) {
-    if (value && LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == block)
-        for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
-            if (LLVMGetIncomingBlock(value, i) == predecessor)
-                return LLVMGetIncomingValue(value, i);
-    return value;
+bool runs_other_code(Unit *unit, LLVMValueRef instruction) {
+    if (!is_call(instruction))
+        return is_library_arithmetic(instruction);
+    return is_ordinary_call(instruction) || intrinsic_runs_other_code(unit, instruction);
 }
 
-/* Adds the rest of the block to `tail`. Returns false if it holds code that a tail may not hold. */
-static bool follow_tail(LLVMValueRef instruction, bool may_compute, Tail *tail) {
-    for (; !LLVMIsATerminatorInst(instruction); instruction = LLVMGetNextInstruction(instruction)) {
-        if (is_marker(instruction) && LLVMIsAConstantInt(marker_amount(instruction)))
-            LIST_ADD(tail->markers, instruction);
-        else if (may_compute && LLVMIsABinaryOperator(instruction))
-            tail->computes = true;
-        else if (!LLVMIsAPHINode(instruction) && !ir_emits_no_code(instruction))
-            return false;
+unsigned stack_argument_bytes(Unit *unit, LLVMValueRef function) {
+    enum { STACK_ALIGNMENT = 16, VECTOR_REGISTERS = 8 };
+    unsigned integers = 0, vectors = 0, bytes = 0;
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        LLVMAttributeRef copied = LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("byval"));
+        LLVMTypeRef type = copied ? LLVMGetTypeAttributeValue(copied) : LLVMTypeOf(LLVMGetParam(function, i));
+        unsigned size = (unsigned)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(unit->module), type);
+        bool is_integer = LLVMGetTypeKind(type) == LLVMIntegerTypeKind || type == unit->pointer;
+        bool in_memory = copied || LLVMGetTypeKind(type) == LLVMX86_FP80TypeKind;
+        if (!in_memory && is_integer)
+            in_memory = (integers += (size + 7) / 8) > unit->target->argument_registers;
+        else if (!in_memory)
+            in_memory = ++vectors > VECTOR_REGISTERS;
+        bytes += in_memory ? (size + 7) / 8 * 8 : 0;
     }
-    return true;
-}
-
-bool find_tail(LLVMValueRef call, Tail *tail) {
-    *tail = (Tail){0};
-    LLVMBasicBlockRef path[LONGEST_TAIL] = {LLVMGetInstructionParent(call)};
-    LLVMValueRef next = LLVMIsACallInst(call) ? LLVMGetNextInstruction(call) : NULL;
-    for (int last = 0; next && follow_tail(next, last == 0, tail); next = LLVMGetFirstInstruction(path[last])) {
-        LLVMValueRef end = LLVMGetBasicBlockTerminator(path[last]);
-        if (LLVMIsAReturnInst(end)) {
-            tail->value = LLVMGetNumOperands(end) ? LLVMGetOperand(end, 0) : NULL;
-            for (; last > 0; last--)
-                tail->value = value_from(tail->value, path[last], path[last - 1]);
-            return true;
-        }
-        if (last + 1 == LONGEST_TAIL || !jump_target(path[last]))
-            break;
-        path[last + 1] = jump_target(path[last]);
-        last++;
-    }
-    free((void *)tail->markers.items);
-    return false;
-}
-
-bool becomes_jump(LLVMValueRef call) {
-    Tail tail;
-    if (!LLVMIsACallInst(call) || !is_ordinary_call(call) || !LLVMIsTailCall(call) || !find_tail(call, &tail))
-        return is_must_tail(call);
-    free((void *)tail.markers.items);
-    return tail.markers.count == 0 && !tail.computes && (!tail.value || tail.value == call || LLVMIsUndef(tail.value));
-}
-
-void return_after(Unit *unit, LLVMValueRef call, const Tail *tail) {
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
-    emit_before(unit, call);
-    ir_erase_terminator(block);
-    LLVMPositionBuilderAtEnd(unit->builder, block);
-    if (tail->value)
-        LLVMBuildRet(unit->builder, tail->value);
-    else
-        LLVMBuildRetVoid(unit->builder);
+    return (bytes + STACK_ALIGNMENT - 1) / STACK_ALIGNMENT * STACK_ALIGNMENT;
 }
 
 bool is_must_tail(LLVMValueRef instruction) {

@@ -154,6 +154,25 @@ uint32_t add_function(Unit *unit, LLVMValueRef function) {
     return unit->functions.count - 1;
 }
 
+uint32_t source_function_at(Unit *unit, uint32_t index, FilePosition where) {
+    uint32_t in_host = unit->files.items[where.file].in_host;
+    const HostInitializer *initializer = host_initializer_at(unit->host, in_host, (Position){where.line, where.column});
+    const Function *function = &unit->functions.items[index];
+    if (!initializer || (function->written && function->name.file == where.file && /* such as a lambda in it */
+                         compare_positions(initializer->begin, function->written->name) <= 0 &&
+                         compare_positions(function->written->name, initializer->end) <= 0))
+        return index;
+    if (map_get(&unit->function_by_initializer, pointer_key(initializer)) == NONE) {
+        map_set(&unit->function_by_initializer, pointer_key(initializer), unit->functions.count);
+        LIST_ADD(unit->functions, (Function){.symbol = unit_string(unit, initializer->name),
+                                             .flags = LINEPROF_FUNCTION_LOCAL,
+                                             .name = {where.file, initializer->begin.line, initializer->begin.column},
+                                             .first_line = initializer->begin.line,
+                                             .last_line = initializer->end.line});
+    }
+    return map_get(&unit->function_by_initializer, pointer_key(initializer));
+}
+
 bool is_project_function(Unit *unit, LLVMValueRef function) {
     return LLVMGetSubprogram(function) && find_function(unit, LLVMGetSubprogram(function)) != NONE;
 }

@@ -7,6 +7,10 @@
 /* Adds a function to unit->functions and returns its index, or NONE if it is library code.
  * It must be called before inlining. */
 uint32_t add_function(Unit *unit, LLVMValueRef function);
+/* The index in unit->functions of the source function to which code at `where` in function `index` belongs. That is
+ * `index` itself, except in a default member initializer. Each of those is added as a function with no code of its own,
+ * so that profmerge adds up its counts from all the constructors that run it. */
+uint32_t source_function_at(Unit *unit, uint32_t index, FilePosition where);
 /* Also true of library code that is compiled here, unless it has no lines or is marked to be left alone. */
 bool may_be_instrumented(LLVMValueRef function);
 bool is_project_function(Unit *unit, LLVMValueRef function);

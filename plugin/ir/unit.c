@@ -37,9 +37,10 @@ void unit_destroy(Unit *unit) {
                      unit->calls.items,     unit->copies.items,  unit->sites.items};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         free(lists[i]);
-    Map *maps[] = {&unit->string_by_text,         &unit->file_by_node,    &unit->file_by_host_index,
-                   &unit->function_by_subprogram, &unit->site_by_content, &unit->jumps_on,
-                   &unit->cost_by_line,           &unit->known_entries,   &unit->takes_slab};
+    Map *maps[] = {
+        &unit->string_by_text,  &unit->file_by_node, &unit->file_by_host_index, &unit->function_by_subprogram,
+        &unit->site_by_content, &unit->jumps_on,     &unit->cost_by_line,       &unit->known_entries,
+        &unit->takes_slab,      &unit->jumped_to,    &unit->sure_jumps,         &unit->function_by_initializer};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_free(maps[i]);
     if (unit->builder)

@@ -135,11 +135,12 @@ struct Unit {
     bool is_weighed; /* `costs` came from its machine code */
 
     Map string_by_text, file_by_node, file_by_host_index, function_by_subprogram, site_by_content, cost_by_line;
-    Map known_entries;                /* see place/entries.c */
-    Map takes_slab;                   /* see lower/handing.c */
-    Map jumps_on;                     /* see lower/jumps.c */
-    LLVMValueRef record, slab_cache;  /* see describe/globals.h */
-    bool switches_fibers, runs_early; /* see study_threads in lower/slab.h */
+    Map function_by_initializer;
+    Map known_entries;                   /* see place/entries.c */
+    Map takes_slab;                      /* see lower/handing.c */
+    Map jumps_on, jumped_to, sure_jumps; /* see lower/jumps.c */
+    LLVMValueRef record, slab_cache;     /* see describe/globals.h */
+    bool switches_fibers, runs_early;    /* see study_threads in lower/slab.h */
 };
 
 /* Each pass calls this first. */

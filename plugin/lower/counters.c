@@ -6,7 +6,6 @@
 #include "ir/calls.h"
 #include "ir/marker.h"
 #include "ir/sums.h"
-#include "lineprof/abi.h"
 #include "lower/lower.h"
 
 enum { FARTHEST_JOIN = 64 }; /* instructions */
@@ -16,7 +15,7 @@ static void add_to_counter(Lowering *lowering, LLVMValueRef marker, LLVMValueRef
     TallyDefinition *tally = &unit->tallies.items[marker_tally(marker)];
     if (tally->counter == NONE)
         tally->counter = unit->counter_count++;
-    size_t offset = offsetof(struct lineprof_slab, counters) + tally->counter * sizeof(uint64_t);
+    size_t offset = counter_offset(tally->counter);
     LLVMValueRef slab = slab_before(lowering, marker);
     if (lowering->optimizing && unit->target->fuses_addition && LLVMIsAConstantInt(amount)) {
         LLVMValueRef counter = emit_offset(unit, slab, offset);

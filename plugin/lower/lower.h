@@ -4,8 +4,10 @@
 
 #include "lower/slab.h"
 
+void keep_chains(Lowering *lowering);       /* chains.c; it runs first */
 void lower_counters(Lowering *lowering);    /* counters.c */
 void keep_shadow_stack(Lowering *lowering); /* shadow_stack.c */
+void cut_long_blocks(Lowering *lowering);   /* long_blocks.c; it runs last */
 /* handing.c. The first may replace some of the functions, whose callers must all be known. It runs before any is
  * lowered. */
 void take_slabs_from_callers(Unit *unit, const Values *functions);

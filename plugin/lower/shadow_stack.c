@@ -5,15 +5,14 @@
 #include "ir/build.h"
 #include "ir/calls.h"
 #include "ir/functions.h"
+#include "ir/tails.h"
 #include "lineprof/abi.h"
 #include "lineprof/description.h"
+#include "lower/helpers.h"
 #include "lower/jumps.h"
 #include "lower/lower.h"
 #include "lower/push_points.h"
 
-/* Below this depth, a tail call that might recurse is made an ordinary call, so that its line stays on the
- * shadow stack and in the totals. From this depth on it is a jump, so that the real stack stops growing. */
-enum { JUMP_DEPTH = 64 };
 _Static_assert(JUMP_DEPTH <= LINEPROF_MAX_DEPTH, "the depth stops growing at the limit, and must reach JUMP_DEPTH");
 enum { LONGEST_GAP = 12 }; /* instructions between two calls; see next_follows_closely */
 
@@ -36,6 +35,8 @@ typedef struct {
 
 static uint32_t add_site(Unit *unit, LLVMValueRef call) {
     if (starts_with(callee_name(call), "__lineprof_own_")) /* the block belongs to the allocator's caller */
+        return NONE;
+    if (is_helper_call(call))
         return NONE;
     Site site = {.frames = frames_at(unit, call)};
     if (site.frames.count == 0)
@@ -69,9 +70,9 @@ static bool catches(LLVMValueRef invoke) {
 }
 
 static Manner manner_of(Unit *unit, LLVMValueRef call) {
-    if (is_must_tail(call))
+    if (is_must_tail(call) || map_get(&unit->sure_jumps, pointer_key(call)) != NONE)
         return JUMPS;
-    return is_endless_jump(unit, call) ? JUMPS_WHEN_DEEP : RETURNS;
+    return becomes_jump(call) && is_endless_jump(unit, call) ? JUMPS_WHEN_DEEP : RETURNS;
 }
 
 static bool find_uses(Keeper *keeper) {
@@ -114,10 +115,6 @@ static void drop_needless_restores(Keeper *keeper) {
     }
 }
 
-static LLVMValueRef emit_stack_of(Unit *unit, LLVMValueRef slab) {
-    return emit_load(unit, unit->pointer, emit_offset(unit, slab, offsetof(struct lineprof_slab, stack)));
-}
-
 static LLVMValueRef emit_stack(const Keeper *keeper, LLVMValueRef slab) {
     return keeper->lowering->changes_threads ? emit_stack_of(keeper->unit, slab)
                                              : emit_local(keeper->unit, keeper->stack);
@@ -129,10 +126,6 @@ static LLVMValueRef emit_depth(Unit *unit, LLVMValueRef word) {
 
 static LLVMValueRef emit_is_below(Unit *unit, LLVMValueRef depth, uint64_t limit) {
     return LLVMBuildICmp(unit->builder, LLVMIntULT, depth, constant(unit, limit), "");
-}
-
-static LLVMValueRef emit_site_base(Unit *unit, LLVMValueRef slab) {
-    return emit_load(unit, unit->i64, emit_offset(unit, slab, offsetof(struct lineprof_slab, site_base)));
 }
 
 static void push_before(const Keeper *keeper, LLVMValueRef instruction) {
@@ -191,14 +184,12 @@ static void add_deep_jump(const Keeper *keeper, const Use *use) {
     LLVMValueRef depth = emit_depth(unit, emit_local(keeper->unit, keeper->outer));
     LLVMBuildCondBr(builder, emit_is_below(unit, depth, JUMP_DEPTH), shallow, deep);
 
+    Tail tail;
+    find_tail(use->instruction, &tail); /* it has one, since it becomes a jump */
     LLVMPositionBuilderAtEnd(builder, deep);
     LLVMValueRef jump = LLVMInstructionClone(use->instruction);
     LLVMInsertIntoBuilder(builder, jump);
-    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    if (LLVMGetTypeKind(result) == LLVMVoidTypeKind)
-        LLVMBuildRetVoid(builder);
-    else
-        LLVMBuildRet(builder, LLVMTypeOf(jump) == result ? jump : LLVMGetUndef(result));
+    emit_return_from_tail(unit, &tail, jump);
     enter_jump_before(keeper, use, jump);
 }
 
@@ -245,7 +236,8 @@ void keep_shadow_stack(Lowering *lowering) {
         Map restored_pads = {0};
         FOR_EACH (const Use, use, keeper.uses)
             wrap_use(&keeper, use, &restored_pads);
-        ir_promote_allocas(locals, COUNT_OF(locals));
+        if (!lowering->is_crowded)
+            ir_promote_allocas(locals, COUNT_OF(locals));
         map_free(&restored_pads);
         free((void *)users.items);
     }

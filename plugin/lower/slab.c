@@ -5,8 +5,15 @@
 #include "describe/globals.h"
 #include "describe/stub.h"
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "lineprof/abi.h"
+#include "lower/helpers.h"
 #include "lower/startup.h"
+
+/* A lookup has blocks of its own, and thousands of those in one function take the back end far too long. The lookups
+ * after this many are calls of a helper. */
+enum { MOST_LOOKUPS = 32 };
+enum { FARTHEST_LOOKUP = 64 }; /* instructions */
 
 void study_threads(Unit *unit) {
     static const char *const switchers[] = {"swapcontext", "setcontext", "makecontext", "jump_fcontext"};
@@ -20,8 +27,10 @@ bool takes_slab(const Unit *unit, LLVMValueRef function) {
 }
 
 Lowering begin_lowering(Unit *unit, LLVMValueRef function, bool optimizing) {
-    return (Lowering){unit, function, optimizing, unit->switches_fibers || has_attribute(function, "presplitcoroutine"),
-                      NULL};
+    return (Lowering){.unit = unit,
+                      .function = function,
+                      .optimizing = optimizing,
+                      .changes_threads = unit->switches_fibers || has_attribute(function, "presplitcoroutine")};
 }
 
 static void branch_if_null(Unit *unit, LLVMValueRef value, LLVMBasicBlockRef slow, LLVMBasicBlockRef otherwise) {
@@ -76,6 +85,37 @@ static LLVMValueRef emit_lookup(Unit *unit, LLVMValueRef before, bool is_first) 
     return slab;
 }
 
+static void define_lookup(Unit *unit, LLVMValueRef function) {
+    (void)function;
+    LLVMValueRef end = LLVMBuildRet(unit->builder, LLVMConstNull(unit->pointer));
+    LLVMSetOperand(end, 0, emit_lookup(unit, end, false));
+}
+
+/* Finds a call of the lookup helper that no other call separates from `start`, in the direction that `step` gives. */
+static LLVMValueRef find_lookup(const Lowering *lowering, LLVMValueRef start, LLVMValueRef (*step)(LLVMValueRef)) {
+    for (int gap = 0; start && gap < FARTHEST_LOOKUP; gap++, start = step(start))
+        if (may_leave(lowering->unit, start))
+            return LLVMGetCalledValue(start) == lowering->helper ? start : NULL;
+    return NULL;
+}
+
+static LLVMValueRef look_up_again(Lowering *lowering, LLVMValueRef before) {
+    if (lowering->lookups++ < MOST_LOOKUPS)
+        return emit_lookup(lowering->unit, before, false);
+    LLVMValueRef slab = find_lookup(lowering, LLVMGetPreviousInstruction(before), LLVMGetPreviousInstruction);
+    if (slab)
+        return slab;
+    slab = find_lookup(lowering, before, LLVMGetNextInstruction);
+    if (slab && slab != before) {
+        ir_move_before(slab, before);
+    } else if (!slab) {
+        emit_before(lowering->unit, before);
+        slab = emit_helper_call(lowering->unit, (Helper){"slab", define_lookup}, lowering->unit->pointer, NULL, 0);
+        lowering->helper = LLVMGetCalledValue(slab);
+    }
+    return slab;
+}
+
 /* Moves the allocas of the entry block to its top, and returns the instruction after them. The lookup
  * splits the block there, and an alloca outside the entry block would take stack space at run time. */
 static LLVMValueRef gather_allocas(LLVMValueRef function) {
@@ -106,8 +146,32 @@ LLVMValueRef slab_before(Lowering *lowering, LLVMValueRef instruction) {
                              ? LLVMGetLastParam(lowering->function)
                              : emit_lookup(lowering->unit, lowering->changes_threads ? instruction : start, true);
     } else if (lowering->changes_threads) {
-        lowering->slab = emit_lookup(lowering->unit, instruction, false);
+        lowering->slab = look_up_again(lowering, instruction);
     }
-    emit_before(lowering->unit, instruction);
-    return lowering->slab;
+    emit_before(lowering->unit, instruction == lowering->slab ? LLVMGetNextInstruction(instruction) : instruction);
+    return lowering->slab_local ? emit_local(lowering->unit, lowering->slab_local) : lowering->slab;
+}
+
+LLVMValueRef slab_on_entry(Lowering *lowering) {
+    assert(!lowering->slab); /* otherwise the function would start with the lookup */
+    LLVMValueRef local = lowering->is_crowded && !lowering->changes_threads
+                             ? new_local(lowering->unit, lowering->function, lowering->unit->pointer)
+                             : NULL;
+    LLVMValueRef slab = slab_before(lowering, gather_allocas(lowering->function));
+    if (local)
+        LLVMBuildStore(lowering->unit->builder, slab, local);
+    lowering->slab_local = local;
+    return slab;
+}
+
+size_t counter_offset(uint32_t counter) {
+    return offsetof(struct lineprof_slab, counters) + counter * sizeof(uint64_t);
+}
+
+LLVMValueRef emit_stack_of(Unit *unit, LLVMValueRef slab) {
+    return emit_load(unit, unit->pointer, emit_offset(unit, slab, offsetof(struct lineprof_slab, stack)));
+}
+
+LLVMValueRef emit_site_base(Unit *unit, LLVMValueRef slab) {
+    return emit_load(unit, unit->i64, emit_offset(unit, slab, offsetof(struct lineprof_slab, site_base)));
 }

@@ -51,7 +51,7 @@ static bool is_made_up(const Survey *survey, FilePosition where) {
 
 static bool counts(const Survey *survey, LLVMValueRef instruction, FilePosition where, bool first_at_position) {
     Text text = text_at(survey->unit, where);
-    if (is_closing(text) || (is_branching_operator(text) && !is_call(instruction)) || is_made_up(survey, where))
+    if (is_closing(text) || (is_branching_operator(text) && !is_call(instruction)))
         return false;
     /* Only a jump that was written, such as `break`, counts. Clang gives its own jumps the position of
      * whatever code came before them. */
@@ -99,17 +99,62 @@ static bool is_in_made_up_loop(Shape *shape, LLVMBasicBlockRef block) {
            !LLVMIsAIndirectBrInst(LLVMGetBasicBlockTerminator(header));
 }
 
-static void find_in_segment(Survey *survey, uint32_t index, Map *seen) {
+static uint64_t position_key(FilePosition where) {
+    return (uint64_t)where.file << 48 ^ (uint64_t)where.line << 16 ^ where.column;
+}
+
+typedef struct {
+    Survey *survey;
+    Map seen;                /* positions */
+    Map copy_by_initializer; /* the latest copy of each, as the index of its first point */
+    LIST(uint32_t) open;     /* the initializers that have run since the function's own code last did */
+} Finder;
+
+/* Notes that code of the initializer comes next, and returns whether that only goes on with its latest copy. The code
+ * in between then belongs to initializers that are nested in it. */
+static bool goes_on_with(Finder *finder, uint32_t initializer) {
+    for (uint32_t i = finder->open.count; i > 0; i--)
+        if (finder->open.items[i - 1] == initializer) {
+            finder->open.count = i;
+            return true;
+        }
+    LIST_ADD(finder->open, initializer);
+    return false;
+}
+
+/* `Pair a{}, b{};` has two copies of each of Pair's initializers. All copies start at the same position. */
+static void add_initializer_point(Finder *finder, FilePosition where, uint32_t initializer, uint32_t segment) {
+    Survey *survey = finder->survey;
+    uint32_t copy = map_get(&finder->copy_by_initializer, initializer);
+    bool goes_on = goes_on_with(finder, initializer);
+    if (copy == NONE || (!goes_on && position_key(survey->points.items[copy].where) == position_key(where)))
+        copy = survey->points.count;
+    map_set(&finder->copy_by_initializer, initializer, copy);
+    LIST_ADD(survey->points, (Point){where, initializer, copy, segment, survey->points.count, false});
+}
+
+static void find_in_segment(Finder *finder, uint32_t index) {
+    Survey *survey = finder->survey;
+    bool in_made_up_loop = is_in_made_up_loop(survey->cut.shape, segment_block(&survey->cut, index));
     LLVMMetadataRef counted = NULL;
     FOR_SEGMENT_CODE (instruction, &survey->cut.segments.items[index]) {
         LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
         FilePosition where;
         if (location == counted || is_bookkeeping(instruction) || !position_of(survey->unit, location, &where))
             continue;
-        uint64_t key = (uint64_t)where.file << 48 ^ (uint64_t)where.line << 16 ^ where.column;
-        bool first_at_position = map_get(seen, key) == NONE;
-        map_set(seen, key, true);
-        if (counts(survey, instruction, where, first_at_position)) {
+        uint32_t function = source_function_at(survey->unit, survey->index, where);
+        if (function != survey->index) {
+            if (counts(survey, instruction, where, false))
+                add_initializer_point(finder, where, function, index);
+            counted = NULL;
+            continue;
+        }
+        finder->open.count = 0;
+        if (in_made_up_loop)
+            continue;
+        bool first_at_position = map_get(&finder->seen, position_key(where)) == NONE;
+        map_set(&finder->seen, position_key(where), true);
+        if (!is_made_up(survey, where) && counts(survey, instruction, where, first_at_position)) {
             survey_add_point(survey, where, index, syntax_at(survey->unit, where) & SYNTAX_SCOPE_END);
             counted = location;
         }
@@ -118,13 +163,14 @@ static void find_in_segment(Survey *survey, uint32_t index, Map *seen) {
 
 void find_counted_code(Survey *survey) {
     bool *written = find_written_blocks(survey);
-    Map seen = {0};
+    Finder finder = {.survey = survey};
     for (uint32_t i = 0; i < survey->cut.segments.count; i++) {
         const Segment *segment = &survey->cut.segments.items[i];
-        if (written[segment->block] && !follows_must_tail(segment->first) &&
-            !is_in_made_up_loop(survey->cut.shape, segment_block(&survey->cut, i)))
-            find_in_segment(survey, i, &seen);
+        if (written[segment->block] && !follows_must_tail(segment->first))
+            find_in_segment(&finder, i);
     }
-    map_free(&seen);
+    map_free(&finder.seen);
+    map_free(&finder.copy_by_initializer);
+    free(finder.open.items);
     free(written);
 }

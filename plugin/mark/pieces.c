@@ -23,12 +23,19 @@ typedef struct {
 
 typedef LIST(Kept) KeptList;
 
-static int compare_points(const void *left, const void *right) {
-    const Point *a = left, *b = right;
+/* Points are weighed against each other only within a line, and a copy of a member initializer is a line of its own. */
+static int compare_lines(const Point *a, const Point *b) {
     if (a->where.file != b->where.file)
         return COMPARE(a->where.file, b->where.file);
     if (a->where.line != b->where.line)
         return COMPARE(a->where.line, b->where.line);
+    return a->function != b->function ? COMPARE(a->function, b->function) : COMPARE(a->copy, b->copy);
+}
+
+static int compare_points(const void *left, const void *right) {
+    const Point *a = left, *b = right;
+    if (compare_lines(a, b) != 0)
+        return compare_lines(a, b);
     return a->segment != b->segment ? COMPARE(a->segment, b->segment) : COMPARE(a->order, b->order);
 }
 
@@ -67,16 +74,25 @@ static bool never_exceeds(const Cut *cut, uint32_t later, uint32_t earlier) {
            (!cycle || (cycle_header(cycle) && cycle_contains(cycle, above)));
 }
 
+/* A generated line may have thousands of pieces. Comparing a point with only the first and the latest of them can only
+ * keep a piece that is not needed. */
+static uint32_t next_to_compare(const KeptList *kept, uint32_t index) {
+    enum { COMPARED = 64 };
+    return index + 1 == COMPARED && kept->count > 2 * COMPARED ? kept->count - COMPARED : index + 1;
+}
+
 /* Returns the segment that gives a point its count, or NONE if the point need not be a piece.
  * In a template every column keeps a piece: profmerge adds up the instantiations column by column,
- * and a piece that is small in one of them may be the largest in another. */
+ * and a piece that is small in one of them may be the largest in another. The same holds for
+ * the copies of a member initializer. */
 static uint32_t choose_segment(const Survey *survey, const uint32_t *stretches, const KeptList *kept,
                                const Point *point) {
     const Cut *cut = &survey->cut;
-    const HostFunction *written = survey->unit->functions.items[survey->index].written;
+    const HostFunction *written = survey->unit->functions.items[point->function].written;
     bool by_column = !written || written->in_template;
     uint32_t segment = point->segment;
-    FOR_EACH (const Kept, other, *kept) {
+    for (uint32_t i = 0; i < kept->count; i = next_to_compare(kept, i)) {
+        const Kept *other = &kept->items[i];
         bool same_column = other->point->where.column == point->where.column;
         if (survey->unit->options.plain_counting) {
             if (same_column && other->counted_at == segment)
@@ -93,6 +109,7 @@ static uint32_t choose_segment(const Survey *survey, const uint32_t *stretches, 
 
 static void add_line(Survey *survey, const uint32_t *stretches, const Point *points, uint32_t count) {
     KeptList kept = {0};
+    Map last_parts = {0}; /* by column */
     LLVMBasicBlockRef first_block = segment_block(&survey->cut, points[0].segment);
     for (const Point *point = points; point < points + count; point++) {
         /* In `for (T t : all) if (c) f(t);` Clang gives the destructor of `t` the position of
@@ -103,13 +120,14 @@ static void add_line(Survey *survey, const uint32_t *stretches, const Point *poi
         uint32_t segment = choose_segment(survey, stretches, &kept, point);
         if (segment == NONE)
             continue;
-        Piece piece = {survey->index, point->where, 0, survey_tally(survey, segment)};
-        FOR_EACH (const Kept, other, kept)
-            piece.part += other->point->where.column == point->where.column;
+        Piece piece = {point->function, point->where, 0, survey_tally(survey, segment)};
+        piece.part = map_get(&last_parts, point->where.column) + 1; /* NONE + 1 is 0 */
+        map_set(&last_parts, point->where.column, piece.part);
         LIST_ADD(survey->unit->pieces, piece);
         LIST_ADD(kept, (Kept){point, segment});
     }
     free(kept.items);
+    map_free(&last_parts);
 }
 
 static void add_pieces(Survey *survey) {
@@ -117,8 +135,7 @@ static void add_pieces(Survey *survey) {
     uint32_t *stretches = find_stretches(&survey->cut);
     const Point *points = survey->points.items;
     for (uint32_t first = 0, end = 0; first < survey->points.count; first = end) {
-        while (end < survey->points.count && points[end].where.file == points[first].where.file &&
-               points[end].where.line == points[first].where.line)
+        while (end < survey->points.count && compare_lines(&points[end], &points[first]) == 0)
             end++;
         add_line(survey, stretches, points + first, end - first);
     }

@@ -7,6 +7,8 @@
 /* Code that counts, and where it is in the source. pieces.c decides which points become pieces. */
 typedef struct {
     FilePosition where;
+    uint32_t function; /* see source_function_at */
+    uint32_t copy;     /* of a member initializer, which one function may run in several places */
     uint32_t segment;
     uint32_t order;    /* in which it was found */
     bool at_scope_end; /* it may be a clean-up of an enclosing statement */
@@ -29,7 +31,7 @@ static inline Tally survey_tally(Survey *survey, uint32_t segment) {
 }
 
 static inline void survey_add_point(Survey *survey, FilePosition where, uint32_t segment, bool at_scope_end) {
-    LIST_ADD(survey->points, (Point){where, segment, survey->points.count, at_scope_end});
+    LIST_ADD(survey->points, (Point){where, survey->index, 0, segment, survey->points.count, at_scope_end});
 }
 
 void find_counted_code(Survey *survey); /* counted_code.c */

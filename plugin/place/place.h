@@ -12,6 +12,7 @@ typedef enum {
 void place_markers(Unit *unit, LLVMValueRef function, Placement placement); /* place.c */
 
 /* After inlining: */
+void straighten_tails(Unit *unit, LLVMValueRef function);       /* branching_tails.c */
 void restore_tail_recursion(Unit *unit, LLVMValueRef function); /* tail_recursion.c */
 void remove_empty_loops(Unit *unit, LLVMValueRef function);     /* empty_loops.c */
 void prepare_vector_loops(Unit *unit, LLVMValueRef function);   /* vector_loops.c */

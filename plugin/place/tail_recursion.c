@@ -5,10 +5,13 @@
  * markers after its call would have added, and the real return adds that to the tallies. This is exact.
  *
  * Where functions call each other, the markers move before the call. That would count too much if the call
- * never returned, so it is done only where the recursion calls nothing else, and only a kill can stop it. */
+ * never returned, so it is done only where the recursion calls nothing else, and only a kill can stop it.
+ *
+ * All other tail calls are left to lower/chains.c, whose code is slower. */
 #include "ir/build.h"
 #include "ir/calls.h"
 #include "ir/marker.h"
+#include "ir/tails.h"
 #include "place/place.h"
 #include "place/steps.h"
 
@@ -36,41 +39,45 @@ static bool is_closed_recursion(Unit *unit, LLVMValueRef caller, LLVMValueRef ca
     return leads_back;
 }
 
-/* At -O1 LLVM has not marked any tail calls yet, so any call may become one in a function that keeps
- * no variable on the stack. */
-static bool may_become_jump(LLVMValueRef call) {
-    return LLVMIsTailCall(call) ||
-           !LLVMIsAAllocaInst(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(call))));
-}
-
 /* Puts copies of the tail's markers before the call, and ends the call's block with a return of its own. */
-static void hoist_tail(Unit *unit, LLVMValueRef call, const Tail *tail, Values *hoisted) {
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
-    FOR_EACH (const LLVMValueRef, marker, tail->markers) {
-        LIST_ADD(*hoisted, add_marker(unit, call, marker_tally(*marker), marker_amount(*marker)));
-        if (LLVMGetInstructionParent(*marker) == block)
+static void hoist_tail(Unit *unit, const Tail *tail, const Values *markers, Values *hoisted) {
+    FOR_EACH (const LLVMValueRef, marker, *markers) {
+        LIST_ADD(*hoisted, add_marker(unit, tail->call, marker_tally(*marker), marker_amount(*marker)));
+        if (LLVMGetInstructionParent(*marker) == tail->blocks[0])
             LLVMInstructionEraseFromParent(*marker);
     }
-    return_after(unit, call, tail);
+    return_after(unit, tail);
+}
+
+static bool can_hoist(const Values *markers) {
+    FOR_EACH (const LLVMValueRef, marker, *markers)
+        if (!LLVMIsAConstantInt(marker_amount(*marker)))
+            return false;
+    return markers->count > 0;
 }
 
 /* Returns the markers that moved before calls of the function to itself. */
 static Values hoist_tails(Unit *unit, LLVMValueRef function) {
     Values owed = {0}, settled = {0};
+    Map is_closed = {0}; /* by callee */
     FOR_BLOCKS (block, function) {
         LLVMValueRef call = last_ordinary_call(block);
         LLVMValueRef callee = call ? called_function(call) : NULL;
         Tail tail;
         if (!callee || LLVMIsDeclaration(callee) || !find_tail(call, &tail))
             continue;
-        bool passes_result_on = !tail.computes && (!tail.value || tail.value == call);
-        if (tail.markers.count > 0 && callee == function)
-            hoist_tail(unit, call, &tail, &owed);
-        else if (tail.markers.count > 0 && passes_result_on && may_become_jump(call) &&
-                 is_closed_recursion(unit, function, callee))
-            hoist_tail(unit, call, &tail, &settled);
-        free((void *)tail.markers.items);
+        Values markers = tail_markers(&tail, 0);
+        if (can_hoist(&markers) && callee == function) {
+            hoist_tail(unit, &tail, &markers, &owed);
+        } else if (can_hoist(&markers) && tail.passes_result && may_become_jump(call)) {
+            if (map_get(&is_closed, pointer_key(callee)) == NONE)
+                map_set(&is_closed, pointer_key(callee), is_closed_recursion(unit, function, callee));
+            if (map_get(&is_closed, pointer_key(callee)))
+                hoist_tail(unit, &tail, &markers, &settled);
+        }
+        free((void *)markers.items);
     }
+    map_free(&is_closed);
     free((void *)settled.items);
     return owed;
 }

@@ -5,13 +5,14 @@
 #include "ir/build.h"
 #include "ir/calls.h"
 #include "ir/functions.h"
+#include "ir/tails.h"
 
 void give_tail_calls_their_returns(Unit *unit, LLVMValueRef function) {
     FOR_BLOCKS (block, function) {
         LLVMValueRef call = jump_target(block) ? last_ordinary_call(block) : NULL;
         Tail tail;
         if (call && becomes_jump(call) && find_tail(call, &tail))
-            return_after(unit, call, &tail);
+            return_after(unit, &tail);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "ir/build.h"
 #include "ir/calls.h"
+#include "ir/tails.h"
 
 enum {
     DIVISION_SIZE = 3,

@@ -160,6 +160,16 @@ static void finish_calls(const CodeUnit *unit, Profile *profile) {
     }
 }
 
+static void note_unsure_returns(const CodeUnit *unit, Profile *profile) {
+    for (size_t i = 0; i < unit->description.call_count; i++) {
+        const UnitCall *call = &unit->description.calls[i];
+        Frame at = unit_frame(unit, call->at);
+        if (sum_of(unit, call->count) > 0 && !strcmp(unit->description.strings[call->callee], LINEPROF_UNSURE_RETURNS))
+            profile_add_warning(profile, "the counts of the lines that follow the tail call at %s:%u may be wrong",
+                                profile->files[at.file].path, (unsigned)at.line);
+    }
+}
+
 static void add_fact(Profile *profile, Frame at, Measure measure, uint64_t amount) {
     LineFact fact = {at.function, at.file, at.line, {0}};
     fact.values[measure] = amount;
@@ -198,6 +208,7 @@ void counts_finish(const Builds *builds, Profile *profile) {
         finish_pieces(unit, profile);
         finish_loops(unit, profile);
         finish_calls(unit, profile);
+        note_unsure_returns(unit, profile);
         finish_facts(unit, profile);
         finish_library_costs(unit, profile);
         finish_burdens(unit, profile);
