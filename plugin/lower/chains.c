@@ -19,7 +19,10 @@
  *
  * The last case is that of a newer chain which has not given the call back. It has been left by a longjmp or an
  * exception, or belongs to another fiber. The counts are then a guess, and the description lets profmerge say so.
- * While there is no runtime, all threads share one slab and cannot tell their chains apart, so every call is a jump. */
+ * While there is no runtime, all threads share one slab and cannot tell their chains apart, so every call is a jump.
+ *
+ * Taking a call costs hundreds of bytes and milliseconds of compile time. So in a function with very many such calls, a
+ * long chain always goes the last way. */
 #include <llvm-c/DebugInfo.h>
 
 #include "ir/build.h"
@@ -47,6 +50,7 @@ typedef struct {
     Values markers;      /* in that tail */
     uint32_t first_word; /* the call's first counter in the slab */
     Tally unsure;
+    LLVMValueRef next_link; /* only if long chains always guess: a local variable, which is 0 in a long chain */
 } Chain;
 
 static LLVMValueRef emit_words(const Chain *chain, LLVMValueRef slab) {
@@ -174,6 +178,21 @@ static void follow_long_chain(Chain *chain, LLVMBasicBlockRef block, LLVMValueRe
     pay_after(chain, call);
 }
 
+static void guess_in_long_chain(Chain *chain, LLVMBasicBlockRef block, LLVMValueRef slab) {
+    LLVMValueRef jump = copy_call(chain);
+    continue_in(chain, block);
+    restore_link(chain, slab);
+    LLVMBuildBr(chain->unit->builder, LLVMGetInstructionParent(jump));
+    add_marker(chain->unit, jump, chain->unsure, constant(chain->unit, 1));
+    owe_before(chain, jump, slab, constant(chain->unit, 1));
+}
+
+static LLVMValueRef emit_is_long(Unit *unit, LLVMValueRef slab, LLVMValueRef progress) {
+    LLVMValueRef is_shared = LLVMBuildIsNull(unit->builder, emit_site_base(unit, slab), "");
+    LLVMValueRef is_long = LLVMBuildICmp(unit->builder, LLVMIntUGE, progress, constant(unit, JUMP_DEPTH), "");
+    return LLVMBuildOr(unit->builder, is_long, is_shared, "");
+}
+
 static void describe_call(Chain *chain, LLVMValueRef call) {
     Unit *unit = chain->unit;
     chain->first_word = unit->counter_count;
@@ -194,19 +213,23 @@ static void keep_chain_at(Chain *chain, LLVMValueRef call) {
     LLVMValueRef slab = slab_before(chain->lowering, call);
     LLVMBasicBlockRef if_short = split_before(unit, call);
     LLVMBasicBlockRef if_long = LLVMAppendBasicBlockInContext(unit->context, chain->lowering->function, "");
-    LLVMValueRef progress = emit_progress(unit, emit_local(unit, chain->link), chain->pushed);
-    LLVMValueRef is_shared = LLVMBuildIsNull(builder, emit_site_base(unit, slab), "");
-    LLVMValueRef is_long = LLVMBuildICmp(builder, LLVMIntUGE, progress, constant(unit, JUMP_DEPTH), "");
-    ir_set_unlikely(LLVMBuildCondBr(builder, LLVMBuildOr(builder, is_long, is_shared, ""), if_long, if_short));
+    LLVMValueRef longer = chain->next_link ? emit_local(unit, chain->next_link) : NULL;
+    LLVMValueRef progress = longer ? NULL : emit_progress(unit, emit_local(unit, chain->link), chain->pushed);
+    LLVMValueRef is_long = longer ? LLVMBuildIsNull(builder, longer, "") : emit_is_long(unit, slab, progress);
+    ir_set_unlikely(LLVMBuildCondBr(builder, is_long, if_long, if_short));
 
     find_tail(call, &chain->tail); /* its blocks have changed */
     chain->markers = tail_markers(&chain->tail, 0);
     describe_call(chain, call);
-    follow_long_chain(chain, if_long, slab, progress);
+    if (longer)
+        guess_in_long_chain(chain, if_long, slab);
+    else
+        follow_long_chain(chain, if_long, slab, progress);
     free((void *)chain->markers.items);
 
     emit_before(unit, call);
-    LLVMValueRef longer = emit_longer_link(unit, emit_local(unit, chain->link), progress);
+    if (!longer)
+        longer = emit_longer_link(unit, emit_local(unit, chain->link), progress);
     emit_volatile_store(unit, longer, emit_link_address(unit, slab));
     slab = slab_before(chain->lowering, LLVMGetNextInstruction(call));
     restore_link(chain, slab);
@@ -222,14 +245,28 @@ static bool can_owe_markers(const Tail *tail) {
     return can;
 }
 
+/* Works out once, on entry, what each call would otherwise work out for itself. */
+static void set_next_link(Chain *chain, LLVMValueRef slab) {
+    Unit *unit = chain->unit;
+    LLVMValueRef link = emit_local(unit, chain->link), progress = emit_progress(unit, link, chain->pushed);
+    LLVMValueRef longer = emit_longer_link(unit, link, progress);
+    LLVMValueRef next =
+        LLVMBuildSelect(unit->builder, emit_is_long(unit, slab, progress), constant(unit, 0), longer, "");
+    LLVMBuildStore(unit->builder, next, chain->next_link);
+}
+
 static void keep_chains_at(Lowering *lowering, const Values *calls) {
     Unit *unit = lowering->unit;
     Chain chain = {.lowering = lowering,
                    .unit = unit,
                    .link = new_local(unit, lowering->function, unit->i64),
                    .pushed = stack_argument_bytes(unit, lowering->function)};
+    if (calls->count > MOST_JUMPS)
+        chain.next_link = new_local(unit, lowering->function, unit->i64);
     LLVMValueRef slab = slab_on_entry(lowering);
     LLVMBuildStore(unit->builder, emit_load(unit, unit->i64, emit_link_address(unit, slab)), chain.link);
+    if (chain.next_link)
+        set_next_link(&chain, slab);
     FOR_EACH (const LLVMValueRef, call, *calls)
         keep_chain_at(&chain, *call);
     if (!lowering->is_crowded)

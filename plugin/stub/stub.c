@@ -197,6 +197,10 @@ void __lineprof_stub_start(void) {
     loading = false;
     for (struct lineprof_unit *unit = units_start; !runtime && unit < units_stop; unit++)
         unit->early->stack = &spare_stack;
+    /* Without a runtime all threads share this stack. One could then keep another's chain of tail calls from ever
+     * getting deep enough to jump, so it starts deep. */
+    if (!runtime)
+        spare_stack.current = LINEPROF_MAX_DEPTH;
     absent = !runtime;
     if (__errno_location)
         errno = saved_errno;

@@ -8,6 +8,7 @@
 #include "profile/import/code.h"
 #include "profile/import/project_map.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void sum_counters(const ProcessFile *file, const RawUnit *unit, uint64_t *counters) {
@@ -160,14 +161,23 @@ static void finish_calls(const CodeUnit *unit, Profile *profile) {
     }
 }
 
+/* One note for each unit names the first of the tail calls after which counts were a guess. */
 static void note_unsure_returns(const CodeUnit *unit, Profile *profile) {
+    Frame first = {0};
+    size_t count = 0;
     for (size_t i = 0; i < unit->description.call_count; i++) {
         const UnitCall *call = &unit->description.calls[i];
-        Frame at = unit_frame(unit, call->at);
-        if (sum_of(unit, call->count) > 0 && !strcmp(unit->description.strings[call->callee], LINEPROF_UNSURE_RETURNS))
-            profile_add_warning(profile, "the counts of the lines that follow the tail call at %s:%u may be wrong",
-                                profile->files[at.file].path, (unsigned)at.line);
+        if (sum_of(unit, call->count) > 0 &&
+            !strcmp(unit->description.strings[call->callee], LINEPROF_UNSURE_RETURNS) && count++ == 0)
+            first = unit_frame(unit, call->at);
     }
+    if (count == 0)
+        return;
+    char others[64] = "";
+    if (count > 1)
+        snprintf(others, sizeof others, ", and %zu more in that source file,", count - 1);
+    profile_add_warning(profile, "the counts of the lines that follow the tail call at %s:%u%s may be wrong",
+                        profile->files[first.file].path, (unsigned)first.line, others);
 }
 
 static void add_fact(Profile *profile, Frame at, Measure measure, uint64_t amount) {
