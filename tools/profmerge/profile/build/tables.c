@@ -5,7 +5,8 @@
 
 #include <assert.h>
 
-#define ROWS(type, rows, count) offsetof(Profile, rows), offsetof(Profile, count), sizeof(type)
+#define ROWS(type, rows, count) \
+    .rows_at = offsetof(Profile, rows), .count_at = offsetof(Profile, count), .row_size = sizeof(type)
 #define KEY(type, first, last) .key_at = offsetof(type, first), .key_end = offsetof(type, last) + sizeof((type){0}.last)
 #define TEXT(type, field) .has_text = true, .text_at = offsetof(type, field)
 #define FIGURES(type, first) .figures_at = offsetof(type, first)
@@ -22,11 +23,11 @@ const TableLayout table_layouts[TABLE_LIMIT] = {
     [TABLE_LOOPS] = {ROWS(Loop, loops, loop_count), KEY(Loop, function, part), FIGURES(Loop, entries)},
     [TABLE_CALLS] = {ROWS(Call, calls, call_count), KEY(Call, caller, callee), FIGURES(Call, count)},
     [TABLE_FACTS] = {ROWS(LineFact, facts, fact_count), KEY(LineFact, function, line), FIGURES(LineFact, values)},
-    [TABLE_FILES] = {ROWS(SourceFile, files, file_count), .has_text = false},
+    [TABLE_FILES] = {ROWS(SourceFile, files, file_count)},
     [TABLE_COMPILERS] = {ROWS(Compiler, compilers, compiler_count), KEY(Compiler, hash, hash), TEXT(Compiler, flags)},
     [TABLE_UNITS] = {ROWS(Unit, units, unit_count), KEY(Unit, compiler, compiler), TEXT(Unit, path)},
     [TABLE_FUNCTIONS] = {ROWS(Function, functions, function_count), KEY(Function, tag, column)},
-    [TABLE_NODES] = {ROWS(Node, nodes, node_count), .has_text = false},
+    [TABLE_NODES] = {ROWS(Node, nodes, node_count)},
     [TABLE_LIBRARY_COSTS] = {ROWS(LibraryCost, library_costs, library_cost_count), TEXT(LibraryCost, name)},
     [TABLE_RUNS] = {ROWS(Run, runs, run_count), TEXT(Run, id)},
     [TABLE_PROCESSES] = {ROWS(Process, processes, process_count), TEXT(Process, id)},
