@@ -61,6 +61,13 @@ const MeasureRow measures[MEASURE_LIMIT] = {
     [MEASURE_INSTRUCTIONS] = {"instructions", "instr", "Instructions", "Estimated instructions executed",
         "An estimate of the machine instructions that it executed", .phrase = "estimated instruction",
         .owner = OWNER_LINE, .origin = ORIGIN_INSTRUCTIONS, .hide_rank = 9, .diff_rank = 2},
+    [MEASURE_AT_PEAK_BYTES] = {"at_peak_bytes", "at peak", "At peak", "Heap bytes live at the heap's peak",
+        "Bytes that were live when the whole heap was at its peak",
+        BYTES, .owner = OWNER_PATH, .origin = ORIGIN_PEAK, .merge = MERGE_PEAK, .hide_rank = 10,
+        .diff_rank = 12},
+    [MEASURE_BLOCKING_NS] = {"blocking_ns", "blocking", "Blocking", "Time that others waited for its mutex",
+        "Time that other threads were blocked on a mutex while its holder was on this line",
+        TIME, .owner = OWNER_PATH, .origin = ORIGIN_LOCKS, .hide_rank = 11, .diff_rank = 13},
     [MEASURE_CALLS] = {"calls", "calls", .description = "Calls",
         .role = ROLE_RANKING, .owner = OWNER_FUNCTION, .origin = ORIGIN_COUNTERS},
     [MEASURE_ENTRIES] = {"entries", "entries", .description = "Times that the loop began",
@@ -73,7 +80,8 @@ const MeasureRow measures[MEASURE_LIMIT] = {
 const char *origin_heading(Origin origin) {
     static const char *const headings[ORIGIN_LIMIT] = {
         [ORIGIN_COUNTERS] = "lines", [ORIGIN_SAMPLER] = "CPU time", [ORIGIN_WATCHER] = "waiting",
-        [ORIGIN_HEAP] = "heap",      [ORIGIN_COPIES] = "copying",   [ORIGIN_INSTRUCTIONS] = "executed"};
+        [ORIGIN_HEAP] = "heap",      [ORIGIN_COPIES] = "copying",   [ORIGIN_INSTRUCTIONS] = "executed",
+        [ORIGIN_PEAK] = "heap",      [ORIGIN_LOCKS] = "waiting"};
     return headings[origin];
 }
 
@@ -111,7 +119,7 @@ MeasureSet all_columns(void) {
 }
 
 MeasureSet additive_columns(void) {
-    RETURN_MEASURES_WHERE(row->role == ROLE_COLUMN && row->merge == MERGE_SUM && !row->with_callees);
+    RETURN_MEASURES_WHERE(row->role == ROLE_COLUMN && row->merge != MERGE_MAX && !row->with_callees);
 }
 
 MeasureSet measures_known_from(MeasureSet columns) {

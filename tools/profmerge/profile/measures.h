@@ -29,6 +29,8 @@ typedef enum {
     MEASURE_REALLOC_BYTES,
     MEASURE_COPY_BYTES,
     MEASURE_INSTRUCTIONS,
+    MEASURE_AT_PEAK_BYTES,
+    MEASURE_BLOCKING_NS,
     MEASURE_CALLS,
     MEASURE_ENTRIES,
     MEASURE_PASSES,
@@ -68,6 +70,8 @@ typedef enum {
     ORIGIN_HEAP,
     ORIGIN_COPIES,
     ORIGIN_INSTRUCTIONS,
+    ORIGIN_PEAK,
+    ORIGIN_LOCKS,
     ORIGIN_LIMIT
 } Origin;
 
@@ -75,7 +79,11 @@ typedef enum {
 typedef enum { TOPIC_WORK, TOPIC_TIME, TOPIC_MEMORY } Topic;
 
 /* How two values are combined, as when processes are merged or a function's lines are added up. */
-typedef enum { MERGE_SUM, MERGE_MAX } Merge;
+typedef enum {
+    MERGE_SUM,
+    MERGE_MAX,
+    MERGE_PEAK, /* lines add up, but processes do not: only the one whose heap had the highest peak has the measure */
+} Merge;
 
 typedef struct {
     const char *name;        /* in CSV, JSON and options: "alloc_bytes" */

@@ -89,7 +89,7 @@ static void choose_fields(const TopOptions *options, unsigned fields[FIELD_END +
 
 /* The figure that counts as 100% of a measure, or 0 if the measure does not add up, as a peak does not. */
 static uint64_t measure_whole(const Profile *profile, Measure measure) {
-    return measures[measure].merge == MERGE_SUM ? profile->totals[measure] : 0;
+    return measures[measure].merge != MERGE_MAX ? profile->totals[measure] : 0;
 }
 
 static bool has_share(const Ranking *ranking, unsigned field) {

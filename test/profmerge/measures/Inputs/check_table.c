@@ -13,7 +13,7 @@ static const char *fault_of(Measure measure) {
         return "is shown, but has no heading or no label";
     if ((row->owner == OWNER_NONE) != (row->parts != 0) || (row->with_callees && !row->parts))
         return "must be either stored or a sum of parts";
-    if (row->owner == OWNER_PATH && row->merge != MERGE_SUM)
+    if (row->owner == OWNER_PATH && row->merge == MERGE_MAX)
         return "belongs to calling paths, so it must add up";
     if (row->role == ROLE_COLUMN && !row->with_callees && !row->diff_rank)
         return "has no diff_rank, so diff would overlook a change in it";

@@ -14,7 +14,7 @@
 static MeasureSet used_measures(const Profile *profile) {
     MeasureSet used = 0;
     FOR_EACH_MEASURE (measure, html_measures())
-        used |= profile->totals[measure] || measures[measure].merge != MERGE_SUM ? MEASURE_BIT(measure) : 0;
+        used |= profile->totals[measure] || measures[measure].merge == MERGE_MAX ? MEASURE_BIT(measure) : 0;
     return used;
 }
 
