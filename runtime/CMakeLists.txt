@@ -1,12 +1,13 @@
 # Includes point one way: lifecycle/ -> signals/ -> heap/, time/ -> core/ -> store/ -> base/ -> arch/.
 add_library(lineprof_rt SHARED
   lifecycle/ending.c lifecycle/fork.c lifecycle/privileges.c lifecycle/runtime.c lifecycle/thread_life.c
-  lifecycle/memory_locks.c lifecycle/namespaces.c
+  lifecycle/memory_locks.c lifecycle/namespaces.c lifecycle/thread_names.c
   heap/accounts.c heap/allocator.c heap/heap.c heap/levels.c heap/block_map.c heap/timeline.c
-  heap/libraries.c heap/named_calls.c heap/named_hooks.c heap/pools.c
+  heap/libraries.c heap/named_calls.c heap/named_hooks.c heap/pools.c heap/books.c heap/peak.c heap/stamps.c
   signals/actions.c signals/delivery.c signals/mask_hooks.c signals/masks.c signals/signals.c signals/stacks.c
   time/fine_clock.c time/sampler.c time/samples.c
-  core/contexts.c core/fork_check.c core/images.c core/pause.c core/steps.c core/threads.c core/units.c
+  core/contexts.c core/fork_check.c core/images.c core/steps.c core/threads.c core/units.c
+  core/counter_claims.c core/labels.c core/modules.c core/phases.c core/slices.c core/tenants.c
   store/builds.c store/child_file.c store/folder.c store/process.c store/storage.c
   base/bytes.c base/environment.c base/hooks.c base/lock.c base/map.c base/memory.c base/notice.c base/objects.c
   base/keys.c base/mappings.c base/text.c)

@@ -97,7 +97,7 @@ struct lineprof_unit {
 
 struct lineprof_image {
     uint32_t abi_version;
-    uint32_t reserved;
+    uint32_t has_phases; /* set by a runtime that has the last two functions of lineprof_runtime */
     struct lineprof_unit *units, *units_end;
     const unsigned char *blobs, *blobs_end;
     void *runtime_data; /* the runtime's own */
@@ -124,6 +124,8 @@ struct lineprof_runtime {
     /* Null blocks are ignored, as is the freeing of a block that was not reported this way. */
     void (*block_allocated)(const void *block, size_t size, enum lineprof_block_source source);
     void (*block_freed)(const void *block, enum lineprof_block_source source);
+    void (*phase)(const char *name);
+    void (*work)(uint64_t units);
 };
 
 /* The runtime's one export. Null means that it cannot serve the image and has said why. An image that holds several

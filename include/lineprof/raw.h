@@ -45,6 +45,11 @@
 #define LINEPROF_TIME_BY_TICKS "ticks"      /* the value of that which leaves only the kernel's ticks */
 #define LINEPROF_ENV_PATHS "LINEPROF_PATHS" /* lowers the limit of calling paths */
 
+/* The labels that the runtime gives out by itself. */
+#define LINEPROF_FIRST_THREAD "main"
+#define LINEPROF_OTHER_THREADS "(other threads)"
+#define LINEPROF_OTHER_PHASES "(other phases)"
+
 enum lineprof_raw_ending {
     LINEPROF_RAW_NOT_ENDED = 0, /* still running, or ended by a signal or in some unseen way */
     LINEPROF_RAW_EXITED = 1,    /* exit or _exit, with `status`; -1 if that is not known */
@@ -54,10 +59,11 @@ enum lineprof_raw_ending {
 enum lineprof_raw_flag {
     LINEPROF_RAW_HEAP = 1,       /* the heap columns are measured */
     LINEPROF_RAW_TIME = 2,       /* sampling is on */
-    LINEPROF_RAW_PAUSED = 4,     /* recording is paused now: see lineprof_raw_pause; waits do not count */
+    LINEPROF_RAW_PAUSED = 4,     /* recording is paused now, so waits do not count */
     LINEPROF_RAW_FORKED = 8,     /* it began at a fork */
     LINEPROF_RAW_CUT_OFF = 16,   /* at its exit or exec another thread was running, not blocked */
     LINEPROF_RAW_OWN_NAMES = 32, /* an allocator's own names are hooked: see allocators.h */
+    LINEPROF_RAW_SLICED = 64,    /* figures are kept by thread and phase: see lineprof_raw_slice */
 };
 
 /* What is missing from the figures. lineprof_raw_loss_text words each for the user. */
@@ -75,6 +81,10 @@ enum lineprof_raw_loss {
     LINEPROF_LOST_FREES = 1024,
     LINEPROF_LOST_NAMESPACE = 2048,
     LINEPROF_LOST_CLONE = 4096,
+    LINEPROF_LOST_SLICES = 8192,
+    LINEPROF_LOST_THREAD_LABELS = 16384,
+    LINEPROF_LOST_PHASE_LABELS = 32768,
+    LINEPROF_LOST_OWNERS = 65536,
 };
 
 /* Null for a bit that this version does not know. */
@@ -108,6 +118,17 @@ static inline const char *lineprof_raw_loss_text(uint32_t loss) {
                "and its time is missing";
     case LINEPROF_LOST_NAMESPACE:
         return "a library had its own copy of libc, as under dlmopen, and the heap of that copy was not measured";
+    case LINEPROF_LOST_SLICES:
+        return "the runtime had no room to keep threads and phases apart";
+    case LINEPROF_LOST_THREAD_LABELS:
+        return "a process reached the limit of 16,384 thread labels, so later ones are together under "
+               "'" LINEPROF_OTHER_THREADS "'";
+    case LINEPROF_LOST_PHASE_LABELS:
+        return "a process reached the limit of 16,384 phase labels, so later ones are together under "
+               "'" LINEPROF_OTHER_PHASES "'";
+    case LINEPROF_LOST_OWNERS:
+        return "finished threads left blocks live on over 16,384 calling paths, so a thread label may show live bytes "
+               "of another; those of each line are whole";
     default:
         return NULL;
     }
@@ -147,20 +168,27 @@ enum lineprof_raw_at_fork {
 
 /* Every kind of record, with its structure, that structure's size, and what a fork does to it. Kinds are numbered from
  * 1 in this order, so a new one goes last. docs/raw-format.md gives the steps. */
-#define LINEPROF_RAW_KINDS(KIND)                                                   \
-    KIND(LINEPROF_RAW_PADDING, lineprof_raw_record, 24, LINEPROF_RAW_DROPPED)      \
-    KIND(LINEPROF_RAW_COMMAND, lineprof_raw_command, 32, LINEPROF_RAW_INHERITED)   \
-    KIND(LINEPROF_RAW_IMAGE, lineprof_raw_image, 112, LINEPROF_RAW_INHERITED)      \
-    KIND(LINEPROF_RAW_UNIT, lineprof_raw_unit, 56, LINEPROF_RAW_INHERITED)         \
-    KIND(LINEPROF_RAW_MODULE, lineprof_raw_module, 112, LINEPROF_RAW_DROPPED)      \
-    KIND(LINEPROF_RAW_THREAD, lineprof_raw_thread, 16432, LINEPROF_RAW_INHERITED)  \
-    KIND(LINEPROF_RAW_SLAB, lineprof_raw_slab, 48, LINEPROF_RAW_INHERITED)         \
-    KIND(LINEPROF_RAW_PAUSE, lineprof_raw_pause, 32, LINEPROF_RAW_DROPPED)         \
-    KIND(LINEPROF_RAW_CONTEXTS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)      \
-    KIND(LINEPROF_RAW_TALLIES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
-    KIND(LINEPROF_RAW_SAMPLES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
-    KIND(LINEPROF_RAW_TIMELINE, lineprof_raw_timeline, 1064, LINEPROF_RAW_DROPPED) \
-    KIND(LINEPROF_RAW_SAMPLING, lineprof_raw_sampling, 40, LINEPROF_RAW_DROPPED)
+#define LINEPROF_RAW_KINDS(KIND)                                                       \
+    KIND(LINEPROF_RAW_PADDING, lineprof_raw_record, 24, LINEPROF_RAW_DROPPED)          \
+    KIND(LINEPROF_RAW_COMMAND, lineprof_raw_command, 32, LINEPROF_RAW_INHERITED)       \
+    KIND(LINEPROF_RAW_IMAGE, lineprof_raw_image, 112, LINEPROF_RAW_INHERITED)          \
+    KIND(LINEPROF_RAW_UNIT, lineprof_raw_unit, 56, LINEPROF_RAW_INHERITED)             \
+    KIND(LINEPROF_RAW_MODULE, lineprof_raw_module, 112, LINEPROF_RAW_DROPPED)          \
+    KIND(LINEPROF_RAW_THREAD, lineprof_raw_thread, 16432, LINEPROF_RAW_INHERITED)      \
+    KIND(LINEPROF_RAW_SLAB, lineprof_raw_slab, 48, LINEPROF_RAW_INHERITED)             \
+    KIND(LINEPROF_RAW_PAUSE, lineprof_raw_pause, 32, LINEPROF_RAW_DROPPED)             \
+    KIND(LINEPROF_RAW_CONTEXTS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)          \
+    KIND(LINEPROF_RAW_TALLIES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)           \
+    KIND(LINEPROF_RAW_SAMPLES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)           \
+    KIND(LINEPROF_RAW_TIMELINE, lineprof_raw_timeline, 1064, LINEPROF_RAW_DROPPED)     \
+    KIND(LINEPROF_RAW_SAMPLING, lineprof_raw_sampling, 40, LINEPROF_RAW_DROPPED)       \
+    KIND(LINEPROF_RAW_LABEL, lineprof_raw_label, 40, LINEPROF_RAW_DROPPED)             \
+    KIND(LINEPROF_RAW_TENANT, lineprof_raw_tenant, 56, LINEPROF_RAW_DROPPED)           \
+    KIND(LINEPROF_RAW_SLICES, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)            \
+    KIND(LINEPROF_RAW_COUNTER_CLAIMS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)    \
+    KIND(LINEPROF_RAW_HEAP_CLAIMS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
+    KIND(LINEPROF_RAW_DEPARTURES, lineprof_raw_departures, 4128, LINEPROF_RAW_DROPPED) \
+    KIND(LINEPROF_RAW_PEAK, lineprof_raw_peak, 40, LINEPROF_RAW_DROPPED)
 
 #define LINEPROF_RAW_KIND_NAME(name, structure, size, at_fork) name,
 enum lineprof_raw_kind { LINEPROF_RAW_NO_KIND, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_NAME) LINEPROF_RAW_KIND_LIMIT };
@@ -177,8 +205,8 @@ static inline struct lineprof_raw_kind_facts lineprof_raw_kind_facts(uint32_t ki
     return facts[kind < LINEPROF_RAW_KIND_LIMIT ? kind : LINEPROF_RAW_NO_KIND];
 }
 
-/* Every record starts with this head, and may be longer than its contents. Images, units and modules refer to each
- * other by number: those of each kind are numbered from 1 in the order of the file. */
+/* Every record starts with this head, and may be longer than its contents. Images, units, modules, labels and
+ * tenants are referred to by number: those of each kind are numbered from 1 in the order of the file. */
 struct lineprof_raw_record {
     uint32_t kind;
     uint32_t sealed; /* how many bytes after this head never change; `check` covers them */
@@ -229,7 +257,8 @@ struct lineprof_raw_unit {
     uint32_t reserved;
 };
 
-/* A loaded file in which a sample fell. Ranges can overlap after dlclose, so samples name theirs. */
+/* A loaded file in which a sample fell or a thread started. Ranges can overlap after dlclose, so samples name theirs.
+ */
 struct lineprof_raw_module {
     struct lineprof_raw_record record;
     uint64_t start, end;
@@ -254,16 +283,18 @@ struct lineprof_raw_thread {
     struct lineprof_stack stack;
 };
 
-/* A unit's counters are the sums over its slabs, modulo 2^64. With no slab they are 0. */
+/* A unit's counters are the sums over its slabs, modulo 2^64, less what belongs to the slices of pauses. With no slab
+ * they are 0. */
 struct lineprof_raw_slab {
     struct lineprof_raw_record record;
     uint32_t unit;
     uint32_t reserved;
-    uint64_t addresses[2]; /* the head of struct lineprof_slab, which means nothing to a reader */
+    uint64_t addresses[2]; /* the head of struct lineprof_slab; the first is its tenant's `stack_address` */
     uint64_t counters[];   /* the unit's counter_count */
 };
 
-/* What to leave out of a unit's counters because recording was paused. A unit has at most one such record.
+/* What to leave out of a unit's counters because recording was paused, in a file without LINEPROF_RAW_SLICED. A unit
+ * has at most one such record.
  *
  * It holds two arrays, and a unit without the record has zeros in both. While LINEPROF_RAW_PAUSED is set, counter i
  * is counters[i], the count when the pause began, and the slabs are ignored. At other times it is the sum of the
@@ -275,7 +306,7 @@ struct lineprof_raw_pause {
     uint64_t counters[]; /* twice the unit's counter_count */
 };
 
-/* CONTEXTS, TALLIES and SAMPLES records are tables: this, and then `count` entries.
+/* The head of a table, which `count` entries follow.
  *
  * A later release may add fields at the end of an entry. So a reader steps by `entry_size`, takes the fields that it
  * knows, and reads those that the file lacks as 0. Version 1 had a 64-bit count in place of these two fields. */
@@ -289,7 +320,10 @@ struct lineprof_raw_table {
  * stored. The others are numbered from 1 through the file's CONTEXTS tables, each of which is full before the next
  * begins. A parent comes before its children. Recursive paths share a context if they have the same set of sites and
  * the same innermost site; every caller-callee pair in a stored path did occur, unless the path was shortened (see
- * LINEPROF_LOST_CONTEXTS). */
+ * LINEPROF_LOST_CONTEXTS).
+ *
+ * A context whose site is 0 is a *stamp*. It stands for its parent's path, and keeps the heap blocks of one slice
+ * apart from the other blocks of that path. */
 struct lineprof_raw_context {
     uint32_t parent, site;
 };
@@ -299,23 +333,41 @@ struct lineprof_raw_context {
  * tallies are not read at one instant, so that difference can be a little below zero. */
 struct lineprof_raw_tally {
     uint32_t context;
-    uint32_t reserved;
+    uint32_t slice; /* whose blocks the context's are; only the tally of the thread that allocates them says so */
     uint64_t allocs, alloc_bytes;
     uint64_t frees, freed_bytes;
     /* The most bytes that the context's innermost line had live, over all the contexts that end in that line, just
      * after an allocation in this one. A line's peak is the largest of these, or its live bytes if that is more. */
     uint64_t line_peak;
     uint64_t reallocs, realloc_bytes; /* those of allocs and alloc_bytes that resized a block */
+    uint64_t at_mark;                 /* see lineprof_raw_tally_at_peak */
+    uint32_t mark;
+    uint32_t reserved;
 };
 
-/* The sum of the samples that have the same stack and program counter. The top of the stack is kept apart from the
- * rest, since the thread may have been just before or after that call, and not inside it (see
+/* A process that measures its heap has one of these. `mark` rises whenever the heap reaches a new peak. A tally that
+ * is about to change first saves its live bytes, unless it has done so since then. */
+struct lineprof_raw_peak {
+    struct lineprof_raw_record record;
+    uint32_t mark;
+    uint32_t reserved;
+    uint64_t bytes; /* of the whole heap, as the thread that set the mark saw it */
+};
+
+/* A tally's part of the bytes that were live at the heap's peak, modulo 2^64. A reader of a running process can meet a
+ * later mark than the one that it read. */
+static inline uint64_t lineprof_raw_tally_at_peak(const struct lineprof_raw_tally *tally, uint32_t mark) {
+    return tally->mark >= mark ? tally->at_mark : tally->alloc_bytes - tally->freed_bytes;
+}
+
+/* The sum of the samples that have the same slice, stack and program counter. The top of the stack is kept apart from
+ * the rest, since the thread may have been just before or after that call, and not inside it (see
  * LINEPROF_SITE_RECURSIVE). */
 struct lineprof_raw_sample {
     uint32_t context; /* the stack below its top */
     uint32_t site;    /* the top; 0 for an empty stack */
     uint32_t module;  /* 0 for an address in no file */
-    uint32_t reserved;
+    uint32_t slice;
     uint64_t pc; /* the next instruction to run, not a return address */
     uint64_t count, user_ns, system_ns;
 };
@@ -343,6 +395,87 @@ struct lineprof_raw_timeline {
     uint32_t reserved;
     uint64_t count;
     struct lineprof_raw_point points[LINEPROF_RAW_TIMELINE_POINTS];
+};
+
+enum lineprof_raw_label_kind {
+    LINEPROF_LABEL_THREAD, /* a thread's name */
+    LINEPROF_LABEL_START,  /* the start function of a thread that has no name */
+    LINEPROF_LABEL_PHASE,  /* a phase's name, which is empty for the time outside all phases */
+};
+
+/* A label of threads or of a phase. The last bytes of the record are its lineprof_raw_label_figures. */
+struct lineprof_raw_label {
+    struct lineprof_raw_record record;
+    uint32_t kind;
+    /* Where the start function is; both are 0 if that is not known. Threads that one function starts from several
+     * places have a label for each, since it may only be a library's way into different functions of the project. */
+    uint32_t module;
+    uint64_t address;
+    char text[]; /* terminated */
+};
+
+/* A thread label has the figures of its threads that are no longer tenants. A phase has those of its spells. */
+struct lineprof_raw_label_figures {
+    uint64_t uses;              /* threads, or spells that have begun */
+    uint64_t time_ns;           /* their CPU time, or the wall time of the spells that have ended */
+    uint64_t least_ns, most_ns; /* the CPU time of one thread */
+    uint64_t work;              /* see lineprof_work */
+    uint64_t begun_ns;          /* when the present spell began, since start_ns and plus 1; or 0 */
+};
+
+static inline struct lineprof_raw_label_figures *lineprof_raw_label_figures(const struct lineprof_raw_label *label) {
+    return (struct lineprof_raw_label_figures *)((const char *)label + label->record.size) - 1;
+}
+
+/* The *tenant* of a thread record is the thread that has it now, or that had it last. */
+struct lineprof_raw_tenant {
+    struct lineprof_raw_record record;
+    uint64_t stack_address; /* in the process, of the thread record's stack; sealed */
+    uint32_t tid;           /* 0 once the thread is in its label's figures */
+    uint32_t label;
+    uint32_t slice; /* the open one that the thread is in */
+    uint32_t reserved;
+    uint64_t cpu_ns; /* set as the thread or process ends; until then, that of its samples */
+};
+
+#define LINEPROF_RAW_PAUSE_PHASE UINT32_MAX
+
+/* A *slice* is what the threads of one thread record did under one label in one phase. Slices are numbered from 1
+ * through the file's SLICES tables, and slice 0 is unknown.
+ *
+ * A thread's label is not final until the thread is gone. So it works in *open* slices, which have whatever label their
+ * tenant has. Before the record serves another thread, their figures move to *closed* slices, which have a label of
+ * their own. Counts and heap figures move through claims, so that the sums of the process never change. */
+struct lineprof_raw_slice {
+    uint32_t tenant;
+    uint32_t label; /* 0 if it is open */
+    uint32_t phase; /* a label, or LINEPROF_RAW_PAUSE_PHASE for what is counted during pauses */
+    uint32_t reserved;
+};
+
+#define LINEPROF_RAW_CLAIM_COUNTERS 14
+
+/* Says how much of some neighbouring counters belongs to a slice. They are in the slab that the slice's tenant has for
+ * the unit. What no claim takes from a slab belongs to the slice that the tenant is in. */
+struct lineprof_raw_counter_claim {
+    uint32_t slice, unit;
+    uint32_t first; /* the index of counters[0] in the slab; those past the slab's end are 0 */
+    uint32_t reserved;
+    uint64_t counters[LINEPROF_RAW_CLAIM_COUNTERS];
+};
+
+/* The entries of HEAP_CLAIMS are tallies. Each says how much of the sum of a stamp's tallies belongs to its `slice`,
+ * and not to the stamp's own. */
+
+#define LINEPROF_RAW_DEPARTURES_KEPT 512
+
+/* The final labels of the latest threads that have ceased to be tenants, for the watcher. */
+struct lineprof_raw_departures {
+    struct lineprof_raw_record record;
+    uint64_t count; /* of all so far; the next goes to this index, modulo the length */
+    struct {
+        uint32_t tid, label;
+    } threads[LINEPROF_RAW_DEPARTURES_KEPT];
 };
 
 /* Stored files have these sizes, and only the entries of a table can grow. */

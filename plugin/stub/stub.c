@@ -303,6 +303,16 @@ void ENTRY_POINT(resume)(void) {
         runtime->resume();
 }
 
+void ENTRY_POINT(phase)(const char *name) {
+    if (runtime && image.has_phases)
+        runtime->phase(name);
+}
+
+void ENTRY_POINT(work)(uint64_t units) {
+    if (runtime && image.has_phases)
+        runtime->work(units);
+}
+
 void ENTRY_POINT(pool_alloc)(const void *block, size_t size) {
     if (runtime)
         runtime->block_allocated(block, size, LINEPROF_BLOCK_POOL);

@@ -32,7 +32,7 @@ static uint32_t limit = MAX_PATHS;
 
 static struct {
     SparseArray *contexts[NO_CONTEXT / SPARSE_LIMIT + 1];
-    uint32_t context_count, step_count;
+    uint32_t context_count, step_count, stamp_count;
     Map by_sites; /* the numbers of the recursive contexts, by sites_key */
     TableWriter writer;
 } tree;
@@ -57,6 +57,10 @@ uint32_t context_site(uint32_t context) {
     return context_numbered(context)->site;
 }
 
+uint32_t context_without_stamp(uint32_t context) {
+    return context_site(context) ? context : context_numbered(context)->parent;
+}
+
 static uint32_t add_context(Context context) {
     uint32_t number = tree.context_count + 1;
     SparseArray **array = &tree.contexts[number / SPARSE_LIMIT];
@@ -69,6 +73,13 @@ static uint32_t add_context(Context context) {
     *slot = context;
     PUBLISH(tree.context_count, number);
     return number;
+}
+
+uint32_t context_add_stamp(uint32_t context) {
+    uint32_t stamp = tree.context_count < MAX_PATHS ? add_context((Context){.parent = context}) : NO_CONTEXT;
+    if (stamp != NO_CONTEXT)
+        PUBLISH(tree.stamp_count, tree.stamp_count + 1);
+    return stamp;
 }
 
 static uint64_t sites_key(const Context *context) {
@@ -95,9 +106,11 @@ static uint32_t find_or_add_context(uint32_t parent_number, uint32_t site) {
     return number;
 }
 
-/* What counts against the limit. Recursion can add steps without adding contexts, so those count too. */
+/* What counts against the limit. Recursion can add steps without adding contexts, so those count too. Stamps count
+ * only when they have used up the room that a lowered limit leaves. */
 static uint32_t paths_used(void) {
-    uint32_t contexts = OBSERVE(tree.context_count), steps = OBSERVE(tree.step_count);
+    uint32_t stamps = OBSERVE(tree.stamp_count), steps = OBSERVE(tree.step_count);
+    uint32_t contexts = OBSERVE(tree.context_count) - (stamps < MAX_PATHS - limit ? stamps : MAX_PATHS - limit);
     return contexts > steps / 2 ? contexts : steps / 2;
 }
 

@@ -98,6 +98,12 @@ uint32_t context_outer_callers(uint32_t callers, uint32_t entry_count);
 /* A context's innermost site; 0 for the empty one. Hold the tables' lock. */
 uint32_t context_site(uint32_t context);
 
+/* Adds a stamp for a context: see lineprof_raw_context. NO_CONTEXT if there is no room. Hold the tables' lock. */
+uint32_t context_add_stamp(uint32_t context);
+
+/* The context that a stamp stands for. Any other stands for itself. */
+uint32_t context_without_stamp(uint32_t context);
+
 void contexts_restart_in_child(void);
 
 #endif

@@ -30,7 +30,7 @@ static Thread *threads, *finished;
 static Thread *suspect; /* the last that look_for_silent_exit checked */
 static pthread_key_t exit_key;
 static bool has_exit_key;
-static void (*on_meeting)(Thread *thread);
+static ThreadEvents on;
 
 Thread *thread_known(void) {
     return self;
@@ -42,6 +42,13 @@ bool thread_is_in_runtime(void) {
 
 Thread *threads_first(void) {
     return OBSERVE(threads);
+}
+
+Thread *thread_with_id(pid_t tid) {
+    Thread *thread = threads;
+    while (thread && (thread->tid != tid || thread->is_finished))
+        thread = thread->next;
+    return thread;
 }
 
 static size_t table_of_slot(uint32_t slot) {
@@ -82,13 +89,27 @@ static void look_for_silent_exit(void) {
         retire(suspect);
 }
 
+static bool see_off_if_gone(Thread *thread) {
+    if (!is_gone(thread))
+        return false;
+    thread->tid = 0;
+    on.departed(thread);
+    return true;
+}
+
+void threads_see_off_gone(void) {
+    for (Thread *thread = finished; thread; thread = thread->next_finished)
+        see_off_if_gone(thread);
+}
+
 static Thread *reuse_thread(void) {
     look_for_silent_exit();
     for (Thread **link = &finished; *link; link = &(*link)->next_finished) {
         Thread *thread = *link;
-        if (is_gone(thread)) {
+        if (see_off_if_gone(thread)) {
             *link = thread->next_finished;
-            thread->tid = 0;
+            thread->start = (ThreadStart){0};
+            thread->name[0] = '\0';
             thread->is_finished = false;
             thread->record->stack.current = 0;
             return thread;
@@ -108,6 +129,7 @@ static Thread *make_thread(void) {
         return NULL;
     for (size_t i = 0; i < SLAB_TABLE_COUNT; i++)
         thread->slab_tables[i] = no_slabs;
+    thread->tenant = &thread->spare_tenant;
     thread->next = threads;
     PUBLISH(threads, thread);
     return thread;
@@ -120,6 +142,7 @@ static Thread *take_thread(void) {
 
 static void become(Thread *thread) {
     thread->tid = (pid_t)SYS(SYS_gettid);
+    on.arrived(thread);
     PUBLISH(thread->record->tid, (uint32_t)thread->tid);
     storage_header->threads++;
     self = thread;
@@ -180,7 +203,7 @@ Thread *thread_meet(void) {
     if (!self && may_try() && process_is_self())
         thread_attach(NULL);
     if (self && !self->is_finished)
-        on_meeting(self);
+        on.met(self);
     return self;
 }
 
@@ -210,9 +233,9 @@ struct lineprof_slab *thread_bind(struct lineprof_unit *compiled) {
     return thread_slab(thread, unit->slot);
 }
 
-void threads_start(void (*met)(Thread *thread), void (*exiting)(void *thread)) {
-    on_meeting = met;
-    has_exit_key = key_create(&exit_key, exiting);
+void threads_start(ThreadEvents events) {
+    on = events;
+    has_exit_key = key_create(&exit_key, events.exiting);
 }
 
 /* Without /proc, any thread that still exists counts as running. */
@@ -287,6 +310,10 @@ void threads_restart_in_child(void) {
     for (Thread *thread = threads; thread; thread = thread->next) {
         thread->heap = NULL;
         thread->tid = 0;
+        thread->spare_tenant = (struct lineprof_raw_tenant){0};
+        thread->tenant = &thread->spare_tenant;
+        thread->tenant_number = 0;
+        thread->slice = thread->open_slices = NULL;
         if (thread != self)
             list_as_finished(thread);
     }

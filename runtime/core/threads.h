@@ -3,12 +3,14 @@
 #define LINEPROF_RUNTIME_THREADS_H
 
 #include "base/system.h"
+#include "core/slices.h"
 #include "core/units.h"
 #include "store/storage.h"
 
 #include <sys/types.h>
 
 #define SLAB_TABLE_COUNT 4
+#define THREAD_NAME_BYTES 16 /* as in the kernel, the terminator included */
 
 /* A Thread is never freed. Once its thread is gone, a new thread takes it over and adds to its counts. It is not
  * enough that the thread has *finished*, which means that our thread-local destructor has run: later destructors can
@@ -23,7 +25,17 @@ typedef struct Thread {
     struct HeapThread *heap;
     char *signal_stack; /* null until a thread that had this Thread was sampled */
 
-    void *(*routine)(void *); /* these three are on their way from pthread_create to the new thread */
+    /* These are kept by tenants.c. */
+    struct lineprof_raw_tenant *tenant; /* points to `spare_tenant` if the file had no room */
+    uint32_t tenant_number;             /* 0 in that case */
+    struct lineprof_raw_tenant spare_tenant;
+    Label *label;
+    Slice *slice;       /* the one that it is in; null if there was no room */
+    Slice *open_slices; /* those that the present thread has been in */
+    uint64_t earlier_cpu_ns;
+    char name[THREAD_NAME_BYTES]; /* empty unless it was given one; for a forked child */
+
+    ThreadStart start; /* these three are on their way from pthread_create to the new thread */
     void *argument;
     SignalMask mask_meaning;
 
@@ -31,8 +43,15 @@ typedef struct Thread {
     struct lineprof_stack saved_stack;                    /* for a forked child */
 } Thread;
 
-/* Each thread calls `met` from every thread_meet until it has finished, and `exiting`, with its Thread, as it ends. */
-void threads_start(void (*met)(Thread *thread), void (*exiting)(void *thread));
+/* What happens in a thread's life, in this order. The first and the last are called with the tables' lock held. */
+typedef struct {
+    void (*arrived)(Thread *thread); /* it takes a Thread over */
+    void (*met)(Thread *thread);     /* from every thread_meet until it has finished */
+    void (*exiting)(void *thread);
+    void (*departed)(Thread *thread); /* called by another thread, perhaps more than once, when it is gone */
+} ThreadEvents;
+
+void threads_start(ThreadEvents events);
 
 /* Sets a Thread aside for a thread that is about to be created. Null if memory ran out. */
 Thread *thread_reserve(void);
@@ -61,6 +80,12 @@ struct lineprof_slab *thread_slab(const Thread *thread, uint32_t slot);
 
 /* The start of the list of all Threads, finished ones included. */
 Thread *threads_first(void);
+
+/* The Thread of a thread that has not finished, or null. Hold the tables' lock. */
+Thread *thread_with_id(pid_t tid);
+
+/* Calls `departed` for each finished thread that is gone. Hold the tables' lock. */
+void threads_see_off_gone(void);
 
 /* Whether a thread other than the caller is on a core or waiting for one. */
 bool threads_others_are_running(void);

@@ -16,7 +16,6 @@ typedef struct {
     uint32_t number; /* in the file; 0 if it could not be recorded */
     uint32_t counter_count, first_site, site_count;
     const uint64_t *site_lines; /* points into an image, and to a copy once that has finished */
-    struct lineprof_raw_pause *pause;
 } Unit;
 
 /* Finds or adds the unit. `image` is a number in the file, or 0. Null if the tables are full. */

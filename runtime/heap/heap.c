@@ -1,15 +1,12 @@
 /* Charges heap blocks to the contexts that allocate them. */
 #include "heap/heap.h"
 
-#include "base/lock.h"
-#include "base/map.h"
-#include "base/memory.h"
 #include "core/contexts.h"
 #include "core/fork_check.h"
-#include "core/pause.h"
-#include "heap/accounts.h"
-#include "heap/levels.h"
+#include "core/phases.h"
+#include "heap/books.h"
 #include "heap/pools.h"
+#include "heap/stamps.h"
 #include "store/storage.h"
 
 /* When one allocator is built on another, the inner block may be twice as large as the outer one, plus a header of
@@ -18,18 +15,6 @@
 
 /* Marks a function that the short way seldom needs, so that the compiler spends no register on the way there. */
 #define SELDOM __attribute__((cold)) OUT_OF_LINE
-
-typedef struct HeapThread {
-    struct lineprof_raw_thread *record;
-    const void *last_block;
-    Accounts accounts;
-    uint64_t largest_block; /* of the large blocks that the present thread has allocated */
-    Share heap;
-    Share *lines;
-    Map lines_by_level;
-    TableWriter tallies;
-    ContextMemo memo;
-} HeapThread;
 
 /* The calling thread's books, or null if it must take the general way: it has not allocated yet, or it has finished. */
 static _Thread_local HeapThread *quick;
@@ -54,6 +39,7 @@ void heap_follow_pause(void) {
 
 void heap_start(bool is_glibc) {
     heap_blocks.is_compact = is_glibc;
+    peak_start();
     is_measured = true;
     storage_set_flag(LINEPROF_RAW_HEAP, true);
     heap_follow_pause();
@@ -63,24 +49,13 @@ void heap_restart_in_child(void) {
     quick = NULL;
     levels_restart_in_child();
     pools_restart_in_child();
+    stamps_restart_in_child();
     is_measured = is_measured && storage_has_file();
+    if (is_measured)
+        peak_start();
     storage_set_flag(LINEPROF_RAW_HEAP, is_measured);
     storage_set_flag(LINEPROF_RAW_OWN_NAMES, has_own_names);
     heap_follow_pause();
-}
-
-/* A thread's *books*: its HeapThread, with an account for each context and a share of each line. */
-
-static void make_heap_thread(Thread *thread) {
-    SignalMask mask = lock_tables();
-    Level *level = thread->heap ? NULL : level_of_heap();
-    HeapThread *books = level ? memory_take(sizeof *books) : NULL;
-    if (books) {
-        books->record = thread->record;
-        level_add_share(level, &books->heap);
-        thread->heap = books;
-    }
-    unlock_tables(mask);
 }
 
 static HeapThread *own_books(void) {
@@ -88,71 +63,12 @@ static HeapThread *own_books(void) {
         return quick;
     Thread *thread = thread_meet();
     if (thread && !thread->heap)
-        make_heap_thread(thread);
+        books_make(thread);
     if (thread && thread->heap && !thread->is_finished) {
         thread->heap->largest_block = 0; /* the books may have served an earlier thread */
         quick = thread->heap;
     }
     return thread ? thread->heap : NULL;
-}
-
-static Share *line_share(HeapThread *books, uint32_t site) {
-    Level *level = level_of_site(site);
-    Share *share = level ? map_get(&books->lines_by_level, (uintptr_t)level) : NULL;
-    if (share || !level)
-        return share;
-    share = memory_take(sizeof *share);
-    if (!share || !map_put(&books->lines_by_level, (uintptr_t)level, share))
-        return NULL;
-    level_add_share(level, share);
-    share->next_of_thread = books->lines;
-    books->lines = share;
-    return share;
-}
-
-static Account *open_account(HeapThread *books, uint32_t context) {
-    SignalMask mask = lock_tables();
-    Account *account = accounts_make(&books->accounts, context);
-    if (account && !account->tally && (account->line = line_share(books, context_site(context)))) {
-        struct lineprof_raw_tally empty = {.context = context};
-        account->tally = STORAGE_APPEND(&books->tallies, LINEPROF_RAW_TALLIES, &empty);
-    }
-    unlock_tables(mask);
-    return account && account->tally ? account : NULL;
-}
-
-static Account *account_for(HeapThread *books, uint32_t context) {
-    if (context == NO_CONTEXT)
-        return NULL;
-    Account *account = accounts_find(&books->accounts, context);
-    return account ? account : open_account(books, context);
-}
-
-/* These two book an allocation and a free. Each returns whether the shares need an update. */
-ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint64_t size) {
-    struct lineprof_raw_thread *record = books->record;
-    struct lineprof_raw_tally *tally = account->tally;
-    Share *line = account->line;
-    if (size >= BLOCK_MAP_LARGE && size > books->largest_block)
-        books->largest_block = size;
-    tally->allocs++;
-    tally->alloc_bytes += size;
-    int64_t line_bytes = share_add(line, size);
-    if (line_bytes > (int64_t)tally->line_peak)
-        tally->line_peak = (uint64_t)line_bytes;
-    int64_t heap_bytes = share_add(&books->heap, size);
-    if (heap_bytes > (int64_t)record->heap_peak) {
-        record->heap_peak = (uint64_t)heap_bytes;
-        record->heap_peak_context = tally->context;
-    }
-    return share_is_high(&books->heap) || share_is_high(line);
-}
-
-ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t size) {
-    account->tally->frees++;
-    account->tally->freed_bytes += size;
-    bool line_needs_update = share_subtract(account->line, size);
-    return share_subtract(&books->heap, size) || line_needs_update;
 }
 
 static OUT_OF_LINE void update_shares(HeapThread *books, Share *line) {
@@ -177,7 +93,7 @@ void heap_finish_thread(Thread *thread) {
 
 static OUT_OF_LINE void release(Block block) {
     HeapThread *books = own_books();
-    const Account *account = books ? account_for(books, block.context) : NULL;
+    const Account *account = books ? books_account(books, block.context) : NULL;
     if (!account)
         storage_note_loss(LINEPROF_LOST_BLOCKS);
     else if (credit(books, account, block.size) || books != quick)
@@ -216,8 +132,10 @@ static void count_resize(struct lineprof_raw_tally *tally, size_t size) {
     tally->realloc_bytes += size;
 }
 
-static uint32_t context_of(HeapThread *books) {
-    return books ? current_context(&books->record->stack, &books->memo) : NO_CONTEXT;
+/* The account for a block that the calling thread allocates now. It has no tally if there is no room for one. */
+static Account account_here(HeapThread *books) {
+    uint32_t context = books ? current_context(&books->record->stack, &books->memo) : NO_CONTEXT;
+    return context != NO_CONTEXT ? books_account_for_new_block(books, context) : (Account){0};
 }
 
 static void charge_and_update(HeapThread *books, const Account *account, uint64_t size) {
@@ -234,32 +152,31 @@ static void record_block(BlockMap *map, const void *address, size_t size, bool i
         return;
     for (Block stale; map && block_map_evict(map, (uintptr_t)address, size, &stale);)
         release(stale);
-    Block block = {context_of(books), size};
-    const Account *account = account_for(books, block.context);
-    if (!account || !map || !block_map_put(map, (uintptr_t)address, block)) {
+    Account account = account_here(books);
+    if (!account.tally || !map || !block_map_put(map, (uintptr_t)address, (Block){account.tally->context, size})) {
         storage_note_loss(LINEPROF_LOST_BLOCKS);
         return;
     }
     books->last_block = address;
-    charge_and_update(books, account, size);
+    charge_and_update(books, &account, size);
     if (is_resized)
-        count_resize(account->tally, size);
+        count_resize(account.tally, size);
 }
 
 static void record_pool_block(const void *address, size_t size) {
     if (!address || !is_recording())
         return;
     HeapThread *books = own_books();
-    Block block = {context_of(books), size};
+    Account account = account_here(books);
+    Block block = {account.tally ? account.tally->context : 0, size};
     for (Block stale; pools_evict((uintptr_t)address, block, &stale);)
         release(stale);
-    const Account *account = account_for(books, block.context);
-    if (!account || !pools_put((uintptr_t)address, block)) {
+    if (!account.tally || !pools_put((uintptr_t)address, block)) {
         storage_note_loss(LINEPROF_LOST_BLOCKS);
         return;
     }
     books->last_block = NULL;
-    charge_and_update(books, account, size);
+    charge_and_update(books, &account, size);
 }
 
 /* The map for the blocks of any allocator but glibc as the first. Null if it has not been needed yet. */
@@ -340,11 +257,12 @@ ALWAYS_INLINE bool prepare_booking(Booking *booking) {
     Path path;
     if (UNLIKELY(!books || !wiped_page.records_heap || !known_path(&books->record->stack, &books->memo, &path)))
         return false;
-    const Account *known = accounts_find_low(&books->accounts, path.context);
+    const Account *known = accounts_find_low(&books->for_new_blocks, path.context);
     if (UNLIKELY(!known))
         return false;
     *booking = (Booking){books, *known};
-    return true;
+    return LIKELY(books_suit_present_slice(books, &booking->account) &&
+                  booking->account.tally->context < BLOCK_MAP_HIGH_CONTEXT);
 }
 
 /* Notes a new block in the map. False if that takes the general way. */

@@ -82,7 +82,8 @@ bool pools_remove(uintptr_t address, Block *block) {
 bool pools_evict(uintptr_t address, Block fresh, Block *block) {
     if (!pools_remove(address, block))
         return false;
-    bool is_outer = fresh.size < block->size && fresh.context != block->context;
+    bool is_outer =
+        fresh.size < block->size && context_without_stamp(fresh.context) != context_without_stamp(block->context);
     return !(is_outer && pools_put(address, *block));
 }
 

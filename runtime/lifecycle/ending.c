@@ -2,7 +2,7 @@
 #include "lifecycle/ending.h"
 
 #include "base/hooks.h"
-#include "core/threads.h"
+#include "core/tenants.h"
 #include "signals/masks.h"
 #include "store/process.h"
 #include "store/storage.h"
@@ -16,6 +16,7 @@ static void note_ending(enum lineprof_raw_ending ending, int status) {
     if (!process_is_self())
         return;
     process_refresh_times();
+    tenants_refresh_times();
     sampler_note_gaps();
     storage_set_flag(LINEPROF_RAW_CUT_OFF, ending != LINEPROF_RAW_NOT_ENDED && threads_others_are_running());
     storage_header->status = status;

@@ -4,13 +4,16 @@
 #include "base/hooks.h"
 #include "base/lock.h"
 #include "core/contexts.h"
+#include "core/counter_claims.h"
 #include "core/fork_check.h"
 #include "core/images.h"
-#include "core/pause.h"
+#include "core/modules.h"
+#include "core/phases.h"
 #include "core/threads.h"
 #include "heap/heap.h"
 #include "lifecycle/ending.h"
 #include "lifecycle/memory_locks.h"
+#include "lifecycle/thread_names.h"
 #include "signals/mask_hooks.h"
 #include "signals/signals.h"
 #include "store/process.h"
@@ -31,10 +34,14 @@ static void settle_child(void) {
     wiped_page.is_settled = true;
     lock_reset_in_child();
     process_restart_in_child(threads_needs_of_child());
+    modules_restart_in_child();
+    labels_restart_in_child();
+    slices_restart_in_child();
+    counter_claims_restart_in_child();
+    phases_restart_in_child();
     threads_restart_in_child();
     images_restart_in_child();
     contexts_restart_in_child();
-    pause_restart_in_child();
     heap_restart_in_child();
     sampler_restart_in_child();
 }
@@ -139,6 +146,8 @@ static long hooked_syscall(long number, long a, long b, long c, long d, long e, 
         ending_note_exit((int)a);
     if (number == SYS_mlockall)
         return memory_locks_lock_all((int)a);
+    if (number == SYS_prctl)
+        return thread_names_follow_prctl((int)a, b, real_syscall(number, a, b, c, d, e, f));
     if (!returns_like_fork(number, a, b))
         return real_syscall(number, a, b, c, d, e, f);
     before_fork();

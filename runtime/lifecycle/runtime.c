@@ -9,7 +9,7 @@
 #include "core/contexts.h"
 #include "core/fork_check.h"
 #include "core/images.h"
-#include "core/pause.h"
+#include "core/phases.h"
 #include "core/threads.h"
 #include "heap/allocator.h"
 #include "heap/heap.h"
@@ -21,6 +21,7 @@
 #include "lifecycle/namespaces.h"
 #include "lifecycle/privileges.h"
 #include "lifecycle/thread_life.h"
+#include "lifecycle/thread_names.h"
 #include "signals/signals.h"
 #include "store/process.h"
 #include "store/storage.h"
@@ -70,7 +71,7 @@ static void finish_image(struct lineprof_image *image) {
 static void set_paused(bool pausing) {
     fork_catch_up();
     SignalMask mask = lock_tables();
-    pause_set(pausing);
+    phases_set_paused(pausing);
     heap_follow_pause();
     unlock_tables(mask);
 }
@@ -83,9 +84,22 @@ static void resume_recording(void) {
     set_paused(false);
 }
 
+static void start_phase(const char *name) {
+    fork_catch_up();
+    SignalMask mask = lock_tables();
+    phases_begin(name);
+    unlock_tables(mask);
+}
+
+static void add_work(uint64_t units) {
+    fork_catch_up();
+    phases_add_work(units);
+}
+
 static void start_process(const struct lineprof_image *first) {
     SignalMask mask = lock_tables();
     process_start(FIRST_ROOM_BYTES + image_bytes(first));
+    phases_start();
     unlock_tables(mask);
     thread_life_start();
     fork_start();
@@ -94,6 +108,8 @@ static void start_process(const struct lineprof_image *first) {
         ending_start();
         privileges_start();
         signals_queue_hooks();
+        thread_life_queue_hooks();
+        thread_names_queue_hooks();
     }
 }
 
@@ -104,8 +120,6 @@ static void start_heap_and_time(void) {
     allocator_queue_hooks();
     bool wants_samples = !environment_is_off(LINEPROF_ENV_TIME);
     bool can_sample = wants_samples && signals_queue_sampling_hooks();
-    if (can_sample)
-        thread_life_queue_hooks();
     bool is_hooked = hooks_install();
     allocator_start(is_hooked);
     if (can_sample && is_hooked && signals_start_sampling())
@@ -159,9 +173,12 @@ __lineprof_register_image(struct lineprof_image *image) {
                                                     .pause = pause_recording,
                                                     .resume = resume_recording,
                                                     .block_allocated = heap_block_reported,
-                                                    .block_freed = heap_free_reported};
+                                                    .block_freed = heap_free_reported,
+                                                    .phase = start_phase,
+                                                    .work = add_work};
     if (refuses(image))
         return NULL;
+    image->has_phases = true;
     int saved_errno = errno;
     uint32_t flags = image_flags(image);
     lock_registration();

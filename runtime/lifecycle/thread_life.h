@@ -4,8 +4,8 @@
 
 void thread_life_start(void);
 
-/* Queues a hook on pthread_create, so that a new thread is sampled from its start. Without the hook, the runtime
- * first meets a thread when that allocates or runs instrumented code. */
+/* Queues hooks on the functions that create a thread, so that a new one is sampled from its start, and its start
+ * function is known. Without them, the runtime first meets a thread when that allocates or runs instrumented code. */
 void thread_life_queue_hooks(void);
 
 #endif

@@ -100,8 +100,8 @@ SignalMask masks_prepare_real(SignalMask seen) {
     return prepare(seen, false);
 }
 
-/* A thread that libc started out of our sight, as for thrd_create, most likely has its mask from the thread that last
- * set one. */
+/* A thread that libc started out of our sight, as for a timer's SIGEV_THREAD, most likely has its mask from the thread
+ * that last set one. */
 SignalMask masks_prepare_first(SignalMask kernel) {
     if (!knows_meaning && OBSERVE(may_hide))
         masks_inherit(OBSERVE(latest_meaning));

@@ -11,7 +11,7 @@
 
 #include "base/environment.h"
 #include "base/lock.h"
-#include "core/pause.h"
+#include "core/phases.h"
 #include "store/process.h"
 #include "store/storage.h"
 #include "time/fine_clock.h"
@@ -226,8 +226,9 @@ static void record_sample(const Thread *thread, uintptr_t pc, CpuTime time) {
     if (process_is_reading_clock_at(pc)) /* that time is the runtime's, and not the program's */
         pc = (uintptr_t)process_elapsed_ns;
     SignalMask mask = lock_tables();
+    thread->tenant->cpu_ns += time.user_ns + time.system_ns;
     if (!recording_is_paused())
-        samples_add(&thread->record->stack, pc, time.user_ns, time.system_ns);
+        samples_add(thread, pc, time.user_ns, time.system_ns);
     else if (record)
         record->left_out_ns += time.user_ns + time.system_ns;
     after_sample();

@@ -1,112 +1,116 @@
-/* Adds up samples by stack and program counter, and records the files that they fall in. */
+/* Adds up samples by slice, stack and program counter. */
 #include "time/samples.h"
 
 #include "base/map.h"
-#include "base/text.h"
+#include "base/memory.h"
 #include "core/contexts.h"
-#include "core/images.h"
-#include "store/process.h"
+#include "core/modules.h"
 #include "store/storage.h"
 
-#include <limits.h>
 #include <string.h>
 
 /* Past the limit of calling paths, a new entry keeps fewer of its callers. Past this one it is dropped. */
 #define MAX_ENTRIES NO_CONTEXT
 
+/* A part of the list of an open slice's entries that are not empty. Its size suits memory_take. */
+typedef struct SampleList {
+    struct SampleList *next;
+    size_t count;
+    struct lineprof_raw_sample *entries[14];
+} SampleList;
+
 static struct {
-    Map entries, module_numbers;
+    Map entries;
     uint32_t entry_count;
     TableWriter writer;
+    SampleList *spare_lists;
 } samples;
 
-static const char *module_path(const Object *object, const struct lineprof_raw_image *image) {
-    static char buffer[PATH_MAX];
-    if (image)
-        return image->path;
-    if (object_is_program(object))
-        return process_program();
-    for (const char *next = object->name; *next; next++) {
-        if (*next == '/') {
-            Text path = text_in(buffer, sizeof buffer);
-            text_add_absolute_path(&path, object->name);
-            return buffer;
-        }
-    }
-    return object->name;
-}
-
-static uint32_t record_module(const Object *object, uint32_t image_number, const struct lineprof_raw_image *image) {
-    const char *path = module_path(object, image);
-    size_t path_size = strlen(path) + 1;
-    struct lineprof_raw_module *module = storage_begin(LINEPROF_RAW_MODULE, sizeof *module + path_size);
-    if (!module)
-        return 0;
-    object_range(object, &module->start, &module->end);
-    module->bias = object->bias;
-    if (image)
-        module->binary = image->binary;
-    else
-        module->binary.build_id_size = object_build_id(object, module->binary.build_id, LINEPROF_RAW_BUILD_ID_MAX);
-    module->image = image_number;
-    module->is_runtime = object_is_runtime(object);
-    memcpy(module->path, path, path_size);
-    return storage_commit(&module->record, sizeof *module + path_size);
-}
-
-/* False if the module could not be recorded. It is still loaded, since the thread was running in it. */
-static bool find_module(uintptr_t pc, uint32_t *number) {
-    Object object;
-    *number = 0;
-    if (!object_at((const void *)pc, &object))
-        return true;
-    const struct lineprof_raw_image *image;
-    uint32_t image_number = images_find(&object, &image);
-    uint64_t key = object_key(&object) + image_number;
-    *number = (uint32_t)(uintptr_t)map_get(&samples.module_numbers, key);
-    if (!*number && (*number = record_module(&object, image_number, image)))
-        map_put(&samples.module_numbers, key, (void *)(uintptr_t)*number);
-    return *number != 0;
-}
-
 static uint64_t sample_key(const struct lineprof_raw_sample *sample) {
-    return mix_bits(mix_bits(sample->pc) + sample->module) + step_key(sample->context, sample->site);
+    uint64_t place = mix_bits(sample->pc) + ((uint64_t)sample->slice << 32 | sample->module);
+    return mix_bits(place) + step_key(sample->context, sample->site);
 }
 
-static struct lineprof_raw_sample *find_entry(struct lineprof_raw_sample sample) {
-    struct lineprof_raw_sample *entry = map_get(&samples.entries, sample_key(&sample));
-    if (!entry && samples.entry_count >= contexts_limit()) {
-        uint32_t kept = context_outer_callers(sample.context, samples.entry_count);
-        if (kept != sample.context)
-            storage_note_loss(LINEPROF_LOST_CONTEXTS);
-        sample.context = kept;
-        entry = map_get(&samples.entries, sample_key(&sample));
-    }
-    if (entry)
+/* The entry of a sample that is past the limit may have fewer callers, and `sample` is changed to suit it. */
+static struct lineprof_raw_sample *find_entry(struct lineprof_raw_sample *sample) {
+    struct lineprof_raw_sample *entry = map_get(&samples.entries, sample_key(sample));
+    if (entry || samples.entry_count < contexts_limit())
         return entry;
+    uint32_t kept = context_outer_callers(sample->context, samples.entry_count);
+    if (kept != sample->context)
+        storage_note_loss(LINEPROF_LOST_CONTEXTS);
+    sample->context = kept;
+    return map_get(&samples.entries, sample_key(sample));
+}
+
+static struct lineprof_raw_sample *add_entry(const struct lineprof_raw_sample *sample) {
     if (samples.entry_count >= MAX_ENTRIES) {
         storage_note_loss(LINEPROF_LOST_SAMPLES);
         return NULL;
     }
-    entry = STORAGE_APPEND(&samples.writer, LINEPROF_RAW_SAMPLES, &sample);
+    struct lineprof_raw_sample *entry = STORAGE_APPEND(&samples.writer, LINEPROF_RAW_SAMPLES, sample);
     if (entry) {
         samples.entry_count++;
-        map_put(&samples.entries, sample_key(&sample), entry);
+        map_put(&samples.entries, sample_key(sample), entry);
     }
     return entry;
 }
 
-void samples_add(const struct lineprof_stack *stack, uintptr_t pc, uint64_t user_ns, uint64_t system_ns) {
-    struct lineprof_raw_sample sample = {.pc = pc};
-    if (!find_module(pc, &sample.module))
+static void list_entry(Slice *slice, struct lineprof_raw_sample *entry) {
+    SampleList *list = slice->samples;
+    if (!list || list->count == COUNT_OF(list->entries)) {
+        list = samples.spare_lists ? samples.spare_lists : memory_take(sizeof *list);
+        if (!list) {
+            storage_note_loss(LINEPROF_LOST_SLICES);
+            return;
+        }
+        samples.spare_lists = list->next;
+        *list = (SampleList){.next = slice->samples};
+        slice->samples = list;
+    }
+    list->entries[list->count++] = entry;
+}
+
+void samples_add(const Thread *thread, uintptr_t pc, uint64_t user_ns, uint64_t system_ns) {
+    struct lineprof_raw_sample sample = {.pc = pc, .slice = slice_number(thread->slice)};
+    if (!modules_find(pc, &sample.module)) /* the file is still loaded, since the thread was running in it */
         return;
-    sample.site = context_split_stack(stack, &sample.context);
-    struct lineprof_raw_sample *entry = find_entry(sample);
-    if (!entry)
+    sample.site = context_split_stack(&thread->record->stack, &sample.context);
+    struct lineprof_raw_sample *entry = find_entry(&sample);
+    if (!entry && !(entry = add_entry(&sample)))
         return;
-    entry->count++;
+    if (entry->count++ == 0 && thread->slice)
+        list_entry(thread->slice, entry);
     entry->user_ns += user_ns;
     entry->system_ns += system_ns;
+}
+
+/* The old entry is emptied first, so that a kill cannot leave a sample in both. */
+static void move_entry(struct lineprof_raw_sample *from, const Slice *closed) {
+    struct lineprof_raw_sample moved = *from, empty = *from;
+    empty.count = empty.user_ns = empty.system_ns = 0;
+    empty.slice = closed->number;
+    struct lineprof_raw_sample *to = map_get(&samples.entries, sample_key(&empty));
+    if (!to && !(to = add_entry(&empty))) {
+        storage_note_loss(LINEPROF_LOST_SLICES);
+        return;
+    }
+    PUBLISH(from->count, 0);
+    from->user_ns = from->system_ns = 0;
+    to->user_ns += moved.user_ns;
+    to->system_ns += moved.system_ns;
+    PUBLISH(to->count, to->count + moved.count);
+}
+
+void samples_close(Slice *open, const Slice *closed) {
+    while (open->samples) {
+        SampleList *list = open->samples;
+        for (size_t i = 0; i < list->count; i++)
+            move_entry(list->entries[i], closed);
+        open->samples = list->next;
+        list->next = samples.spare_lists;
+        samples.spare_lists = list;
+    }
 }
 
 void samples_restart_in_child(void) {

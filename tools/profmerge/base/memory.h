@@ -43,6 +43,11 @@ static inline void *array_grow(void *items, size_t count, size_t size) {
 /* qsort that accepts a null array of no items, and is quick on a sorted one. */
 void array_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
+/* For sorting or searching an array of strings, or of structs that start with one. */
+static inline int compare_texts_at(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 /* Searches an array of structs that start with a uint64_t and are sorted by it. Gives how many of them start with
  * `limit` or less. */
 size_t array_count_up_to(const void *items, size_t count, size_t size, uint64_t limit);

@@ -39,12 +39,21 @@ static Profile *load_runs(const Arguments *args, const char *folder, const char 
     return profile;
 }
 
+/* Frees the profile if it fails. */
+static bool narrow(const Arguments *args, Profile *profile) {
+    Error error;
+    if (args_narrow(args, profile, &error))
+        return true;
+    error_report(&error);
+    profile_free(profile);
+    return false;
+}
+
 static bool look_for_variation(const Arguments *args, const char *folder, const Profile *all, Variation *variation) {
     for (size_t run = 0; run < all->run_count && !scratch_interrupted(); run++) {
         Profile *one = load_runs(args, folder, all->runs[run].id);
-        if (!one)
+        if (!one || !narrow(args, one))
             return false;
-        args_exclude(args, one);
         variation_add_run(variation, one, all);
         profile_free(one);
     }
@@ -74,9 +83,8 @@ static bool load_side(Bench *bench, Side side) {
         profile_free(profile);
         profile = load_runs(args, profiled->folders[side], NULL);
     }
-    if (!profile)
+    if (!profile || !narrow(args, profile))
         return false;
-    args_exclude(args, profile);
     bench->profiles[side] = profile;
     return look_for_variation(args, profiled->folders[side], profile, &contender->variation);
 }

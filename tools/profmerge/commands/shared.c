@@ -3,7 +3,9 @@
 
 #include "base/output.h"
 #include "profile/build/builder.h"
+#include "profile/labels.h"
 #include "profile/narrow/exclude.h"
+#include "profile/narrow/labels.h"
 #include "profile/narrow/subtract.h"
 
 #include <string.h>
@@ -16,31 +18,46 @@ LoadOptions args_load_options(const Arguments *args) {
                          .debug_file_count = debug_files.count};
 }
 
-static bool subtract_snapshot(Profile *profile, const char *name, const LoadOptions *options, Error *error) {
-    Profile *snapshot = profile_load(&name, 1, options, error);
+static bool subtract_snapshot(const Arguments *args, Profile *profile, const LabelFilter *filter, Error *error) {
+    const char *name = args_value(args, "since", NULL);
+    if (!name)
+        return true;
+    LoadOptions options = args_load_options(args);
+    Profile *snapshot = profile_load(&name, 1, &options, error);
+    if (snapshot && filter_narrows(filter))
+        profile_narrow_figures(snapshot, filter);
     bool ok = snapshot && profile_subtract(profile, snapshot, name, error);
     profile_free(snapshot);
-    return ok;
+    return ok && (!filter_narrows(filter) || profile_require_slices(profile, error));
 }
 
-void args_exclude(const Arguments *args, Profile *profile) {
+bool args_narrow(const Arguments *args, Profile *profile, Error *error) {
+    Values threads = args_values(args, "thread"), phases = args_values(args, "phase");
+    LabelFilter filter = {threads.items, phases.items, threads.count, phases.count};
+    if (filter_narrows(&filter)) {
+        if (!filter_check(&filter, profile, error))
+            return false;
+        profile_narrow_figures(profile, &filter);
+    }
+    if (!subtract_snapshot(args, profile, &filter, error))
+        return false;
+    if (filter_narrows(&filter))
+        profile_narrow_processes(profile, &filter);
     Values globs = args_values(args, "exclude");
     if (globs.count > 0)
         profile_exclude(profile, globs.items, globs.count);
+    return true;
 }
 
 Profile *args_load(const Arguments *args, const char *const *inputs, size_t count) {
     Error error;
     LoadOptions options = args_load_options(args);
     Profile *profile = profile_load(inputs, count, &options, &error);
-    const char *since = args_value(args, "since", NULL);
-    if (!profile || (since && !subtract_snapshot(profile, since, &options, &error))) {
-        error_report(&error);
-        profile_free(profile);
-        return NULL;
-    }
-    args_exclude(args, profile);
-    return profile;
+    if (profile && args_narrow(args, profile, &error))
+        return profile;
+    error_report(&error);
+    profile_free(profile);
+    return NULL;
 }
 
 Sources *args_sources(const Arguments *args, const Profile *profile) {

@@ -8,12 +8,12 @@
 #include "report/analysis/regions.h"
 #include "report/view.h"
 
-/* Loads the inputs, then applies --since and --exclude. On failure it prints the error and
+/* Loads the inputs, then calls args_narrow. On failure it prints the error and
  * returns null. Release with profile_free. */
 Profile *args_load(const Arguments *args, const char *const *inputs, size_t count);
 LoadOptions args_load_options(const Arguments *args);
-/* Applies --exclude, for a command that loads a profile by itself. */
-void args_exclude(const Arguments *args, Profile *profile);
+/* Applies --thread, --phase, --since and --exclude, as far as the command has them. */
+bool args_narrow(const Arguments *args, Profile *profile, Error *error);
 /* With --source-map applied. Release with sources_free. */
 Sources *args_sources(const Arguments *args, const Profile *profile);
 /* The value of --format, or the command's default. */

@@ -132,6 +132,23 @@ typedef struct {
 } Node;
 _Static_assert(sizeof(Node) <= 32, "a profile may have tens of millions of nodes");
 
+/* A *slice* is what the threads of one label did in one phase. The *main slice* is that of the label "main" outside all
+ * phases. It is not in Profile.slices and has no portions: its part of a figure is what the others leave. */
+#define MAIN_SLICE NO_INDEX
+typedef struct {
+    char *thread;
+    char *phase;   /* empty for the time outside all phases */
+    uint64_t hash; /* of `phase`; set by the builder, and not stored */
+} Slice;
+
+/* One slice's part of one stored figure. build/portions.h says how to find that figure. */
+typedef struct {
+    uint16_t table;  /* a TableId */
+    uint16_t figure; /* among the row's */
+    uint32_t row, slice;
+    uint64_t value;
+} Portion;
+
 typedef struct {
     uint64_t time_ns; /* since the process started */
     uint64_t value;
@@ -169,7 +186,24 @@ typedef enum {
 typedef struct {
     uint32_t tid;
     uint32_t node; /* its calling path */
+    char *label;   /* null if the process recorded none */
 } ThreadStop;
+
+/* The threads of one process that have one label. */
+typedef struct {
+    char *label;
+    uint64_t threads; /* 0 if it is not known, as within one phase */
+    /* Their CPU time as the kernel measured it, pauses and overhead included: in all, and of one thread. */
+    bool timed;
+    uint64_t cpu_ns, least_ns, most_ns;
+} ThreadGroup;
+
+/* All the time that one process spent in one phase. */
+typedef struct {
+    char *name; /* empty for the time outside all phases */
+    uint64_t starts, wall_ns;
+    uint64_t work; /* units, as the program reported them with lineprof_work */
+} Phase;
 
 /* One process, from its start, fork or exec to its end or exec. */
 typedef struct {
@@ -206,6 +240,13 @@ typedef struct {
     Gauge rss;
     ThreadStop *stops;
     size_t stop_count;
+    bool sliced;                /* its figures are in the right slices; an older runtime's are all in the main one */
+    ThreadGroup *thread_groups; /* sorted by label, like the next by name */
+    size_t thread_group_count;
+    Phase *phases; /* none if it has neither begun a phase nor reported work */
+    size_t phase_count;
+    /* The profile has only some of its threads or phases, and its own times, heap and memory are absent. */
+    bool some_threads, some_phases;
 } Process;
 
 typedef struct {
@@ -282,6 +323,11 @@ typedef struct Profile {
     size_t node_cost_size;
     char **library_names; /* demangled, each once, so that nodes can be compared by the pointer */
     size_t library_name_count;
+    Slice *slices;
+    size_t slice_count;
+    Portion *portions; /* once finished: sorted by table, row, slice and figure, and never more than their figures */
+    size_t portion_count;
+    size_t joined_portions; /* the builder's own: how many there were when it last added up their equals */
     Run *runs;
     size_t run_count;
     Process *processes;

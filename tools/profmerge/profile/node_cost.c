@@ -83,3 +83,10 @@ void node_add_cost(Profile *profile, Node *node, const Amounts cost) {
         profile->node_costs[at] = value_merge(measure, profile->node_costs[at], cost[measure]);
     }
 }
+
+void node_set_value(Profile *profile, Node *node, Measure measure, uint64_t value) {
+    Amounts cost;
+    unpack(profile, node, cost);
+    cost[measure] = value;
+    node_set_cost(profile, node, cost);
+}

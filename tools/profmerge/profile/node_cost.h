@@ -20,5 +20,7 @@ void node_amounts(const Profile *profile, const Node *node, Amounts amounts);
 /* The first merges a cost into the node's, and the second replaces the node's. */
 void node_add_cost(Profile *profile, Node *node, const Amounts cost);
 void node_set_cost(Profile *profile, Node *node, const Amounts cost);
+/* Replaces one measure of the node's cost. */
+void node_set_value(Profile *profile, Node *node, Measure measure, uint64_t value);
 
 #endif

@@ -5,8 +5,10 @@
 #include "base/number.h"
 #include "base/text/text.h"
 #include "profile/build/index.h"
+#include "profile/build/portions.h"
 
 #include <assert.h>
+#include <lineprof/raw.h>
 #include <lineprof/source_text.h>
 #include <string.h>
 
@@ -21,6 +23,11 @@ void compiler_free(Compiler *compiler) {
     free(compiler->version);
     free(compiler->flags);
     free(compiler->macros);
+}
+
+static void slice_free(Slice *slice) {
+    free(slice->thread);
+    free(slice->phase);
 }
 
 void profile_free(Profile *profile) {
@@ -38,6 +45,9 @@ void profile_free(Profile *profile) {
     free(profile->node_costs);
     for (size_t i = 0; i < profile->library_cost_count; i++)
         free(profile->library_costs[i].name);
+    for (size_t i = 0; i < profile->slice_count; i++)
+        slice_free(&profile->slices[i]);
+    free(profile->portions);
     for (size_t i = 0; i < profile->run_count; i++)
         run_free(&profile->runs[i]);
     for (size_t i = 0; i < profile->process_count; i++)
@@ -135,12 +145,46 @@ uint32_t profile_add_row(Profile *profile, TableId table, const void *row) {
     return at;
 }
 
+uint32_t profile_add_empty_row(Profile *profile, TableId table, const void *row) {
+    FigureRow empty;
+    memcpy(&empty, row, table_layouts[table].row_size);
+    size_t count = 0;
+    uint64_t *figures = table_figures(table, &empty, &count);
+    memset(figures, 0, count * sizeof *figures);
+    return profile_add_row(profile, table, &empty);
+}
+
+void profile_remove_calls(Profile *profile, bool (*test)(const Profile *profile, const Call *call)) {
+    index_drop(profile);
+    Renumbering to = {.figures[TABLE_CALLS] = xcalloc(profile->call_count, sizeof(uint32_t))};
+    uint32_t kept = 0;
+    for (size_t i = 0; i < profile->call_count; i++) {
+        to.figures[TABLE_CALLS][i] = test(profile, &profile->calls[i]) ? NO_INDEX : kept;
+        if (to.figures[TABLE_CALLS][i] != NO_INDEX)
+            profile->calls[kept++] = profile->calls[i];
+    }
+    profile->call_count = kept;
+    portions_renumber(profile, &to);
+    renumbering_free(&to);
+}
+
 uint32_t profile_add_library_cost(Profile *profile, const char *name, uint64_t instructions) {
     LibraryCost cost = {.name = text_copy_utf8(name)};
     uint32_t at;
     if (!index_intern(profile, TABLE_LIBRARY_COSTS, &cost, &at))
         free(cost.name);
     profile->library_costs[at].instructions = add_u64(profile->library_costs[at].instructions, instructions);
+    return at;
+}
+
+uint32_t profile_add_slice(Profile *profile, const char *thread, const char *phase) {
+    if (!*phase && strcmp(thread, LINEPROF_FIRST_THREAD) == 0)
+        return MAIN_SLICE;
+    Slice slice = {.thread = text_copy_utf8(thread), .phase = text_copy_utf8(phase)};
+    slice.hash = hash_text(LINEPROF_HASH_START, slice.phase);
+    uint32_t at;
+    if (!index_intern(profile, TABLE_SLICES, &slice, &at))
+        slice_free(&slice);
     return at;
 }
 

@@ -34,6 +34,11 @@ uint32_t profile_add_function(Profile *profile, const Function *function);
 
 /* Adds a Piece, Loop, Call or LineFact to its table, and returns its index there. */
 uint32_t profile_add_row(Profile *profile, TableId table, const void *row);
+/* The same, but it takes the row's figures as 0. */
+uint32_t profile_add_empty_row(Profile *profile, TableId table, const void *row);
+
+/* Removes the calls that pass the test, with their portions. */
+void profile_remove_calls(Profile *profile, bool (*test)(const Profile *profile, const Call *call));
 
 /* A library function is identified by its name. Returns its index in library_costs. */
 uint32_t profile_add_library_cost(Profile *profile, const char *name, uint64_t instructions);
@@ -42,6 +47,9 @@ uint32_t profile_add_library_cost(Profile *profile, const char *name, uint64_t i
  * cost to the node, use node_add_cost. A library leaf must never be a parent. */
 uint32_t profile_add_node(Profile *profile, uint32_t parent, uint32_t function, uint32_t file, uint32_t line);
 uint32_t profile_add_library_node(Profile *profile, uint32_t parent, const char *name);
+
+/* A slice is identified by its two labels. The result may be MAIN_SLICE. portions.h gives a slice its figures. */
+uint32_t profile_add_slice(Profile *profile, const char *thread, const char *phase);
 
 /* A run is identified by its id. It is copied with all that it points to. The same run may be added many times, as it
  * is for each of its processes. The result has the earliest start, the files of all, and for each gauge the record with
@@ -64,6 +72,11 @@ void file_free(SourceFile *file);
 void compiler_free(Compiler *compiler);
 void run_free(Run *run);
 void process_free(Process *process);
+/* Each frees what the watcher read of memory and GPUs, and leaves it absent. */
+void run_drop_readings(Run *run);
+void process_drop_readings(Process *process);
+/* Frees a process's stops, thread groups and phases, and leaves all three empty. */
+void process_drop_labels(Process *process);
 /* Frees a process's heap timeline and its line_heaps, and leaves both empty. */
 void process_drop_heap_timelines(Process *process);
 

@@ -19,17 +19,29 @@ static void own_points(Timeline *timeline) {
     timeline->points = timeline->point_count ? xcopy(timeline->points, timeline->point_count, sizeof(Point)) : NULL;
 }
 
-void run_free(Run *run) {
+void run_drop_readings(Run *run) {
     for (size_t i = 0; i < run->gpu_count; i++) {
         free(run->gpus[i].name);
         free(run->gpus[i].memory.timeline.points);
         free(run->gpus[i].utilization.timeline.points);
     }
+    free(run->gpus);
+    free(run->rss_sum.timeline.points);
+    run->gpus = NULL;
+    run->gpu_count = run->rss_peak = 0;
+    run->rss_sum = (Gauge){0};
+}
+
+void run_free(Run *run) {
+    run_drop_readings(run);
     free(run->id);
     free(run->origin);
-    free(run->rss_sum.timeline.points);
-    free(run->gpus);
     free(run->files);
+}
+
+void process_drop_readings(Process *process) {
+    free(process->rss.timeline.points);
+    process->rss = (Gauge){0};
 }
 
 void process_drop_heap_timelines(Process *process) {
@@ -42,14 +54,30 @@ void process_drop_heap_timelines(Process *process) {
     process->heap = (Timeline){0};
 }
 
+void process_drop_labels(Process *process) {
+    for (size_t i = 0; i < process->stop_count; i++)
+        free(process->stops[i].label);
+    for (size_t i = 0; i < process->thread_group_count; i++)
+        free(process->thread_groups[i].label);
+    for (size_t i = 0; i < process->phase_count; i++)
+        free(process->phases[i].name);
+    free(process->stops);
+    free(process->thread_groups);
+    free(process->phases);
+    process->stops = NULL;
+    process->thread_groups = NULL;
+    process->phases = NULL;
+    process->stop_count = process->thread_group_count = process->phase_count = 0;
+}
+
 void process_free(Process *process) {
+    process_drop_labels(process);
     process_drop_heap_timelines(process);
     free(process->id);
     free(process->host);
     free(process->program);
     free(process->command);
-    free(process->rss.timeline.points);
-    free(process->stops);
+    process_drop_readings(process);
 }
 
 static void delay_gauge(Gauge *gauge, uint64_t delay_ns) {
@@ -140,6 +168,18 @@ uint32_t profile_add_run(Profile *profile, const Run *run) {
     return at;
 }
 
+static void own_labels(Process *process) {
+    process->stops = xcopy(process->stops, process->stop_count, sizeof *process->stops);
+    for (ThreadStop *stop = process->stops; stop < process->stops + process->stop_count; stop++)
+        stop->label = stop->label ? copy_text(stop->label) : NULL;
+    process->thread_groups = xcopy(process->thread_groups, process->thread_group_count, sizeof(ThreadGroup));
+    for (size_t i = 0; i < process->thread_group_count; i++)
+        process->thread_groups[i].label = copy_text(process->thread_groups[i].label);
+    process->phases = xcopy(process->phases, process->phase_count, sizeof(Phase));
+    for (size_t i = 0; i < process->phase_count; i++)
+        process->phases[i].name = copy_text(process->phases[i].name);
+}
+
 uint32_t profile_add_process(Profile *profile, const Process *process) {
     Process copy = *process;
     copy.id = copy_text(process->id);
@@ -151,7 +191,7 @@ uint32_t profile_add_process(Profile *profile, const Process *process) {
     copy.line_heaps = xcopy(process->line_heaps, process->line_heap_count, sizeof *copy.line_heaps);
     for (size_t i = 0; i < copy.line_heap_count; i++)
         own_points(&copy.line_heaps[i].timeline);
-    copy.stops = xcopy(process->stops, process->stop_count, sizeof *copy.stops);
+    own_labels(&copy);
     *ARRAY_PUSH(profile->processes, profile->process_count) = copy;
     if (profile->process_count % MAX_TIMELINE_PROCESSES == 0)
         profile_trim_timelines(profile);

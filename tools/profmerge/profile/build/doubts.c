@@ -106,17 +106,19 @@ static void count_sampled_lines(Profile *profile) {
     }
 }
 
-/* In a window of time, code that has a sample may well have begun before the window did. So there a sample does not
- * show that a call or a count was lost. */
+/* In a window of time or a phase, code that has a sample may well have begun before that did. So there a sample does
+ * not show that a call or a count was lost. */
 void profile_mark_unsure_counts(Profile *profile) {
-    bool stopped = false;
-    for (size_t i = 0; i < profile->process_count; i++)
+    bool stopped = false, is_part_of_time = profile->is_window;
+    for (size_t i = 0; i < profile->process_count; i++) {
         stopped |= profile->processes[i].ended_early;
+        is_part_of_time |= profile->processes[i].some_phases;
+    }
     if (!stopped)
         return;
-    if (!profile->is_window)
+    if (!is_part_of_time)
         mark_unsure_calls(profile);
     mark_unsure_lines(profile);
-    if (!profile->is_window)
+    if (!is_part_of_time)
         count_sampled_lines(profile);
 }

@@ -38,10 +38,6 @@ static Map *files_by_path(Profile *profile) {
     return files;
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Gives a file all the paths of `other`, and chooses the one to show in a way that does not depend on their order. */
 static void merge_paths(SourceFile *kept, const SourceFile *other) {
     char **paths = (char **)xcalloc(kept->other_path_count + other->other_path_count + 2, sizeof *paths);
@@ -55,7 +51,7 @@ static void merge_paths(SourceFile *kept, const SourceFile *other) {
     kept->linked = best->linked;
     for (size_t i = 0; i <= other->other_path_count; i++)
         paths[count++] = xstrdup(file_path_at(other, i));
-    array_sort((void *)paths, count, sizeof *paths, compare_paths);
+    array_sort((void *)paths, count, sizeof *paths, compare_texts_at);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++)
         if (strcmp(paths[i], kept->path) == 0 || (distinct > 0 && strcmp(paths[i], paths[distinct - 1]) == 0))

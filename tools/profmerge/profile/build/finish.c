@@ -4,6 +4,7 @@
 #include "profile/build/builder.h"
 #include "profile/build/doubts.h"
 #include "profile/build/partial.h"
+#include "profile/build/portions.h"
 #include "profile/build/sort.h"
 #include "profile/build/timeline_budget.h"
 #include "profile/fold.h"
@@ -188,6 +189,7 @@ void profile_finish(Profile *profile) {
     profile_trim_timelines(profile);
     profile_sort(profile);
     profile_drop_partial_figures(profile);
+    portions_settle(profile);
     clear_figures(profile);
     Fold fold = fold_new(profile, measures_with_callees());
     make_rows(profile, &fold);

@@ -3,10 +3,12 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "profile/build/renumber.h"
+#include "profile/build/heap_peak.h"
+#include "profile/build/portions.h"
 #include "profile/node_cost.h"
 
-static void merge_figures(Profile *into, const Profile *from, const Renumbering *to) {
+/* `skipped` is a measure of nodes to leave out, or NO_MEASURE. */
+static void merge_figures(Profile *into, const Profile *from, const Renumbering *to, Measure skipped) {
     for (size_t i = 0; i < from->function_count; i++) {
         Function *function = &into->functions[to->functions[i]];
         function->calls = add_u64(function->calls, from->functions[i].calls);
@@ -14,16 +16,24 @@ static void merge_figures(Profile *into, const Profile *from, const Renumbering 
     for (size_t i = 0; i < from->node_count; i++) {
         Amounts cost;
         node_amounts(from, &from->nodes[i], cost);
+        if (skipped != NO_MEASURE)
+            cost[skipped] = 0;
         node_add_cost(into, &into->nodes[to->nodes[i]], cost);
     }
     for (size_t i = 0; i < from->library_cost_count; i++)
-        profile_add_library_cost(into, from->library_costs[i].name, from->library_costs[i].instructions);
+        to->library_costs[i] =
+            profile_add_library_cost(into, from->library_costs[i].name, from->library_costs[i].instructions);
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {
         for (size_t i = 0; i < table_count(from, table); i++) {
             FigureRow row = table_copy_row(from, table, i);
             renumber_row(to, table, &row);
-            profile_add_row(into, table, &row);
+            to->figures[table][i] = profile_add_row(into, table, &row);
         }
+    }
+    for (size_t i = 0; i < from->portion_count; i++) {
+        Portion portion = from->portions[i];
+        if (!portion_is_of_path(&portion, skipped) && renumber_portion(to, &portion))
+            portions_add(into, portion);
     }
 }
 
@@ -66,7 +76,11 @@ void profile_merge_properties(Profile *into, const Profile *from) {
 
 void profile_merge(Profile *into, const Profile *from) {
     Renumbering to = renumbering_between(from, into);
-    merge_figures(into, from, &to);
+    bool has_peak = peak_is_higher(profile_peak_process(from), profile_peak_process(into));
+    if (has_peak)
+        profile_forget_peak(into);
+    MeasureSet lacked = ~(has_peak ? from : into)->measured & MEASURE_BIT(MEASURE_AT_PEAK_BYTES);
+    merge_figures(into, from, &to, has_peak ? NO_MEASURE : MEASURE_AT_PEAK_BYTES);
     to.runs = profile_merge_runs(into, from, to.files);
     for (size_t i = 0; i < from->process_count; i++) {
         uint32_t at = profile_add_process(into, &from->processes[i]);
@@ -74,4 +88,5 @@ void profile_merge(Profile *into, const Profile *from) {
     }
     renumbering_free(&to);
     profile_merge_properties(into, from);
+    into->measured &= ~lacked;
 }

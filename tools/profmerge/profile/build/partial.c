@@ -1,6 +1,12 @@
 /* Drops the counts and instructions that only some copies of a function recorded. */
 #include "profile/build/partial.h"
 
+#include "profile/build/builder.h"
+
+static bool is_uncounted(const Profile *profile, const Call *call) {
+    return profile->functions[call->caller].no_counts;
+}
+
 static void drop_counts(Profile *profile) {
     Function *functions = profile->functions;
     for (size_t i = 0; i < profile->function_count; i++) {
@@ -15,11 +21,7 @@ static void drop_counts(Profile *profile) {
     for (size_t i = 0; i < profile->loop_count; i++)
         if (functions[profile->loops[i].function].no_counts)
             profile->loops[i].entries = profile->loops[i].passes = 0;
-    size_t kept = 0;
-    for (size_t i = 0; i < profile->call_count; i++)
-        if (!functions[profile->calls[i].caller].no_counts)
-            profile->calls[kept++] = profile->calls[i];
-    profile->call_count = kept;
+    profile_remove_calls(profile, is_uncounted);
 }
 
 static void drop_instructions(Profile *profile) {

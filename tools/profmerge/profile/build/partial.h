@@ -6,7 +6,7 @@
 #include "profile/model.h"
 
 /* Clears the stored figures that a function lacks (see function_lacks), and takes a measure out of `measured` if every
- * function lacks it. It removes rows, so the profile must have no index, as is the case after profile_sort. */
+ * function lacks it. */
 void profile_drop_partial_figures(Profile *profile);
 
 #endif

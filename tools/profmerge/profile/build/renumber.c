@@ -26,6 +26,12 @@ Renumbering renumbering_between(const Profile *from, Profile *into) {
                 profile_add_node(into, parent, to.functions[node->function], to.files[node->file], node->line);
         into->nodes[to.nodes[i]].inlined |= node->inlined;
     }
+    for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++)
+        to.figures[table] = xcalloc(table_count(from, table), sizeof(uint32_t));
+    to.library_costs = xcalloc(from->library_cost_count, sizeof *to.library_costs);
+    to.slices = xcalloc(from->slice_count, sizeof *to.slices);
+    for (size_t i = 0; i < from->slice_count; i++)
+        to.slices[i] = profile_add_slice(into, from->slices[i].thread, from->slices[i].phase);
     return to;
 }
 
@@ -34,6 +40,10 @@ void renumbering_free(Renumbering *to) {
     free(to->functions);
     free(to->nodes);
     free(to->runs);
+    for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++)
+        free(to->figures[table]);
+    free(to->library_costs);
+    free(to->slices);
 }
 
 void renumber_row(const Renumbering *to, TableId table, FigureRow *row) {
@@ -58,4 +68,19 @@ void renumber_process(const Renumbering *to, Process *process) {
         renumber_place(to, &process->line_heaps[i].place);
     for (size_t i = 0; i < process->stop_count; i++)
         process->stops[i].node = renumbered(to->nodes, process->stops[i].node);
+}
+
+static const uint32_t *new_rows(const Renumbering *to, TableId table) {
+    if (table < FIGURE_TABLE_LIMIT)
+        return to->figures[table];
+    return table == TABLE_NODES ? to->nodes : table == TABLE_FUNCTIONS ? to->functions : to->library_costs;
+}
+
+bool renumber_portion(const Renumbering *to, Portion *portion) {
+    const uint32_t *rows = new_rows(to, portion->table);
+    if (rows)
+        portion->row = rows[portion->row];
+    if (to->slices)
+        portion->slice = to->slices[portion->slice];
+    return portion->row != NO_INDEX;
 }

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "profile/build/index.h"
-#include "profile/build/renumber.h"
+#include "profile/build/portions.h"
 #include "profile/query.h"
 
 #include <string.h>
@@ -78,8 +78,10 @@ static int compare_nodes(const void *left, const void *right) {
     return strcmp(a->library ? a->library : "", b->library ? b->library : "");
 }
 
-static int compare_library_costs(const void *left, const void *right) {
-    return strcmp(((const LibraryCost *)left)->name, ((const LibraryCost *)right)->name);
+static int compare_slices(const void *left, const void *right) {
+    const Slice *a = left, *b = right;
+    int order = strcmp(a->thread, b->thread);
+    return order ? order : strcmp(a->phase, b->phase);
 }
 
 static int compare_runs(const void *left, const void *right) {
@@ -111,10 +113,6 @@ static int compare_stops(const void *left, const void *right) {
     return compare_u64(a->node, b->node);
 }
 
-static int compare_warnings(const void *left, const void *right) {
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 typedef struct {
     char *rows;
     size_t count, size;
@@ -123,19 +121,13 @@ typedef struct {
 
 static Rows rows_of(Profile *profile, TableId table) {
     static Compare *const comparisons[TABLE_LIMIT] = {
-        [TABLE_PIECES] = compare_pieces,
-        [TABLE_LOOPS] = compare_pieces,
-        [TABLE_CALLS] = compare_calls,
-        [TABLE_FACTS] = compare_facts,
-        [TABLE_FILES] = compare_files,
-        [TABLE_COMPILERS] = compare_compilers,
-        [TABLE_UNITS] = compare_units,
-        [TABLE_FUNCTIONS] = compare_functions,
-        [TABLE_NODES] = compare_nodes,
-        [TABLE_RUNS] = compare_runs,
-        [TABLE_PROCESSES] = compare_processes,
-        [TABLE_WARNINGS] = compare_warnings,
-        [TABLE_LIBRARY_COSTS] = compare_library_costs,
+        [TABLE_PIECES] = compare_pieces,       [TABLE_LOOPS] = compare_pieces,
+        [TABLE_CALLS] = compare_calls,         [TABLE_FACTS] = compare_facts,
+        [TABLE_FILES] = compare_files,         [TABLE_COMPILERS] = compare_compilers,
+        [TABLE_UNITS] = compare_units,         [TABLE_FUNCTIONS] = compare_functions,
+        [TABLE_NODES] = compare_nodes,         [TABLE_RUNS] = compare_runs,
+        [TABLE_PROCESSES] = compare_processes, [TABLE_WARNINGS] = compare_texts_at,
+        [TABLE_SLICES] = compare_slices,       [TABLE_LIBRARY_COSTS] = compare_texts_at,
     };
     return (Rows){table_rows(profile, table), table_count(profile, table), table_layouts[table].row_size,
                   comparisons[table]};
@@ -242,11 +234,14 @@ static void sort_nodes(Profile *profile, Renumbering *to) {
     move_rows(table, to->nodes);
 }
 
-static void sort_figures(Profile *profile, const Renumbering *to) {
+static void sort_figures(Profile *profile, Renumbering *to) {
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {
         for (size_t i = 0; i < table_count(profile, table); i++)
             renumber_row(to, table, table_row(profile, table, i));
-        sort_rows(rows_of(profile, table));
+        if (profile->portion_count > 0)
+            to->figures[table] = sort_and_renumber(rows_of(profile, table));
+        else
+            sort_rows(rows_of(profile, table));
     }
 }
 
@@ -264,6 +259,8 @@ static void sort_runs(Profile *profile, Renumbering *to) {
         renumber_process(to, process);
         array_sort(process->line_heaps, process->line_heap_count, sizeof(LineHeap), compare_line_heaps);
         array_sort(process->stops, process->stop_count, sizeof(ThreadStop), compare_stops);
+        array_sort(process->thread_groups, process->thread_group_count, sizeof(ThreadGroup), compare_texts_at);
+        array_sort(process->phases, process->phase_count, sizeof(Phase), compare_texts_at);
     }
     sort_rows(rows_of(profile, TABLE_PROCESSES));
 }
@@ -287,7 +284,9 @@ void profile_sort(Profile *profile) {
     sort_nodes(profile, &to);
     sort_runs(profile, &to);
     sort_units(profile);
-    sort_rows(rows_of(profile, TABLE_LIBRARY_COSTS));
+    to.library_costs = sort_and_renumber(rows_of(profile, TABLE_LIBRARY_COSTS));
+    to.slices = sort_and_renumber(rows_of(profile, TABLE_SLICES));
+    portions_renumber(profile, &to);
     sort_rows(rows_of(profile, TABLE_WARNINGS));
     renumbering_free(&to);
 }

@@ -29,6 +29,7 @@ const TableLayout table_layouts[TABLE_LIMIT] = {
     [TABLE_FUNCTIONS] = {ROWS(Function, functions, function_count), KEY(Function, tag, column)},
     [TABLE_NODES] = {ROWS(Node, nodes, node_count)},
     [TABLE_LIBRARY_COSTS] = {ROWS(LibraryCost, library_costs, library_cost_count), TEXT(LibraryCost, name)},
+    [TABLE_SLICES] = {ROWS(Slice, slices, slice_count), KEY(Slice, hash, hash), TEXT(Slice, thread)},
     [TABLE_RUNS] = {ROWS(Run, runs, run_count), TEXT(Run, id)},
     [TABLE_PROCESSES] = {ROWS(Process, processes, process_count), TEXT(Process, id)},
     [TABLE_WARNINGS] = {ROWS(char *, warnings, warning_count), .has_text = true},

@@ -4,7 +4,7 @@
 
 #include "profile/model.h"
 
-/* The first four are the *figure tables*. No other row refers to theirs, which only hold figures for a line. */
+/* The first four are the *figure tables*. Their rows only hold figures for a line, and only portions refer to them. */
 typedef enum {
     TABLE_PIECES,
     TABLE_LOOPS,
@@ -17,6 +17,7 @@ typedef enum {
     TABLE_FUNCTIONS,
     TABLE_NODES,
     TABLE_LIBRARY_COSTS,
+    TABLE_SLICES,
     TABLE_RUNS,
     TABLE_PROCESSES,
     TABLE_WARNINGS,

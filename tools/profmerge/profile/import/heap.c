@@ -3,16 +3,17 @@
 
 #include "base/number.h"
 #include "profile/build/builder.h"
+#include "profile/build/portions.h"
+#include "profile/import/tallies.h"
+#include "profile/node_cost.h"
 
 #include <assert.h>
-
-typedef struct lineprof_raw_tally Tally;
 
 /* What a line held, over all its contexts. */
 typedef struct {
     /* A lambda can share a line with another function. This names the function of the context with the highest peak. */
     Frame frame;
-    uint64_t peak_bytes, live_bytes, live_blocks;
+    uint64_t peak_bytes, live_bytes, live_blocks, at_peak_bytes;
     bool has_timeline;
 } LineSum;
 
@@ -48,57 +49,71 @@ static const RecentSite *study_site(const Paths *paths, LineSums *sums, uint32_t
     return recent;
 }
 
-/* The tallies of each context, one for each thread that used it, as linked lists. An entry is an index into the file's
- * tallies plus one, or 0 at the end of a list. */
+/* Who held the heap at some moment. */
 typedef struct {
-    uint32_t *first; /* by context */
-    uint32_t *next;  /* by tally */
-} TallyLists;
+    Holding *items;
+    size_t count;
+    uint64_t bytes;
+} Holdings;
 
-static TallyLists list_tallies(const ProcessFile *file) {
-    TallyLists lists = {xcalloc(file->context_count, sizeof(uint32_t)), xcalloc(file->tally_count, sizeof(uint32_t))};
-    for (uint32_t i = 0; i < file->tally_count; i++) {
-        lists.next[i] = lists.first[file->tallies[i].context];
-        lists.first[file->tallies[i].context] = i + 1;
-    }
-    return lists;
+typedef struct {
+    Paths *paths;
+    Process *process;
+    Tallies tallies;
+    LineSums sums;
+    Holdings at_peak, at_end;
+} Reader;
+
+static void hold(Holdings *holdings, Holding holding) {
+    if (holding.bytes > 0)
+        *ARRAY_PUSH(holdings->items, holdings->count) = holding;
+    holdings->bytes = add_u64(holdings->bytes, holding.bytes);
 }
 
-static Tally sum_threads(const ProcessFile *file, TallyLists lists, uint32_t context) {
-    Tally sum = {0};
-    for (uint32_t entry = lists.first[context]; entry != 0; entry = lists.next[entry - 1]) {
-        const Tally *tally = &file->tallies[entry - 1];
-        sum.allocs = add_u64(sum.allocs, tally->allocs);
-        sum.alloc_bytes = add_u64(sum.alloc_bytes, tally->alloc_bytes);
-        sum.frees = add_u64(sum.frees, tally->frees);
-        sum.freed_bytes = add_u64(sum.freed_bytes, tally->freed_bytes);
-        sum.reallocs = add_u64(sum.reallocs, tally->reallocs);
-        sum.realloc_bytes = add_u64(sum.realloc_bytes, tally->realloc_bytes);
-        sum.line_peak = max_u64(sum.line_peak, tally->line_peak);
-    }
-    return sum;
+static void cost_of(const Tally *tally, Amounts cost) {
+    cost[MEASURE_ALLOCS] = tally->allocs;
+    cost[MEASURE_ALLOC_BYTES] = tally->alloc_bytes;
+    cost[MEASURE_LIVE_BYTES] = subtract_u64(tally->alloc_bytes, tally->freed_bytes);
+    cost[MEASURE_LIVE_BLOCKS] = subtract_u64(tally->allocs, tally->frees);
+    cost[MEASURE_REALLOCS] = min_u64(tally->reallocs, tally->allocs);
+    cost[MEASURE_REALLOC_BYTES] = min_u64(tally->realloc_bytes, tally->alloc_bytes);
 }
 
-static void add_context(Paths *paths, uint32_t context, const Tally *tally, LineSums *sums, Process *process) {
-    Amounts cost = {
-        [MEASURE_ALLOCS] = tally->allocs,
-        [MEASURE_ALLOC_BYTES] = tally->alloc_bytes,
-        [MEASURE_LIVE_BYTES] = subtract_u64(tally->alloc_bytes, tally->freed_bytes),
-        [MEASURE_LIVE_BLOCKS] = subtract_u64(tally->allocs, tally->frees),
-        [MEASURE_REALLOCS] = min_u64(tally->reallocs, tally->allocs),
-        [MEASURE_REALLOC_BYTES] = min_u64(tally->realloc_bytes, tally->alloc_bytes),
-    };
-    uint32_t site = paths->file->contexts[context].site;
-    const RecentSite *known = context != 0 ? study_site(paths, sums, site) : NULL;
-    paths_charge(paths, paths_context(paths, context), known ? known->library : NULL, cost);
+static void add_shares(Reader *reader, uint32_t node, const Tally *sum) {
+    Tallies *tallies = &reader->tallies;
+    tallies_divide(tallies, *sum);
+    uint64_t live_bytes = subtract_u64(sum->alloc_bytes, sum->freed_bytes);
+    for (const Tally *share = tallies->shares; share < tallies->shares + tallies->share_count; share++) {
+        Amounts cost = {0};
+        cost_of(share, cost);
+        cost[MEASURE_LIVE_BYTES] = min_u64(cost[MEASURE_LIVE_BYTES], live_bytes);
+        live_bytes -= cost[MEASURE_LIVE_BYTES];
+        portions_add_cost(reader->paths->profile, share->slice, node, cost);
+        hold(&reader->at_peak, (Holding){node, share->slice, share->at_mark});
+        hold(&reader->at_end, (Holding){node, share->slice, cost[MEASURE_LIVE_BYTES]});
+    }
+}
+
+static void add_context(Reader *reader, const Tally *tally) {
+    Paths *paths = reader->paths;
+    Process *process = reader->process;
+    Amounts cost = {0};
+    cost_of(tally, cost);
+    uint32_t context = process_file_path_of(paths->file, tally->context), site = paths->file->contexts[context].site;
+    const RecentSite *known = context != 0 ? study_site(paths, &reader->sums, site) : NULL;
+    uint32_t node = paths_leaf(paths, paths_context(paths, context), known ? known->library : NULL);
+    node_add_cost(paths->profile, &paths->profile->nodes[node], cost);
+    add_shares(reader, node, tally);
     process->allocs = add_u64(process->allocs, cost[MEASURE_ALLOCS]);
     process->alloc_bytes = add_u64(process->alloc_bytes, cost[MEASURE_ALLOC_BYTES]);
     process->live_bytes = add_u64(process->live_bytes, cost[MEASURE_LIVE_BYTES]);
     if (!known)
         return;
-    LineSum *line = &sums->lines[known->line];
+    LineSum *line = &reader->sums.lines[known->line];
     line->live_bytes = add_u64(line->live_bytes, cost[MEASURE_LIVE_BYTES]);
     line->live_blocks = add_u64(line->live_blocks, cost[MEASURE_LIVE_BLOCKS]);
+    if (!paths->file->running)
+        line->at_peak_bytes = add_u64(line->at_peak_bytes, tally->at_mark);
     if (tally->line_peak > line->peak_bytes) {
         line->peak_bytes = tally->line_peak;
         line->frame = site_frame(process_file_site(paths->file, site), 0);
@@ -108,7 +123,8 @@ static void add_context(Paths *paths, uint32_t context, const Tally *tally, Line
 static void add_line_peaks(const LineSums *sums, Profile *profile) {
     for (size_t i = 0; i < sums->count; i++) {
         Frame at = sums->lines[i].frame;
-        uint64_t peak = max_u64(sums->lines[i].peak_bytes, sums->lines[i].live_bytes);
+        uint64_t peak =
+            max_u64(sums->lines[i].peak_bytes, max_u64(sums->lines[i].live_bytes, sums->lines[i].at_peak_bytes));
         if (peak > 0)
             profile_add_row(profile, TABLE_FACTS,
                             &(LineFact){at.function, at.file, at.line, .values[MEASURE_PEAK_BYTES] = peak});
@@ -124,7 +140,8 @@ static void find_heap_peak(const ProcessFile *file, Process *process) {
         }
     }
     process->heap_peak = max_u64(process->heap_peak, process->live_bytes);
-    if (context > 0 && context < file->context_count) {
+    context = context < file->context_count ? process_file_path_of(file, context) : 0;
+    if (context > 0) {
         Frame frame = site_frame(process_file_site(file, file->contexts[context].site), 0);
         process->heap_peak_place = (Place){frame.file, frame.line};
     }
@@ -164,22 +181,31 @@ static void add_timelines(const ProcessFile *file, LineSums *sums, Process *proc
     }
 }
 
-void heap_add_process(Paths *paths, Process *process) {
+/* Among several threads, the peak is marked only when it has grown enough. So the end may have held more than the mark,
+ * and either may be more than any one thread saw. The tallies of a running process were not read at one instant. */
+static void offer_peak(Reader *reader, HighestPeak *highest) {
+    const ProcessFile *file = reader->paths->file;
+    bool at_end = reader->at_end.bytes > reader->at_peak.bytes;
+    Holdings held = at_end ? reader->at_end : reader->at_peak;
+    free(at_end ? reader->at_peak.items : reader->at_end.items);
+    if (!file->running)
+        reader->process->heap_peak = max_u64(reader->process->heap_peak, held.bytes);
+    highest_peak_offer(highest, reader->process, file->peak != NULL, held.items, held.count);
+}
+
+void heap_add_process(Paths *paths, const Labelling *labelling, Process *process, HighestPeak *highest) {
     const ProcessFile *file = paths->file;
-    LineSums sums = {0};
-    TallyLists lists = list_tallies(file);
+    Reader reader = {.paths = paths, .process = process, .tallies = tallies_new(labelling)};
     for (uint32_t context = 0; context < file->context_count; context++) {
-        if (lists.first[context] == 0)
-            continue;
-        Tally tally = sum_threads(file, lists, context);
+        Tally tally = tallies_sum(&reader.tallies, context);
         if (tally.allocs > 0)
-            add_context(paths, context, &tally, &sums, process);
+            add_context(&reader, &tally);
     }
-    add_line_peaks(&sums, paths->profile);
+    add_line_peaks(&reader.sums, paths->profile);
     find_heap_peak(file, process);
-    add_timelines(file, &sums, process);
-    free(lists.first);
-    free(lists.next);
-    free(sums.lines);
-    map_free(&sums.by_place);
+    offer_peak(&reader, highest);
+    add_timelines(file, &reader.sums, process);
+    tallies_free(&reader.tallies);
+    free(reader.sums.lines);
+    map_free(&reader.sums.by_place);
 }

@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "profile/build/builder.h"
+#include "profile/import/counters.h"
 #include "profile/import/counts.h"
 #include "profile/import/process.h"
 #include "profile/raw/inputs.h"
@@ -19,6 +20,7 @@ typedef struct {
     Watchers watchers;
     Locator *locator;
     StepCache *steps;
+    HighestPeak highest;
     Newest *newest;       /* null unless older builds are left out */
     ProcessFilter filter; /* its run is null unless one was asked for */
     size_t merged_count;  /* processes that came from merged profiles */
@@ -99,7 +101,7 @@ static bool add_process(Loader *loader, const ProcessFile *file) {
                     "pass it with --since",
                     file->path);
     if (known == NO_INDEX) {
-        process_add(file, loader->locator, &loader->watchers, loader->steps, loader->profile);
+        process_add(file, loader->locator, &loader->watchers, loader->steps, &loader->highest, loader->profile);
     } else {
         process_claim(file, &loader->watchers);
         loader->repeats++;
@@ -108,7 +110,7 @@ static bool add_process(Loader *loader, const ProcessFile *file) {
 }
 
 static bool add_processes(Loader *loader) {
-    ReadAhead *reader = begin_reading(loader, counts_evaluate);
+    ReadAhead *reader = begin_reading(loader, counters_evaluate);
     bool ok = true;
     for (size_t i = 0; ok && i < loader->inputs->process_count; i++) {
         progress_step();
@@ -116,9 +118,11 @@ static bool add_processes(Loader *loader) {
         ok = (file && add_process(loader, file)) || may_skip(loader);
     }
     read_ahead_end(reader);
-    if (ok)
-        counts_finish(&loader->builds, loader->profile);
-    return ok;
+    if (!ok)
+        return false;
+    counts_finish(&loader->builds, loader->profile);
+    highest_peak_finish(&loader->highest, loader->profile);
+    return true;
 }
 
 /* A *bystander* is a process whose file lies beside a watcher's file that the user named. Unless it was named too, it
@@ -193,6 +197,7 @@ bool raw_inputs_load(RawInputs *inputs, Profile *profile, Error *error) {
     newest_free(loader.newest);
     map_free(&loader.filter.nonces);
     free(loader.steps);
+    highest_peak_free(&loader.highest);
     locator_free(loader.locator);
     watchers_free(&loader.watchers);
     builds_free(&loader.builds);

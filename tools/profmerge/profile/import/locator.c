@@ -12,6 +12,7 @@ struct Module {
     Profile *profile;
     Location everywhere; /* if it is unplaced or overhead, this is the answer for every address */
     char *path, *fallback;
+    char *warning; /* to give when a line is first asked for; may be null */
     Binary binary;
     Symbols symbols;
     DebugInfo *debug_info; /* null, as is the next, for a library that is not instrumented */
@@ -57,6 +58,7 @@ static void module_free(Module *module) {
     symbols_free(&module->symbols);
     binary_close(&module->binary);
     free(module->everywhere.library);
+    free(module->warning);
     free(module->fallback);
     free(module->path);
     free(module);
@@ -76,18 +78,19 @@ static char *unplaced_name(const Module *module) {
     return xformat("(unknown line in %s)", path_base(module->path));
 }
 
-static void warn_of_missing_lines(const Module *module, const BinaryQuery *query) {
+static char *missing_lines_warning(const Module *module, const BinaryQuery *query) {
     const char *cause = "the run's folder lacks its binary, which has since been rebuilt, moved or deleted";
     if (module->binary.lines)
         cause = "its debug information cannot be read";
     else if (module->binary.first)
         cause = "it is stripped, and no debug file of this build was found";
     char *id = build_id_text(query->identity->build_id, query->identity->build_id_size);
-    profile_add_warning(module->profile,
-                        "time spent in %s is on no line: %s; pass the unstripped binary or its debug file%s%s%s with "
-                        "--debug-file",
-                        module->path, cause, *id ? " (build id " : "", id, *id ? ")" : "");
+    char *warning =
+        xformat("time spent in %s is on no line: %s; pass the unstripped binary or its debug file%s%s%s with "
+                "--debug-file",
+                module->path, cause, *id ? " (build id " : "", id, *id ? ")" : "");
     free(id);
+    return warning;
 }
 
 static void open_module(Module *module, const BinaryQuery *query, const Build *build) {
@@ -100,7 +103,7 @@ static void open_module(Module *module, const BinaryQuery *query, const Build *b
         module->project = project_map_new(build, module->profile);
     } else {
         module->everywhere = (Location){.unplaced = true, .library = unplaced_name(module)};
-        warn_of_missing_lines(module, query);
+        module->warning = missing_lines_warning(module, query);
     }
 }
 
@@ -205,7 +208,15 @@ static Location *new_location(const Module *module, uint64_t address) {
     return location;
 }
 
+const char *module_symbol(const Module *module, uint64_t address) {
+    return symbols_find(&module->symbols, address).name;
+}
+
 const Location *module_locate(Module *module, uint64_t address) {
+    if (module->warning)
+        profile_add_warning(module->profile, "%s", module->warning);
+    free(module->warning);
+    module->warning = NULL;
     if (module->everywhere.unplaced || module->everywhere.is_overhead)
         return &module->everywhere;
     size_t index = map_number(&module->location_by_address, &address, sizeof address);

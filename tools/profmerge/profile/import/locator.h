@@ -28,7 +28,9 @@ void locator_free(Locator *locator);
 /* The file's builds must have been entered into the profile. */
 Module *locator_module(Locator *locator, const ProcessFile *file, const struct lineprof_raw_module *record);
 
-/* `address` is an address in the module's file, that is, without the load bias. */
+/* `address` is an address in the module's file, that is, without the load bias. The second gives only the symbol of the
+ * machine function, or null. */
 const Location *module_locate(Module *module, uint64_t address);
+const char *module_symbol(const Module *module, uint64_t address);
 
 #endif

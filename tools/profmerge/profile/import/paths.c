@@ -4,7 +4,6 @@
 
 #include "profile/build/builder.h"
 #include "profile/import/code.h"
-#include "profile/node_cost.h"
 #include "profile/raw/bounds.h"
 
 #define STEP_BITS 15
@@ -99,12 +98,11 @@ const char *paths_library_callee(const Paths *paths, uint32_t site) {
     return *name ? name : NULL;
 }
 
-void paths_charge(Paths *paths, uint32_t node, const char *library, const Amounts cost) {
-    if (library) {
-        Step *step = find_step(paths->steps, node, library);
-        if (step->to == ROOT_NODE)
-            step->to = profile_add_library_node(paths->profile, node, library);
-        node = step->to;
-    }
-    node_add_cost(paths->profile, &paths->profile->nodes[node], cost);
+uint32_t paths_leaf(Paths *paths, uint32_t node, const char *library) {
+    if (!library)
+        return node;
+    Step *step = find_step(paths->steps, node, library);
+    if (step->to == ROOT_NODE)
+        step->to = profile_add_library_node(paths->profile, node, library);
+    return step->to;
 }

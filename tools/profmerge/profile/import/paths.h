@@ -32,9 +32,9 @@ uint32_t paths_stack(Paths *paths, const uint32_t *sites, size_t depth);
 /* The library function that a site calls, by name. Null if it calls a pointer or project code. */
 const char *paths_library_callee(const Paths *paths, uint32_t site);
 
-/* Charges a cost to a node or, if `library` is not null, to the node's leaf for that function. The StepCache remembers
- * the name by its address, so the name must not be changed or freed while the cache is in use. */
-void paths_charge(Paths *paths, uint32_t node, const char *library, const Amounts cost);
+/* The node's leaf for a library function, or the node itself if `library` is null. The StepCache remembers the name by
+ * its address, so the name must not be changed or freed while the cache is in use. */
+uint32_t paths_leaf(Paths *paths, uint32_t node, const char *library);
 
 /* One of the lines inlined at a site. 0 is the innermost. */
 Frame site_frame(Site site, uint32_t index);

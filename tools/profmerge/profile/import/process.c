@@ -116,13 +116,15 @@ static uint32_t node_of_stack(Paths *paths, const struct lineprof_stack *stack) 
     return library ? profile_add_library_node(paths->profile, node, library) : node;
 }
 
-static void add_stops(Paths *paths, Process *process) {
+static void add_stops(Paths *paths, const Labelling *labelling, Process *process) {
     for (size_t i = 0; i < paths->file->thread_count; i++) {
         const struct lineprof_raw_thread *thread = paths->file->threads[i];
         if (thread->tid == 0)
             continue;
         uint32_t node = node_of_stack(paths, &thread->stack);
-        *ARRAY_PUSH(process->stops, process->stop_count) = (ThreadStop){thread->tid, node};
+        const char *label = labelling_thread(labelling, thread->tid);
+        *ARRAY_PUSH(process->stops, process->stop_count) =
+            (ThreadStop){thread->tid, node, label ? xstrdup(label) : NULL};
     }
 }
 
@@ -155,17 +157,20 @@ static void ignore_wait(void *context, const uint32_t *sites, size_t depth, uint
     (void)context, (void)sites, (void)depth, (void)pc, (void)wait_ns;
 }
 
-static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, Process *process) {
+static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, HighestPeak *highest, Process *process) {
     const ProcessFile *file = paths->file;
-    counts_add_process(file, paths->profile);
-    Sampler sampler = sampler_new(paths, locator);
+    Labelling labelling = labelling_new(file, locator, paths->profile);
+    counts_add_process(file, labelling.slices, paths->profile);
+    Sampler sampler = sampler_new(paths, locator, &labelling);
     WaitSink sink = is_full(file) ? sampler_add_wait : ignore_wait;
     bool watched = watchers_join(watchers, file->header.nonce, file->header.run, process, sink, &sampler);
     sampler_add_samples(&sampler, process);
     sampler_free(&sampler);
-    heap_add_process(paths, process);
+    heap_add_process(paths, &labelling, process, highest);
     if (process->ended_early && is_full(file))
-        add_stops(paths, process);
+        add_stops(paths, &labelling, process);
+    labelling_describe(&labelling, process);
+    labelling_free(&labelling);
     process->run = add_run(file, watched, paths->profile);
     note_measured(file, process, watched, paths->profile);
     note_losses(file->header.losses | (allocator_was_missed(file) ? LINEPROF_LOST_ALLOCATOR : 0), paths->profile);
@@ -186,16 +191,17 @@ uint64_t process_claim(const ProcessFile *file, Watchers *watchers) {
     return add_u64(process.user_ns, process.system_ns);
 }
 
-void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, StepCache *steps, Profile *profile) {
+void process_add(const ProcessFile *file, Locator *locator, Watchers *watchers, StepCache *steps, HighestPeak *highest,
+                 Profile *profile) {
     for (size_t i = 0; i < file->image_count; i++)
         build_enter(file->images[i].build, profile);
     Process process = describe(file);
     Paths paths = paths_new(file, profile, steps);
-    add_figures(&paths, locator, watchers, &process);
+    add_figures(&paths, locator, watchers, highest, &process);
     profile_add_process(profile, &process);
     paths_free(&paths);
     process_drop_heap_timelines(&process);
-    free(process.stops);
+    process_drop_labels(&process);
     free(process.command);
     free(process.id);
 }

@@ -8,6 +8,8 @@
 #include "base/text/text.h"
 #include "lineprof/description.h"
 #include "profile/build/builder.h"
+#include "profile/build/portions.h"
+#include "profile/node_cost.h"
 
 #include <string.h>
 
@@ -21,8 +23,8 @@ typedef struct {
     size_t count;
 } StackTop;
 
-Sampler sampler_new(Paths *paths, Locator *locator) {
-    return (Sampler){paths, locator, xcalloc(paths->file->module_count, sizeof(Module *))};
+Sampler sampler_new(Paths *paths, Locator *locator, Labelling *labelling) {
+    return (Sampler){paths, locator, labelling, xcalloc(paths->file->module_count, sizeof(Module *))};
 }
 
 void sampler_free(Sampler *sampler) {
@@ -74,7 +76,8 @@ static size_t count_own_sites(const ProcessFile *file, const StackTop *top, cons
 }
 
 /* `node` is the path that led to the location's machine function, and `top_site` its last call. */
-static void charge(Sampler *sampler, uint32_t node, uint32_t top_site, const Location *location, const Amounts cost) {
+static void charge(Sampler *sampler, uint32_t node, uint32_t top_site, const Location *location, uint32_t slice,
+                   const Amounts cost) {
     for (size_t i = 0; i < location->frame_count; i++) {
         Frame frame = location->frames[i];
         node = profile_add_node(sampler->paths->profile, node, frame.function, frame.file, frame.line);
@@ -85,7 +88,10 @@ static void charge(Sampler *sampler, uint32_t node, uint32_t top_site, const Loc
         library = paths_library_callee(sampler->paths, top_site);
     if (!library && !location->own)
         library = location->fallback;
-    paths_charge(sampler->paths, node, library, cost);
+    Profile *profile = sampler->paths->profile;
+    node = paths_leaf(sampler->paths, node, library);
+    node_add_cost(profile, &profile->nodes[node], cost);
+    portions_add_cost(profile, slice, node, cost);
 }
 
 static StackTop top_of_sample(const ProcessFile *file, const struct lineprof_raw_sample *sample, size_t wanted) {
@@ -144,7 +150,8 @@ void sampler_add_samples(Sampler *sampler, Process *process) {
         if (location->is_overhead)
             overhead->cpu_ns = add_u64(overhead->cpu_ns, add_u64(sample->user_ns, sample->system_ns));
         else
-            charge(sampler, path_to_function(sampler->paths, sample, location), sample->site, location, cost);
+            charge(sampler, path_to_function(sampler->paths, sample, location), sample->site, location,
+                   labelling_slice(sampler->labelling, sample->slice), cost);
         process->samples = add_u64(process->samples, sample->count);
         if (is_inside_mpi(sampler->paths, sample->site, location))
             process->mpi_ns = add_u64(process->mpi_ns, add_u64(sample->user_ns, sample->system_ns));
@@ -174,6 +181,6 @@ void sampler_add_wait(void *context, const uint32_t *sites, size_t depth, uint64
     for (size_t i = 0; i < top.count; i++)
         top.sites[i] = sites[depth - 1 - i];
     size_t kept = location->unplaced ? 0 : depth - count_own_sites(file, &top, location);
-    charge(sampler, paths_stack(sampler->paths, sites, kept), top.sites[0], location,
+    charge(sampler, paths_stack(sampler->paths, sites, kept), top.sites[0], location, MAIN_SLICE,
            (Amounts){[MEASURE_WAIT_NS] = wait_ns});
 }

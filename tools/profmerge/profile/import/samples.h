@@ -2,16 +2,17 @@
 #ifndef PROFMERGE_PROFILE_IMPORT_SAMPLES_H
 #define PROFMERGE_PROFILE_IMPORT_SAMPLES_H
 
-#include "profile/import/locator.h"
+#include "profile/import/labelling.h"
 #include "profile/import/paths.h"
 
 typedef struct {
     Paths *paths;
     Locator *locator;
+    Labelling *labelling;
     Module **modules; /* for each of the process's; null until it is needed */
 } Sampler;
 
-Sampler sampler_new(Paths *paths, Locator *locator);
+Sampler sampler_new(Paths *paths, Locator *locator, Labelling *labelling);
 void sampler_free(Sampler *sampler);
 
 /* Also fills the process's `samples` and `mpi_ns`. */

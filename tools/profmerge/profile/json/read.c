@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "base/text/json_flat.h"
 #include "profile/build/builder.h"
+#include "profile/build/portions.h"
+#include "profile/json/portion_rows.h"
 #include "profile/json/row.h"
 #include "profile/json/runtime_leaves.h"
 #include "profile/node_cost.h"
@@ -16,8 +18,8 @@ enum { MAX_PATH_DEPTH = 32768 };
 
 typedef struct Reader Reader;
 
-/* A top-level member of the JSON object. The last two fields are set only for the figure tables and the nodes, whose
- * rows are many and flat. */
+/* A top-level member of the JSON object. `table` and `schema` are set only for the figure tables and the nodes, whose
+ * rows are many and flat. So are the portions. */
 typedef struct {
     const char *name;
     bool (*read_row)(Reader *reader, cJSON *json);
@@ -148,6 +150,16 @@ static bool read_node(Reader *reader, cJSON *json) {
     return is_new(reader, at);
 }
 
+static bool read_slice(Reader *reader, cJSON *json) {
+    Slice slice = {0};
+    return row_read(&reader->rows, &slice_schema, json, &slice) &&
+           is_new(reader, profile_add_slice(reader->profile, slice.thread, slice.phase));
+}
+
+static bool read_portions(Reader *reader, cJSON *json) {
+    return portion_row_read(reader->profile, json, reader->error);
+}
+
 static bool read_run(Reader *reader, cJSON *json) {
     Run run = {0};
     return row_read(&reader->rows, &run_schema, json, &run) && is_new(reader, profile_add_run(reader->profile, &run));
@@ -195,6 +207,8 @@ static const Member members[] = {
     {"line_figures", read_figures, TABLE_FACTS, &fact_schema},
     {"library_costs", .read_row = read_library_cost},
     {"nodes", read_node, TABLE_NODES, &node_schema},
+    {"slices", .read_row = read_slice},
+    {"portions", .read_row = read_portions},
     {"runs", .read_row = read_run},
     {"processes", .read_row = read_process},
 };
@@ -240,7 +254,7 @@ static bool read_table(Reader *reader, JsonSpan text, const Member *member) {
     for (JsonSpan row; json_scan_item(&scan, &row); reader->row_index++) {
         reader->where = row.at;
         FlatJson room;
-        cJSON *flat = member->schema ? json_parse_flat(row, &room) : NULL;
+        cJSON *flat = member->schema || member->read_row == read_portions ? json_parse_flat(row, &room) : NULL;
         cJSON *json = flat ? flat : parse(row, reader->error);
         bool ok = json && member->read_row(reader, json);
         if (!flat)
@@ -265,12 +279,24 @@ static bool read_overhead(Reader *reader, JsonSpan text) {
     return true;
 }
 
+/* Without its slices, a profile that has several would seem to have all of its figures in the main one. */
+static bool needs_slices(const Profile *profile) {
+    for (const Process *process = profile->processes; process < profile->processes + profile->process_count; process++)
+        if (process->sliced && (process->thread_group_count > 1 || process->phase_count > 1))
+            return true;
+    return false;
+}
+
 /* Whether some members are needed depends on others, so the answer is not final until the tables have been read. */
 static bool is_needed(const Profile *profile, const Member *member) {
     if (member->read_row == read_library_cost)
         return profile_measured(profile, MEASURE_INSTRUCTIONS);
     if (member->read_row == read_unit)
         return profile->compiler_count > 0;
+    if (member->read_row == read_portions)
+        return profile->slice_count > 0;
+    if (member->read_row == read_slice)
+        return needs_slices(profile);
     return member != &members[MEMBER_OVERHEAD] && member->read_row != read_compiler;
 }
 
@@ -291,6 +317,10 @@ static bool read_members(Reader *reader, const JsonSpan found[COUNT_OF(members)]
     cJSON_Delete(sampling);
     for (size_t i = FIRST_TABLE; ok && i < COUNT_OF(members); i++)
         ok = !found[i].at || read_table(reader, found[i], &members[i]);
+    if (ok && !portions_settle(reader->profile)) {
+        reader->where = found[MEMBER_FORMAT].at;
+        return fail(reader->error, "the portions of a figure add up to more than it");
+    }
     return ok && check_members(reader, found) && read_overhead(reader, found[MEMBER_OVERHEAD]);
 }
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "profile/build/index.h"
+#include "profile/build/portions.h"
 #include "profile/node_cost.h"
 
 #include <string.h>
@@ -44,5 +45,6 @@ void runtime_leaves_to_overhead(Profile *profile) {
         for (size_t j = 0; j < process->stop_count; j++)
             process->stops[j].node = new_index[process->stops[j].node];
     }
+    portions_renumber(profile, &(Renumbering){.nodes = new_index});
     free(new_index);
 }

@@ -166,8 +166,33 @@ static const Schema line_heap_schema = SCHEMA(LineHeap, line_heap_fields);
 static const Field stop_fields[] = {
     FIELD(ThreadStop, tid, FIELD_U32, REQUIRED),
     FIELD(ThreadStop, node, FIELD_NODE, REQUIRED),
+    FIELD(ThreadStop, label, FIELD_TEXT, OPTIONAL),
 };
 static const Schema stop_schema = SCHEMA(ThreadStop, stop_fields);
+
+static const Field thread_group_fields[] = {
+    FIELD(ThreadGroup, label, FIELD_TEXT, REQUIRED),
+    FIGURE(ThreadGroup, threads),
+    FIELD(ThreadGroup, timed, FIELD_BOOL, OPTIONAL),
+    FIGURE(ThreadGroup, cpu_ns),
+    FIGURE(ThreadGroup, least_ns),
+    FIGURE(ThreadGroup, most_ns),
+};
+static const Schema thread_group_schema = SCHEMA(ThreadGroup, thread_group_fields);
+
+static const Field phase_fields[] = {
+    FIELD(Phase, name, FIELD_TEXT, REQUIRED),
+    FIGURE(Phase, starts),
+    FIGURE(Phase, wall_ns),
+    FIGURE(Phase, work),
+};
+static const Schema phase_schema = SCHEMA(Phase, phase_fields);
+
+static const Field slice_fields[] = {
+    FIELD(Slice, thread, FIELD_TEXT, REQUIRED),
+    FIELD(Slice, phase, FIELD_TEXT, REQUIRED),
+};
+const Schema slice_schema = SCHEMA(Slice, slice_fields);
 
 static const Field process_fields[] = {
     FIELD(Process, id, FIELD_TEXT, REQUIRED),
@@ -208,6 +233,11 @@ static const Field process_fields[] = {
     LIST(Process, line_heaps, line_heap_count, line_heap_schema),
     OBJECT(Process, rss, gauge_schema),
     LIST(Process, stops, stop_count, stop_schema),
+    FIELD(Process, sliced, FIELD_BOOL, OPTIONAL),
+    LIST(Process, thread_groups, thread_group_count, thread_group_schema),
+    LIST(Process, phases, phase_count, phase_schema),
+    FIELD(Process, some_threads, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, some_phases, FIELD_BOOL, OPTIONAL),
 };
 const Schema process_schema = SCHEMA(Process, process_fields);
 

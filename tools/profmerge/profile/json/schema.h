@@ -54,7 +54,7 @@ typedef struct {
 
 /* A file also has "text" and "fingerprints", and a function "calls", which need code of their own. */
 extern const Schema file_schema, function_schema, piece_schema, loop_schema, call_schema, run_schema, process_schema;
-extern const Schema compiler_schema, unit_schema, library_cost_schema, overhead_schema;
+extern const Schema compiler_schema, unit_schema, library_cost_schema, overhead_schema, slice_schema;
 /* These are completed from the table of measures before main starts. */
 extern Schema fact_schema, node_schema;
 

@@ -4,6 +4,7 @@
 
 #include "base/text/figure.h"
 #include "base/text/json.h"
+#include "profile/json/portion_rows.h"
 #include "profile/json/schema.h"
 #include "profile/node_cost.h"
 
@@ -242,6 +243,26 @@ static void put_nodes(Writer *writer) {
     put_closing(writer, "]");
 }
 
+static bool share_a_row(const Portion *a, const Portion *b) {
+    return a->table == b->table && a->row == b->row && a->slice == b->slice;
+}
+
+static void put_portions(Writer *writer) {
+    const Portion *portion = writer->profile->portions, *end = portion + writer->profile->portion_count;
+    break_line(writer);
+    put_opening(writer, "portions", "[");
+    while (portion < end) {
+        break_line(writer);
+        put_opening(writer, NULL, "{");
+        put_u64(writer, "slice", portion->slice);
+        put_u64(writer, portion_row_key(portion), portion->row);
+        for (const Portion *first = portion; portion < end && share_a_row(portion, first); portion++)
+            put_u64(writer, portion_figure_key(portion), portion->value);
+        put_closing(writer, "}");
+    }
+    put_closing(writer, "]");
+}
+
 static void put_lines(Writer *writer) {
     const Profile *profile = writer->profile;
     MeasureSet columns = all_columns();
@@ -306,5 +327,9 @@ void json_profile_write(const Profile *profile, FILE *out) {
     if (profile_measured(profile, MEASURE_INSTRUCTIONS) || profile->library_cost_count > 0)
         put_table(&writer, "library_costs", &library_cost_schema, profile->library_costs, profile->library_cost_count);
     put_nodes(&writer);
+    if (profile->slice_count > 0) {
+        put_table(&writer, "slices", &slice_schema, profile->slices, profile->slice_count);
+        put_portions(&writer);
+    }
     put_closing(&writer, "}\n");
 }

@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "profile/build/builder.h"
-#include "profile/build/renumber.h"
+#include "profile/build/portions.h"
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
@@ -24,6 +24,9 @@ typedef struct {
     /* A file or function is NO_INDEX here until it has been copied. A node gives the new node of the innermost line on
      * its path that is not excluded. */
     Renumbering to;
+    /* For what has become library code: the leaf that has each old node's cost, and the library function that has each
+     * old fact's instructions. They are NO_INDEX for the rest. */
+    uint32_t *leaves, *fact_heirs;
     Heir *heirs; /* sorted, one for each pair of lines */
     size_t heir_count;
     Map heir_by_places; /* valid until they are sorted */
@@ -74,6 +77,7 @@ static void copy_counts(Exclusion *e) {
         if (!is_excluded(e, old->functions[i].file))
             keep_function(e, i);
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++) {
+        e->to.figures[table] = unset_indexes(table_count(old, table));
         for (size_t i = 0; i < table_count(old, table); i++) {
             FigureRow row = table_copy_row(old, table, i);
             if (table == TABLE_CALLS && row.call.callee != NO_INDEX) {
@@ -82,7 +86,7 @@ static void copy_counts(Exclusion *e) {
                 row.call.callee = keep_function(e, row.call.callee);
             }
             if (keep_row(e, &row.function, &row.file))
-                profile_add_row(e->kept, table, &row);
+                e->to.figures[table][i] = profile_add_row(e->kept, table, &row);
         }
     }
 }
@@ -91,11 +95,13 @@ static void copy_counts(Exclusion *e) {
 static void copy_library_costs(Exclusion *e) {
     const Profile *old = e->old;
     for (size_t i = 0; i < old->library_cost_count; i++)
-        profile_add_library_cost(e->kept, old->library_costs[i].name, old->library_costs[i].instructions);
+        e->to.library_costs[i] =
+            profile_add_library_cost(e->kept, old->library_costs[i].name, old->library_costs[i].instructions);
     for (size_t i = 0; i < old->fact_count; i++) {
         const LineFact *fact = &old->facts[i];
         if (is_excluded(e, fact->file) && fact->values[MEASURE_INSTRUCTIONS] > 0)
-            profile_add_library_cost(e->kept, old->functions[fact->function].name, fact->values[MEASURE_INSTRUCTIONS]);
+            e->fact_heirs[i] = profile_add_library_cost(e->kept, old->functions[fact->function].name,
+                                                        fact->values[MEASURE_INSTRUCTIONS]);
     }
 }
 
@@ -130,6 +136,7 @@ static void charge_library(Exclusion *e, uint32_t index) {
         leaf = profile_add_library_node(e->kept, leaf,
                                         node->library ? node->library : e->old->functions[node->function].name);
     node_add_cost(e->kept, &e->kept->nodes[leaf], cost);
+    e->leaves[index] = leaf;
 
     Place from = profile_node_place(e->old, index);
     if (is_excluded(e, from.file) && (cost[MEASURE_ALLOCS] || cost[MEASURE_LIVE_BYTES])) {
@@ -157,6 +164,32 @@ static void copy_nodes(Exclusion *e) {
         e->to.nodes[i] = profile_add_node(e->kept, e->to.nodes[i], node.function, node.file, node.line);
         copy_cost(e, i);
         e->kept->nodes[e->to.nodes[i]].inlined |= stays_inlined(e, &node);
+    }
+}
+
+/* Gives a portion the place that its figure has moved to. False if the figure was dropped. */
+static bool move_portion(const Exclusion *e, Portion *portion) {
+    if (portion->table == TABLE_NODES && e->leaves[portion->row] != NO_INDEX) {
+        portion->row = e->leaves[portion->row];
+        portion->figure = portion->figure == MEASURE_OWN_NS ? MEASURE_LIBRARY_NS : portion->figure;
+        return true;
+    }
+    if (portion->table == TABLE_FACTS && portion->figure == MEASURE_INSTRUCTIONS &&
+        e->fact_heirs[portion->row] != NO_INDEX) {
+        *portion = (Portion){TABLE_LIBRARY_COSTS, 0, e->fact_heirs[portion->row], portion->slice, portion->value};
+        return true;
+    }
+    return renumber_portion(&e->to, portion);
+}
+
+/* The slices are added in their order, so they keep their indexes. */
+static void copy_portions(const Exclusion *e) {
+    for (size_t i = 0; i < e->old->slice_count; i++)
+        profile_add_slice(e->kept, e->old->slices[i].thread, e->old->slices[i].phase);
+    for (size_t i = 0; i < e->old->portion_count; i++) {
+        Portion portion = e->old->portions[i];
+        if (move_portion(e, &portion))
+            portions_add(e->kept, portion);
     }
 }
 
@@ -285,7 +318,7 @@ static void forget_moved_peaks(Exclusion *e) {
     if (moved_to_line && profile_measured(kept, MEASURE_PEAK_BYTES)) {
         kept->measured &= ~MEASURE_BIT(MEASURE_PEAK_BYTES);
         profile_add_warning(kept, "lines have no peak_bytes, as those of excluded code cannot be moved to its callers; "
-                                  "to keep them, compile with -fplugin-arg-lineprof-exclude=GLOB");
+                                  "use at_peak_bytes, or compile with -fplugin-arg-lineprof-exclude=GLOB");
     }
 }
 
@@ -304,10 +337,14 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
                    .excluded = excluded,
                    .to.files = unset_indexes(profile->file_count),
                    .to.functions = unset_indexes(profile->function_count),
-                   .to.nodes = unset_indexes(profile->node_count)};
+                   .to.nodes = unset_indexes(profile->node_count),
+                   .to.library_costs = unset_indexes(profile->library_cost_count),
+                   .leaves = unset_indexes(profile->node_count),
+                   .fact_heirs = unset_indexes(profile->fact_count)};
     copy_counts(&e);
     copy_library_costs(&e);
     copy_nodes(&e);
+    copy_portions(&e);
     array_sort(e.heirs, e.heir_count, sizeof(Heir), compare_heirs);
     e.to.runs = profile_merge_runs(e.kept, profile, e.to.files);
     for (size_t i = 0; i < profile->process_count; i++)
@@ -319,6 +356,8 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     profile_finish(profile);
     free(e.excluded);
     renumbering_free(&e.to);
+    free(e.leaves);
+    free(e.fact_heirs);
     free(e.heirs);
     map_free(&e.heir_by_places);
 }

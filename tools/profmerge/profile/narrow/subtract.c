@@ -4,7 +4,9 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "profile/build/builder.h"
-#include "profile/build/renumber.h"
+#include "profile/build/heap_peak.h"
+#include "profile/build/portions.h"
+#include "profile/narrow/subtract_labels.h"
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
@@ -45,15 +47,13 @@ static void subtract_calls_of_functions(const Subtraction *s) {
         take(&s->profile->functions[s->to.functions[i]].calls, s->snapshot->functions[i].calls);
 }
 
-/* To find the profile's row that matches one of the snapshot, it adds a copy of that row whose figures are 0. */
 static void subtract_table(const Subtraction *s, TableId table) {
     for (size_t i = 0; i < table_count(s->snapshot, table); i++) {
         size_t count = 0;
         const uint64_t *earlier = table_figures(table, table_row(s->snapshot, table, i), &count);
-        FigureRow empty = table_copy_row(s->snapshot, table, i);
-        memset(table_figures(table, &empty, &count), 0, count * sizeof *earlier);
-        renumber_row(&s->to, table, &empty);
-        uint32_t index = profile_add_row(s->profile, table, &empty);
+        FigureRow row = table_copy_row(s->snapshot, table, i);
+        renumber_row(&s->to, table, &row);
+        uint32_t index = s->to.figures[table][i] = profile_add_empty_row(s->profile, table, &row);
         uint64_t *figures = table_figures(table, table_row(s->profile, table, index), &count);
         for (size_t k = 0; k < count; k++)
             take(&figures[k], earlier[k]);
@@ -63,19 +63,8 @@ static void subtract_table(const Subtraction *s, TableId table) {
 static void subtract_library_costs(const Subtraction *s) {
     for (size_t i = 0; i < s->snapshot->library_cost_count; i++) {
         const LibraryCost *then = &s->snapshot->library_costs[i];
-        uint32_t index = profile_add_library_cost(s->profile, then->name, 0);
+        uint32_t index = s->to.library_costs[i] = profile_add_library_cost(s->profile, then->name, 0);
         take(&s->profile->library_costs[index].instructions, then->instructions);
-    }
-}
-
-/* A line may have reached its peak before the snapshot, so its peak within the window is unknown. */
-static void forget_maxima(Profile *profile) {
-    FOR_EACH_MEASURE (measure, measures_owned_by(OWNER_LINE)) {
-        if (measures[measure].merge != MERGE_MAX)
-            continue;
-        profile->measured &= ~MEASURE_BIT(measure);
-        for (size_t i = 0; i < profile->fact_count; i++)
-            profile->facts[i].values[measure] = 0;
     }
 }
 
@@ -109,6 +98,7 @@ static void subtract_nodes(const Subtraction *s) {
         Shrinkage *line = shrinkage_of(profile, lines, s->to.nodes[i]);
         line->bytes = add_u64(line->bytes, subtract_u64(then[MEASURE_LIVE_BYTES], cost[MEASURE_LIVE_BYTES]));
         line->blocks = add_u64(line->blocks, subtract_u64(then[MEASURE_LIVE_BLOCKS], cost[MEASURE_LIVE_BLOCKS]));
+        then[MEASURE_AT_PEAK_BYTES] = 0; /* it describes one moment, and did not build up */
         amounts_subtract(cost, then);
         node_set_cost(profile, node, cost);
     }
@@ -170,6 +160,7 @@ static void subtract_process(const Subtraction *s, Process *process, const Proce
         subtract_line_heap(s, &process->line_heaps[i], then);
     process->heap_peak = peak_in_window(process->heap_peak, then->heap_peak);
     subtract_gauge(&process->rss, &then->rss, then->wall_ns);
+    subtract_labels(process, then);
 }
 
 static void subtract_run(const Subtraction *s, uint32_t earlier_index, Run *run) {
@@ -212,6 +203,7 @@ static void forget_outdone_peaks(Profile *profile, const Profile *snapshot) {
 
 static void subtract_processes(const Subtraction *s) {
     Profile *profile = s->profile;
+    const Process *peak_process = profile_peak_process(profile);
     bool *over = xcalloc(profile->process_count, sizeof *over);
     for (size_t i = 0; i < s->snapshot->process_count; i++) {
         const Process *then = &s->snapshot->processes[i];
@@ -227,6 +219,8 @@ static void subtract_processes(const Subtraction *s) {
     if (profile->run_count > s->snapshot->run_count)
         profile_add_warning(profile, "some runs are not in the snapshot, and count whole");
     forget_outdone_peaks(profile, s->snapshot);
+    if (!peak_process || peak_process->heap_peak == 0)
+        profile_forget_peak(profile);
     profile_remove_processes(profile, over);
     free(over);
 }
@@ -260,8 +254,9 @@ bool profile_subtract(Profile *profile, const Profile *snapshot, const char *nam
     for (TableId table = 0; table < FIGURE_TABLE_LIMIT; table++)
         subtract_table(&s, table);
     subtract_library_costs(&s);
-    forget_maxima(profile);
+    profile_forget_maxima(profile); /* a line may have reached its peak before the snapshot */
     subtract_nodes(&s);
+    subtract_portions(profile, snapshot, &s.to);
     subtract_processes(&s);
     take(&profile->overhead.cpu_ns, snapshot->overhead.cpu_ns);
     take(&profile->overhead.wait_ns, snapshot->overhead.wait_ns);

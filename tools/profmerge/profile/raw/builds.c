@@ -84,6 +84,8 @@ static void unit_free(CodeUnit *unit) {
     free(unit->defined);
     evaluator_free(&unit->evaluator);
     free(unit->sums);
+    owned_values_free(unit->slice_sums, unit->slice_sum_count);
+    map_free(&unit->sums_by_slice);
     free(unit->open_calls);
     free(unit);
 }

@@ -28,6 +28,9 @@ typedef struct {
 
     /* Set when a process that ran the unit is added. */
     uint64_t *sums;
+    OwnedValues *slice_sums; /* the parts of those that are not the main slice's */
+    size_t slice_sum_count;
+    Map sums_by_slice;    /* to indexes into slice_sums */
     UnitCall *open_calls; /* calls to other units; their target depends on the process */
     size_t open_call_count;
 } CodeUnit;

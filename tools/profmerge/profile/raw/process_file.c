@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/number.h"
-#include "profile/raw/bounds.h"
 #include "profile/raw/records.h"
+#include "profile/raw/references.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -74,7 +74,7 @@ static bool add_slab(ProcessFile *file, Record *record) {
     RawUnit *unit = unit_numbered(file, slab->unit);
     if (!unit || !holds(record, sizeof *slab, unit->record->counter_count, sizeof(uint64_t)))
         return false;
-    *ARRAY_PUSH(file->slabs, file->slab_count) = (RawSlab){slab->counters, unit->last_slab};
+    *ARRAY_PUSH(file->slabs, file->slab_count) = (RawSlab){slab->counters, unit->last_slab, slab->addresses[0]};
     unit->last_slab = file->slab_count;
     return true;
 }
@@ -154,14 +154,63 @@ static bool add_sampling(ProcessFile *file, Record *record) {
     return true;
 }
 
-/* The function that checks and lists each kind of record. Padding has none. */
+static bool add_label(ProcessFile *file, Record *record) {
+    const struct lineprof_raw_label *label = (const void *)record;
+    *ARRAY_PUSH(file->labels, file->label_count) = label;
+    return holds_texts(record, sizeof *label, 1) &&
+           holds(record, sizeof *label, 1, sizeof(struct lineprof_raw_label_figures)) &&
+           label->kind <= LINEPROF_LABEL_PHASE && label->module <= file->module_count;
+}
+
+static bool add_tenant(ProcessFile *file, Record *record) {
+    *ARRAY_PUSH(file->tenants, file->tenant_count) = *(const struct lineprof_raw_tenant *)record;
+    return true;
+}
+
+static bool add_slices(ProcessFile *file, Record *record) {
+    Table table = table_in(file, record);
+    file->slices = append_entries(table, file->slices, &file->slice_count, sizeof *file->slices);
+    return table.entries != NULL;
+}
+
+static bool add_counter_claims(ProcessFile *file, Record *record) {
+    Table table = table_in(file, record);
+    file->counter_claims =
+        append_entries(table, file->counter_claims, &file->counter_claim_count, sizeof *file->counter_claims);
+    return table.entries != NULL;
+}
+
+static bool add_heap_claims(ProcessFile *file, Record *record) {
+    Table table = table_in(file, record);
+    file->heap_claims = append_entries(table, file->heap_claims, &file->heap_claim_count, sizeof *file->heap_claims);
+    return table.entries != NULL;
+}
+
+static bool add_peak(ProcessFile *file, Record *record) {
+    file->peak = (const void *)record;
+    return true;
+}
+
+/* The function that checks and lists each kind of record. Padding has none, and departures are for the watcher. */
 static bool (*const adders[])(ProcessFile *, Record *) = {
-    [LINEPROF_RAW_COMMAND] = add_command,   [LINEPROF_RAW_IMAGE] = add_image,
-    [LINEPROF_RAW_UNIT] = add_unit,         [LINEPROF_RAW_MODULE] = add_module,
-    [LINEPROF_RAW_THREAD] = add_thread,     [LINEPROF_RAW_SLAB] = add_slab,
-    [LINEPROF_RAW_PAUSE] = add_pause,       [LINEPROF_RAW_CONTEXTS] = add_contexts,
-    [LINEPROF_RAW_TALLIES] = add_tallies,   [LINEPROF_RAW_SAMPLES] = add_samples,
-    [LINEPROF_RAW_TIMELINE] = add_timeline, [LINEPROF_RAW_SAMPLING] = add_sampling,
+    [LINEPROF_RAW_COMMAND] = add_command,
+    [LINEPROF_RAW_IMAGE] = add_image,
+    [LINEPROF_RAW_UNIT] = add_unit,
+    [LINEPROF_RAW_MODULE] = add_module,
+    [LINEPROF_RAW_THREAD] = add_thread,
+    [LINEPROF_RAW_SLAB] = add_slab,
+    [LINEPROF_RAW_PAUSE] = add_pause,
+    [LINEPROF_RAW_CONTEXTS] = add_contexts,
+    [LINEPROF_RAW_TALLIES] = add_tallies,
+    [LINEPROF_RAW_SAMPLES] = add_samples,
+    [LINEPROF_RAW_TIMELINE] = add_timeline,
+    [LINEPROF_RAW_SAMPLING] = add_sampling,
+    [LINEPROF_RAW_LABEL] = add_label,
+    [LINEPROF_RAW_TENANT] = add_tenant,
+    [LINEPROF_RAW_SLICES] = add_slices,
+    [LINEPROF_RAW_COUNTER_CLAIMS] = add_counter_claims,
+    [LINEPROF_RAW_HEAP_CLAIMS] = add_heap_claims,
+    [LINEPROF_RAW_PEAK] = add_peak,
 };
 _Static_assert(COUNT_OF(adders) == LINEPROF_RAW_KIND_LIMIT, "a new kind of record needs a function that reads it");
 
@@ -224,71 +273,6 @@ Site process_file_site(const ProcessFile *file, uint32_t number) {
     return (Site){0};
 }
 
-/* Leaves out the first context that refers to something unknown, and all after it. */
-static void keep_known_contexts(ProcessFile *file) {
-    for (size_t i = 1; i < file->context_count; i++)
-        if (file->contexts[i].parent >= i || !process_file_site(file, file->contexts[i].site).owner)
-            file->context_count = i;
-}
-
-static bool paths_are_within_limits(const ProcessFile *file) {
-    uint32_t *depths = xcalloc(file->context_count, sizeof *depths);
-    uint64_t frames = 0;
-    bool within = true;
-    for (size_t i = 1; i < file->context_count && within; i++) {
-        uint32_t added = process_file_site(file, file->contexts[i].site).site->frame_count;
-        depths[i] = depths[file->contexts[i].parent] + added;
-        frames += added;
-        within = depths[i] <= MAX_PATH_FRAMES && frames <= MAX_PROCESS_FRAMES(file->context_count);
-    }
-    free(depths);
-    return within;
-}
-
-static bool is_site_or_none(const ProcessFile *file, uint32_t number) {
-    return number == 0 || process_file_site(file, number).owner;
-}
-
-static void keep_known_entries(ProcessFile *file) {
-    size_t tallies = 0;
-    for (size_t i = 0; i < file->tally_count; i++)
-        if (file->tallies[i].context < file->context_count)
-            file->tallies[tallies++] = file->tallies[i];
-    file->tally_count = tallies;
-
-    size_t samples = 0;
-    for (size_t i = 0; i < file->sample_count; i++) {
-        const struct lineprof_raw_sample *sample = &file->samples[i];
-        if (sample->context < file->context_count && sample->module <= file->module_count &&
-            is_site_or_none(file, sample->site))
-            file->samples[samples++] = *sample;
-    }
-    file->sample_count = samples;
-
-    size_t timelines = 0;
-    for (size_t i = 0; i < file->timeline_count; i++)
-        if (is_site_or_none(file, file->timelines[i]->site))
-            file->timelines[timelines++] = file->timelines[i];
-    file->timeline_count = timelines;
-}
-
-static size_t entry_count(const ProcessFile *file) {
-    return file->context_count + file->tally_count + file->sample_count + file->timeline_count;
-}
-
-/* If the file was read or copied while its process ran, an entry can refer to a record that was added too late to be
- * seen. Such an entry is left out. In the file of a process that has ended, it is damage. */
-static bool check_references(ProcessFile *file, Error *error) {
-    size_t entries = entry_count(file);
-    keep_known_contexts(file);
-    if (!paths_are_within_limits(file))
-        return records_damaged(file->path, "its calling paths are too many or too deep", error);
-    keep_known_entries(file);
-    if (entry_count(file) < entries && !file->running && file->header.ending != LINEPROF_RAW_NOT_ENDED)
-        return records_damaged(file->path, "an entry refers to something that it lacks", error);
-    return true;
-}
-
 static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filter, Builds *builds, Error *error) {
     file->running = records_are_live(fd, false);
     if (!records_read_header(fd, file->path, &file->header, error))
@@ -298,13 +282,25 @@ static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filte
     if (file->filtered_out)
         return true;
     (void)ARRAY_PUSH(file->contexts, file->context_count);
-    return records_read(fd, file->path, &file->header, &file->records, take_table, file, error) &&
-           sort_records(file, error) && find_builds(file, builds, error) && check_references(file, error);
+    (void)ARRAY_PUSH(file->slices, file->slice_count);
+    if (!records_read(fd, file->path, &file->header, &file->records, take_table, file, error) ||
+        !sort_records(file, error) || !find_builds(file, builds, error) || !references_check(file, error))
+        return false;
+    file->parts = parts_of(file);
+    return true;
 }
 
 static void free_lists(ProcessFile *file) {
-    for (size_t i = 0; i < file->unit_count; i++)
-        values_free(&file->units[i].values);
+    for (RawUnit *unit = file->units; unit < file->units + file->unit_count; unit++) {
+        values_free(&unit->values);
+        owned_values_free(unit->parts, unit->part_count);
+    }
+    parts_free(&file->parts);
+    free(file->labels);
+    free(file->tenants);
+    free(file->slices);
+    free(file->counter_claims);
+    free(file->heap_claims);
     free(file->images);
     free(file->units);
     free(file->slabs);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "lineprof/raw.h"
 #include "profile/raw/builds.h"
+#include "profile/raw/parts.h"
 
 typedef struct {
     const struct lineprof_raw_image *record;
@@ -18,22 +19,28 @@ typedef struct {
     const Build *build;                     /* of the first image that held it */
     const struct lineprof_raw_pause *pause; /* may be null */
     size_t last_slab;                       /* an index into `slabs` plus one, or 0 */
-    UnitValues values;                      /* set by counts_evaluate */
+    /* Set by counters_evaluate: the values of the whole process, and of each part of it that has any. The second is
+     * left empty if the process has just one part. */
+    UnitValues values;
+    OwnedValues *parts;
+    size_t part_count;
 } RawUnit;
 
 typedef struct {
     const uint64_t *counters;
     size_t previous; /* the unit's slab before this one, as in last_slab */
+    uint64_t stack_address;
 } RawSlab;
 
-/* Every number that refers to an image, unit, module, context or site is in range, except in the
- * stacks of `threads`, and every text is terminated. */
-typedef struct {
+/* Every number that refers to an image, unit, module, context, site, label, tenant or slice is in range,
+ * except in the stacks of `threads`, and every text is terminated. */
+typedef struct ProcessFile {
     const char *path;
     bool running, filtered_out;
     struct lineprof_raw_header header;
     const struct lineprof_raw_command *command;
     const struct lineprof_raw_sampling *sampling; /* null if there is none */
+    const struct lineprof_raw_peak *peak;         /* the same */
     RawImage *images;
     RawUnit *units;
     RawSlab *slabs;
@@ -43,6 +50,13 @@ typedef struct {
     struct lineprof_raw_context *contexts; /* context 0 included */
     struct lineprof_raw_tally *tallies;
     struct lineprof_raw_sample *samples;
+    const struct lineprof_raw_label **labels;
+    struct lineprof_raw_tenant *tenants;
+    struct lineprof_raw_slice *slices; /* slice 0 included */
+    struct lineprof_raw_counter_claim *counter_claims;
+    struct lineprof_raw_tally *heap_claims;
+    size_t label_count, tenant_count, slice_count, counter_claim_count, heap_claim_count;
+    Parts parts;
     size_t image_count, unit_count, slab_count, module_count, thread_count, timeline_count, context_count, tally_count,
         sample_count;
     Buffer records; /* holds the records that the fields above point to; entries of tables are copied out */
@@ -61,6 +75,11 @@ void process_file_free(ProcessFile *file);
 
 /* Whether some thread may have stopped at an arbitrary instruction. That is also so while the process is running. */
 bool process_file_ended_early(const ProcessFile *file);
+
+/* The context that a stamp stands for. Any other stands for itself. */
+static inline uint32_t process_file_path_of(const ProcessFile *file, uint32_t context) {
+    return file->contexts[context].site ? context : file->contexts[context].parent;
+}
 
 /* A call that the optimizer left, with the project lines inlined at it. */
 typedef struct {

@@ -14,6 +14,42 @@ uint64_t values_get(const UnitValues *values, uint32_t number) {
     return found ? values->amounts[found - values->numbers] : 0;
 }
 
+UnitValues values_copy(const UnitValues *values) {
+    return (UnitValues){xcopy(values->numbers, values->count, sizeof(uint32_t)),
+                        xcopy(values->amounts, values->count, sizeof(uint64_t)), values->count};
+}
+
+void values_add(UnitValues *sum, const UnitValues *other) {
+    size_t most = sum->count + other->count;
+    UnitValues both = {xcalloc(most, sizeof(uint32_t)), xcalloc(most, sizeof(uint64_t)), 0};
+    for (size_t i = 0, k = 0; i < sum->count || k < other->count; both.count++) {
+        bool in_sum = k == other->count || (i < sum->count && sum->numbers[i] <= other->numbers[k]);
+        uint32_t number = both.numbers[both.count] = in_sum ? sum->numbers[i] : other->numbers[k];
+        uint64_t amount = in_sum ? sum->amounts[i++] : 0;
+        bool in_other = k < other->count && other->numbers[k] == number;
+        both.amounts[both.count] = add_u64(amount, in_other ? other->amounts[k++] : 0);
+    }
+    values_free(sum);
+    *sum = both;
+}
+
+void values_take(UnitValues *part, UnitValues *rest) {
+    for (size_t i = 0, k = 0; i < part->count; i++) {
+        while (k < rest->count && rest->numbers[k] < part->numbers[i])
+            k++;
+        bool in_rest = k < rest->count && rest->numbers[k] == part->numbers[i];
+        part->amounts[i] = in_rest ? min_u64(part->amounts[i], rest->amounts[k]) : 0;
+        if (in_rest)
+            rest->amounts[k] -= part->amounts[i];
+    }
+}
+
+void owned_values_free(OwnedValues *list, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values_free(&list[i].values);
+    free(list);
+}
+
 void values_free(UnitValues *values) {
     free(values->numbers);
     free(values->amounts);

@@ -12,7 +12,20 @@ typedef struct {
 } UnitValues;
 
 uint64_t values_get(const UnitValues *values, uint32_t number);
+UnitValues values_copy(const UnitValues *values);
+void values_add(UnitValues *sum, const UnitValues *other);
+/* Cuts each of `part` down to what `rest` has, and takes it off `rest`. Either may then hold zeros. */
+void values_take(UnitValues *part, UnitValues *rest);
 void values_free(UnitValues *values);
+
+/* The values of one part of a process, or of one slice of a profile. */
+typedef struct {
+    uint32_t owner;
+    UnitValues values;
+} OwnedValues;
+
+/* Frees the array too. */
+void owned_values_free(OwnedValues *list, size_t count);
 
 /* Evaluates the equations of one unit, for one process after another. Most of a large unit never runs, so it skips
  * the terms whose counters have been 0 in every process so far. Start from `Evaluator evaluator = {0}`. */

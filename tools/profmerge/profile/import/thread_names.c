@@ -1,0 +1,179 @@
+/* A thread without a name is called after its start function. For a std::thread that is one of the C++ library's, which
+ * tells the user nothing, and the symbols of a stripped program are not known. Such a crew is called after its *root*,
+ * the first function of the project that its threads entered. */
+#include "profile/import/thread_names.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/text/demangle.h"
+#include "base/text/text.h"
+#include "lineprof/description.h"
+#include "profile/import/code.h"
+#include "profile/import/paths.h"
+#include "profile/import/project_map.h"
+#include "profile/query.h"
+
+/* What one crew did with one function. */
+typedef struct {
+    uint32_t crew, function;
+    uint64_t entries, direct_calls;
+    uint64_t calls_made;
+    uint64_t paths; /* how many of the crew's calling paths start in it */
+} Use;
+
+typedef struct {
+    const ProcessFile *file;
+    char *const *names; /* only the crews that have none yet are looked at */
+    Use *uses;
+    size_t use_count;
+    Map by_key;
+} Search;
+
+static Use *use_of(Search *search, uint32_t crew, uint32_t function) {
+    uint64_t key = (uint64_t)crew << 32 | function;
+    size_t index = map_number(&search->by_key, &key, sizeof key);
+    if (index == search->use_count)
+        *ARRAY_PUSH(search->uses, search->use_count) = (Use){.crew = crew, .function = function};
+    return &search->uses[index];
+}
+
+static void study_counts(Search *search, const RawUnit *raw, uint32_t crew, const UnitValues *values) {
+    const Description *described = &raw->unit->description;
+    for (size_t i = 0; i < described->function_count; i++) {
+        const UnitFunction *function = &described->functions[i];
+        uint64_t entries = function->flags & LINEPROF_FUNCTION_COUNTED ? values_get(values, function->calls) : 0;
+        if (entries > 0)
+            use_of(search, crew, raw->unit->functions[i])->entries += entries;
+    }
+    for (const UnitCall *call = described->calls; call < described->calls + described->call_count; call++) {
+        uint64_t count = values_get(values, call->count);
+        if (count == 0)
+            continue;
+        use_of(search, crew, unit_frame(raw->unit, call->at).function)->calls_made += count;
+        uint32_t callee = resolve_callee(search->file, raw, call->callee);
+        if (callee != NO_INDEX)
+            use_of(search, crew, callee)->direct_calls += count;
+    }
+}
+
+static void study_path(Search *search, uint32_t slice, uint32_t context, uint32_t site) {
+    const ProcessFile *file = search->file;
+    uint32_t part = file->parts.of_slice[slice];
+    if (slice == 0 || part == PAUSED_PART || search->names[file->parts.items[part].crew])
+        return;
+    for (; context != 0; context = file->contexts[context].parent)
+        site = file->contexts[context].site;
+    Site outermost = process_file_site(file, site);
+    if (outermost.owner) {
+        Frame frame = site_frame(outermost, outermost.site->frame_count - 1);
+        use_of(search, file->parts.items[part].crew, frame.function)->paths++;
+    }
+}
+
+static void study(Search *search) {
+    const ProcessFile *file = search->file;
+    for (const RawUnit *raw = file->units; raw < file->units + file->unit_count; raw++) {
+        for (const OwnedValues *part = raw->parts; part < raw->parts + raw->part_count; part++)
+            if (!search->names[file->parts.items[part->owner].crew])
+                study_counts(search, raw, file->parts.items[part->owner].crew, &part->values);
+    }
+    for (size_t i = 0; i < file->tally_count; i++)
+        study_path(search, file->tallies[i].slice, file->tallies[i].context, 0);
+    for (size_t i = 0; i < file->heap_claim_count; i++)
+        study_path(search, file->heap_claims[i].slice, file->heap_claims[i].context, 0);
+    for (size_t i = 0; i < file->sample_count; i++)
+        if (file->samples[i].count > 0)
+            study_path(search, file->samples[i].slice, file->samples[i].context, file->samples[i].site);
+}
+
+/* Each thread enters its root once by some other way than a call from the project. Counts show that alike in every run,
+ * so they come before calling paths, which depend on where samples fell. The result is 0 for what cannot be a root. */
+static uint64_t likelihood(const Use *use, uint64_t threads) {
+    const uint64_t by_counts = UINT64_C(1) << 63;
+    if (use->entries > use->direct_calls && use->entries - use->direct_calls == threads)
+        return by_counts + min_u64(use->calls_made, by_counts - 1);
+    return use->paths;
+}
+
+/* For each crew, its root or NO_INDEX. */
+static uint32_t *find_roots(const ProcessFile *file, char *const *names) {
+    Search search = {.file = file, .names = names};
+    study(&search);
+    uint32_t *roots = unset_indexes(file->parts.crew_count);
+    uint64_t *best = xcalloc(file->parts.crew_count, sizeof *best);
+    for (const Use *use = search.uses; use < search.uses + search.use_count; use++) {
+        uint64_t score = likelihood(use, file->parts.crews[use->crew].threads);
+        if (score > best[use->crew]) {
+            best[use->crew] = score;
+            roots[use->crew] = use->function;
+        }
+    }
+    free(best);
+    free(search.uses);
+    map_free(&search.by_key);
+    return roots;
+}
+
+static bool is_lambda(const char *name) {
+    return strstr(name, "::$_") || strstr(name, "{lambda") || strstr(name, "'lambda");
+}
+
+static char *name_of_root(const Profile *profile, const Function *root) {
+    if (is_lambda(root->name))
+        return xformat("lambda at %s:%u", path_base(profile->files[root->file].path), (unsigned)root->line);
+    return name_without_details(root->name);
+}
+
+static bool is_cxx_library(const struct lineprof_raw_module *module) {
+    return text_starts_with(path_base(module->path), "libstdc++") ||
+           text_starts_with(path_base(module->path), "libc++");
+}
+
+static char *name_of_module(const struct lineprof_raw_module *module) {
+    if (!module)
+        return xstrdup("(unknown)");
+    return is_cxx_library(module) ? xstrdup("std::thread") : xformat("(%s)", path_base(module->path));
+}
+
+static const struct lineprof_raw_module *module_of_crew(const ProcessFile *file, size_t crew) {
+    uint32_t label = file->parts.crews[crew].label;
+    return label && file->labels[label - 1]->module ? file->modules[file->labels[label - 1]->module - 1] : NULL;
+}
+
+/* Null if the crew should be called after its root. */
+static char *plain_name(const ProcessFile *file, size_t crew, Locator *locator) {
+    if (file->parts.crews[crew].label == 0)
+        return xstrdup(LINEPROF_FIRST_THREAD);
+    const struct lineprof_raw_label *label = file->labels[file->parts.crews[crew].label - 1];
+    if (label->kind == LINEPROF_LABEL_THREAD)
+        return text_copy_utf8(*label->text ? label->text : "(unknown)");
+    const struct lineprof_raw_module *module = module_of_crew(file, crew);
+    if (!module || is_cxx_library(module))
+        return NULL;
+    const char *symbol = module_symbol(locator_module(locator, file, module), label->address - module->bias);
+    if (!symbol)
+        return module->image ? NULL : name_of_module(module);
+    char *name = function_name_of(symbol);
+    bool says_nothing =
+        text_starts_with(name, "std::") || strstr(name, "execute_native_thread_routine") || is_lambda(name);
+    char *plain = says_nothing ? NULL : name_without_details(name);
+    free(name);
+    return plain;
+}
+
+char **crew_names_of(const ProcessFile *file, Locator *locator, const Profile *profile) {
+    size_t count = file->parts.crew_count;
+    char **names = (char **)xcalloc(count, sizeof *names);
+    bool needs_roots = false;
+    for (size_t i = 0; i < count; i++)
+        needs_roots |= !(names[i] = plain_name(file, i, locator));
+    uint32_t *roots = needs_roots ? find_roots(file, names) : NULL;
+    for (size_t i = 0; roots && i < count; i++) {
+        if (!names[i] && roots[i] != NO_INDEX)
+            names[i] = name_of_root(profile, &profile->functions[roots[i]]);
+        else if (!names[i])
+            names[i] = name_of_module(module_of_crew(file, i));
+    }
+    free(roots);
+    return names;
+}

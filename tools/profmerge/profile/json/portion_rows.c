@@ -1,0 +1,82 @@
+/* Names the figures that portions are parts of, and reads rows of portions. */
+#include "profile/json/portion_rows.h"
+
+#include "profile/build/portions.h"
+#include "profile/json/schema.h"
+
+static const struct {
+    const char *key;
+    const Schema *schema; /* for a figure table whose figures are not measures */
+} tables[TABLE_LIMIT] = {
+    [TABLE_PIECES] = {"piece", &piece_schema},      [TABLE_LOOPS] = {"loop", &loop_schema},
+    [TABLE_CALLS] = {"call", &call_schema},         [TABLE_FACTS] = {"line_figure", NULL},
+    [TABLE_FUNCTIONS] = {"function", NULL},         [TABLE_NODES] = {"node", NULL},
+    [TABLE_LIBRARY_COSTS] = {"library_cost", NULL},
+};
+
+const char *portion_row_key(const Portion *portion) {
+    return tables[portion->table].key;
+}
+
+/* Null if the table has no such figure, or if that cannot be divided. */
+const char *portion_figure_key(const Portion *portion) {
+    TableId table = portion->table;
+    const MeasureRow *measure = &measures[portion->figure];
+    if (table == TABLE_NODES || table == TABLE_FACTS) {
+        bool is_stored = measure->owner == (table == TABLE_NODES ? OWNER_PATH : OWNER_LINE);
+        return is_stored && measure->merge != MERGE_MAX ? measure->name : NULL;
+    }
+    const Schema *schema = tables[table].schema;
+    if (!schema)
+        return portion->figure > 0 ? NULL
+                                   : measures[table == TABLE_FUNCTIONS ? MEASURE_CALLS : MEASURE_INSTRUCTIONS].name;
+    for (size_t i = 0; i < schema->field_count; i++)
+        if (schema->fields[i].offset == table_layouts[table].figures_at + (portion->figure * sizeof(uint64_t)))
+            return schema->fields[i].name;
+    return NULL;
+}
+
+static bool read_index(const cJSON *json, size_t limit, uint32_t *index) {
+    uint64_t value = 0;
+    bool ok = json_to_u64(json, &value) && value < limit;
+    *index = (uint32_t)value;
+    return ok;
+}
+
+/* Gives the member that names a row of another table, or null. */
+static const cJSON *find_table(const cJSON *row, Portion *portion) {
+    for (const cJSON *member = row->child; member; member = member->next)
+        for (portion->table = 0; portion->table < TABLE_LIMIT; portion->table++)
+            if (portion_row_key(portion) && strcmp(portion_row_key(portion), member->string) == 0)
+                return member;
+    return NULL;
+}
+
+static bool find_figure(const char *key, Portion *portion) {
+    for (portion->figure = 0; portion->figure < MEASURE_LIMIT; portion->figure++) {
+        const char *name = portion_figure_key(portion);
+        if (name && strcmp(name, key) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool portion_row_read(Profile *profile, const cJSON *row, Error *error) {
+    if (!cJSON_IsObject(row))
+        return fail(error, "an object was expected");
+    Portion portion = {0};
+    const cJSON *slice = cJSON_GetObjectItemCaseSensitive(row, "slice"), *index = find_table(row, &portion);
+    if (!index || !read_index(index, table_count(profile, portion.table), &portion.row) ||
+        !read_index(slice, profile->slice_count, &portion.slice))
+        return fail(error, "a portion does not name a slice and a row of another table");
+    for (const cJSON *member = row->child; member; member = member->next) {
+        if (member == slice || member == index)
+            continue;
+        if (!find_figure(member->string, &portion))
+            return fail(error, "\"%.60s\" is not a known field", member->string);
+        if (!json_to_u64(member, &portion.value))
+            return fail(error, "\"%s\" has a wrong value", member->string);
+        portions_add(profile, portion);
+    }
+    return true;
+}
