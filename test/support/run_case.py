@@ -7,6 +7,7 @@ Comments at the start of a line in SOURCE say how:
     // with: other.c          one more source of the program
     // library: plugin.c      built as ./libplugin.so, for the program to load
     // status: -9             the exit status, or minus the fatal signal; 0 by default
+    // report: --phase query  more arguments for the export that is checked
     // watched                run it under `profmerge run`
 When SOURCE is named main, every file of its folder may hold expectations.
 """
@@ -46,7 +47,7 @@ def main():
     watcher = ["profmerge", "run", "--"] if re.search(r"^// watched$", source.read_text(), re.M) else []
     run([*watcher, "./case"], int((directive(source, "status") or [0])[0]))
     sources = sorted(source.parent.iterdir()) if source.stem == "main" else [source]
-    sys.exit("\n".join(expect.failures(sources, expect.export())) or None)
+    sys.exit("\n".join(expect.failures(sources, expect.export(directive(source, "report")))) or None)
 
 
 if __name__ == "__main__":

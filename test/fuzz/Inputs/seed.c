@@ -12,6 +12,8 @@
 static char *volatile kept;
 
 static void *grow(void *unused) {
+    free(kept = malloc(1));
+    kept = NULL;
     for (size_t size = 1 << 12; size <= 1 << 20; size *= 4) {
         kept = realloc(kept, size);
         memset(kept, 'a', size - 1);
@@ -26,6 +28,8 @@ int main(void) {
     pthread_t thread;
     pthread_create(&thread, NULL, grow, NULL);
     pthread_join(thread, NULL);
+    lineprof_phase("late");
+    lineprof_work(3);
     if (fork() == 0)
         return raise(SIGKILL);
     wait(NULL);

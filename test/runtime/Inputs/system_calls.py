@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 # The source names these only to recognize the program's own calls.
-RECOGNIZED = {"clone", "clone3", "exit_group", "fork"}
+RECOGNIZED = {"clone", "clone3", "exit_group", "fork", "prctl"}
 # libc makes this one for the runtime's signal handler.
 UNNAMED = {"rt_sigreturn"}
 

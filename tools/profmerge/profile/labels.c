@@ -26,7 +26,7 @@ bool profile_has_slices(const Profile *profile) {
 bool profile_require_slices(const Profile *profile, Error *error) {
     if (!profile_require_code(profile, error))
         return false;
-    for (const Process *process = profile->processes; process < profile->processes + profile->process_count;
+    for (const Process *process = profile->processes; process && process < profile->processes + profile->process_count;
          process++) {
         if (process->sliced || !process->instrumented)
             continue;
@@ -141,7 +141,7 @@ static uint32_t label_index(const Labels *labels, Slice slice) {
 
 /* Takes the portions of one piece, and gives the one after them. */
 static const Portion *count_piece(Summing *s, uint32_t piece, const Portion *next) {
-    const Portion *first = next, *end = s->profile->portions + s->profile->portion_count;
+    const Portion *first = next, *end = next ? s->profile->portions + s->profile->portion_count : NULL;
     uint64_t rest = s->profile->pieces[piece].count;
     for (; next < end && next->table == TABLE_PIECES && next->row == piece; next++) {
         uint32_t label = s->label_of_slice[next->slice];

@@ -245,7 +245,7 @@ typedef struct {
     size_t thread_group_count;
     Phase *phases; /* none if it has neither begun a phase nor reported work */
     size_t phase_count;
-    /* The profile has only some of its threads or phases, and its own times, heap and memory are absent. */
+    /* The profile has only some of its threads or phases, and its own times, heap and memory are absent. Not stored. */
     bool some_threads, some_phases;
 } Process;
 

@@ -170,7 +170,7 @@ uint32_t profile_add_run(Profile *profile, const Run *run) {
 
 static void own_labels(Process *process) {
     process->stops = xcopy(process->stops, process->stop_count, sizeof *process->stops);
-    for (ThreadStop *stop = process->stops; stop < process->stops + process->stop_count; stop++)
+    for (ThreadStop *stop = process->stops; stop && stop < process->stops + process->stop_count; stop++)
         stop->label = stop->label ? copy_text(stop->label) : NULL;
     process->thread_groups = xcopy(process->thread_groups, process->thread_group_count, sizeof(ThreadGroup));
     for (size_t i = 0; i < process->thread_group_count; i++)

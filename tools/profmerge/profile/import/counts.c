@@ -89,7 +89,7 @@ static void add_unit(const ProcessFile *file, const RawUnit *raw, const uint32_t
     add_calls_to_other_units(file, raw, &values, (Target){profile, .is_whole = true});
     if (file->parts.count == 1)
         add_part(file, raw, &values, (Target){profile, .slice = slices[0]});
-    for (const OwnedValues *part = raw->parts; part < raw->parts + raw->part_count; part++)
+    for (const OwnedValues *part = raw->parts; part && part < raw->parts + raw->part_count; part++)
         add_part(file, raw, &part->values, (Target){profile, .slice = slices[part->owner]});
 }
 
@@ -242,7 +242,8 @@ static void finish_sums(const Sums *sums) {
 
 static void finish_slices(const CodeUnit *unit, Profile *profile) {
     uint64_t *values = xcalloc(description_value_count(&unit->description), sizeof *values);
-    for (const OwnedValues *slice = unit->slice_sums; slice < unit->slice_sums + unit->slice_sum_count; slice++) {
+    for (const OwnedValues *slice = unit->slice_sums; slice && slice < unit->slice_sums + unit->slice_sum_count;
+         slice++) {
         for (size_t i = 0; i < slice->values.count; i++)
             values[slice->values.numbers[i]] = slice->values.amounts[i];
         finish_sums(&(Sums){unit, values, {profile, .slice = slice->owner}});

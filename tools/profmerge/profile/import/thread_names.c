@@ -45,7 +45,7 @@ static void study_counts(Search *search, const RawUnit *raw, uint32_t crew, cons
         if (entries > 0)
             use_of(search, crew, raw->unit->functions[i])->entries += entries;
     }
-    for (const UnitCall *call = described->calls; call < described->calls + described->call_count; call++) {
+    for (const UnitCall *call = described->calls; call && call < described->calls + described->call_count; call++) {
         uint64_t count = values_get(values, call->count);
         if (count == 0)
             continue;
@@ -72,8 +72,8 @@ static void study_path(Search *search, uint32_t slice, uint32_t context, uint32_
 
 static void study(Search *search) {
     const ProcessFile *file = search->file;
-    for (const RawUnit *raw = file->units; raw < file->units + file->unit_count; raw++) {
-        for (const OwnedValues *part = raw->parts; part < raw->parts + raw->part_count; part++)
+    for (const RawUnit *raw = file->units; raw && raw < file->units + file->unit_count; raw++) {
+        for (const OwnedValues *part = raw->parts; part && part < raw->parts + raw->part_count; part++)
             if (!search->names[file->parts.items[part->owner].crew])
                 study_counts(search, raw, file->parts.items[part->owner].crew, &part->values);
     }
@@ -86,29 +86,54 @@ static void study(Search *search) {
             study_path(search, file->samples[i].slice, file->samples[i].context, file->samples[i].site);
 }
 
-/* Each thread enters its root once by some other way than a call from the project. Counts show that alike in every run,
- * so they come before calling paths, which depend on where samples fell. The result is 0 for what cannot be a root. */
-static uint64_t likelihood(const Use *use, uint64_t threads) {
-    const uint64_t by_counts = UINT64_C(1) << 63;
-    if (use->entries > use->direct_calls && use->entries - use->direct_calls == threads)
-        return by_counts + min_u64(use->calls_made, by_counts - 1);
-    return use->paths;
+/* The functions that could be the root of one crew. */
+typedef struct {
+    const Use *by_counts, *by_paths; /* the likeliest by each */
+    size_t by_counts_count, by_paths_count;
+    bool has_other_entries;
+} Candidates;
+
+/* Each thread enters its root once, by some other way than a call from the project. */
+static void consider(Candidates *candidates, const Use *use, uint64_t threads) {
+    uint64_t other_entries = subtract_u64(use->entries, use->direct_calls);
+    candidates->has_other_entries |= other_entries > 0;
+    if (other_entries > 0 && other_entries == threads) {
+        if (candidates->by_counts_count++ == 0 || use->calls_made > candidates->by_counts->calls_made)
+            candidates->by_counts = use;
+    }
+    if (use->paths > 0 && (candidates->by_paths_count++ == 0 || use->paths > candidates->by_paths->paths))
+        candidates->by_paths = use;
+}
+
+/* Counts are alike in every run, so they come before paths, which depend on where samples fell. A crew of std::threads
+ * may have several roots, and must then not be called after one of them. mode=counts records no calls, so there any
+ * function that ran once in each thread is a candidate. */
+static const Use *choose(const Candidates *candidates, uint64_t threads, bool has_calls, bool has_one_root) {
+    if (!has_calls)
+        return has_one_root && candidates->by_counts_count == 1 ? candidates->by_counts : NULL;
+    if (candidates->by_counts)
+        return candidates->by_counts;
+    bool agree = candidates->by_paths_count == 1 && !candidates->has_other_entries;
+    return has_one_root || threads == 1 || agree ? candidates->by_paths : NULL;
 }
 
 /* For each crew, its root or NO_INDEX. */
-static uint32_t *find_roots(const ProcessFile *file, char *const *names) {
+static uint32_t *find_roots(const ProcessFile *file, char *const *names, const bool *has_one_root) {
+    const Parts *parts = &file->parts;
     Search search = {.file = file, .names = names};
     study(&search);
-    uint32_t *roots = unset_indexes(file->parts.crew_count);
-    uint64_t *best = xcalloc(file->parts.crew_count, sizeof *best);
-    for (const Use *use = search.uses; use < search.uses + search.use_count; use++) {
-        uint64_t score = likelihood(use, file->parts.crews[use->crew].threads);
-        if (score > best[use->crew]) {
-            best[use->crew] = score;
-            roots[use->crew] = use->function;
-        }
+    Candidates *candidates = xcalloc(parts->crew_count, sizeof *candidates);
+    for (const Use *use = search.uses; use && use < search.uses + search.use_count; use++)
+        consider(&candidates[use->crew], use, parts->crews[use->crew].threads);
+    bool has_calls = false;
+    for (size_t i = 0; i < file->unit_count; i++)
+        has_calls |= (file->units[i].record->flags & LINEPROF_UNIT_FULL) != 0;
+    uint32_t *roots = xcalloc(parts->crew_count, sizeof *roots);
+    for (size_t i = 0; i < parts->crew_count; i++) {
+        const Use *root = choose(&candidates[i], parts->crews[i].threads, has_calls, has_one_root[i]);
+        roots[i] = root ? root->function : NO_INDEX;
     }
-    free(best);
+    free(candidates);
     free(search.uses);
     map_free(&search.by_key);
     return roots;
@@ -130,9 +155,7 @@ static bool is_cxx_library(const struct lineprof_raw_module *module) {
 }
 
 static char *name_of_module(const struct lineprof_raw_module *module) {
-    if (!module)
-        return xstrdup("(unknown)");
-    return is_cxx_library(module) ? xstrdup("std::thread") : xformat("(%s)", path_base(module->path));
+    return xformat("(%s)", module ? path_base(module->path) : "unknown");
 }
 
 static const struct lineprof_raw_module *module_of_crew(const ProcessFile *file, size_t crew) {
@@ -140,8 +163,9 @@ static const struct lineprof_raw_module *module_of_crew(const ProcessFile *file,
     return label && file->labels[label - 1]->module ? file->modules[file->labels[label - 1]->module - 1] : NULL;
 }
 
-/* Null if the crew should be called after its root. */
-static char *plain_name(const ProcessFile *file, size_t crew, Locator *locator) {
+/* Null if the crew should be called after its root. It has one root if its start function lies in an image and is not
+ * known to be the C++ library's. */
+static char *plain_name(const ProcessFile *file, size_t crew, Locator *locator, bool *has_one_root) {
     if (file->parts.crews[crew].label == 0)
         return xstrdup(LINEPROF_FIRST_THREAD);
     const struct lineprof_raw_label *label = file->labels[file->parts.crews[crew].label - 1];
@@ -151,6 +175,7 @@ static char *plain_name(const ProcessFile *file, size_t crew, Locator *locator) 
     if (!module || is_cxx_library(module))
         return NULL;
     const char *symbol = module_symbol(locator_module(locator, file, module), label->address - module->bias);
+    *has_one_root = !symbol;
     if (!symbol)
         return module->image ? NULL : name_of_module(module);
     char *name = function_name_of(symbol);
@@ -164,16 +189,18 @@ static char *plain_name(const ProcessFile *file, size_t crew, Locator *locator) 
 char **crew_names_of(const ProcessFile *file, Locator *locator, const Profile *profile) {
     size_t count = file->parts.crew_count;
     char **names = (char **)xcalloc(count, sizeof *names);
-    bool needs_roots = false;
+    bool *has_one_root = xcalloc(count, sizeof *has_one_root), needs_roots = false;
     for (size_t i = 0; i < count; i++)
-        needs_roots |= !(names[i] = plain_name(file, i, locator));
-    uint32_t *roots = needs_roots ? find_roots(file, names) : NULL;
+        needs_roots |= !(names[i] = plain_name(file, i, locator, &has_one_root[i]));
+    uint32_t *roots = needs_roots ? find_roots(file, names, has_one_root) : NULL;
     for (size_t i = 0; roots && i < count; i++) {
         if (!names[i] && roots[i] != NO_INDEX)
             names[i] = name_of_root(profile, &profile->functions[roots[i]]);
         else if (!names[i])
-            names[i] = name_of_module(module_of_crew(file, i));
+            names[i] = has_one_root[i] || !module_of_crew(file, i) ? name_of_module(module_of_crew(file, i))
+                                                                   : xstrdup("std::thread");
     }
     free(roots);
+    free(has_one_root);
     return names;
 }

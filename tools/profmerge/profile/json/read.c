@@ -281,7 +281,8 @@ static bool read_overhead(Reader *reader, JsonSpan text) {
 
 /* Without its slices, a profile that has several would seem to have all of its figures in the main one. */
 static bool needs_slices(const Profile *profile) {
-    for (const Process *process = profile->processes; process < profile->processes + profile->process_count; process++)
+    for (const Process *process = profile->processes; process && process < profile->processes + profile->process_count;
+         process++)
         if (process->sliced && (process->thread_group_count > 1 || process->phase_count > 1))
             return true;
     return false;

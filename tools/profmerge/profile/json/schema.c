@@ -236,8 +236,6 @@ static const Field process_fields[] = {
     FIELD(Process, sliced, FIELD_BOOL, OPTIONAL),
     LIST(Process, thread_groups, thread_group_count, thread_group_schema),
     LIST(Process, phases, phase_count, phase_schema),
-    FIELD(Process, some_threads, FIELD_BOOL, OPTIONAL),
-    FIELD(Process, some_phases, FIELD_BOOL, OPTIONAL),
 };
 const Schema process_schema = SCHEMA(Process, process_fields);
 

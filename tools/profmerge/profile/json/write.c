@@ -248,7 +248,8 @@ static bool share_a_row(const Portion *a, const Portion *b) {
 }
 
 static void put_portions(Writer *writer) {
-    const Portion *portion = writer->profile->portions, *end = portion + writer->profile->portion_count;
+    const Portion *portion = writer->profile->portions,
+                  *end = portion ? portion + writer->profile->portion_count : NULL;
     break_line(writer);
     put_opening(writer, "portions", "[");
     while (portion < end) {

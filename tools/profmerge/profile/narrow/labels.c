@@ -121,7 +121,7 @@ void profile_narrow_figures(Profile *profile, const LabelFilter *filter) {
 /* Keeps the stops and groups of the threads that pass. A group's figures are of all phases. */
 static void narrow_threads(Process *process, const LabelFilter *filter) {
     size_t kept = 0;
-    for (ThreadStop *stop = process->stops; stop < process->stops + process->stop_count; stop++) {
+    for (ThreadStop *stop = process->stops; stop && stop < process->stops + process->stop_count; stop++) {
         if (!stop->label || passes(filter->threads, filter->thread_count, stop->label))
             process->stops[kept++] = *stop;
         else

@@ -237,7 +237,7 @@ static bool has_excerpt(const SourceFile *file, Excerpt excerpt) {
 static Renumbering match_snapshot(const Profile *snapshot, Profile *profile) {
     Profile renamed = *snapshot;
     renamed.files = xcopy(snapshot->files, snapshot->file_count, sizeof(SourceFile));
-    for (SourceFile *then = renamed.files; then < renamed.files + renamed.file_count; then++)
+    for (SourceFile *then = renamed.files; then && then < renamed.files + renamed.file_count; then++)
         for (size_t i = 0; then->excerpt_count > 0 && i < profile->file_count; i++)
             if (has_excerpt(&profile->files[i], then->excerpts[0]) && strcmp(profile->files[i].path, then->path) == 0)
                 then->version = profile->files[i].version;

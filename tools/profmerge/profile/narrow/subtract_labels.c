@@ -21,7 +21,7 @@ static void *find_named(const char *name, void *items, size_t count, size_t size
 }
 
 static void subtract_phases(Process *process, const Process *then) {
-    for (const Phase *earlier = then->phases; earlier < then->phases + then->phase_count; earlier++) {
+    for (const Phase *earlier = then->phases; earlier && earlier < then->phases + then->phase_count; earlier++) {
         Phase *phase = find_named(earlier->name, process->phases, process->phase_count, sizeof *phase);
         if (!phase)
             continue;

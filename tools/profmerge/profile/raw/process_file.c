@@ -291,7 +291,7 @@ static bool read_open_file(ProcessFile *file, int fd, const ProcessFilter *filte
 }
 
 static void free_lists(ProcessFile *file) {
-    for (RawUnit *unit = file->units; unit < file->units + file->unit_count; unit++) {
+    for (RawUnit *unit = file->units; unit && unit < file->units + file->unit_count; unit++) {
         values_free(&unit->values);
         owned_values_free(unit->parts, unit->part_count);
     }

@@ -103,7 +103,8 @@ static bool forget_unless(bool is_known, uint32_t *number) {
 /* An entry whose slice is unknown still counts for the process. Says whether there was any. */
 static bool forget_unknown_slices(ProcessFile *file) {
     bool any = false;
-    for (struct lineprof_raw_tenant *tenant = file->tenants; tenant < file->tenants + file->tenant_count; tenant++) {
+    for (struct lineprof_raw_tenant *tenant = file->tenants; tenant && tenant < file->tenants + file->tenant_count;
+         tenant++) {
         any |= forget_unless(is_label_of(file, tenant->label, false), &tenant->label);
         any |= forget_unless(tenant->slice < file->slice_count, &tenant->slice);
     }
