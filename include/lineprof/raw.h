@@ -188,7 +188,8 @@ enum lineprof_raw_at_fork {
     KIND(LINEPROF_RAW_COUNTER_CLAIMS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)    \
     KIND(LINEPROF_RAW_HEAP_CLAIMS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
     KIND(LINEPROF_RAW_DEPARTURES, lineprof_raw_departures, 4128, LINEPROF_RAW_DROPPED) \
-    KIND(LINEPROF_RAW_PEAK, lineprof_raw_peak, 40, LINEPROF_RAW_DROPPED)
+    KIND(LINEPROF_RAW_PEAK, lineprof_raw_peak, 40, LINEPROF_RAW_DROPPED)               \
+    KIND(LINEPROF_RAW_QUESTIONS, lineprof_raw_questions, 536, LINEPROF_RAW_DROPPED)
 
 #define LINEPROF_RAW_KIND_NAME(name, structure, size, at_fork) name,
 enum lineprof_raw_kind { LINEPROF_RAW_NO_KIND, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_NAME) LINEPROF_RAW_KIND_LIMIT };
@@ -377,6 +378,24 @@ struct lineprof_raw_sampling {
     struct lineprof_raw_record record;
     uint64_t tick_ns;     /* the length of the kernel's tick; sealed */
     uint64_t left_out_ns; /* CPU time before sampling began, and during pauses */
+};
+
+#define LINEPROF_RAW_QUESTION_COUNT 16
+
+/* The watcher cannot see on which line a running thread is, so it asks the sampler where a mutex is held. It sets
+ * `owner_address`, which is all that it ever writes to the file. A sample of a thread whose id is at that address
+ * then fills in the other fields, as in lineprof_raw_sample, and last sets `owner_address` to 0. */
+struct lineprof_raw_question {
+    uint64_t owner_address;
+    uint32_t tid, context, site;
+    uint32_t reserved;
+    uint64_t pc;
+};
+
+/* A sampled process has one of these. It means nothing to any reader but the watcher. */
+struct lineprof_raw_questions {
+    struct lineprof_raw_record record;
+    struct lineprof_raw_question questions[LINEPROF_RAW_QUESTION_COUNT];
 };
 
 #define LINEPROF_RAW_TIMELINE_POINTS 64

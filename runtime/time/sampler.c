@@ -15,6 +15,7 @@
 #include "store/process.h"
 #include "store/storage.h"
 #include "time/fine_clock.h"
+#include "time/questions.h"
 #include "time/samples.h"
 
 #include <string.h>
@@ -51,6 +52,7 @@ static _Thread_local uint64_t charged_until; /* compare with measured_ns; 0 whil
 
 /* Hold the tables' lock. */
 static void add_record(void) {
+    questions_add_record(tick_ns);
     record = storage_begin(LINEPROF_RAW_SAMPLING, sizeof *record);
     if (!record)
         return;
@@ -231,6 +233,8 @@ static void record_sample(const Thread *thread, uintptr_t pc, CpuTime time) {
         samples_add(thread, pc, time.user_ns, time.system_ns);
     else if (record)
         record->left_out_ns += time.user_ns + time.system_ns;
+    if (!recording_is_paused())
+        questions_answer(thread, pc, time.user_ns + time.system_ns);
     after_sample();
     unlock_tables(mask);
 }

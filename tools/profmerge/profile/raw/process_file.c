@@ -191,7 +191,8 @@ static bool add_peak(ProcessFile *file, Record *record) {
     return true;
 }
 
-/* The function that checks and lists each kind of record. Padding has none, and departures are for the watcher. */
+/* The function that checks and lists each kind of record. Padding has none, and departures and questions are for the
+ * watcher. */
 static bool (*const adders[])(ProcessFile *, Record *) = {
     [LINEPROF_RAW_COMMAND] = add_command,
     [LINEPROF_RAW_IMAGE] = add_image,
@@ -211,6 +212,7 @@ static bool (*const adders[])(ProcessFile *, Record *) = {
     [LINEPROF_RAW_COUNTER_CLAIMS] = add_counter_claims,
     [LINEPROF_RAW_HEAP_CLAIMS] = add_heap_claims,
     [LINEPROF_RAW_PEAK] = add_peak,
+    [LINEPROF_RAW_QUESTIONS] = NULL,
 };
 _Static_assert(COUNT_OF(adders) == LINEPROF_RAW_KIND_LIMIT, "a new kind of record needs a function that reads it");
 
