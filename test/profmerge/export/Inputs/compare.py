@@ -19,6 +19,7 @@ ROWS = list(csv.DictReader(io.StringIO(output("profmerge", "export", "--format",
 TOTALS = json.loads(output("profmerge", "summary", "--format", "json"))["totals"]
 MAY_BE_EMPTY = ("library_ns", "system_ns", "at_peak_bytes", "blocking_ns")
 assert len(TOTALS) == 12 and all(TOTALS[column] for column in TOTALS if column not in MAY_BE_EMPTY)
+TOTALS = {column: total for column, total in TOTALS.items() if total is not None}  # an export has what was measured
 
 
 def lines_with(column):
