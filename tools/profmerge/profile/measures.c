@@ -67,6 +67,7 @@ const MeasureRow measures[MEASURE_LIMIT] = {
         .diff_rank = 12},
     [MEASURE_BLOCKING_NS] = {"blocking_ns", "blocking", "Blocking", "Time that others waited for its mutex",
         "Time that other threads were blocked on a mutex while its holder was on this line",
+        .phrase = "of it for a mutex that was held",
         TIME, .owner = OWNER_PATH, .origin = ORIGIN_LOCKS, .hide_rank = 11, .diff_rank = 13},
     [MEASURE_CALLS] = {"calls", "calls", .description = "Calls",
         .role = ROLE_RANKING, .owner = OWNER_FUNCTION, .origin = ORIGIN_COUNTERS},

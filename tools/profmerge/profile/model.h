@@ -6,6 +6,7 @@
 #ifndef PROFMERGE_PROFILE_MODEL_H
 #define PROFMERGE_PROFILE_MODEL_H
 
+#include "base/number.h"
 #include "profile/amounts.h"
 
 #include <stdbool.h>
@@ -167,6 +168,13 @@ typedef struct {
     Timeline timeline;
 } Gauge;
 
+/* What resident memory was made of at its highest reading, in bytes. The first three are the kernel's, and add up to
+ * that reading. All are 0 if that is not known. */
+typedef struct {
+    uint64_t anonymous, file, shared;
+    uint64_t raw_file; /* lineprof's own. It is a part of `file`, or on tmpfs of `shared` */
+} ResidentParts;
+
 /* One line's live heap in one process. Only lines that held much have one. */
 typedef struct {
     Place place;
@@ -238,6 +246,10 @@ typedef struct {
     LineHeap *line_heaps;
     size_t line_heap_count;
     Gauge rss;
+    ResidentParts rss_parts;
+    bool locks_measured;   /* it has blocking_ns */
+    bool locks_refused;    /* a watcher was not allowed to read its mutexes */
+    uint32_t most_waiters; /* the most threads that were seen blocked on one mutex */
     ThreadStop *stops;
     size_t stop_count;
     bool sliced;                /* its figures are in the right slices; an older runtime's are all in the main one */
@@ -368,6 +380,10 @@ static inline bool profile_measured(const Profile *profile, Measure measure) {
 static inline MeasureSet function_lacks(const Function *function) {
     return (function->no_counts ? measures_from(ORIGIN_COUNTERS) : 0) |
            (function->no_instructions ? MEASURE_BIT(MEASURE_INSTRUCTIONS) : 0);
+}
+
+static inline uint64_t resident_total(ResidentParts parts) {
+    return add_u64(parts.anonymous, add_u64(parts.file, parts.shared));
 }
 
 static inline bool node_is_unnumbered(const Node *node) {

@@ -122,8 +122,17 @@ static bool has_code(const Profile *profile) {
     return profile->measured != 0 || profile->function_count > 0;
 }
 
+static const char *how_to_measure_locks(const Profile *profile) {
+    for (size_t i = 0; i < profile->process_count; i++)
+        if (profile->processes[i].locks_refused)
+            return LOCKS_REFUSED_ADVICE;
+    return "an older profmerge watched it, so run the program again under 'profmerge run'";
+}
+
 static const char *how_to_measure(const Profile *profile, Origin origin) {
-    if (origin == ORIGIN_WATCHER)
+    if (origin == ORIGIN_LOCKS && profile_measured(profile, MEASURE_WAIT_NS))
+        return how_to_measure_locks(profile);
+    if (origin == ORIGIN_WATCHER || origin == ORIGIN_LOCKS)
         return "run the program under 'profmerge run'";
     if (!has_code(profile))
         return "compile the program with -fplugin=lineprof.so";

@@ -8,6 +8,10 @@
 #define UNNUMBERED_NAME "(no line)"
 /* What reports say that this time is in. */
 #define UNNUMBERED_MEANING "optimized code that belongs to a function, but to none of its lines"
+/* Why a process has `locks_refused`, and what to do. */
+#define LOCKS_REFUSED_ADVICE                                                                                     \
+    "the watcher was not allowed to read the program's memory, which takes the rights of a debugger; start the " \
+    "program under 'profmerge run' and leave it dumpable, or watch it as root"
 
 /* The row of a line, or null if it has none. */
 const Line *profile_line(const Profile *profile, uint32_t file, uint32_t line);

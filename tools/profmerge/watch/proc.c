@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/number.h"
 #include "base/text/figure.h"
 #include "base/text/shell.h"
 #include "base/text/text.h"
@@ -126,6 +127,9 @@ bool proc_read_memory(int status_file, ProcMemory *memory) {
         .resident = number_after(text, "\nVmRSS:") * 1024,
         .peak = number_after(text, "\nVmHWM:") * 1024,
         .libraries = number_after(text, "\nVmLib:") * 1024,
+        .anonymous = number_after(text, "\nRssAnon:") * 1024,
+        .file = number_after(text, "\nRssFile:") * 1024,
+        .shared = number_after(text, "\nRssShmem:") * 1024,
     };
     return memory->resident > 0;
 }
@@ -140,6 +144,22 @@ bool proc_read_schedule(int schedstat_file, ProcSchedule *schedule) {
     return schedule->turns > 0; /* a kernel that keeps no such figures gives zeros */
 }
 
+/* The file holds "running", or "-1 SP PC", or the call's number, its six arguments, SP and PC. */
+bool proc_read_call(int syscall_file, ProcCall *call) {
+    char text[256], *at = text;
+    *call = (ProcCall){.number = -1};
+    if (!read_again(syscall_file, text, sizeof text))
+        return false;
+    const char *last = strrchr(text, ' ');
+    if (!last)
+        return true;
+    call->number = strtol(at, &at, 10);
+    for (size_t i = 0; call->number >= 0 && i < COUNT_OF(call->arguments); i++)
+        call->arguments[i] = strtoull(at, &at, 16);
+    call->pc = strtoull(last, NULL, 16);
+    return true;
+}
+
 pid_t proc_read_last_id(int loadavg_file) {
     char text[128];
     const char *last = read_again(loadavg_file, text, sizeof text) ? strrchr(text, ' ') : NULL;
@@ -149,12 +169,6 @@ pid_t proc_read_last_id(int loadavg_file) {
 pid_t proc_process_of(pid_t tid) {
     char text[1024];
     return read_once(proc_open(tid, "status"), text, sizeof text) ? (pid_t)number_after(text, "\nTgid:") : 0;
-}
-
-uint64_t proc_blocked_pc(pid_t pid, pid_t tid) {
-    char text[256];
-    const char *last = read_once(proc_open_thread(pid, tid, "syscall"), text, sizeof text) ? strrchr(text, ' ') : NULL;
-    return last ? strtoull(last, NULL, 16) : 0;
 }
 
 /* The first published part of the kernel's struct pidfd_info, which older headers lack. */
@@ -275,15 +289,67 @@ static char *unescape_path(const char *text) {
     return buffer_take(&path);
 }
 
-char *proc_mapped_file(pid_t pid, const char *suffix) {
+bool proc_find_mapping(pid_t pid, bool (*visit)(const ProcMapping *mapping, void *data), void *data) {
     Buffer maps = {0};
-    char *path = NULL;
+    bool found = false;
     char *rest = read_whole(path_of(pid, "maps"), &maps) ? maps.data : NULL;
-    while (rest && !path) {
-        const char *line = strsep(&rest, "\n"), *name = strchr(line, '/');
-        if (name && text_ends_with(name, suffix) && text_starts_with(line + strcspn(line, " "), " rw-s"))
-            path = unescape_path(name);
+    while (rest && !found) {
+        char *at = strsep(&rest, "\n");
+        ProcMapping mapping = {.path = strchr(at, '/')};
+        if (!mapping.path)
+            continue;
+        mapping.start = strtoull(at, &at, 16);
+        mapping.end = strtoull(at + 1, &at, 16);
+        mapping.shared_writable = text_starts_with(at, " rw-s");
+        found = visit(&mapping, data);
     }
     buffer_free(&maps);
-    return path;
+    return found;
+}
+
+/* The search for a file that the process writes to. */
+typedef struct {
+    const char *suffix;
+    char *path;
+    int pagemap_file;
+    uint64_t resident;
+} FileSearch;
+
+static bool is_sought(const ProcMapping *mapping, const FileSearch *search) {
+    return mapping->shared_writable && text_ends_with(mapping->path, search->suffix);
+}
+
+static bool take_path(const ProcMapping *mapping, void *data) {
+    FileSearch *search = data;
+    if (is_sought(mapping, search))
+        search->path = unescape_path(mapping->path);
+    return search->path != NULL;
+}
+
+char *proc_mapped_file(pid_t pid, const char *suffix) {
+    FileSearch search = {.suffix = suffix};
+    (void)proc_find_mapping(pid, take_path, &search);
+    return search.path;
+}
+
+/* pagemap has a word for each page, whose top bit is set if the page is resident. smaps would give the sum, but it
+ * walks all the memory of the process. */
+static bool add_resident_pages(const ProcMapping *mapping, void *data) {
+    FileSearch *search = data;
+    uint64_t page_size = (uint64_t)sysconf(_SC_PAGESIZE), words[512];
+    uint64_t page = mapping->start / page_size, end = is_sought(mapping, search) ? mapping->end / page_size : 0;
+    for (; page < end; page += COUNT_OF(words)) {
+        size_t wanted = min_u64(end - page, COUNT_OF(words)) * sizeof *words;
+        ssize_t size = pread(search->pagemap_file, words, wanted, (off_t)(page * sizeof *words));
+        for (ssize_t i = 0; i < size / (ssize_t)sizeof *words; i++)
+            search->resident += (words[i] >> 63) * page_size;
+    }
+    return false;
+}
+
+uint64_t proc_resident_in_file(pid_t pid, const char *suffix) {
+    FileSearch search = {.suffix = suffix, .pagemap_file = proc_open(pid, "pagemap")};
+    (void)proc_find_mapping(pid, add_resident_pages, &search);
+    proc_close(&search.pagemap_file);
+    return search.resident;
 }

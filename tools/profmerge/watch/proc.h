@@ -10,6 +10,9 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+/* The code_address of a process that we may not inspect. */
+#define HIDDEN_ADDRESS 1U
+
 typedef struct {
     char state; /* R, S, D, T, Z and so on */
     pid_t parent;
@@ -19,14 +22,28 @@ typedef struct {
     uint32_t threads;
     uint64_t user_ns, system_ns;
     uint64_t start_ns; /* since boot, to a clock tick */
-    /* These change at exec. They are 0 until it has loaded the program, and after the exit. */
+    /* These change at exec. They are 0 until it has loaded the program, and after the exit. See also HIDDEN_ADDRESS. */
     uint64_t code_address, stack_address;
     int wait_status; /* of a zombie, as from waitpid */
 } ProcStat;
 
 typedef struct {
     uint64_t resident, peak, libraries; /* bytes */
+    uint64_t anonymous, file, shared;   /* the parts of `resident` */
 } ProcMemory;
+
+/* Where a blocked thread stands. */
+typedef struct {
+    long number; /* of its system call; -1 if it is in none, as in a page fault, or if it is running after all */
+    uint64_t arguments[6];
+    uint64_t pc; /* where it will go on; 0 if it is running */
+} ProcCall;
+
+typedef struct {
+    uint64_t start, end;
+    bool shared_writable;
+    const char *path; /* as the kernel writes it; valid only during the visit */
+} ProcMapping;
 
 typedef struct {
     uint64_t running_ns;
@@ -49,13 +66,16 @@ void proc_close(int *descriptor);
 bool proc_read_stat(int stat_file, ProcStat *stat);
 bool proc_read_memory(int status_file, ProcMemory *memory);
 bool proc_read_schedule(int schedstat_file, ProcSchedule *schedule);
+/* This also fails without the right to trace the process. */
+bool proc_read_call(int syscall_file, ProcCall *call);
 /* The id that the kernel gave out last, from /proc/loadavg; 0 if it does not say. */
 pid_t proc_read_last_id(int loadavg_file);
 
 /* The process to which a thread belongs; 0 if there is none. */
 pid_t proc_process_of(pid_t tid);
-/* Where a blocked thread will go on; 0 if that cannot be read. */
-uint64_t proc_blocked_pc(pid_t pid, pid_t tid);
+
+/* Visits the mappings of files, until `visit` gives true. The result says whether it did. */
+bool proc_find_mapping(pid_t pid, bool (*visit)(const ProcMapping *mapping, void *data), void *data);
 
 /* A pidfd, or -1. From Linux 6.15 it tells how the process ended, even after its parent has waited. */
 int proc_open_handle(pid_t pid);
@@ -75,5 +95,7 @@ char *proc_command(pid_t pid); /* quoted as for a shell */
 char *proc_variable(pid_t pid, const char *name);
 /* Only a file that the process writes to counts. A forked child can also have a private view of its parent's. */
 char *proc_mapped_file(pid_t pid, const char *suffix);
+/* How many bytes of that file's mappings are resident; 0 if that cannot be read. */
+uint64_t proc_resident_in_file(pid_t pid, const char *suffix);
 
 #endif

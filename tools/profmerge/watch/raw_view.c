@@ -6,6 +6,7 @@
 #include "profile/raw/records.h"
 #include "watch/proc.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #define TID_OFFSET offsetof(struct lineprof_raw_thread, tid)
@@ -22,6 +23,7 @@ RawView *raw_view_open(pid_t pid, pid_t tid) {
     RawView *view = xcalloc(1, sizeof *view);
     size_t size = 0;
     view->path = path;
+    view->writable_file = -1;
     view->file = file_open_regular(path, &size, NULL);
     /* For a moment after a fork, the child still maps its parent's file. */
     if (!records_read_header(view->file, path, &view->header, NULL) || view->header.pid != (uint32_t)pid) {
@@ -36,6 +38,7 @@ void raw_view_close(RawView *view) {
     if (!view)
         return;
     proc_close(&view->file);
+    proc_close(&view->writable_file);
     map_free(&view->by_tid);
     free(view->threads);
     free(view->path);
@@ -47,6 +50,8 @@ static void note_record(const struct lineprof_raw_record *record, uint64_t offse
     const struct lineprof_raw_unit *unit = (const void *)record;
     if (record->kind == LINEPROF_RAW_THREAD)
         *ARRAY_PUSH(view->threads, view->thread_count) = offset;
+    else if (record->kind == LINEPROF_RAW_QUESTIONS)
+        view->questions = offset + offsetof(struct lineprof_raw_questions, questions);
     else if (record->kind == LINEPROF_RAW_UNIT && sizeof *record + record->sealed >= sizeof *unit)
         view->has_stacks |= (unit->flags & LINEPROF_UNIT_FULL) != 0;
 }
@@ -109,4 +114,26 @@ bool raw_view_stack(const RawView *view, uint64_t record, uint64_t top, uint32_t
             sites[(*depth)++] = site;
     }
     return true;
+}
+
+/* The file is opened again through its descriptor, since its path may lead to another file by now. */
+bool raw_view_ask(RawView *view, size_t index, uint64_t owner_address) {
+    if (!view->questions)
+        return false;
+    if (view->writable_file < 0) {
+        char *path = xformat("/proc/self/fd/%d", view->file);
+        view->writable_file = open(path, O_WRONLY | O_CLOEXEC);
+        free(path);
+    }
+    uint64_t offset = view->questions + (index * sizeof(struct lineprof_raw_question));
+    if (pwrite(view->writable_file, &owner_address, sizeof owner_address, (off_t)offset) != sizeof owner_address)
+        view->questions = 0;
+    return view->questions != 0;
+}
+
+/* One read can see an answer half written. If a second read sees the same, each answer was whole in it. */
+bool raw_view_answers(const RawView *view, struct lineprof_raw_question questions[LINEPROF_RAW_QUESTION_COUNT]) {
+    struct lineprof_raw_question first[LINEPROF_RAW_QUESTION_COUNT];
+    return view->questions && read_at(view, view->questions, first, sizeof first) &&
+           read_at(view, view->questions, questions, sizeof first) && memcmp(first, questions, sizeof first) == 0;
 }

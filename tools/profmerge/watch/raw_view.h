@@ -1,4 +1,4 @@
-/* A look into the raw file of a running process, for its threads' shadow stacks. The file is read,
+/* A look into the raw file of a running process, for its threads' shadow stacks and its sampler's answers. The file is
  * not mapped, so nothing that happens to it can crash the watcher. */
 #ifndef PROFMERGE_WATCH_RAW_VIEW_H
 #define PROFMERGE_WATCH_RAW_VIEW_H
@@ -19,6 +19,8 @@ typedef struct {
     size_t thread_count;
     Map by_tid; /* those offsets by thread id; made when first needed after a refresh */
     bool indexed;
+    uint64_t questions; /* the offset of the first lineprof_raw_question; 0 if there is none, or it cannot be written */
+    int writable_file;  /* -1 until the first question */
 } RawView;
 
 /* Null if the process has no raw file of its own, or not yet. `tid` is any live thread of it. */
@@ -36,5 +38,10 @@ uint64_t raw_view_top(RawView *view, pid_t tid, uint64_t *record);
 /* Gives the sites of the stack, outermost first, if its top is still `top`. There is room in `sites`
  * for LINEPROF_MAX_DEPTH. */
 bool raw_view_stack(const RawView *view, uint64_t record, uint64_t top, uint32_t *sites, size_t *depth);
+
+/* Puts a question to the sampler, in place of the one with that index. False if it cannot be asked. */
+bool raw_view_ask(RawView *view, size_t index, uint64_t owner_address);
+/* Reads all the questions. Those whose `owner_address` is 0 have a whole answer, if they were asked. */
+bool raw_view_answers(const RawView *view, struct lineprof_raw_question questions[LINEPROF_RAW_QUESTION_COUNT]);
 
 #endif

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <sched.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -38,13 +39,13 @@ static void begin_program(Subject *subject, uint64_t start_ns) {
     subject->program = (Program){
         .entry = entry,
         .memory = {.gauge = &seen->rss},
-        .threads = {.pid = subject->pid, .waits = {.process = entry, .budget = &recording->waits}},
+        .threads = threads_new(subject->pid, entry, &recording->waits),
     };
     subject_name(subject, "(unknown)", "(unknown)");
 }
 
 static void close_program(Program *program, uint64_t interval_ns) {
-    threads_close(&program->threads, interval_ns);
+    threads_close(&program->threads, program->raw, interval_ns);
     raw_view_close(program->raw);
 }
 
@@ -136,21 +137,39 @@ static void describe_program(Subject *subject) {
     char *program = proc_program(subject->pid), *command = proc_command(subject->pid);
     if (*command)
         subject_name(subject, program ? program : command, command);
-    subject->program.code_address = subject->stat.code_address;
-    subject->program.stack_address = subject->stat.stack_address;
     free(program);
     free(command);
 }
 
+static void note_addresses(Subject *subject) {
+    Program *program = &subject->program;
+    if (subject->stat.code_address == 0)
+        return;
+    program->code_address = subject->stat.code_address;
+    program->stack_address = subject->stat.stack_address;
+    program->entry->locks_refused |= program->code_address == HIDDEN_ADDRESS;
+}
+
+static bool has_new_command(const Subject *subject) {
+    char *command = proc_command(subject->pid);
+    bool is_new = *command && strcmp(command, subject->program.entry->seen.command) != 0;
+    free(command);
+    return is_new;
+}
+
 /* An exec shows as new addresses of the code and the stack. Without address randomization those may stay the same,
- * but then the raw file tells. */
+ * but then the raw file tells. They also change when a process forbids or allows inspection of itself. */
 static bool has_called_exec(const Subject *subject) {
     const Program *program = &subject->program;
     const ProcStat *stat = &subject->stat;
     if (program->raw && program->raw->header.ending == LINEPROF_RAW_EXECUTED && !raw_view_in_use(program->raw))
         return true;
-    return program->code_address != 0 && stat->code_address != 0 &&
-           (stat->code_address != program->code_address || stat->stack_address != program->stack_address);
+    if (program->code_address == 0 || stat->code_address == 0 ||
+        (stat->code_address == program->code_address && stat->stack_address == program->stack_address))
+        return false;
+    if (program->code_address != HIDDEN_ADDRESS && stat->code_address != HIDDEN_ADDRESS)
+        return true;
+    return program->raw ? !raw_view_in_use(program->raw) : has_new_command(subject);
 }
 
 static void note_times(Subject *subject, uint64_t user_ns, uint64_t system_ns, Moment moment) {
@@ -169,6 +188,28 @@ static bool read_status(const Subject *subject, ProcMemory *memory) {
     bool ok = proc_read_memory(file, memory);
     proc_close(&file);
     return ok;
+}
+
+static pid_t live_thread_of(const Subject *subject) {
+    return subject->stat.state == 'Z' ? threads_any_other(&subject->program.threads) : subject->pid;
+}
+
+/* Counting the resident pages of the raw file is slow. They are among the pages of files and shared memory, so they are
+ * counted again only when those have changed by more than a thirty-second. */
+static void note_resident_parts(Subject *subject) {
+    Program *program = &subject->program;
+    const ProcMemory *memory = &program->last_memory;
+    ResidentParts *highest = &program->entry->seen.rss_parts;
+    ResidentParts now = {memory->anonymous, memory->file, memory->shared, highest->raw_file};
+    if (resident_total(now) < resident_total(*highest))
+        return;
+    uint64_t mapped = now.file + now.shared, before = program->mapped_at_count;
+    if (program->raw && max_u64(mapped, before) - min_u64(mapped, before) > mapped / 32) {
+        uint64_t counted = proc_resident_in_file(live_thread_of(subject), LINEPROF_RAW_SUFFIX);
+        now.raw_file = counted ? min_u64(counted, mapped) : now.raw_file;
+        program->mapped_at_count = mapped;
+    }
+    *highest = now;
 }
 
 static void read_memory(Subject *subject, Moment moment) {
@@ -197,8 +238,7 @@ static void search_raw_file(Subject *subject) {
     }
     program->searches++;
     program->search_delay = min_u64(program->searches * program->searches / 16, LONGEST_SEARCH_DELAY);
-    pid_t live_thread = subject->stat.state == 'Z' ? threads_any_other(&program->threads) : subject->pid;
-    program->raw = raw_view_open(subject->pid, live_thread);
+    program->raw = raw_view_open(subject->pid, live_thread_of(subject));
     if (!program->raw)
         return;
     program->entry->has_raw_file = true;
@@ -222,12 +262,14 @@ bool subject_read(Subject *subject, Moment moment) {
 
     if (program->code_address == 0)
         describe_program(subject);
+    note_addresses(subject);
     if (moment.thorough || stat->threads != program->threads.count)
         threads_relist(&program->threads, moment.interval_ns);
     program->entry->seen.threads = program->threads.total;
     read_memory(subject, moment);
     if (!program->raw)
         search_raw_file(subject);
+    note_resident_parts(subject);
     if (program->raw && program->raw->has_stacks && subject_is_claimed(subject))
         threads_read_waits(&program->threads, program->raw, moment.interval_ns);
     return true;
@@ -254,7 +296,7 @@ static void end_with_status(Subject *subject, int wait_status, Moment moment) {
 
 /* If we may not inspect a process, the kernel shows its exit status as 0 and the address of its code as 1. */
 static bool status_is_hidden(const Subject *subject) {
-    return subject->program.code_address == 1 || (kill(subject->pid, 0) != 0 && errno == EPERM);
+    return subject->program.code_address == HIDDEN_ADDRESS || (kill(subject->pid, 0) != 0 && errno == EPERM);
 }
 
 void subject_end(Subject *subject, Moment moment) {

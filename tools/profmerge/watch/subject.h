@@ -22,6 +22,7 @@ typedef struct {
     uint64_t earlier_user_ns, earlier_system_ns;
     Meter memory;
     ProcMemory last_memory;
+    uint64_t mapped_at_count; /* resident bytes of files and shared memory when those of the raw file were counted */
     Threads threads;
     RawView *raw;                    /* null until it is found */
     uint64_t searches, search_delay; /* searches for the raw file so far, and readings until the next */

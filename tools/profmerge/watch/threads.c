@@ -8,24 +8,9 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "watch/thread.h"
 
 #include <sys/resource.h>
-
-typedef struct Thread {
-    pid_t tid;
-    int stat_file, schedstat_file, children_file; /* -1 until needed */
-    uint64_t record;                              /* in the raw file */
-
-    bool known;         /* the next field is set */
-    int64_t settled_ns; /* the idle time that has been accounted for, from an arbitrary origin */
-    bool blocked;       /* at the last reading */
-
-    bool has_waited; /* the fields below are those of the last reading that found it blocked */
-    uint32_t leaf;
-    uint64_t turns;
-    int64_t next_interval_ns; /* from that reading to the next, if the next found it running */
-    int64_t advance_ns;       /* an estimate that was charged to the leaf then, to be corrected later */
-} Thread;
 
 typedef struct {
     int64_t interval_ns;
@@ -33,6 +18,10 @@ typedef struct {
     uint64_t turns;
     bool exact; /* false if the kernel has no counts, so that all time looks idle */
 } Reading;
+
+Threads threads_new(pid_t pid, WatchedProcess *entry, WaitBudget *budget) {
+    return (Threads){.pid = pid, .waits = {.process = entry, .budget = budget}, .holders.mutexes.memory_file = -1};
+}
 
 static int64_t clamp(int64_t value, int64_t least, int64_t most) {
     if (value < least)
@@ -49,6 +38,7 @@ static int thread_file(const Threads *threads, const Thread *thread, int *file, 
 static void close_files(Thread *thread) {
     proc_close(&thread->stat_file);
     proc_close(&thread->schedstat_file);
+    proc_close(&thread->syscall_file);
     proc_close(&thread->children_file);
 }
 
@@ -59,7 +49,8 @@ static void spare_descriptors(Thread *thread) {
     if (limit.rlim_cur == 0 && getrlimit(RLIMIT_NOFILE, &limit) != 0)
         return;
     int most = (int)min_u64(limit.rlim_cur / 2, INT32_MAX);
-    if (thread->stat_file > most || thread->schedstat_file > most || thread->children_file > most)
+    if (thread->stat_file > most || thread->schedstat_file > most || thread->syscall_file > most ||
+        thread->children_file > most)
         close_files(thread);
 }
 
@@ -70,16 +61,29 @@ static Reading read_schedule(const Threads *threads, Thread *thread, uint64_t in
     return (Reading){(int64_t)interval_ns, idle_ns, schedule.turns, exact};
 }
 
+bool thread_is_still_blocked(const Threads *threads, Thread *thread) {
+    bool same_turn = thread->blocked && read_schedule(threads, thread, 0).turns == thread->turns;
+    spare_descriptors(thread);
+    return same_turn;
+}
+
+/* Adds to the wait that a reading last found the thread in. */
+static void charge_last_wait(Threads *threads, const Thread *thread, int64_t time_ns) {
+    wait_tree_charge(&threads->waits, thread->leaf, WAIT_BLOCKED, time_ns);
+    holders_charge(threads, thread->blame, time_ns);
+}
+
 /* Gives the earlier wait its share of the idle time since, and returns the share of the new one. */
 static int64_t settle_earlier_wait(Threads *threads, const Thread *thread, Reading now) {
     /* Time that a hypervisor takes from a running thread looks idle too, and builds up over a long busy stretch. So
      * the idle time is capped at about the length of the intervals next to the two waits. Real waits that the
-     * readings miss seldom add up to more. */
+     * readings miss seldom add up to more. A correction downwards takes no more than the earlier wait was given, so
+     * that it never leaves a wait shorter than what its holder was charged. */
     int64_t around_ns = thread->next_interval_ns + now.interval_ns;
     int64_t limit_ns = now.exact ? 2 * around_ns : around_ns / (thread->blocked ? 1 : 2);
-    int64_t idle_ns = clamp(now.idle_ns - thread->settled_ns, -around_ns, limit_ns);
+    int64_t idle_ns = clamp(now.idle_ns - thread->settled_ns, -thread->charged_ns, limit_ns);
     int64_t share_ns = idle_ns > 0 ? idle_ns / 2 : 0;
-    wait_tree_charge(&threads->waits, thread->leaf, idle_ns - share_ns - thread->advance_ns);
+    charge_last_wait(threads, thread, idle_ns - share_ns - thread->advance_ns);
     return share_ns;
 }
 
@@ -93,7 +97,9 @@ static int64_t time_of_first_wait(const Thread *thread, Reading now) {
 
 static void note_blocked(Threads *threads, Thread *thread, Reading now, uint32_t leaf) {
     int64_t time_ns = thread->has_waited ? settle_earlier_wait(threads, thread, now) : time_of_first_wait(thread, now);
-    wait_tree_charge(&threads->waits, leaf, time_ns);
+    wait_tree_charge(&threads->waits, leaf, WAIT_BLOCKED, time_ns);
+    thread->charged_ns = time_ns;
+    thread->blame = (Blame){0};
     thread->known = thread->blocked = thread->has_waited = true;
     thread->settled_ns = now.idle_ns;
     thread->leaf = leaf;
@@ -109,7 +115,7 @@ static void note_running(Threads *threads, Thread *thread, uint64_t interval_ns)
     if (thread->blocked) {
         thread->next_interval_ns = now.interval_ns;
         thread->advance_ns = clamp(now.idle_ns - thread->settled_ns, 0, now.interval_ns / 2);
-        wait_tree_charge(&threads->waits, thread->leaf, thread->advance_ns);
+        charge_last_wait(threads, thread, thread->advance_ns);
     } else {
         thread->settled_ns = now.idle_ns;
     }
@@ -119,21 +125,37 @@ static void note_running(Threads *threads, Thread *thread, uint64_t interval_ns)
 
 static void note_gone(Threads *threads, Thread *thread, uint64_t interval_ns) {
     if (thread->blocked)
-        wait_tree_charge(&threads->waits, thread->leaf, (int64_t)interval_ns / 2);
+        charge_last_wait(threads, thread, (int64_t)interval_ns / 2);
     thread->blocked = false;
     close_files(thread);
 }
 
+static bool read_stat(const Threads *threads, Thread *thread, ProcStat *stat) {
+    return proc_read_stat(thread_file(threads, thread, &thread->stat_file, "stat"), stat);
+}
+
+/* Sets the thread's `mutex`, and gives its program counter, or 0 if that cannot be read. The files of a thread that is
+ * ending cannot be read either, and that is no refusal. */
+static uint64_t read_call(Threads *threads, Thread *thread) {
+    ProcCall call;
+    ProcStat stat;
+    thread->mutex = (MutexWait){0};
+    bool allowed = proc_read_call(thread_file(threads, thread, &thread->syscall_file, "syscall"), &call) &&
+                   mutexes_note_call(&threads->holders.mutexes, thread->tid, &call, &thread->mutex);
+    if (!allowed && read_stat(threads, thread, &stat) && !stat.exiting)
+        threads->waits.process->locks_refused = true;
+    return call.pc;
+}
+
 /* Fails if the stack has changed since `top` was read: the thread is no longer in that wait. */
-static bool find_leaf(Threads *threads, const Thread *thread, const RawView *raw, uint64_t top, char state,
-                      uint32_t *leaf) {
+static bool find_leaf(Threads *threads, Thread *thread, const RawView *raw, uint64_t top, char state, uint32_t *leaf) {
     uint32_t sites[LINEPROF_MAX_DEPTH];
     size_t depth = 0;
-    /* A page fault blocks a thread outside any call, in state D. Only its address names the line. */
-    uint64_t pc = state == 'D' ? proc_blocked_pc(threads->pid, thread->tid) : 0;
+    uint64_t pc = state == 'D' || !threads->waits.process->locks_refused ? read_call(threads, thread) : 0;
     if (!raw_view_stack(raw, thread->record, top, sites, &depth))
         return false;
-    *leaf = wait_tree_leaf(&threads->waits, sites, depth, pc);
+    /* A page fault blocks a thread outside any call, in state D. Only its address names the line. */
+    *leaf = wait_tree_leaf(&threads->waits, sites, depth, (WaitNode){.pc = state == 'D' ? pc : 0});
     return true;
 }
 
@@ -141,7 +163,7 @@ static bool find_leaf(Threads *threads, const Thread *thread, const RawView *raw
 static bool read_thread(Threads *threads, Thread *thread, RawView *raw, uint64_t interval_ns) {
     uint64_t top = raw_view_top(raw, thread->tid, &thread->record);
     ProcStat stat;
-    if (!proc_read_stat(thread_file(threads, thread, &thread->stat_file, "stat"), &stat))
+    if (!read_stat(threads, thread, &stat))
         return false;
     bool stopped = stat.state == 'T' || stat.state == 't';
     if ((stat.state != 'S' && stat.state != 'D' && !stopped) || stat.exiting) {
@@ -179,10 +201,12 @@ static bool read_listed(Threads *threads, RawView *raw, uint64_t interval_ns, bo
 /* If a thread has gone, the list is read again: a new one may have started meanwhile, which the number of threads
  * would not show. */
 void threads_read_waits(Threads *threads, RawView *raw, uint64_t interval_ns) {
-    if (!read_listed(threads, raw, interval_ns, false))
-        return;
-    threads_relist(threads, interval_ns);
-    (void)read_listed(threads, raw, interval_ns, true);
+    if (read_listed(threads, raw, interval_ns, false)) {
+        threads_relist(threads, interval_ns);
+        (void)read_listed(threads, raw, interval_ns, true);
+    }
+    if (!threads->waits.process->locks_refused)
+        holders_find(threads, raw);
 }
 
 void threads_skip_time(Threads *threads) {
@@ -192,6 +216,11 @@ void threads_skip_time(Threads *threads) {
 
 static int compare_ids(const void *a, const void *b) {
     return compare_u64((uint64_t)*(const pid_t *)a, (uint64_t)*(const pid_t *)b);
+}
+
+Thread *threads_find(const Threads *threads, pid_t tid) {
+    static_assert(offsetof(Thread, tid) == 0, "so compare_ids can compare threads");
+    return bsearch(&tid, threads->items, threads->count, sizeof(Thread), compare_ids);
 }
 
 void threads_relist(Threads *threads, uint64_t interval_ns) {
@@ -206,7 +235,8 @@ void threads_relist(Threads *threads, uint64_t interval_ns) {
         if (next < threads->count && old[next].tid == listed.ids[i]) {
             items[i] = old[next++];
         } else {
-            items[i] = (Thread){.tid = listed.ids[i], .stat_file = -1, .schedstat_file = -1, .children_file = -1};
+            items[i] = (Thread){
+                .tid = listed.ids[i], .stat_file = -1, .schedstat_file = -1, .syscall_file = -1, .children_file = -1};
             threads->total++;
         }
     }
@@ -237,9 +267,10 @@ pid_t threads_any_other(const Threads *threads) {
     return 0;
 }
 
-void threads_close(Threads *threads, uint64_t interval_ns) {
+void threads_close(Threads *threads, const RawView *raw, uint64_t interval_ns) {
     for (size_t i = 0; i < threads->count; i++)
         note_gone(threads, &threads->items[i], interval_ns);
+    holders_close(threads, raw);
     wait_tree_close(&threads->waits);
     free(threads->items);
     *threads = (Threads){0};

@@ -1,4 +1,4 @@
-/* The stacks with which one process's threads were seen blocked, and the time charged to each. */
+/* The stacks with which one process's threads were seen blocked or holding a mutex, and the time charged to each. */
 #ifndef PROFMERGE_WATCH_WAIT_TREE_H
 #define PROFMERGE_WATCH_WAIT_TREE_H
 
@@ -21,11 +21,12 @@ typedef struct {
     Map index;
 } WaitTree;
 
-/* Finds or adds the leaf for a stack, whose outermost site comes first. When the budget runs low, a new stack keeps
- * only its innermost site. When it is used up, the result is NO_LEAF. */
-uint32_t wait_tree_leaf(WaitTree *tree, const uint32_t *sites, size_t depth, uint64_t pc);
+/* Finds or adds the leaf for a stack, whose outermost site comes first. `key` has the fields that tell one leaf of the
+ * stack from another, and zeros in the rest. When the budget runs low, a new stack keeps only its innermost site. When
+ * it is used up, the result is NO_LEAF. */
+uint32_t wait_tree_leaf(WaitTree *tree, const uint32_t *sites, size_t depth, WaitNode key);
 /* A negative time takes back what was charged before. */
-void wait_tree_charge(WaitTree *tree, uint32_t leaf, int64_t time_ns);
+void wait_tree_charge(WaitTree *tree, uint32_t leaf, WaitKind kind, int64_t time_ns);
 /* Leaves the nodes with the process. */
 void wait_tree_close(WaitTree *tree);
 

@@ -139,7 +139,8 @@ static void note_measured(const ProcessFile *file, const Process *process, bool 
                                         [ORIGIN_WATCHER] = is_full(file) && watched,
                                         [ORIGIN_HEAP] = file->header.flags & LINEPROF_RAW_HEAP,
                                         [ORIGIN_COPIES] = is_full(file),
-                                        [ORIGIN_INSTRUCTIONS] = process->instructions_measured};
+                                        [ORIGIN_INSTRUCTIONS] = process->instructions_measured,
+                                        [ORIGIN_LOCKS] = process->locks_measured};
     for (Origin origin = 0; origin < ORIGIN_LIMIT; origin++)
         profile->measured |= at_work[origin] ? measures_from(origin) : 0;
     profile->sampling |= at_work[ORIGIN_SAMPLER];
@@ -153,8 +154,8 @@ static void note_losses(uint32_t losses, Profile *profile) {
     }
 }
 
-static void ignore_wait(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns) {
-    (void)context, (void)sites, (void)depth, (void)pc, (void)wait_ns;
+static void ignore_wait(void *context, const WatchedStack *stack) {
+    (void)context, (void)stack;
 }
 
 static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, HighestPeak *highest, Process *process) {
@@ -164,6 +165,9 @@ static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, High
     Sampler sampler = sampler_new(paths, locator, &labelling);
     WaitSink sink = is_full(file) ? sampler_add_wait : ignore_wait;
     bool watched = watchers_join(watchers, file->header.nonce, file->header.run, process, sink, &sampler);
+    process->locks_measured &= is_full(file);
+    process->locks_refused &= is_full(file);
+    sampler_warn_of_guesses(&sampler);
     sampler_add_samples(&sampler, process);
     sampler_free(&sampler);
     heap_add_process(paths, &labelling, process, highest);

@@ -17,6 +17,8 @@
  * itself makes calls. */
 #define MAX_INLINED_SITES 32
 
+#define NOTABLE_GUESS_NS UINT64_C(50000000)
+
 /* A stack's innermost sites, innermost first. */
 typedef struct {
     uint32_t sites[MAX_INLINED_SITES];
@@ -24,7 +26,7 @@ typedef struct {
 } StackTop;
 
 Sampler sampler_new(Paths *paths, Locator *locator, Labelling *labelling) {
-    return (Sampler){paths, locator, labelling, xcalloc(paths->file->module_count, sizeof(Module *))};
+    return (Sampler){paths, locator, labelling, .modules = xcalloc(paths->file->module_count, sizeof(Module *))};
 }
 
 void sampler_free(Sampler *sampler) {
@@ -166,21 +168,41 @@ static uint32_t module_at(const ProcessFile *file, uint64_t pc) {
     return (uint32_t)number;
 }
 
-void sampler_add_wait(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns) {
+static uint32_t path_of_stack(Paths *paths, const WatchedStack *stack, const Location *location) {
+    StackTop top = {.count = min_u64(stack->depth, MAX_INLINED_SITES)};
+    for (size_t i = 0; i < top.count; i++)
+        top.sites[i] = stack->sites[stack->depth - 1 - i];
+    size_t kept = location->unplaced ? 0 : stack->depth - count_own_sites(paths->file, &top, location);
+    return paths_stack(paths, stack->sites, kept);
+}
+
+void sampler_add_wait(void *context, const WatchedStack *stack) {
     static const Location inside_the_call = {0};
     Sampler *sampler = context;
-    const ProcessFile *file = sampler->paths->file;
-    uint32_t module = pc ? module_at(file, pc) : 0;
-    const Location *location = module ? locate(sampler, module, pc) : &inside_the_call;
+    Paths *paths = sampler->paths;
+    const WaitNode *leaf = &stack->leaf;
+    uint32_t module = leaf->pc ? module_at(paths->file, leaf->pc) : 0;
+    const Location *location = module ? locate(sampler, module, leaf->pc) : &inside_the_call;
     if (location->is_overhead) {
-        Overhead *overhead = &sampler->paths->profile->overhead;
-        overhead->wait_ns = add_u64(overhead->wait_ns, wait_ns);
+        paths->profile->overhead.wait_ns = add_u64(paths->profile->overhead.wait_ns, leaf->time_ns[WAIT_BLOCKED]);
         return;
     }
-    StackTop top = {.count = min_u64(depth, MAX_INLINED_SITES)};
-    for (size_t i = 0; i < top.count; i++)
-        top.sites[i] = sites[depth - 1 - i];
-    size_t kept = location->unplaced ? 0 : depth - count_own_sites(file, &top, location);
-    charge(sampler, paths_stack(sampler->paths, sites, kept), top.sites[0], location, MAIN_SLICE,
-           (Amounts){[MEASURE_WAIT_NS] = wait_ns});
+    Amounts cost = {[MEASURE_WAIT_NS] = leaf->time_ns[WAIT_BLOCKED],
+                    [MEASURE_BLOCKING_NS] = add_u64(leaf->time_ns[WAIT_BLOCKING], leaf->time_ns[WAIT_GUESSED])};
+    struct lineprof_raw_sample sample = {.context = (uint32_t)leaf->context,
+                                         .site = stack->depth ? stack->sites[stack->depth - 1] : 0};
+    bool has_context = leaf->context != 0 && leaf->context < paths->file->context_count;
+    uint32_t node = has_context ? path_to_function(paths, &sample, location) : path_of_stack(paths, stack, location);
+    charge(sampler, node, sample.site, location, MAIN_SLICE, cost);
+
+    sampler->blocking_ns = add_u64(sampler->blocking_ns, cost[MEASURE_BLOCKING_NS]);
+    if (!paths_library_callee(paths, sample.site)) /* inside a library call, the stack does name the line */
+        sampler->guessed_ns = add_u64(sampler->guessed_ns, leaf->time_ns[WAIT_GUESSED]);
+}
+
+void sampler_warn_of_guesses(const Sampler *sampler) {
+    if (sampler->guessed_ns > max_u64(sampler->blocking_ns / 10, NOTABLE_GUESS_NS))
+        profile_add_warning(sampler->paths->profile,
+                            "some holders of a mutex were running but not sampled, so their blocking_ns is on the "
+                            "line that called their function, or outside the project");
 }

@@ -1,15 +1,17 @@
-/* Charges one process's sampled CPU time and its wait time to calling paths, or to the profile's overhead. */
+/* Charges one process's sampled CPU time, waiting and blocking to calling paths, or to the profile's overhead. */
 #ifndef PROFMERGE_PROFILE_IMPORT_SAMPLES_H
 #define PROFMERGE_PROFILE_IMPORT_SAMPLES_H
 
 #include "profile/import/labelling.h"
 #include "profile/import/paths.h"
+#include "profile/import/watch_join.h"
 
 typedef struct {
     Paths *paths;
     Locator *locator;
     Labelling *labelling;
-    Module **modules; /* for each of the process's; null until it is needed */
+    Module **modules;                 /* for each of the process's; null until it is needed */
+    uint64_t blocking_ns, guessed_ns; /* all that was charged, and the part of it whose line is doubtful */
 } Sampler;
 
 Sampler sampler_new(Paths *paths, Locator *locator, Labelling *labelling);
@@ -19,6 +21,8 @@ void sampler_free(Sampler *sampler);
 void sampler_add_samples(Sampler *sampler, Process *process);
 
 /* A WaitSink, whose context is a Sampler. */
-void sampler_add_wait(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns);
+void sampler_add_wait(void *context, const WatchedStack *stack);
+/* Call it after the last wait. It warns if the line of much of the blocking time is doubtful. */
+void sampler_warn_of_guesses(const Sampler *sampler);
 
 #endif

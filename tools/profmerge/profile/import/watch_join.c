@@ -61,6 +61,14 @@ static void join_memory(Process *seen, Process *process) {
         process->rss = seen->rss;
     }
     process->rss.peak = peak;
+    if (resident_total(seen->rss_parts) > resident_total(process->rss_parts))
+        process->rss_parts = seen->rss_parts;
+}
+
+static void join_locks(const WatchFile *file, const WatchedProcess *watched, Process *process) {
+    process->locks_refused |= watched->locks_refused;
+    process->locks_measured |= watch_file_has_locks(file) && !watched->locks_refused;
+    process->most_waiters = (uint32_t)max_u64(process->most_waiters, watched->most_waiters);
 }
 
 /* A process that was killed could not record its end, and its times are from some time before. */
@@ -82,14 +90,16 @@ static void join_ending(const Process *seen, Process *process) {
 static void pass_waits(const WatchedProcess *watched, WaitSink sink, void *context) {
     uint32_t sites[LINEPROF_MAX_DEPTH];
     for (size_t i = 0; i < watched->wait_count; i++) {
-        const WaitNode *leaf = &watched->waits[i];
-        if (leaf->wait_ns == 0)
+        WaitNode leaf = watched->waits[i];
+        if (watched->locks_refused) /* what was seen until then is only a part */
+            leaf.time_ns[WAIT_BLOCKING] = leaf.time_ns[WAIT_GUESSED] = 0;
+        if (!leaf.time_ns[WAIT_BLOCKED] && !leaf.time_ns[WAIT_BLOCKING] && !leaf.time_ns[WAIT_GUESSED])
             continue;
         size_t first = COUNT_OF(sites);
         for (size_t number = i + 1; number > 0; number = watched->waits[number - 1].parent)
             if (watched->waits[number - 1].site)
                 sites[--first] = watched->waits[number - 1].site;
-        sink(context, sites + first, COUNT_OF(sites) - first, leaf->pc, leaf->wait_ns);
+        sink(context, &(WatchedStack){sites + first, COUNT_OF(sites) - first, leaf});
     }
 }
 
@@ -100,6 +110,7 @@ bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitS
     watched->joined = true;
     join_ending(&watched->seen, process);
     join_memory(&watched->seen, process);
+    join_locks(file, watched, process);
     pass_waits(watched, sink, context);
     return true;
 }
@@ -137,6 +148,10 @@ static void warn_of_unseen_time(const WatchFile *file, uint32_t run, Profile *pr
 }
 
 static void add_warnings(const WatchFile *file, Profile *profile) {
+    for (size_t i = 0; i < file->process_count; i++)
+        if (file->processes[i]->joined && file->processes[i]->locks_refused && !file->processes[i]->has_raw_file)
+            profile_add_warning(profile, "the watcher was not allowed to find the stacks of a process, so its wait "
+                                         "time is missing");
     if (file->flags & WATCH_ATTACHED)
         profile_add_warning(profile, "the watcher was attached to a running process: wait time and readings of "
                                      "memory cover only the time that it watched");

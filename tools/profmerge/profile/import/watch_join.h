@@ -5,15 +5,22 @@
 
 #include "profile/raw/watch_file.h"
 
-/* Receives the time for which threads were blocked with one stack. The outermost site comes first. The sites were read
- * from a running process, so they may be out of range. `pc` is 0 if the thread was blocked inside the top call.
- * Otherwise it is the address at which the thread stood, which may be outside that call, as in a page fault. */
-typedef void (*WaitSink)(void *context, const uint32_t *sites, size_t depth, uint64_t pc, uint64_t wait_ns);
+/* The times that the watcher charged to one stack. The numbers were read from a running process, so they may be out of
+ * range. */
+typedef struct {
+    const uint32_t *sites; /* the outermost comes first */
+    size_t depth;
+    /* The leaf's `pc` is 0 if the thread was inside the top call. Otherwise it is the address at which the thread
+     * stood, which may be outside that call, as in a page fault or a sample. */
+    WaitNode leaf;
+} WatchedStack;
+
+typedef void (*WaitSink)(void *context, const WatchedStack *stack);
 
 /* Call it with a process that was filled from its raw file, before adding that to the profile. If
- * the watcher saw it, this corrects its ending and times, sets its resident memory, and passes its
- * waits to the sink. The points of process->rss are then the file's: do not free them.
- * True if the process ran under this watcher, so that wait_ns is measured. */
+ * the watcher saw it, this corrects its ending and times, sets its resident memory and what is known of its locks, and
+ * passes its waits to the sink. The points of process->rss are then the file's: do not free them. True if the process
+ * ran under this watcher, so that wait_ns is measured. */
 bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitSink sink, void *context);
 
 /* Adds the run with its gauges, the processes that no raw file claimed, and the warnings. */

@@ -135,6 +135,10 @@ static const Field gauge_fields[] = {
 };
 static const Schema gauge_schema = SCHEMA(Gauge, gauge_fields);
 
+static const Field resident_fields[] = {FIGURE(ResidentParts, anonymous), FIGURE(ResidentParts, file),
+                                        FIGURE(ResidentParts, shared), FIGURE(ResidentParts, raw_file)};
+static const Schema resident_schema = SCHEMA(ResidentParts, resident_fields);
+
 static const Field gpu_fields[] = {
     FIELD(Gpu, index, FIELD_U32, REQUIRED),
     FIELD(Gpu, name, FIELD_TEXT, REQUIRED),
@@ -232,6 +236,10 @@ static const Field process_fields[] = {
     FIELD(Process, heap, FIELD_TIMELINE, OPTIONAL),
     LIST(Process, line_heaps, line_heap_count, line_heap_schema),
     OBJECT(Process, rss, gauge_schema),
+    OBJECT(Process, rss_parts, resident_schema),
+    FIELD(Process, locks_measured, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, locks_refused, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, most_waiters, FIELD_U32, OPTIONAL),
     LIST(Process, stops, stop_count, stop_schema),
     FIELD(Process, sliced, FIELD_BOOL, OPTIONAL),
     LIST(Process, thread_groups, thread_group_count, thread_group_schema),

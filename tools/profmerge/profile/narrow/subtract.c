@@ -161,6 +161,8 @@ static void subtract_process(const Subtraction *s, Process *process, const Proce
     process->heap_peak = peak_in_window(process->heap_peak, then->heap_peak);
     subtract_gauge(&process->rss, &then->rss, then->wall_ns);
     subtract_labels(process, then);
+    if (resident_total(process->rss_parts) <= resident_total(then->rss_parts))
+        process->rss_parts = (ResidentParts){0};
 }
 
 static void subtract_run(const Subtraction *s, uint32_t earlier_index, Run *run) {
@@ -198,6 +200,8 @@ static void forget_outdone_peaks(Profile *profile, const Profile *snapshot) {
         if (!process->heap_peak)
             process->heap_peak_place = (Place){NO_INDEX, 0};
         process->rss.peak = peak_in_window(process->rss.peak, rss_before);
+        if (!process->rss.peak)
+            process->rss_parts = (ResidentParts){0};
     }
 }
 

@@ -107,11 +107,13 @@ static void put_waits(Buffer *out, const WatchedProcess *process) {
         buffer_add_uleb(out, node->parent);
         buffer_add_uleb(out, node->site);
         buffer_add_uleb(out, node->pc);
-        buffer_add_uleb(out, node->wait_ns);
+        buffer_add_uleb(out, node->context);
+        for (WaitKind kind = 0; kind < WAIT_KIND_LIMIT; kind++)
+            buffer_add_uleb(out, node->time_ns[kind]);
     }
 }
 
-static void get_waits(Cursor *in, WatchedProcess *process) {
+static void get_waits(Cursor *in, uint32_t version, WatchedProcess *process) {
     size_t count = process->wait_count = get_length(in, 4, WATCH_WAIT_LIMIT);
     uint32_t *depths = xcalloc(count + 1, sizeof *depths);
     process->waits = xcalloc(count, sizeof *process->waits);
@@ -120,7 +122,9 @@ static void get_waits(Cursor *in, WatchedProcess *process) {
         node->parent = (uint32_t)cursor_below(in, i + 1);
         node->site = get_u32(in);
         node->pc = cursor_uleb(in);
-        node->wait_ns = cursor_uleb(in);
+        node->context = version >= 2 ? get_u32(in) : 0;
+        for (WaitKind kind = 0; kind < (version >= 2 ? WAIT_KIND_LIMIT : WAIT_BLOCKED + 1); kind++)
+            node->time_ns[kind] = cursor_uleb(in);
         depths[i + 1] = depths[node->parent] + (node->site != 0);
         bool below_leaf = node->parent > 0 && process->waits[node->parent - 1].site == 0;
         if (depths[i + 1] > LINEPROF_MAX_DEPTH || below_leaf)
@@ -138,6 +142,18 @@ static uint64_t number_of_ending(Ending ending) {
     while (number + 1 < COUNT_OF(stored_endings) && stored_endings[number] != ending)
         number++;
     return number;
+}
+
+static void put_resident_parts(Buffer *out, ResidentParts parts) {
+    const uint64_t fields[] = {parts.anonymous, parts.file, parts.shared, parts.raw_file};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        buffer_add_uleb(out, fields[i]);
+}
+
+static void get_resident_parts(Cursor *in, ResidentParts *parts) {
+    uint64_t *const fields[] = {&parts->anonymous, &parts->file, &parts->shared, &parts->raw_file};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = cursor_uleb(in);
 }
 
 static void put_process(Buffer *out, const WatchedProcess *process) {
@@ -158,10 +174,13 @@ static void put_process(Buffer *out, const WatchedProcess *process) {
     put_gauge(out, &seen->rss);
     buffer_add_uleb(out, process->has_raw_file);
     buffer_add_uleb(out, process->nonce);
+    put_resident_parts(out, seen->rss_parts);
+    buffer_add_uleb(out, process->locks_refused);
+    buffer_add_uleb(out, process->most_waiters);
     put_waits(out, process);
 }
 
-static WatchedProcess *get_process(Cursor *in) {
+static WatchedProcess *get_process(Cursor *in, uint32_t version) {
     WatchedProcess *process = xcalloc(1, sizeof *process);
     Process *seen = &process->seen;
     seen->id = get_text(in);
@@ -180,7 +199,12 @@ static WatchedProcess *get_process(Cursor *in) {
     get_gauge(in, &seen->rss);
     process->has_raw_file = cursor_below(in, 2) != 0;
     process->nonce = cursor_uleb(in);
-    get_waits(in, process);
+    if (version >= 2) {
+        get_resident_parts(in, &seen->rss_parts);
+        process->locks_refused = cursor_below(in, 2) != 0;
+        process->most_waiters = get_u32(in);
+    }
+    get_waits(in, version, process);
     return process;
 }
 
@@ -195,15 +219,16 @@ static void put_payload(Buffer *out, const WatchFile *file) {
         put_process(out, file->processes[i]);
 }
 
-static WatchFile *get_payload(Cursor *in) {
+static WatchFile *get_payload(Cursor *in, uint32_t version) {
     WatchFile *file = xcalloc(1, sizeof *file);
+    file->version = version;
     file->flags = get_u32(in);
     file->host = get_text(in);
     file->watcher_pid = (uint32_t)cursor_below(in, INT32_MAX);
     file->cpu_ns = cursor_uleb(in);
     get_run(in, &file->run);
     for (size_t left = get_length(in, 1, PROCESS_LIMIT); left > 0 && !in->failed; left--)
-        watch_file_add_process(file, get_process(in));
+        watch_file_add_process(file, get_process(in, version));
     return file;
 }
 
@@ -218,7 +243,7 @@ void watch_file_encode(const WatchFile *file, Buffer *out) {
     memcpy(out->data, &header, sizeof header);
 }
 
-static bool check_header(Cursor *in, const char *name, Error *error) {
+static bool check_header(Cursor *in, const char *name, uint32_t *version, Error *error) {
     static const char next_step[] = "copy it again, or pass --skip-bad";
     Header header;
     if (cursor_left(in) < WATCH_MAGIC_SIZE || memcmp(in->at, WATCH_MAGIC, WATCH_MAGIC_SIZE) != 0)
@@ -231,14 +256,16 @@ static bool check_header(Cursor *in, const char *name, Error *error) {
         return fail(error, "%s: the file is cut short; %s", name, next_step);
     if (header.size < cursor_left(in) || header.check != XXH3_64bits(in->at, header.size))
         return fail(error, "%s: the file is damaged (its checksum is wrong); %s", name, next_step);
+    *version = header.version;
     return true;
 }
 
 WatchFile *watch_file_decode(const char *name, const void *bytes, size_t size, Error *error) {
     Cursor in = cursor_over(bytes, size);
-    if (!check_header(&in, name, error))
+    uint32_t version = 0;
+    if (!check_header(&in, name, &version, error))
         return NULL;
-    WatchFile *file = get_payload(&in);
+    WatchFile *file = get_payload(&in, version);
     if (!in.failed && cursor_left(&in) == 0)
         return file;
     watch_file_free(file);

@@ -10,7 +10,7 @@
 
 #define WATCH_MAGIC "\177LPWAT\r\n"
 #define WATCH_MAGIC_SIZE 8
-#define WATCH_VERSION 1
+#define WATCH_VERSION 2
 #define WATCH_SUFFIX ".lpwatch"
 
 enum {
@@ -25,21 +25,32 @@ typedef enum {
     WATCH_LOST_PATHS = 8,     /* the table of waits filled */
 } WatchFlag;
 
+/* The times that a leaf holds, in the order of the file. */
+typedef enum {
+    WAIT_BLOCKED,  /* threads were blocked here */
+    WAIT_BLOCKING, /* others were blocked on a mutex, and its holder was here */
+    WAIT_GUESSED,  /* the same, but the holder was running somewhere under this stack, and no sample says where */
+    WAIT_KIND_LIMIT
+} WaitKind;
+
 /* A shadow stack, as a node of a tree: its parent's stack, then one site. Nodes are numbered from 1,
  * 0 is the empty stack, and a parent precedes its children. A node without a site stands for its
- * parent's stack at a program counter, which is 0 if it is not known. */
+ * parent's stack at a program counter, which is 0 if it is not known. Such a node is a *leaf*. */
 typedef struct {
     uint32_t parent, site;
     uint64_t pc;
-    uint64_t wait_ns;
+    uint64_t context; /* in a leaf that a sample gave: the raw file's context of the callers above its stack */
+    uint64_t time_ns[WAIT_KIND_LIMIT];
 } WaitNode;
 
 typedef struct {
     /* Of these the watcher knows: id, program, command, pid, parent_pid, start_ns, the three times,
-     * cores, threads, ending, status and rss. */
+     * cores, threads, ending, status, rss and rss_parts. */
     Process seen;
     bool has_raw_file; /* it was seen to have one, which has this nonce */
     uint64_t nonce;
+    bool locks_refused;    /* at some time the watcher could not read its mutexes */
+    uint32_t most_waiters; /* on one mutex */
     WaitNode *waits;
     size_t wait_count;
     bool joined; /* not stored; set once it has been matched with its raw file */
@@ -47,7 +58,8 @@ typedef struct {
 
 /* It owns all that it points to. */
 typedef struct {
-    uint32_t flags; /* WatchFlag */
+    uint32_t version; /* of the file that it was read from */
+    uint32_t flags;   /* WatchFlag */
     char *host;
     uint32_t watcher_pid;
     Run run;         /* without files */
@@ -55,6 +67,10 @@ typedef struct {
     WatchedProcess **processes;
     size_t process_count;
 } WatchFile;
+
+static inline bool watch_file_has_locks(const WatchFile *file) {
+    return file->version >= 2;
+}
 
 /* Replaces the contents of `out` with the file's bytes. */
 void watch_file_encode(const WatchFile *file, Buffer *out);

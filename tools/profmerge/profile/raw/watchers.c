@@ -35,7 +35,7 @@ void watchers_free(Watchers *watchers) {
 
 bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process *process, WaitSink sink,
                    void *context) {
-    bool watched = map_find_text(&watchers->runs, run) != NULL;
+    bool seen = false;
     const uint64_t keys[] = {nonce, process->pid};
     watchers->offers++;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -43,11 +43,14 @@ bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process 
         for (size_t number = last ? *last : 0; number > 0; number = watchers->sightings[number - 1].previous) {
             Watcher *watcher = &watchers->all[watchers->sightings[number - 1].watcher];
             if (watcher->offered_to != watchers->offers)
-                watched |= watch_join_process(watcher->file, nonce, process, sink, context);
+                seen |= watch_join_process(watcher->file, nonce, process, sink, context);
             watcher->offered_to = watchers->offers;
         }
     }
-    return watched;
+    const uint64_t *of_run = map_find_text(&watchers->runs, run);
+    if (of_run && !seen) /* it lived between two readings, in which no wait is long */
+        process->locks_measured = watch_file_has_locks(watchers->all[*of_run].file);
+    return seen || of_run;
 }
 
 void watchers_discount(Watchers *watchers, const char *run, uint64_t cpu_ns) {
