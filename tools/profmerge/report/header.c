@@ -21,6 +21,8 @@ typedef struct {
     size_t instrumented, counted, instructions_measured, sampled, heap_measured, running, ended_early, watched_runs;
     size_t jumped; /* of those that ended early, the ones that ran to their end, but left a signal handler by a jump */
     uint64_t open_handlers;
+    size_t locks_measured, locks_refused;
+    size_t locks_unread; /* watched by a profmerge that knew no locks */
 } Census;
 
 static Census census_of(const Profile *profile) {
@@ -32,6 +34,10 @@ static Census census_of(const Profile *profile) {
         census.instructions_measured += process->instructions_measured;
         census.sampled += process->sampled;
         census.heap_measured += process->heap_measured;
+        census.locks_measured += process->locks_measured;
+        census.locks_refused += process->locks_refused;
+        census.locks_unread += profile->runs[process->run].watched && (process->sampled || process->heap_measured) &&
+                               !process->locks_measured && !process->locks_refused;
         census.running += process->ending == END_RUNNING;
         census.ended_early += process->ended_early && process->ending != END_RUNNING;
         census.jumped += process->open_handlers > 0 && process->ended_early && process->ending == END_EXIT;
@@ -150,6 +156,11 @@ Notes header_notes(const Profile *profile) {
     note_missed_time(&notes, profile);
     note_coverage(&notes, "the heap", census.heap_measured, census.instrumented, "processes");
     note_coverage(&notes, "waiting", census.watched_runs, profile->run_count, "runs");
+    note_coverage(&notes, "blocking_ns", census.locks_measured, census.locks_measured + census.locks_unread,
+                  "watched processes");
+    if (census.locks_refused > 0)
+        notes_add(&notes, "blocking_ns is missing for %zu process%s: " LOCKS_REFUSED_ADVICE, census.locks_refused,
+                  census.locks_refused == 1 ? "" : "es");
     for (size_t i = 0; i < profile->warning_count; i++)
         notes_add(&notes, "%s", profile->warnings[i]);
     return notes;

@@ -1,6 +1,6 @@
 """Copies a merged profile, and gives its lines these times in place of their own.
 
-usage: set_times.py IN.json OUT.json [cpu:LINE=SAMPLES | wait:LINE=MILLISECONDS]...
+usage: set_times.py IN.json OUT.json [cpu:LINE=SAMPLES | wait:LINE=MILLISECONDS | blocking:LINE=MILLISECONDS]...
 """
 
 import json
@@ -21,8 +21,8 @@ for setting in sys.argv[3:]:
         measured |= {"own_ns", "library_ns", "system_ns", "total_ns"}
         profile["sampling"] = True
     else:
-        node["wait_ns"] = int(amount) * 1_000_000
-        measured |= {"wait_ns", "total_ns"}
+        node[f"{kind}_ns"] = int(amount) * 1_000_000
+        measured |= {f"{kind}_ns", "wait_ns", "total_ns"}
     profile["nodes"].append(node)
 profile["measured"] = sorted(measured)
 with open(sys.argv[2], "w") as file:

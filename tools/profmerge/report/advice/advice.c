@@ -19,6 +19,8 @@ const RuleText rule_texts[RULE_LIMIT] = {
                       "Pass a pointer or a view, move or swap, or copy only what changed."},
     [RULE_SYSTEM_CALLS] = {"small_system_calls", "Many small system calls",
                            "Buffer the data or batch the work, so that each call does more."},
+    [RULE_LOCK_HOLDER] = {"lock_holder", "Holding a mutex that others wait for",
+                          "Do this work before taking the mutex or after releasing it, or split the mutex."},
     [RULE_LOCK] = {"lock_wait", "Waiting on a lock",
                    "Do less while holding the lock, or give each thread data of its own."},
     [RULE_IO] = {"io_wait", "Waiting on I/O", "Overlap the wait with other work, or make fewer and larger requests."},
@@ -55,6 +57,8 @@ static int compare_findings(const void *left, const void *right) {
         order = compare_u64(b->gain_ns, a->gain_ns);
     if (!order)
         order = compare_u64(b->gain_bytes, a->gain_bytes);
+    if (!order)
+        order = compare_u64(b->rule == RULE_LOCK_HOLDER, a->rule == RULE_LOCK_HOLDER);
     if (!order)
         order = place_compare(a->place, b->place);
     return order ? order : compare_u64(a->rule, b->rule);

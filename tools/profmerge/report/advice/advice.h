@@ -9,6 +9,7 @@ typedef enum {
     RULE_REALLOCATION,
     RULE_COPYING,
     RULE_SYSTEM_CALLS,
+    RULE_LOCK_HOLDER,
     RULE_LOCK,
     RULE_IO,
     RULE_LEAK,

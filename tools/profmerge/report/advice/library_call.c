@@ -80,6 +80,10 @@ CallKind call_kind(const char *name) {
     return i < COUNT_OF(kinds) ? kinds[i].kind : CALL_OTHER;
 }
 
+bool call_takes_mutex(const char *name) {
+    return name && (strstr(name, "mutex") || strstr(name, "mtx_")) && !strstr(name, "shared_");
+}
+
 bool call_keeps_blocks(const char *name) {
     if (!name)
         return false;

@@ -23,6 +23,9 @@ typedef enum {
 /* The name is demangled, and may be one of glibc's inner names. Null gives CALL_OTHER. */
 CallKind call_kind(const char *name);
 
+/* Of a call of kind CALL_LOCK: whether its lock is a mutex, and not a read-write lock or that of a file. */
+bool call_takes_mutex(const char *name);
+
 /* Whether the blocks that such a call leaves live are the library's own, which no caller could free. */
 bool call_keeps_blocks(const char *name);
 

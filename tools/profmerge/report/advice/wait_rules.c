@@ -1,6 +1,7 @@
 /* The rules for time spent blocked. A wait matters only if it holds the program up. A thread that is kept from its
  * work does so, but a worker that has nothing to do does not. The rules tell the two apart by the call that the
- * thread waits in, and by whether the main thread was waiting for it. */
+ * thread waits in, and by whether the main thread was waiting for it. For a mutex they also name the lines
+ * of its holder, which are where the fix is. */
 #include "base/buffer.h"
 #include "base/number.h"
 #include "profile/node_cost.h"
@@ -11,13 +12,25 @@
 #include <string.h>
 
 static const double least_share = 0.1; /* of the wall time */
+static const double nearly_all = 0.95;
 static const uint64_t shortest_wait_ns = 30000000;
+
+enum { NAMED_HOLDERS = 3 };
+
+/* A line on which a mutex was held while other threads waited for it. */
+typedef struct {
+    const Line *line;
+    uint64_t time_ns;
+    const Node *longest;
+} Holder;
 
 typedef struct {
     Search *search;
     bool *on_main;      /* for each node: its path starts in main */
     uint64_t *parked;   /* for each function: how long it waited for a client or an event */
     uint64_t joined_ns; /* how long the main thread waited for others */
+    Holder *holders;    /* the longest first */
+    size_t holder_count;
 } Waits;
 
 /* What one line waited for, summed over its paths. */
@@ -67,6 +80,53 @@ static void sort_waits(const Waits *waits, uint32_t row, Wait by_kind[CALL_LIMIT
     }
 }
 
+/* A thread that holds a mutex while it waits in accept or poll only has its turn at waiting for work. */
+static Holder holder_at(const Search *search, uint32_t row) {
+    const Profile *profile = search->profile;
+    Holder holder = {.line = &profile->lines[row]};
+    for (uint32_t index = search->nodes.first[row]; index != NO_INDEX; index = search->nodes.next[index]) {
+        const Node *node = &profile->nodes[index];
+        uint64_t time_ns = node_value(profile, node, MEASURE_BLOCKING_NS);
+        if (!time_ns || call_kind(node->library) == CALL_POLL)
+            continue;
+        holder.time_ns = add_u64(holder.time_ns, time_ns);
+        if (!holder.longest || time_ns > node_value(profile, holder.longest, MEASURE_BLOCKING_NS))
+            holder.longest = node;
+    }
+    return holder;
+}
+
+static int compare_holders(const void *left, const void *right) {
+    const Holder *a = left, *b = right;
+    int order = compare_u64(b->time_ns, a->time_ns);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+static void list_holders(Waits *waits) {
+    const Profile *profile = waits->search->profile;
+    for (uint32_t row = 0; row < profile->line_count; row++) {
+        Holder holder = profile->lines[row].values[MEASURE_BLOCKING_NS] ? holder_at(waits->search, row) : (Holder){0};
+        if (holder.time_ns)
+            *ARRAY_PUSH(waits->holders, waits->holder_count) = holder;
+    }
+    array_sort(waits->holders, waits->holder_count, sizeof(Holder), compare_holders);
+}
+
+/* A profile does not say which holder blocked which waiter, so this speaks of all mutexes together. */
+static void name_holders(const Waits *waits, Buffer *evidence) {
+    const Profile *profile = waits->search->profile;
+    for (size_t i = 0; i < waits->holder_count && i < NAMED_HOLDERS; i++) {
+        const Holder *holder = &waits->holders[i];
+        double share = share_of(holder->time_ns, profile->totals[MEASURE_BLOCKING_NS]);
+        if (i > 0 && share < least_share)
+            break;
+        buffer_format(evidence, "%s%s:%u (%s)", i ? ", " : " Over all mutexes, the holder was on ",
+                      profile_file_name(profile, holder->line->file), holder->line->line, format_share(share).text);
+    }
+    if (waits->holder_count)
+        buffer_add_char(evidence, '.');
+}
+
 static bool matters(const Search *search, uint64_t time_ns) {
     return time_ns >= shortest_wait_ns && share_of(time_ns, search->totals.wall_ns) >= least_share;
 }
@@ -103,27 +163,51 @@ static uint64_t shortest_run_ns(const Search *search, const Line *line) {
     return one_machine ? cpu_ns / search->totals.cores : 0;
 }
 
-static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wait *wait, uint64_t holdup_ns) {
-    Search *search = waits->search;
-    if (!matters(search, holdup_ns))
-        return 0;
+/* " for 2 s in read, 1.5 threads at a time on average; it ran 10 times." */
+static void describe_wait(const Search *search, const Line *line, uint64_t time_ns, const char *library, Buffer *text) {
     uint64_t wall_ns = search->totals.wall_ns, count = known_count(line);
-    Buffer evidence = {0};
-    buffer_format(&evidence, "It was blocked for %s", format_time(wait->time_ns, false).text);
-    if (wait->longest->library)
-        buffer_format(&evidence, " in %s", wait->longest->library);
-    if (wait->time_ns > wall_ns)
-        buffer_format(&evidence, ", %.1f threads at a time on average", share_of(wait->time_ns, wall_ns));
+    buffer_format(text, " for %s", format_time(time_ns, false).text);
+    if (library)
+        buffer_format(text, " in %s", library);
+    if (time_ns > wall_ns)
+        buffer_format(text, ", %.1f threads at a time on average", share_of(time_ns, wall_ns));
     if (count)
-        buffer_format(&evidence, "; it ran %s time%s", format_count(count, false).text, plural(count));
-    buffer_add_char(&evidence, '.');
+        buffer_format(text, "; it ran %s time%s", format_count(count, false).text, plural(count));
+    buffer_add_char(text, '.');
+}
 
-    Finding *finding = add_finding(search, rule, (Place){line->file, line->line}, buffer_take(&evidence));
-    finding->node = profile_line_node(search->profile, wait->longest - search->profile->nodes);
+static void add_wait_finding(Search *search, Rule rule, const Line *line, const Node *node, Buffer *evidence,
+                             uint64_t holdup_ns) {
+    uint64_t wall_ns = search->totals.wall_ns;
+    Finding *finding = add_finding(search, rule, (Place){line->file, line->line}, buffer_take(evidence));
+    finding->node = profile_line_node(search->profile, node - search->profile->nodes);
     finding->gain_ns = min_u64(holdup_ns, subtract_u64(wall_ns, shortest_run_ns(search, line)));
     finding->gain = xformat("At most %s, %s of the wall time.", format_time(finding->gain_ns, false).text,
                             format_share(share_of(finding->gain_ns, wall_ns)).text);
+}
+
+static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wait *wait, uint64_t holdup_ns) {
+    if (!matters(waits->search, holdup_ns))
+        return 0;
+    Buffer evidence = {0};
+    buffer_add_text(&evidence, "It was blocked");
+    describe_wait(waits->search, line, wait->time_ns, wait->longest->library, &evidence);
+    if (rule == RULE_LOCK && call_takes_mutex(wait->longest->library))
+        name_holders(waits, &evidence);
+    add_wait_finding(waits->search, rule, line, wait->longest, &evidence, holdup_ns);
     return wait->time_ns;
+}
+
+static void report_holder(Search *search, const Holder *holder) {
+    if (!matters(search, holder->time_ns))
+        return;
+    /* A running holder's time is spread over the functions that the line calls. */
+    bool in_one_call =
+        share_of(node_value(search->profile, holder->longest, MEASURE_BLOCKING_NS), holder->time_ns) >= nearly_all;
+    Buffer evidence = {0};
+    buffer_add_text(&evidence, "It kept other threads waiting");
+    describe_wait(search, holder->line, holder->time_ns, in_one_call ? holder->longest->library : NULL, &evidence);
+    add_wait_finding(search, RULE_LOCK_HOLDER, holder->line, holder->longest, &evidence, holder->time_ns);
 }
 
 static void judge_line(const Waits *waits, uint32_t row) {
@@ -155,9 +239,13 @@ void apply_wait_rules(Search *search) {
                    .on_main = xcalloc(profile->node_count, sizeof(bool)),
                    .parked = xcalloc(profile->function_count, sizeof(uint64_t))};
     survey(&waits);
+    list_holders(&waits);
+    for (size_t i = 0; i < waits.holder_count; i++)
+        report_holder(search, &waits.holders[i]);
     for (uint32_t row = 0; row < profile->line_count; row++)
         if (profile->lines[row].values[MEASURE_WAIT_NS] || profile->lines[row].values[MEASURE_SYSTEM_NS])
             judge_line(&waits, row);
+    free(waits.holders);
     free(waits.on_main);
     free(waits.parked);
 }

@@ -79,7 +79,10 @@ static void print_totals(const Listing *listing) {
     add_time_parts(listing, &text, profile->totals);
     add_total(&table, origin_heading(ORIGIN_SAMPLER), &text);
     for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++) {
-        add_phrases(listing, &text, measures_from(origin), profile->totals);
+        if (origin != ORIGIN_LOCKS) /* it shares the watcher's row */
+            add_phrases(listing, &text, measures_from(origin), profile->totals);
+        if (origin == ORIGIN_WATCHER)
+            add_phrases(listing, &text, measures_from(ORIGIN_LOCKS), profile->totals);
         if (origin == ORIGIN_INSTRUCTIONS)
             add_part(listing, &text, MEASURE_INSTRUCTIONS, profile->outside[MEASURE_INSTRUCTIONS],
                      "of them in library functions");
@@ -87,11 +90,13 @@ static void print_totals(const Listing *listing) {
     }
     add_time_parts(listing, &text, profile->unnumbered);
     add_part(listing, &text, MEASURE_WAIT_NS, profile->unnumbered[MEASURE_WAIT_NS], "waiting");
+    add_part(listing, &text, MEASURE_BLOCKING_NS, profile->unnumbered[MEASURE_BLOCKING_NS], "blocking");
     if (text.size > 0)
         buffer_add_text(&text, ", in " UNNUMBERED_MEANING);
     add_total(&table, UNNUMBERED_NAME, &text);
     add_time_parts(listing, &text, profile->outside);
     add_part(listing, &text, MEASURE_WAIT_NS, profile->outside[MEASURE_WAIT_NS], "waiting");
+    add_part(listing, &text, MEASURE_BLOCKING_NS, profile->outside[MEASURE_BLOCKING_NS], "blocking");
     add_phrases(listing, &text, all_columns() & measures_about(TOPIC_MEMORY) & ~measures_with_callees(),
                 profile->outside);
     add_total(&table, OUTSIDE_NAME, &text);

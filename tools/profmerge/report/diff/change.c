@@ -36,16 +36,18 @@ static bool beyond_sampling_error(const Comparison *comparison, const uint64_t n
 }
 
 /* The watcher measures each wait to within one reading. So a line that waited only a few times is known better than
- * the G-test assumes, and a difference larger than all of those errors together is a change too. */
-static bool wait_changed(const Comparison *comparison, const Amounts figures[SIDES], size_t tests) {
-    uint64_t ns[SIDES] = {figures[OLD][MEASURE_WAIT_NS], figures[NEW][MEASURE_WAIT_NS]};
+ * the G-test assumes, and a difference larger than all of those errors together is a change too. The same holds for
+ * the holder of a mutex, but there all of its waiters err together. */
+static bool wait_changed(const Comparison *comparison, const Amounts figures[SIDES], Measure column, size_t tests) {
+    double reading_ns = comparison->reading_ns * (column == MEASURE_BLOCKING_NS ? comparison->most_waiters : 1);
+    uint64_t ns[SIDES] = {figures[OLD][column], figures[NEW][column]};
     Change wait = difference_of(comparison, ns[OLD], ns[NEW], comparison->per_run);
     Change count =
         difference_of(comparison, figures[OLD][MEASURE_COUNT], figures[NEW][MEASURE_COUNT], comparison->per_run);
     long double waits = count.value[OLD] + count.value[NEW];
     return (column_compared(comparison, MEASURE_COUNT) && waits > 0 &&
-            fabsl(wait.difference) > 2 * (waits + 1) * comparison->reading_ns) ||
-           beyond_sampling_error(comparison, ns, comparison->reading_ns, tests);
+            fabsl(wait.difference) > 2 * (waits + 1) * reading_ns) ||
+           beyond_sampling_error(comparison, ns, reading_ns, tests);
 }
 
 /* Waiting is left out unless both sides measured it. */
@@ -72,12 +74,10 @@ static Change change_among(const Comparison *comparison, const Amounts figures[S
     uint64_t values[SIDES] = {figures[OLD][column], figures[NEW][column]};
     Change change =
         difference_of(comparison, values[OLD], values[NEW], comparison->per_run && measures[column].merge == MERGE_SUM);
-    if (change.changed && column == MEASURE_WAIT_NS)
-        change.changed = wait_changed(comparison, figures, tests);
+    if (change.changed && (column == MEASURE_WAIT_NS || column == MEASURE_BLOCKING_NS))
+        change.changed = wait_changed(comparison, figures, column, tests);
     else if (change.changed && measures[column].sampled)
-        change.changed = beyond_sampling_error(
-            comparison, values,
-            measures[column].origin == ORIGIN_WATCHER ? comparison->reading_ns : comparison->sample_ns, tests);
+        change.changed = beyond_sampling_error(comparison, values, comparison->sample_ns, tests);
     return change;
 }
 

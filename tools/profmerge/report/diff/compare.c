@@ -23,6 +23,7 @@ static MeasureSet columns_of_every_run(const Profile *profile) {
         const Process *process = &profile->processes[i];
         measured[process->run] |= (process->sampled ? sampled : 0) | (process->heap_measured ? hooked : 0) |
                                   (process->instrumented && !process->no_counts ? MEASURE_BIT(MEASURE_COUNT) : 0) |
+                                  (process->locks_measured ? measures_from(ORIGIN_LOCKS) : 0) |
                                   (process->instructions_measured ? MEASURE_BIT(MEASURE_INSTRUCTIONS) : 0);
     }
     MeasureSet in_any = 0, in_all = ALL_MEASURES;
@@ -72,6 +73,13 @@ static double reading_ns_of(const Profile *profile) {
         readings = add_u64(readings, process->rss.n);
     }
     return watched_ns ? share_of(watched_ns, readings) : DEFAULT_READING_NS;
+}
+
+static double most_waiters_of(const Profile *profile) {
+    double most = 1;
+    for (size_t i = 0; i < profile->process_count; i++)
+        most = fmax(most, profile->processes[i].most_waiters);
+    return most;
 }
 
 /* The file_id of the file under which an old line is counted. That is the file that holds the line now, or for a
@@ -187,6 +195,7 @@ Comparison *compare_profiles(const Profile *old, const Profile *new) {
         .measured = {columns_of_every_run(old), columns_of_every_run(new)},
         .sample_ns = fmax(sample_ns_of(old), sample_ns_of(new)),
         .reading_ns = fmax(reading_ns_of(old), reading_ns_of(new)),
+        .most_waiters = fmax(most_waiters_of(old), most_waiters_of(new)),
     };
     comparison->uneven = uneven_columns(comparison);
     comparison->compared = common_columns(comparison);

@@ -62,9 +62,10 @@ typedef struct {
     bool *file_selected;           /* by file_id; null if all are */
     LibraryPair *library;
     size_t library_count;
-    double sample_ns;  /* the CPU time that a sample stands for */
-    double reading_ns; /* the waiting that one of the watcher's readings stands for */
-    size_t time_tests; /* how many times of rows are tested for a change: each adds to the chance of a false one */
+    double sample_ns;    /* the CPU time that a sample stands for */
+    double reading_ns;   /* the waiting that one of the watcher's readings stands for */
+    double most_waiters; /* on one mutex: a reading charges its holder once for each */
+    size_t time_tests;   /* how many times of rows are tested for a change: each adds to the chance of a false one */
 } Comparison;
 
 /* One column of a row, ready to show: per run, if the comparison is. */

@@ -7,6 +7,7 @@
 #include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/html/packed.h"
+#include "report/resident.h"
 #include "report/view.h"
 
 /* Timelines are the bulk of a profile of many runs, so a page holds only those of the largest processes. */
@@ -20,6 +21,9 @@ static void add_place(cJSON *object, Place place) {
 static void add_timelines(cJSON *object, const Process *process) {
     view_add_timeline(object, "heap", &process->heap);
     view_add_timeline(object, "resident", &process->rss.timeline);
+    char *parts = resident_parts_text(process->rss_parts, process->rss.peak, false);
+    json_add_text(object, "resident_parts", parts);
+    free(parts);
     cJSON *lines = json_add_array(object, "lines");
     for (size_t i = 0; i < process->line_heap_count; i++) {
         cJSON *line = json_add_object(lines, NULL);

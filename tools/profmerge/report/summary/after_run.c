@@ -75,6 +75,7 @@ void run_summary_print(const View *view, const char *folder) {
     } else {
         summary_print_hottest(view, HOTTEST_LINES);
     }
+    summary_print_blockers(view, HOTTEST_LINES);
     if (folder)
         print_folder(view, folder);
 }

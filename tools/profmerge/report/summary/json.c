@@ -22,6 +22,19 @@ static void add_gauge(cJSON *parent, const char *key, const Gauge *gauge, uint64
     view_add_timeline(object, "timeline", &gauge->timeline);
 }
 
+static void add_resident_parts(cJSON *parent, ResidentParts parts) {
+    if (!resident_total(parts)) {
+        json_add_null(parent, "rss_parts");
+        return;
+    }
+    cJSON *object = json_add_object(parent, "rss_parts");
+    json_add_u64(object, "resident", resident_total(parts));
+    json_add_u64(object, "anonymous", parts.anonymous);
+    json_add_u64(object, "file", parts.file);
+    json_add_u64(object, "shared", parts.shared);
+    view_add_known(object, "raw_file", parts.raw_file, parts.raw_file);
+}
+
 static void add_times(cJSON *object, uint64_t wall_ns, uint64_t user_ns, uint64_t system_ns) {
     bool has_cpu = user_ns || system_ns;
     view_add_known(object, "wall_ns", wall_ns, wall_ns);
@@ -84,6 +97,7 @@ static void add_process(const View *view, cJSON *object, const Process *process)
     else
         json_add_null(object, "heap");
     add_gauge(object, "rss", &process->rss, process->rss.peak);
+    add_resident_parts(object, process->rss_parts);
     cJSON *stops = json_add_array(object, "stops");
     for (size_t i = 0; i < process->stop_count; i++) {
         cJSON *stop = json_add_object(stops, NULL);
@@ -129,6 +143,25 @@ static void add_gpus(const Profile *profile, cJSON *root) {
     }
 }
 
+static void add_blockers(const View *view, cJSON *root) {
+    const Profile *profile = view->profile;
+    if (!profile_measured(profile, MEASURE_BLOCKING_NS)) {
+        json_add_null(root, "blocking");
+        return;
+    }
+    cJSON *array = json_add_array(root, "blocking");
+    Regions lines = summary_ranked_lines(profile, MEASURE_BLOCKING_NS);
+    for (size_t i = 0; i < lines.count && i < SUMMARY_LINES; i++) {
+        const Region *line = &lines.items[i];
+        cJSON *object = json_add_object(array, NULL);
+        view_add_frame(view, object, (Place){line->file, line->line}, line->function);
+        json_add_u64(object, "blocking_ns", line->values[MEASURE_BLOCKING_NS]);
+        json_add_double(object, "share",
+                        share_of(line->values[MEASURE_BLOCKING_NS], profile->totals[MEASURE_BLOCKING_NS]));
+    }
+    free(lines.items);
+}
+
 /* The columns that add up: for the whole profile, for what has no line, and for what lies outside the project. */
 static void add_columns(const Profile *profile, cJSON *root) {
     cJSON *totals = json_add_object(root, "totals"), *outside = json_add_object(root, "outside");
@@ -170,7 +203,9 @@ void summary_print_json(const View *view) {
     const Process *largest = totals.rss_process;
     const Gauge *sum = largest ? &profile->runs[largest->run].rss_sum : NULL;
     add_gauge(root, "rss", largest ? &largest->rss : NULL, totals.rss_peak);
+    add_resident_parts(root, largest ? largest->rss_parts : (ResidentParts){0});
     add_gauge(root, "rss_sum", sum, sum ? sum->peak : 0);
+    add_blockers(view, root);
     add_gpus(profile, root);
     add_ranks(view, root);
     cJSON *processes = json_add_array(root, "processes");

@@ -9,11 +9,12 @@
 #include "report/analysis/regions.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
+#include "report/resident.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { LISTED_LINES = 5, WIDEST_COMMAND = 200 };
+enum { WIDEST_COMMAND = 200 };
 
 /* The totals are printed as rows of a label and a sentence. The sentence is built up in `text`, and end_row prints
  * it, unless it is empty. */
@@ -133,6 +134,9 @@ static void print_samples(Sheet *sheet) {
     end_row(sheet, "Sampled");
     if (profile->totals[MEASURE_WAIT_NS])
         add_figure(sheet, "", QUANTITY_TIME, profile->totals[MEASURE_WAIT_NS], " blocked, over all threads");
+    if (profile->totals[MEASURE_BLOCKING_NS])
+        add_figure(sheet, "; ", QUANTITY_TIME, profile->totals[MEASURE_BLOCKING_NS],
+                   " of it for a mutex that was held");
     end_row(sheet, "Waiting");
 }
 
@@ -217,6 +221,16 @@ static void add_memory_gauge(Sheet *sheet, const Gauge *gauge, uint64_t peak) {
     add_figure(sheet, " (", QUANTITY_COUNT, gauge->n, gauge->n == 1 ? " reading)" : " readings)");
 }
 
+static void print_resident(Sheet *sheet) {
+    const Process *largest = sheet->totals.rss_process;
+    add_memory_gauge(sheet, largest ? &largest->rss : NULL, sheet->totals.rss_peak);
+    end_row(sheet, "Resident");
+    char *parts = largest ? resident_parts_text(largest->rss_parts, sheet->totals.rss_peak, sheet->view->exact) : NULL;
+    buffer_add_text(&sheet->text, parts ? parts : "");
+    end_row(sheet, "");
+    free(parts);
+}
+
 static void print_gpu(Sheet *sheet, const Gpu *gpu) {
     char *label = xformat("GPU %u", gpu->index);
     buffer_format(&sheet->text, "%s: memory ", gpu->name);
@@ -244,8 +258,7 @@ void summary_print_totals(const View *view) {
     print_heap(&sheet);
     print_copies(&sheet);
     print_instructions(&sheet);
-    add_memory_gauge(&sheet, sheet.totals.rss_process ? &sheet.totals.rss_process->rss : NULL, sheet.totals.rss_peak);
-    end_row(&sheet, "Resident");
+    print_resident(&sheet);
     const Run *run = sheet.totals.gpu_run;
     for (size_t i = 0; run && i < run->gpu_count; i++)
         print_gpu(&sheet, &run->gpus[i]);
@@ -270,11 +283,16 @@ Table summary_line_table(const View *view, Regions lines, Measure measure, size_
     return table;
 }
 
+Regions summary_ranked_lines(const Profile *profile, Measure measure) {
+    Regions lines = regions_of(profile, BY_LINE);
+    regions_add_unnumbered(profile, &lines);
+    regions_rank(&lines, measure);
+    return lines;
+}
+
 /* A table of the lines that have the most of a measure. */
 static Table top_lines(const View *view, Measure measure, size_t limit, Legend *legend) {
-    Regions lines = regions_of(view->profile, BY_LINE);
-    regions_add_unnumbered(view->profile, &lines);
-    regions_rank(&lines, measure);
+    Regions lines = summary_ranked_lines(view->profile, measure);
     Table table = summary_line_table(view, lines, measure, limit, legend);
     free(lines.items);
     return table;
@@ -295,6 +313,13 @@ void summary_print_holders(const View *view, size_t limit) {
                                                : "Lines that hold the most memory");
 }
 
+void summary_print_blockers(const View *view, size_t limit) {
+    if (!view->profile->totals[MEASURE_BLOCKING_NS])
+        return;
+    Table table = top_lines(view, MEASURE_BLOCKING_NS, limit, &(Legend){0});
+    view_finish_table(view, &table, "Lines that held a mutex, by the time that other threads waited for it");
+}
+
 void summary_print(const View *view) {
     header_print(view->profile, view->out);
     (void)fputc('\n', view->out);
@@ -302,12 +327,13 @@ void summary_print(const View *view) {
     summary_print_timelines(view);
     summary_print_ranks(view);
     summary_print_processes(view);
-    summary_print_hottest(view, LISTED_LINES);
+    summary_print_hottest(view, SUMMARY_LINES);
+    summary_print_blockers(view, SUMMARY_LINES);
     bool cut_short = false;
     for (size_t i = 0; i < view->profile->process_count; i++)
         cut_short |= view->profile->processes[i].instrumented && !process_finished(&view->profile->processes[i]);
     if (cut_short) {
-        summary_print_holders(view, LISTED_LINES);
+        summary_print_holders(view, SUMMARY_LINES);
         summary_print_stops(view);
     }
 }

@@ -6,6 +6,8 @@
 #include "report/legend.h"
 #include "report/view.h"
 
+enum { SUMMARY_LINES = 5 }; /* of each ranking */
+
 void summary_print(const View *view);
 void summary_print_json(const View *view);
 
@@ -16,9 +18,13 @@ void summary_print_timelines(const View *view); /* sparklines of the largest pro
 void summary_print_processes(const View *view); /* if there are several */
 void summary_print_ranks(const View *view);
 void summary_print_hottest(const View *view, size_t limit);
-void summary_print_holders(const View *view, size_t limit); /* the lines with the most live bytes */
-void summary_print_stops(const View *view);                 /* where each thread was */
+void summary_print_holders(const View *view, size_t limit);  /* the lines with the most live bytes */
+void summary_print_blockers(const View *view, size_t limit); /* the lines that others waited for most */
+void summary_print_stops(const View *view);                  /* where each thread was */
 
+/* The lines that have some of a measure, with the rows of what has no line, the largest first. The caller frees
+ * `items`. */
+Regions summary_ranked_lines(const Profile *profile, Measure measure);
 /* The table of summary_print_hottest, for the first `limit` of some lines that are ranked by the measure. */
 Table summary_line_table(const View *view, Regions lines, Measure measure, size_t limit, Legend *legend);
 

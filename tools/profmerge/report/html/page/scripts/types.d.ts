@@ -3,7 +3,7 @@
 
 /** A key of the table of measures. Only those that a script names are listed here. */
 type Measure = 'count' | 'cpu_ns' | 'wait_ns' | 'total_ns' | 'allocs' | 'alloc_bytes' | 'peak_bytes' | 'live_bytes' |
-    'copy_bytes' | 'instructions';
+    'copy_bytes' | 'instructions' | 'blocking_ns';
 type Quantity = 'count' | 'bytes' | 'time';
 
 /** See profile/measures.h. */
@@ -115,6 +115,8 @@ interface Build {
 interface Timelines {
     heap: Point[];
     resident: Point[];
+    /** What resident memory was made of, in a sentence, or null. */
+    resident_parts: string | null;
     lines: (Place & {points: Point[]})[];
 }
 

@@ -1,6 +1,7 @@
 /* The overview's timelines: the memory of one process, and what the watcher read for whole runs. */
 import {largest, maximum} from '../data/collections.js';
 import {timeChart} from '../ui/chart.js';
+import {el} from '../ui/dom.js';
 import {currentRoute, linkWith} from '../ui/route.js';
 import {card, emptyNotice, linkMenu, placeLink} from '../ui/widgets.js';
 
@@ -37,7 +38,9 @@ export function memoryCard(profile) {
     })));
     const missing = profile.measured.includes('alloc_bytes') ? 'This profile holds no timeline of memory.' :
         'The heap was not measured. Compile with mode=full, the default, to see it.';
-    return card('Memory over time', menu, series.length > 0 ? timeChart(series, 'bytes') : emptyNotice(missing));
+    const parts = shown && shown.timelines && shown.timelines.resident_parts;
+    return card('Memory over time', menu, series.length > 0 ? timeChart(series, 'bytes') : emptyNotice(missing),
+        parts && el('p', 'footnote', `Resident memory ${parts}.`));
 }
 
 /** @param {Profile} profile */

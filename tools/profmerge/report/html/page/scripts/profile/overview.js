@@ -16,6 +16,13 @@ import {endingBadges, processCard, stopCard} from './process-cards.js';
 const HOTTEST_ROWS = 14;
 
 /** @param {Profile} profile */
+function blockingTile(profile) {
+    const [holder] = largest(profile.lines, line => line.blocking_ns, 1);
+    return tile('Waiting for mutexes', figure('blocking_ns', profile.totals.blocking_ns),
+        ...holder ? ['most for ', placeLink(profile, holder)] : []);
+}
+
+/** @param {Profile} profile */
 function timeTiles(profile) {
     const {totals, measured, wall_ns: wall, cpu_ns: cpu} = profile;
     const unsampled = profile.sampling ? 'too short to sample' : 'lines were not sampled';
@@ -26,6 +33,7 @@ function timeTiles(profile) {
             tile('CPU time', figure('cpu_ns', totals.cpu_ns), counted(profile.samples, 'sample')) :
             tile('CPU time', cpu > 0 ? formatTime(cpu) : '–', unsampled),
         measured.includes('wait_ns') && tile('Waiting', figure('wait_ns', totals.wait_ns), 'over all threads'),
+        totals.blocking_ns > 0 && blockingTile(profile),
         measured.includes('instructions') &&
             tile('Instructions', figure('instructions', totals.instructions),
                 el('span', {title: MARK_NOTES.estimate}, 'an estimate')),
