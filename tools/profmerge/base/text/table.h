@@ -20,6 +20,8 @@ typedef struct {
 void table_column(Table *table, const char *heading, Align align);
 /* Lets a narrow terminal hide the column that was added last. Those of the highest rank go first. */
 void table_may_hide(Table *table, unsigned rank);
+/* Lets a narrow terminal cut the cells of that column, down to `narrowest`. They keep their indent and their end. */
+void table_may_cut(Table *table, size_t narrowest);
 void table_cell(Table *table, const char *text);
 PRINTF_LIKE(2, 3) void table_format(Table *table, const char *format, ...);
 /* Colours the cell that was added last. */
@@ -29,8 +31,8 @@ void table_color(Table *table, Color color);
 void table_repeat_headings(Table *table);
 
 /* Prints the table, without the columns whose cells are all empty. On a terminal it uses colour if that is wanted.
- * If the terminal is too narrow, it hides columns that table_may_hide allows, and then shortens the last column to
- * fit. */
+ * If the terminal is too narrow, it hides columns that table_may_hide allows, cuts those that table_may_cut allows,
+ * and then shortens the last column to fit. */
 void table_print(const Table *table, FILE *out);
 void table_free(Table *table);
 

@@ -215,6 +215,23 @@ char *text_shorten_start(const char *text, size_t width) {
     return shortened;
 }
 
+void text_print_wrapped(FILE *out, const char *text, int column, int indent, size_t width) {
+    for (bool line_empty = true; *text;) {
+        int size = (int)strcspn(text, " \n");
+        if (!line_empty && width > 0 && column + 1 + size > (int)width) {
+            column = fprintf(out, "\n%*s", indent, "") - 1;
+            line_empty = true;
+        }
+        column += fprintf(out, "%s%.*s", line_empty ? "" : " ", size, text);
+        text += size;
+        line_empty = *text == '\n';
+        if (line_empty)
+            column = fprintf(out, "\n\n%*s", indent, "") - 2;
+        text += strspn(text, " \n");
+    }
+    (void)fputc('\n', out);
+}
+
 const char *text_skip_blanks(const char *text) {
     return text + strspn(text, " \t\f\v");
 }
@@ -232,4 +249,18 @@ char *text_safe_shortened(const char *text, size_t width) {
     char *safe = text_safe(text), *shortened = text_shorten(safe, width);
     free(safe);
     return shortened;
+}
+
+/* Whether `typed` is the start of the name, or differs from it by one character that is wrong, missing, extra, or
+ * swapped with the next. */
+bool is_near_miss(const char *typed, const char *name) {
+    if (strlen(typed) >= 3 && text_starts_with(name, typed))
+        return true;
+    for (; *typed && *typed == *name; typed++)
+        name++;
+    if ((*typed && strcmp(typed + 1, name) == 0) || (*name && strcmp(typed, name + 1) == 0))
+        return true;
+    return *typed && *name &&
+           (strcmp(typed + 1, name + 1) == 0 ||
+            (typed[0] == name[1] && typed[1] == name[0] && strcmp(typed + 2, name + 2) == 0));
 }

@@ -24,6 +24,9 @@ void text_decode_file(Buffer *contents);
 char *text_safe(const char *text);
 /* Writes what text_safe would give. */
 void text_print(FILE *out, const char *text);
+/* Prints the words of safe text and a newline. It starts at `column`, and wraps to `indent` at `width`, unless that is
+ * 0. A newline in the text starts a paragraph. */
+void text_print_wrapped(FILE *out, const char *text, int column, int indent, size_t width);
 /* The terminal cells that safe text takes. */
 size_t text_width(const char *text);
 /* Safe text cut to `width` cells, with "..." at the end, or at the start for a path. The caller frees it. */
@@ -36,5 +39,7 @@ char *text_safe_shortened(const char *text, size_t width);
 const char *text_skip_blanks(const char *text);
 bool text_starts_with(const char *text, const char *prefix);
 bool text_ends_with(const char *text, const char *suffix);
+/* Whether `name` is close enough to what was typed to suggest it. */
+bool is_near_miss(const char *typed, const char *name);
 
 #endif

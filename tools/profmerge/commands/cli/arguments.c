@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/text/figure.h"
+#include "base/text/text.h"
 #include "commands/cli/registry.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 /* profmerge help, and the text of --help. */
 #include "commands/cli/help.h"
 
+#include "base/text/text.h"
 #include "commands/cli/arguments.h"
 #include "commands/cli/registry.h"
 
@@ -8,27 +9,9 @@
 
 enum { HELP_WIDTH = 80, OPTION_HELP_COLUMN = 28 };
 
-/* Prints words from `column` on, wrapping to `indent`. A newline in the text starts a paragraph. */
-static void print_wrapped(const char *text, int column, int indent, FILE *out) {
-    for (bool line_empty = true; *text;) {
-        int size = (int)strcspn(text, " \n");
-        if (!line_empty && column + 1 + size > HELP_WIDTH) {
-            column = fprintf(out, "\n%*s", indent, "") - 1;
-            line_empty = true;
-        }
-        column += fprintf(out, "%s%.*s", line_empty ? "" : " ", size, text);
-        text += size;
-        line_empty = *text == '\n';
-        if (line_empty)
-            column = fprintf(out, "\n\n%*s", indent, "") - 2;
-        text += strspn(text, " \n");
-    }
-    (void)fputc('\n', out);
-}
-
 static void print_paragraph(const char *text, FILE *out) {
     (void)fputc('\n', out);
-    print_wrapped(text, 0, 0, out);
+    text_print_wrapped(out, text, 0, 0, HELP_WIDTH);
 }
 
 void help_print_overview(FILE *out) {
@@ -39,7 +22,7 @@ void help_print_overview(FILE *out) {
     const Command *command = NULL;
     for (size_t i = 0; (command = command_at(i)); i++) {
         int column = fprintf(out, "  %-10s", command->name);
-        print_wrapped(command->summary, column, column, out);
+        text_print_wrapped(out, command->summary, column, column, HELP_WIDTH);
     }
     print_paragraph(INPUT_HELP, out);
     print_paragraph("'profmerge COMMAND --help' lists a command's options. The exit status is 0 when done, 1 if a "
@@ -63,7 +46,7 @@ static void print_option(const Option *option, FILE *out) {
         column = fprintf(out, "\n") - 1;
     (void)fprintf(out, "%*s", OPTION_HELP_COLUMN - column, "");
     char *help = help_of_option(option);
-    print_wrapped(help, OPTION_HELP_COLUMN, OPTION_HELP_COLUMN, out);
+    text_print_wrapped(out, help, OPTION_HELP_COLUMN, OPTION_HELP_COLUMN, HELP_WIDTH);
     free(help);
 }
 

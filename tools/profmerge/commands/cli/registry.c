@@ -37,20 +37,6 @@ const Command *command_at(size_t index) {
     return index < COUNT_OF(commands) ? commands[index] : NULL;
 }
 
-/* Whether `typed` is the start of the name, or differs from it by one character that is wrong, missing, extra, or
- * swapped with the next. */
-bool is_near_miss(const char *typed, const char *name) {
-    if (strlen(typed) >= 3 && text_starts_with(name, typed))
-        return true;
-    for (; *typed && *typed == *name; typed++)
-        name++;
-    if ((*typed && strcmp(typed + 1, name) == 0) || (*name && strcmp(typed, name + 1) == 0))
-        return true;
-    return *typed && *name &&
-           (strcmp(typed + 1, name + 1) == 0 ||
-            (typed[0] == name[1] && typed[1] == name[0] && strcmp(typed + 2, name + 2) == 0));
-}
-
 const Command *command_named(const char *name) {
     if (name[0] == '-')
         die("'%s' is not a command, and options go after the command; 'profmerge --help' lists the commands", name);

@@ -17,7 +17,4 @@ typedef struct {
 /* A command's own options, then the shared ones and --help. The caller frees `items`. */
 OptionList command_options(const Command *command);
 
-/* Whether `name` is close enough to what was typed to suggest it. */
-bool is_near_miss(const char *typed, const char *name);
-
 #endif
