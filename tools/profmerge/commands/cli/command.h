@@ -77,6 +77,6 @@ PRINTF_LIKE(2, 3) _Noreturn void usage_error(const Arguments *args, const char *
 
 extern const Command help_command, merge_command, annotate_command, export_command, clean_command, run_command,
     watch_command, summary_command, top_command, leaks_command, graph_command, advise_command, diff_command,
-    bench_command, html_command;
+    bench_command, html_command, callers_command;
 
 #endif

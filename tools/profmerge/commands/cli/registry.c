@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &annotate_command, &summary_command, &top_command,    &advise_command, &leaks_command,
-    &graph_command,    &html_command,    &diff_command,   &bench_command,  &run_command,
-    &watch_command,    &merge_command,   &export_command, &clean_command,  &help_command,
+    &annotate_command, &summary_command, &top_command,   &advise_command, &leaks_command, &callers_command,
+    &graph_command,    &html_command,    &diff_command,  &bench_command,  &run_command,   &watch_command,
+    &merge_command,    &export_command,  &clean_command, &help_command,
 };
 
 static const struct {

@@ -84,6 +84,14 @@ bool call_takes_mutex(const char *name) {
     return name && (strstr(name, "mutex") || strstr(name, "mtx_")) && !strstr(name, "shared_");
 }
 
+bool call_is_inner_name(const char *name, const char *called) {
+    char *plain = plain_name(name);
+    bool same = name[0] == '_' && text_starts_with(plain, called) &&
+                (!plain[strlen(called)] || is_among(plain + strlen(called), "_sse* _ssse3* _avx* _evex* _erms _fma*"));
+    free(plain);
+    return same;
+}
+
 bool call_keeps_blocks(const char *name) {
     if (!name)
         return false;

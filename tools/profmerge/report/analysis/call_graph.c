@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "profile/fold.h"
+#include "report/analysis/paths.h"
 
 typedef struct {
     const Profile *profile;
@@ -129,7 +130,7 @@ static int compare_edges(const void *left, const void *right) {
 CallGraph call_graph_of(const Profile *profile, Measure weight, double node_threshold, double edge_threshold) {
     Folding folding = {.profile = profile,
                        .graph = {.weight = weight,
-                                 .has_totals = measures[weight].owner == OWNER_PATH || measures[weight].parts,
+                                 .has_totals = has_paths(weight),
                                  .whole = profile->totals[weight],
                                  .outside = profile->outside[weight],
                                  .nodes = xcalloc(profile->function_count, sizeof(GraphNode))}};

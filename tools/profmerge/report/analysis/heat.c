@@ -22,8 +22,12 @@ Measure work_measure(const Profile *profile) {
     return by_instructions ? MEASURE_INSTRUCTIONS : MEASURE_COUNT;
 }
 
+bool samples_can_rank(uint64_t samples) {
+    return samples >= FEWEST_SAMPLES_TO_RANK;
+}
+
 Measure heat_measure(const Profile *profile) {
-    bool by_time = profile_has_time(profile) && profile->totals[MEASURE_SAMPLES] >= FEWEST_SAMPLES_TO_RANK;
+    bool by_time = profile_has_time(profile) && samples_can_rank(profile->totals[MEASURE_SAMPLES]);
     if (by_time)
         return MEASURE_CPU_NS;
     Measure work = work_measure(profile);

@@ -7,6 +7,8 @@
 /* What ranks code unless the user says otherwise: CPU time, or work_measure if there are too few samples to rank
  * by. */
 Measure heat_measure(const Profile *profile);
+/* Whether times that rest on so many samples say more than exact figures do. */
+bool samples_can_rank(uint64_t samples);
 /* The exact measure of how much code ran: the count, or instructions if some code has no counts. */
 Measure work_measure(const Profile *profile);
 /* For a heading: "CPU time", or a column's name. */

@@ -15,4 +15,9 @@ typedef struct {
 LineNodes line_nodes_of(const Profile *profile);
 void line_nodes_free(LineNodes *lists);
 
+/* Whether the measure is known for each calling path, and not only for a line or a function as a whole. */
+static inline bool has_paths(Measure measure) {
+    return measures[measure].owner == OWNER_PATH || measures[measure].parts;
+}
+
 #endif

@@ -1,0 +1,312 @@
+/* The report of callers as text: a table for the target, and one for each tree. */
+#include "report/callers/callers.h"
+
+#include "base/text/demangle.h"
+#include "base/text/text.h"
+#include "profile/query.h"
+#include "report/analysis/heat.h"
+#include "report/analysis/paths.h"
+#include "report/header.h"
+#include "report/legend.h"
+
+#include <math.h>
+
+enum { NARROWEST_PLACE = 16, NARROWEST_NAME = 24, DEEPEST_INDENT = 12, NOTE_INDENT = sizeof "note: " - 1 };
+
+/* These follow the calls and the sorted column. A narrow terminal hides the last first. */
+static const Measure usual_columns[] = {MEASURE_CPU_NS, MEASURE_WAIT_NS, MEASURE_ALLOC_BYTES, MEASURE_ALLOCS};
+
+typedef struct {
+    const CallersReport *report;
+    const View *view;
+    Measure sort;
+    Measure columns[2 + COUNT_OF(usual_columns)];
+    size_t column_count;
+    Table table;
+    Legend legend;
+    bool has_site_calls; /* some row shows calls in parentheses */
+} Page;
+
+/* The figures of a row. A figure of 0 is left blank. */
+typedef struct {
+    Amounts values;
+    double share; /* of the sorted column, or NAN */
+    bool slowed;
+    bool site_calls; /* its calls do not belong to its path alone */
+} Figures;
+
+static void print_wrapped_note(const View *view, const char *note) {
+    bool color = color_wanted(view->out);
+    char *safe = text_safe(note);
+    (void)fprintf(view->out, "%snote:%s ", color_start(COLOR_YELLOW, color), color_end(COLOR_YELLOW, color));
+    text_print_wrapped(view->out, safe, NOTE_INDENT, NOTE_INDENT, terminal_width(view->out));
+    free(safe);
+}
+
+static void print_notes(const View *view, Notes notes) {
+    for (size_t i = 0; i < notes.count; i++)
+        print_wrapped_note(view, notes.sentences[i]);
+}
+
+static void print_header(const View *view) {
+    char *overview = header_overview(view->profile);
+    text_print_wrapped(view->out, overview, 0, 0, terminal_width(view->out));
+    free(overview);
+    Notes notes = header_notes(view->profile);
+    print_notes(view, notes);
+    notes_free(notes);
+}
+
+/* Prints a heading that ends in a name or a path. It cuts the start of that, if the terminal is narrow. */
+static void print_heading(const View *view, const char *start, const char *name) {
+    size_t width = terminal_width(view->out);
+    char *end =
+        text_shorten_start(name, width ? max_u64(subtract_u64(width, strlen(start)), NARROWEST_PLACE) : SIZE_MAX);
+    view_heading(view, "%s%s", start, end);
+    free(end);
+}
+
+static void choose_columns(Page *page) {
+    page->columns[page->column_count++] = MEASURE_CALLS;
+    if (page->sort != MEASURE_CALLS)
+        page->columns[page->column_count++] = page->sort;
+    for (size_t i = 0; i < COUNT_OF(usual_columns); i++)
+        if (usual_columns[i] != page->sort)
+            page->columns[page->column_count++] = usual_columns[i];
+}
+
+/* `owner` goes before the heading of a column that has no paths. */
+static void start_table(Page *page, const char *share_heading, const char *owner) {
+    page->table = (Table){.indent = 2};
+    for (size_t i = 0; i < page->column_count; i++) {
+        Measure column = page->columns[i];
+        char *heading = xformat("%s%s", has_paths(column) || column == MEASURE_CALLS ? "" : owner,
+                                column == MEASURE_CPU_NS ? "CPU" : measures[column].heading);
+        table_column(&page->table, heading, ALIGN_RIGHT);
+        free(heading);
+        if (column == page->sort)
+            table_column(&page->table, share_heading, ALIGN_RIGHT);
+        else
+            table_may_hide(&page->table, (unsigned)i);
+        if (column == MEASURE_CPU_NS)
+            legend_add_slowed_column(&page->table);
+    }
+}
+
+static void finish_table(Page *page) {
+    table_print(&page->table, page->view->out);
+    table_free(&page->table);
+}
+
+static void add_figures(Page *page, const Figures *figures) {
+    for (size_t i = 0; i < page->column_count; i++) {
+        Measure column = page->columns[i];
+        uint64_t value = figures->values[column];
+        legend_show_columns(&page->legend, value ? MEASURE_BIT(column) : 0);
+        if (column == MEASURE_CALLS && value && figures->site_calls) {
+            table_format(&page->table, "(%s)", format_count(value, page->view->exact).text);
+            page->has_site_calls = true;
+        } else {
+            view_figure_cell(page->view, &page->table, measures[column].quantity, value);
+        }
+        if (column == page->sort) {
+            bool has_share = value && !isnan(figures->share);
+            table_cell(&page->table, has_share ? format_share(figures->share).text : "");
+            table_color(&page->table, has_share ? color_of_heat(figures->share) : COLOR_NONE);
+        }
+        if (column == MEASURE_CPU_NS)
+            legend_add_slowed_cell(&page->legend, &page->table, figures->slowed && value);
+    }
+}
+
+static void add_target_row(Page *page, Figures *figures, const char *label) {
+    uint64_t whole = measures[page->sort].merge == MERGE_MAX ? 0 : page->view->profile->totals[page->sort];
+    figures->share = whole ? share_of(figures->values[page->sort], whole) : NAN;
+    figures->slowed = page->report->self.slowed;
+    add_figures(page, figures);
+    table_cell(&page->table, label);
+}
+
+/* The target's figures take one row, unless its callees add to them. */
+static void print_target_figures(Page *page) {
+    const CallersReport *report = page->report;
+    Figures total = {0}, self = {0};
+    bool has_callees = false, has_any = false;
+    for (size_t i = 0; i < page->column_count; i++) {
+        Measure column = page->columns[i];
+        self.values[column] = region_has(page->view->profile, &report->self, column) ? report->self.values[column] : 0;
+        total.values[column] = report->tree.branches[TO_CALLERS].total[column];
+        has_callees |= total.values[column] > self.values[column];
+        has_any |= self.values[column] > 0;
+    }
+    if (!has_callees && !has_any)
+        return;
+    start_table(page, "of all", "");
+    table_column(&page->table, "", ALIGN_LEFT);
+    add_target_row(page, &self, has_callees ? "self" : "");
+    if (has_callees)
+        add_target_row(page, &total, "with callees");
+    finish_table(page);
+}
+
+static void print_target(Page *page) {
+    const View *view = page->view;
+    const Target *target = page->report->target;
+    const Region *self = &page->report->self;
+    char *name = view_library_name(target->name), *place = view_place(view, target->place), *title = NULL;
+    if (target->function == NO_INDEX)
+        title = xformat("%s%s", name, target->kind == TARGET_LIBRARY ? " " LIBRARY_PLACE : "");
+    else
+        title = target->kind == TARGET_LINE ? xformat("%s in %s", place, name) : xformat("%s at %s", name, place);
+    print_heading(view, "", title);
+    if (target->kind == TARGET_LINE) {
+        Table line = {.indent = 2};
+        table_column(&line, "", ALIGN_LEFT);
+        table_column(&line, "", ALIGN_LEFT);
+        if (region_has(view->profile, self, MEASURE_COUNT))
+            table_format(&line, "count %s%s", format_count(self->values[MEASURE_COUNT], view->exact).text,
+                         legend_mark(&page->legend, MARK_UNSURE, self->count_unsure));
+        else
+            table_cell(&line, "");
+        view_source_cell(view, &line, target->place);
+        table_print(&line, view->out);
+        table_free(&line);
+    }
+    print_target_figures(page);
+    free(title);
+    free(place);
+    free(name);
+}
+
+static char *branch_name(const Profile *profile, const Branch *branch) {
+    uint32_t function = branch_function(branch);
+    if (function == NO_INDEX && branch->direction == TO_CALLERS)
+        return xstrdup(OUTSIDE_NAME);
+    if (function == NO_INDEX && !branch->site.library)
+        return xstrdup("(through a pointer)");
+    const char *full = function == NO_INDEX ? branch->site.library : profile->functions[function].name;
+    char *bare = name_without_details(full);
+    char *name = view_library_name(function == NO_INDEX && library_name_size(full) < strlen(full) ? full : bare);
+    const char *remark = function == NO_INDEX ? " " LIBRARY_PLACE
+                         : branch->recursive  ? " (recursive)"
+                         : branch->repeated   ? " (repeated)"
+                                              : "";
+    char *text = xformat("%s%s", name, remark);
+    free(name);
+    free(bare);
+    return text;
+}
+
+/* Past the deepest indent, a number gives the depth. */
+static void add_name(Page *page, unsigned depth, const char *name) {
+    if (depth > DEEPEST_INDENT)
+        table_format(&page->table, "%*s%u: %s", 2 * (DEEPEST_INDENT - 1), "", depth, name);
+    else
+        table_format(&page->table, "%*s%s", 2 * ((int)depth - 1), "", name);
+}
+
+static void add_branch(Page *page, const Branch *branch) {
+    Figures figures = {.share = branch_share(&page->report->tree, branch),
+                       .slowed = branch_is_slowed(page->report, branch),
+                       .site_calls = branch->depth > 1};
+    memcpy(figures.values, branch->total, sizeof figures.values);
+    figures.values[MEASURE_CALLS] = branch->calls;
+    figures.values[page->sort] = branch->rank;
+    add_figures(page, &figures);
+    char *place = view_place(page->view, (Place){branch->site.file, branch->site.line});
+    view_location_cell(&page->table, branch->site.file == NO_INDEX ? "" : place);
+    char *name = branch_name(page->view->profile, branch);
+    add_name(page, branch->depth, name);
+    free(name);
+    free(place);
+}
+
+/* A row that names no line. */
+static void add_remark(Page *page, const Figures *figures, unsigned depth, const char *remark) {
+    add_figures(page, figures);
+    table_cell(&page->table, "");
+    add_name(page, depth, remark);
+    table_color(&page->table, COLOR_DIM);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it is no deeper than --depth
+static void add_children(Page *page, const Branch *parent) {
+    for (size_t i = 0; i < parent->shown_count; i++) {
+        const Branch *branch = &page->report->tree.branches[parent->children[i]];
+        add_branch(page, branch);
+        add_children(page, branch);
+    }
+    if (parent->shown_count == parent->child_count || parent->shown_count < page->report->options->limit)
+        return;
+    char *remark = xformat("... and %zu more", parent->child_count - parent->shown_count);
+    add_remark(page, &(Figures){0}, parent->depth + 1, remark);
+    free(remark);
+}
+
+static void add_uncounted_calls(Page *page) {
+    const CallTree *tree = &page->report->tree;
+    Figures figures = {.values[MEASURE_CALLS] = tree->uncounted_calls,
+                       .share = share_of(tree->uncounted_calls, tree->calls)};
+    if (tree->uncounted_calls > 0)
+        add_remark(page, &figures, 1, "(not counted by line)");
+}
+
+static void print_mentions(Page *page, Direction to) {
+    const View *view = page->view;
+    Regions lines = page->report->mentions[to];
+    Measure work = work_measure(view->profile);
+    view_heading(view, to == TO_CALLERS ? "Lines that mention it" : "Its lines that mention a function");
+    page->table = (Table){.indent = 2};
+    table_column(&page->table, measures[work].heading, ALIGN_RIGHT);
+    table_column(&page->table, "line", ALIGN_LEFT);
+    table_may_cut(&page->table, NARROWEST_PLACE);
+    table_column(&page->table, "source", ALIGN_LEFT);
+    legend_show_columns(&page->legend, MEASURE_BIT(work));
+    for (size_t i = 0; i < lines.count && i < page->report->options->limit; i++) {
+        view_figure_cell(view, &page->table, measures[work].quantity, lines.items[i].values[work]);
+        view_line_cells(view, &page->table, (Place){lines.items[i].file, lines.items[i].line});
+    }
+    finish_table(page);
+    if (lines.count > page->report->options->limit)
+        (void)fprintf(view->out, "  ... and %zu more\n", lines.count - page->report->options->limit);
+}
+
+static void print_tree(Page *page, Direction to) {
+    const CallersReport *report = page->report;
+    const Branch *root = &report->tree.branches[to];
+    if (report->mentions[to].count > 0) {
+        print_mentions(page, to);
+        return;
+    }
+    if (root->child_count == 0) {
+        view_heading(page->view, "No %s was recorded", to == TO_CALLERS ? "caller" : "callee");
+        return;
+    }
+    bool of_line = report->target->kind == TARGET_LINE;
+    view_heading(page->view, to == TO_CALLEES ? "Callees" : of_line ? "Callers of its function" : "Callers");
+    start_table(page, "%", to == TO_CALLERS ? "line's " : "callee's ");
+    table_column(&page->table, "line", ALIGN_LEFT);
+    table_may_cut(&page->table, NARROWEST_PLACE);
+    table_column(&page->table, to == TO_CALLERS ? "caller" : "callee", ALIGN_LEFT);
+    table_may_cut(&page->table, NARROWEST_NAME);
+    add_children(page, root);
+    if (to == TO_CALLERS)
+        add_uncounted_calls(page);
+    finish_table(page);
+}
+
+void callers_print_text(const CallersReport *report) {
+    const View *view = report->view;
+    Page page = {.report = report, .view = view, .sort = report->tree.sort};
+    choose_columns(&page);
+    print_header(view);
+    print_notes(view, report->notes);
+    print_target(&page);
+    print_tree(&page, TO_CALLERS);
+    if (report->target->function != NO_INDEX)
+        print_tree(&page, TO_CALLEES);
+    if (page.has_site_calls)
+        print_wrapped_note(view, "calls in parentheses are all that the line made, on this path or on any other");
+    for (const char *note = legend_next_note(&page.legend); note; note = legend_next_note(&page.legend))
+        print_wrapped_note(view, note);
+}
