@@ -7,6 +7,7 @@
 #include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/legend.h"
+#include "report/wrapper_callers.h"
 
 #include <math.h>
 #include <string.h>
@@ -195,6 +196,8 @@ static void print_table(const Ranking *ranking) {
                 legend_add_slowed_cell(ranking->legend, &table, shows_slowed_time(region));
         }
         add_identity(ranking, &table, region);
+        if (by == BY_LINE)
+            wrapper_add_rows(ranking->view, &table, (Place){region->file, region->line}, ranking->options->sort);
     }
     table_print(&table, ranking->view->out);
     table_free(&table);
@@ -285,6 +288,8 @@ static void add_row(const Ranking *ranking, cJSON *row, const Region *region, Me
     if (by == BY_FUNCTION)
         json_add_double(row, "ns_per_call", time_a_call(ranking, region));
     view_add_known(row, "samples", profile_has_time(profile) && !region->library, region->values[MEASURE_SAMPLES]);
+    if (by == BY_LINE)
+        wrapper_add_json(ranking->view, row, (Place){region->file, region->line}, ranking->options->sort);
     json_add_bool(row, "slowed_by_counting", region->slowed);
     legend_mark(ranking->legend, MARK_SLOWED, shows_slowed_time(region));
 }

@@ -9,6 +9,7 @@
 #include "report/analysis/regions.h"
 #include "report/header.h"
 #include "report/summary/summary.h"
+#include "report/wrapper_callers.h"
 
 enum { LISTED_LINES = 3, INDENT = 3 };
 
@@ -32,10 +33,30 @@ static void print_field(const View *view, const char *label, const char *text) {
     (void)fputc('\n', view->out);
 }
 
+/* What a finding's callers are weighed by, if its line is in a wrapper. */
+static Measure blamed_measure(const Finding *finding) {
+    switch (finding->rule) {
+    case RULE_ALLOCATION:
+    case RULE_REALLOCATION:
+        return MEASURE_ALLOCS;
+    case RULE_LOCK:
+    case RULE_IO:
+        return MEASURE_WAIT_NS;
+    case RULE_LEAK:
+        return MEASURE_LIVE_BYTES;
+    default:
+        return MEASURE_CPU_NS;
+    }
+}
+
 static void print_finding(const View *view, const Finding *finding, size_t number) {
     view_heading(view, "%zu. %s", number, rule_texts[finding->rule].title);
     view_print_path(view, finding->place, finding->node, INDENT);
     print_field(view, "Evidence", finding->evidence);
+    char *callers = wrapper_sentence(view, finding->place, blamed_measure(finding));
+    if (*callers)
+        print_field(view, "Callers", callers);
+    free(callers);
     print_field(view, "Gain", finding->gain);
     print_field(view, "Try", rule_texts[finding->rule].fix);
 }
@@ -46,6 +67,12 @@ static double idle_share(const Profile *profile, const IdleLine *idle) {
     return share_of(idle->wait_ns, amount_without_callees(line->values, MEASURE_TOTAL_NS));
 }
 
+/* Callers divide all of a line's waiting. So none is named if only a part of that is listed as idle. */
+static Place place_to_divide(const Profile *profile, const IdleLine *idle) {
+    const Line *line = profile_line(profile, idle->place.file, idle->place.line);
+    return idle->wait_ns == line->values[MEASURE_WAIT_NS] ? idle->place : (Place){NO_INDEX, 0};
+}
+
 static void print_idle(const View *view, const Advice *advice) {
     Table table = view_line_table();
     for (size_t i = 0; i < advice->idle_count && i < LISTED_LINES; i++) {
@@ -53,6 +80,7 @@ static void print_idle(const View *view, const Advice *advice) {
         table_format(&table, "%s idle", format_share(idle_share(view->profile, &advice->idle[i])).text);
         table_cell(&table, "");
         view_line_cells(view, &table, advice->idle[i].place);
+        wrapper_add_rows(view, &table, place_to_divide(view->profile, &advice->idle[i]), MEASURE_WAIT_NS);
     }
     view_finish_table(view, &table, "Idlest lines, by time blocked");
 }
@@ -118,6 +146,7 @@ static void add_finding(const View *view, cJSON *object, const Finding *finding)
     view_add_known(object, "gain_bytes", finding->gain_bytes, finding->gain_bytes);
     json_add_text(object, "fix", rule->fix);
     view_add_path(view, object, "path", finding->node);
+    wrapper_add_json(view, object, finding->place, blamed_measure(finding));
 }
 
 static void add_lines(const View *view, Regions lines, cJSON *array) {
@@ -128,6 +157,7 @@ static void add_lines(const View *view, Regions lines, cJSON *array) {
         json_add_u64(object, "cpu_ns", line->values[MEASURE_CPU_NS]);
         json_add_double(object, "cpu_share",
                         share_of(line->values[MEASURE_CPU_NS], view->profile->totals[MEASURE_CPU_NS]));
+        wrapper_add_json(view, object, (Place){line->file, line->line}, MEASURE_CPU_NS);
     }
 }
 
@@ -154,6 +184,7 @@ static void print_json(const View *view, const Advice *advice) {
         view_add_place(view, object, advice->idle[i].place);
         json_add_u64(object, "wait_ns", advice->idle[i].wait_ns);
         json_add_double(object, "idle_share", idle_share(view->profile, &advice->idle[i]));
+        wrapper_add_json(view, object, place_to_divide(view->profile, &advice->idle[i]), MEASURE_WAIT_NS);
     }
     view_print_json(view, root);
 }

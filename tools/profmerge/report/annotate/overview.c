@@ -8,6 +8,7 @@
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
+#include "report/wrapper_callers.h"
 
 #include <inttypes.h>
 
@@ -184,6 +185,7 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
         add_name_cell(&table, by_time && rows[i]->line != 0 ? main_library_function(profile, &lists, rows[i]) : "");
         add_name_cell(&table, rows[i]->function == NO_INDEX ? "" : profile->functions[rows[i]->function].name);
         add_place_cells(listing, rows[i], &table);
+        wrapper_add_rows(listing->view, &table, (Place){rows[i]->file, rows[i]->line}, listing->heat);
     }
     view_finish_table(listing->view, &table, "%s, by %s", title, heat_name(listing->heat));
     legend_print(listing->legend, listing->view->out);

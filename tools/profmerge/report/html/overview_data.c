@@ -5,6 +5,7 @@
 #include "profile/query.h"
 #include "report/advice/advice.h"
 #include "report/analysis/totals.h"
+#include "report/analysis/wrappers.h"
 #include "report/header.h"
 #include "report/html/packed.h"
 #include "report/resident.h"
@@ -134,6 +135,28 @@ static void add_advice(cJSON *object, const Profile *profile) {
     advice_free(&advice);
 }
 
+static void add_wrappers(cJSON *object, const Profile *profile) {
+    cJSON *wrappers = json_add_array(object, "wrappers");
+    size_t count = 0;
+    WrappedLine *lines = wrapped_lines(profile, &count);
+    for (const WrappedLine *line = lines; line < lines + count; line++) {
+        cJSON *item = json_add_object(wrappers, NULL);
+        add_place(item, line->place);
+        json_add_text(item, "column", measures[line->column].name);
+        json_add_text(item, "measure", measures[line->wrapper.measure].name);
+        cJSON *callers = json_add_array(item, "callers");
+        for (size_t i = 0; i < line->wrapper.caller_count; i++) {
+            const WrapperCaller *caller = &line->wrapper.callers[i];
+            cJSON *row = json_add_object(callers, NULL);
+            add_place(row, caller->place);
+            json_add_i64(row, "function", page_index(caller->function));
+            json_add_i64(row, "through", page_index(caller->through));
+            json_add_double(row, "share", caller->share);
+        }
+    }
+    free(lines);
+}
+
 void html_add_overview(cJSON *object, const Profile *profile) {
     Notes notes = header_notes(profile);
     html_note_pruning(profile, &notes);
@@ -149,4 +172,5 @@ void html_add_overview(cJSON *object, const Profile *profile) {
     add_processes(object, profile, totals.has_heap);
     add_gauges(object, profile);
     add_advice(object, profile);
+    add_wrappers(object, profile);
 }

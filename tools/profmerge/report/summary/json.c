@@ -5,6 +5,7 @@
 #include "report/analysis/ranks.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
+#include "report/wrapper_callers.h"
 
 static void add_gauge(cJSON *parent, const char *key, const Gauge *gauge, uint64_t peak) {
     static const Gauge unread = {0};
@@ -208,6 +209,7 @@ void summary_print_json(const View *view) {
     add_blockers(view, root);
     add_gpus(profile, root);
     add_ranks(view, root);
+    wrapper_add_all_json(view, root);
     cJSON *processes = json_add_array(root, "processes");
     for (size_t i = 0; i < profile->process_count; i++)
         add_process(view, json_add_object(processes, NULL), &profile->processes[i]);

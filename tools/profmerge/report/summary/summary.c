@@ -10,6 +10,7 @@
 #include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/resident.h"
+#include "report/wrapper_callers.h"
 
 #include <math.h>
 #include <string.h>
@@ -279,6 +280,7 @@ Table summary_line_table(const View *view, Regions lines, Measure measure, size_
         table_color(&table, color_of_heat(share));
         legend_add_slowed_cell(legend, &table, measure == MEASURE_CPU_NS && line->slowed);
         view_row_cells(view, &table, (Place){line->file, line->line}, line->function);
+        wrapper_add_rows(view, &table, (Place){line->file, line->line}, measure);
     }
     return table;
 }

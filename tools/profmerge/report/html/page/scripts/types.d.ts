@@ -151,6 +151,21 @@ interface Advice extends Place {
     gain: string;
 }
 
+interface WrapperCaller extends Place {
+    function: number;
+    /** The outer wrapper that it called, or -1. */
+    through: number;
+    share: number;
+}
+
+/** A line in a thin wrapper, with its main callers by one column. */
+interface Wrapper extends Place {
+    column: Measure;
+    /** What the shares are of. It is not the column if that has no calling paths. */
+    measure: Measure | 'calls';
+    callers: WrapperCaller[];
+}
+
 interface Profile extends Build {
     notes: string[];
     sampling: boolean;
@@ -174,6 +189,7 @@ interface Profile extends Build {
     gauges: Gauge[];
     advice: Advice[];
     omitted_advice: number;
+    wrappers: Wrapper[];
 }
 
 type LineStatus = 'same' | 'edited' | 'added' | 'removed' | 'moved' | 'no code';

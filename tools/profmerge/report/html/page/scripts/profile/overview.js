@@ -56,6 +56,25 @@ function memoryTiles(profile) {
 }
 
 /**
+ * The main callers of a line, if it is in a thin wrapper.
+ * @param {Profile} profile
+ * @param {Line} line
+ * @param {Measure} measure
+ */
+function wrapperCallers(profile, line, measure) {
+    const wrapper = profile.wrappers.find(row => row.column === measure && row.file === line.file &&
+        row.line === line.line);
+    if (!wrapper)
+        return null;
+    const whole = wrapper.measure === measure ? '' : ` of its ${wrapper.measure}`;
+    const named = (/** @type {string} */ before, /** @type {number} */ index) =>
+        index >= 0 && `${before}${shortName(profile.functions[index].name)}`;
+    return el('ul', 'wrapper-callers', wrapper.callers.map(caller => el('li', '',
+        `${formatShare(caller.share, 1)}${whole} from `, placeLink(profile, caller), named(' in ', caller.function),
+        named(', through ', caller.through))));
+}
+
+/**
  * @param {Profile} profile
  * @param {Measure} measure
  */
@@ -69,7 +88,8 @@ function hottestTable(profile, measure) {
             el('span', '', formatShare(line[measure], profile.totals[measure])))},
         {label: 'Line', kind: 'text', cell: line => placeLink(profile, line)},
         {label: 'Code', kind: 'wide', cell: line => [snippet(profile.files[line.file], line.line),
-            line.function >= 0 && el('span', 'aside', `in ${shortName(profile.functions[line.function].name)}`)]},
+            line.function >= 0 && el('span', 'aside', `in ${shortName(profile.functions[line.function].name)}`),
+            wrapperCallers(profile, line, measure)]},
     ];
     return new Table(columns, lines, HOTTEST_ROWS).element;
 }
