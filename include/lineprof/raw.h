@@ -452,8 +452,8 @@ struct lineprof_raw_tenant {
     uint64_t stack_address; /* in the process, of the thread record's stack; sealed */
     uint32_t tid;           /* 0 once the thread is in its label's figures */
     uint32_t label;
-    uint32_t slice; /* the open one that the thread is in */
-    uint32_t reserved;
+    uint32_t slice;  /* the open one that the thread is in */
+    uint32_t phase;  /* the label of the last phase that the thread was in, for the watcher */
     uint64_t cpu_ns; /* set as the thread or process ends; until then, that of its samples */
 };
 

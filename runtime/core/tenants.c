@@ -37,6 +37,8 @@ static void make_tenant(Thread *thread) {
 static void enter_present_phase(Thread *thread) {
     Slice *slice = thread->slice = slice_of(thread->tenant_number, NULL, tenants.phase);
     PUBLISH(thread->tenant->slice, slice_number(slice));
+    if (tenants.phase)
+        thread->tenant->phase = tenants.phase->number;
     if (slice && slice->phase && !slice->is_listed) {
         slice->is_listed = true;
         slice->next_open = thread->open_slices;

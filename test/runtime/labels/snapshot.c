@@ -7,7 +7,7 @@
 // CHECK-NEXT: phase b: {{.*}}
 // CHECK-NEXT:   step count=20 allocs=20
 // THREADS:      thread main: threads=1
-// THREADS-NEXT:   step count=30 allocs=30
+// THREADS-NEXT:   step count=30 allocs=30{{.*}}
 // THREADS-NEXT: thread worker: threads=2
 // THREADS-NEXT:   step count=1000 allocs=1000{{.*}}
 #include "../Inputs/testing.h"

@@ -27,11 +27,20 @@ void holders_charge(Threads *threads, Blame blame, int64_t time_ns) {
         note_guess(blame.question, blame.leaf, time_ns);
 }
 
+/* A guess keeps its phase, since its answer may come in a later one. */
+static uint32_t answer_for_guess(WaitTree *tree, uint32_t answer, uint32_t guess) {
+    WaitNode key = tree->process->waits[answer - 1];
+    memset(key.time_ns, 0, sizeof key.time_ns);
+    key.phase = guess != NO_LEAF ? tree->process->waits[guess - 1].phase : key.phase;
+    return wait_tree_sibling(tree, answer, key);
+}
+
 /* With NO_LEAF for an answer, the guesses stand. */
 static void end_question(Threads *threads, Question *question, uint32_t answer) {
     for (size_t i = 0; answer != NO_LEAF && i < question->guess_count; i++) {
         wait_tree_charge(&threads->waits, question->guesses[i].leaf, WAIT_GUESSED, -question->guesses[i].time_ns);
-        wait_tree_charge(&threads->waits, answer, WAIT_BLOCKING, question->guesses[i].time_ns);
+        uint32_t leaf = answer_for_guess(&threads->waits, answer, question->guesses[i].leaf);
+        wait_tree_charge(&threads->waits, leaf, WAIT_BLOCKING, question->guesses[i].time_ns);
     }
     for (size_t i = 0; i < threads->count; i++) {
         Blame *blame = &threads->items[i].blame;
@@ -48,7 +57,16 @@ static bool has_open_question(const Holders *holders) {
     return false;
 }
 
-static void take_answers(Threads *threads, const RawView *raw) {
+static WaitNode key_of_answer(Threads *threads, RawView *raw, const struct lineprof_raw_question *answer) {
+    Thread *holder = threads_find(threads, (pid_t)answer->tid);
+    WaitNode key = {.seat = holder ? thread_key(threads, holder, raw).seat : seats_find(&threads->waits, answer->tid),
+                    .phase = raw->phase};
+    key.pc = answer->pc;
+    key.context = answer->context;
+    return key;
+}
+
+static void take_answers(Threads *threads, RawView *raw) {
     struct lineprof_raw_question answers[LINEPROF_RAW_QUESTION_COUNT];
     if (!has_open_question(&threads->holders) || !raw_view_answers(raw, answers))
         return;
@@ -57,7 +75,7 @@ static void take_answers(Threads *threads, const RawView *raw) {
         Question *question = &threads->holders.questions[i];
         if (!question->owner_address || answer->owner_address)
             continue;
-        WaitNode key = {.pc = answer->pc, .context = answer->context};
+        WaitNode key = key_of_answer(threads, raw, answer);
         end_question(threads, question, wait_tree_leaf(&threads->waits, &answer->site, answer->site != 0, key));
     }
 }
@@ -99,7 +117,7 @@ static uint32_t guess_leaf(Threads *threads, RawView *raw, Thread *holder, Mutex
         read = raw_view_stack(raw, holder->record, top, sites, &depth);
     }
     bool held = read && mutexes_owner(&threads->holders.mutexes, mutex) == holder->tid;
-    return wait_tree_leaf(&threads->waits, sites, held ? depth : 0, (WaitNode){0});
+    return wait_tree_leaf(&threads->waits, sites, held ? depth : 0, thread_key(threads, holder, raw));
 }
 
 static Blame blame_holder(Threads *threads, RawView *raw, Thread *holder, MutexWait mutex) {
@@ -147,7 +165,7 @@ void holders_find(Threads *threads, RawView *raw) {
     free((void *)waiters);
 }
 
-void holders_close(Threads *threads, const RawView *raw) {
+void holders_close(Threads *threads, RawView *raw) {
     if (raw)
         take_answers(threads, raw);
     mutexes_close(&threads->holders.mutexes);

@@ -40,6 +40,6 @@ void holders_find(struct Threads *threads, RawView *raw);
 /* A negative time takes back what was charged before. */
 void holders_charge(struct Threads *threads, Blame blame, int64_t time_ns);
 /* `raw` may be null. */
-void holders_close(struct Threads *threads, const RawView *raw);
+void holders_close(struct Threads *threads, RawView *raw);
 
 #endif

@@ -40,7 +40,9 @@ void raw_view_close(RawView *view) {
     proc_close(&view->file);
     proc_close(&view->writable_file);
     map_free(&view->by_tid);
+    map_free(&view->tenant_of_record);
     free(view->threads);
+    free(view->tenants);
     free(view->path);
     free(view);
 }
@@ -50,16 +52,27 @@ static void note_record(const struct lineprof_raw_record *record, uint64_t offse
     const struct lineprof_raw_unit *unit = (const void *)record;
     if (record->kind == LINEPROF_RAW_THREAD)
         *ARRAY_PUSH(view->threads, view->thread_count) = offset;
+    else if (record->kind == LINEPROF_RAW_TENANT)
+        *ARRAY_PUSH(view->tenants, view->tenant_count) = offset;
+    else if (record->kind == LINEPROF_RAW_DEPARTURES)
+        view->departures = offset;
     else if (record->kind == LINEPROF_RAW_QUESTIONS)
         view->questions = offset + offsetof(struct lineprof_raw_questions, questions);
     else if (record->kind == LINEPROF_RAW_UNIT && sizeof *record + record->sealed >= sizeof *unit)
         view->has_stacks |= (unit->flags & LINEPROF_UNIT_FULL) != 0;
 }
 
+static struct lineprof_raw_tenant read_tenant(const RawView *view, uint32_t number) {
+    struct lineprof_raw_tenant tenant;
+    return read_at(view, view->tenants[number - 1], &tenant, sizeof tenant) ? tenant : (struct lineprof_raw_tenant){0};
+}
+
 void raw_view_refresh(RawView *view) {
     view->indexed = false;
     if (records_refresh_header(view->file, &view->header) && view->scanned < view->header.used)
         view->scanned = records_visit(view->file, view->scanned, view->header.used, note_record, view);
+    /* The first tenant is the first thread, which exists for as long as the process does. */
+    view->phase = view->tenant_count ? read_tenant(view, 1).phase : 0;
 }
 
 bool raw_view_in_use(const RawView *view) {
@@ -114,6 +127,34 @@ bool raw_view_stack(const RawView *view, uint64_t record, uint64_t top, uint32_t
             sites[(*depth)++] = site;
     }
     return true;
+}
+
+uint32_t raw_view_tenant(RawView *view, pid_t tid, uint64_t record) {
+    if (record == 0)
+        return 0;
+    uint64_t *known = map_put(&view->tenant_of_record, &record, sizeof record, NULL);
+    /* Tenants are mostly made in the order of the thread records, so the search starts at that place. */
+    size_t first = array_count_up_to(view->threads, view->thread_count, sizeof record, record) - 1;
+    for (size_t i = 0; *known == 0 && i < view->tenant_count; i++) {
+        uint32_t number = (uint32_t)((first + i) % view->tenant_count) + 1;
+        *known = read_tenant(view, number).tid == (uint32_t)tid ? number : 0;
+    }
+    return (uint32_t)*known;
+}
+
+uint32_t raw_view_label(const RawView *view, uint32_t tenant, uint32_t tid) {
+    struct lineprof_raw_tenant present = read_tenant(view, tenant);
+    if (present.tid == tid)
+        return present.label;
+    struct lineprof_raw_departures list;
+    if (!view->departures || !read_at(view, view->departures, &list, sizeof list))
+        return 0;
+    for (size_t age = 1; age <= COUNT_OF(list.threads); age++) {
+        size_t index = (list.count - age) % COUNT_OF(list.threads);
+        if (list.threads[index].tid == tid)
+            return list.threads[index].label;
+    }
+    return 0;
 }
 
 /* The file is opened again through its descriptor, since its path may lead to another file by now. */

@@ -8,6 +8,7 @@ typedef struct Thread {
     pid_t tid;
     int stat_file, schedstat_file, syscall_file, children_file; /* -1 until needed */
     uint64_t record;                                            /* in the raw file */
+    uint32_t seat;                                              /* 0 until it is needed and found */
 
     bool known;         /* the next field is set */
     int64_t settled_ns; /* the idle time that has been accounted for, from an arbitrary origin */
@@ -23,6 +24,8 @@ typedef struct Thread {
     Blame blame; /* whatever is charged to the leaf is charged to this too */
 } Thread;
 
+/* The key of a leaf for what the thread does now. Its `record` must have been looked for. */
+WaitNode thread_key(Threads *threads, Thread *thread, RawView *raw);
 /* Null if no thread of the list has that id. */
 Thread *threads_find(const Threads *threads, pid_t tid);
 /* Whether the latest reading found the thread blocked, and it has not been on a core since. */

@@ -127,6 +127,7 @@ static void note_gone(Threads *threads, Thread *thread, uint64_t interval_ns) {
     if (thread->blocked)
         charge_last_wait(threads, thread, (int64_t)interval_ns / 2);
     thread->blocked = false;
+    seats_update_label(&threads->seats, &threads->waits, thread->seat);
     close_files(thread);
 }
 
@@ -147,15 +148,23 @@ static uint64_t read_call(Threads *threads, Thread *thread) {
     return call.pc;
 }
 
+WaitNode thread_key(Threads *threads, Thread *thread, RawView *raw) {
+    if (!thread->seat)
+        thread->seat = seats_take(&threads->seats, &threads->waits, raw, thread->tid, thread->record);
+    return (WaitNode){.seat = thread->seat, .phase = raw->phase};
+}
+
 /* Fails if the stack has changed since `top` was read: the thread is no longer in that wait. */
-static bool find_leaf(Threads *threads, Thread *thread, const RawView *raw, uint64_t top, char state, uint32_t *leaf) {
+static bool find_leaf(Threads *threads, Thread *thread, RawView *raw, uint64_t top, char state, uint32_t *leaf) {
     uint32_t sites[LINEPROF_MAX_DEPTH];
     size_t depth = 0;
     uint64_t pc = state == 'D' || !threads->waits.process->locks_refused ? read_call(threads, thread) : 0;
     if (!raw_view_stack(raw, thread->record, top, sites, &depth))
         return false;
+    WaitNode key = thread_key(threads, thread, raw);
     /* A page fault blocks a thread outside any call, in state D. Only its address names the line. */
-    *leaf = wait_tree_leaf(&threads->waits, sites, depth, (WaitNode){.pc = state == 'D' ? pc : 0});
+    key.pc = state == 'D' ? pc : 0;
+    *leaf = wait_tree_leaf(&threads->waits, sites, depth, key);
     return true;
 }
 
@@ -171,7 +180,8 @@ static bool read_thread(Threads *threads, Thread *thread, RawView *raw, uint64_t
         return true;
     }
     Reading now = read_schedule(threads, thread, interval_ns);
-    bool same_wait = thread->blocked && now.exact && now.turns == thread->turns && thread->leaf != NO_LEAF;
+    bool same_wait = thread->blocked && now.exact && now.turns == thread->turns && thread->leaf != NO_LEAF &&
+                     threads->waits.process->waits[thread->leaf - 1].phase == raw->phase;
     uint32_t leaf = thread->leaf;
     if (stopped || (raw->header.flags & LINEPROF_RAW_PAUSED))
         note_blocked(threads, thread, now, NO_LEAF);
@@ -267,10 +277,11 @@ pid_t threads_any_other(const Threads *threads) {
     return 0;
 }
 
-void threads_close(Threads *threads, const RawView *raw, uint64_t interval_ns) {
+void threads_close(Threads *threads, RawView *raw, uint64_t interval_ns) {
     for (size_t i = 0; i < threads->count; i++)
         note_gone(threads, &threads->items[i], interval_ns);
     holders_close(threads, raw);
+    seats_free(&threads->seats);
     wait_tree_close(&threads->waits);
     free(threads->items);
     *threads = (Threads){0};

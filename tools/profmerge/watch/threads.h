@@ -3,12 +3,13 @@
 #define PROFMERGE_WATCH_THREADS_H
 
 #include "watch/holders.h"
-#include "watch/wait_tree.h"
+#include "watch/seats.h"
 
 typedef struct Threads {
     pid_t pid;
     WaitTree waits;
     Holders holders;
+    Seats seats;
     struct Thread *items; /* sorted by id */
     size_t count;
     uint32_t total; /* how many threads were ever listed */
@@ -25,6 +26,6 @@ void threads_list_children(Threads *threads, IdList *children);
 /* A thread other than the first, or 0. */
 pid_t threads_any_other(const Threads *threads);
 /* Call it when all the threads have ended, or when watching stops. `raw` may be null. */
-void threads_close(Threads *threads, const RawView *raw, uint64_t interval_ns);
+void threads_close(Threads *threads, RawView *raw, uint64_t interval_ns);
 
 #endif

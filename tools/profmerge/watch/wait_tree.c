@@ -42,6 +42,14 @@ uint32_t wait_tree_leaf(WaitTree *tree, const uint32_t *sites, size_t depth, Wai
     return find_leaf(tree, sites + depth - kept, kept, key, WATCH_WAIT_LIMIT);
 }
 
+uint32_t wait_tree_sibling(WaitTree *tree, uint32_t leaf, WaitNode key) {
+    uint32_t node = tree->process->waits[leaf - 1].parent;
+    if (descend(tree, &node, key, WATCH_WAIT_LIMIT))
+        return node;
+    tree->budget->overflowed = true;
+    return NO_LEAF;
+}
+
 void wait_tree_charge(WaitTree *tree, uint32_t leaf, WaitKind kind, int64_t time_ns) {
     if (leaf == NO_LEAF)
         return;

@@ -25,6 +25,8 @@ typedef struct {
  * stack from another, and zeros in the rest. When the budget runs low, a new stack keeps only its innermost site. When
  * it is used up, the result is NO_LEAF. */
 uint32_t wait_tree_leaf(WaitTree *tree, const uint32_t *sites, size_t depth, WaitNode key);
+/* The leaf that has the same stack as another, and this key. NO_LEAF if the budget is used up. */
+uint32_t wait_tree_sibling(WaitTree *tree, uint32_t leaf, WaitNode key);
 /* A negative time takes back what was charged before. */
 void wait_tree_charge(WaitTree *tree, uint32_t leaf, WaitKind kind, int64_t time_ns);
 /* Leaves the nodes with the process. */

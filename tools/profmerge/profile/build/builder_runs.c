@@ -42,6 +42,7 @@ void run_free(Run *run) {
 void process_drop_readings(Process *process) {
     free(process->rss.timeline.points);
     process->rss = (Gauge){0};
+    process->rss_parts = (ResidentParts){0};
 }
 
 void process_drop_heap_timelines(Process *process) {

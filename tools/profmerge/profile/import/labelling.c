@@ -13,7 +13,7 @@ static const char *phase_name(const ProcessFile *file, uint32_t label) {
 
 Labelling labelling_new(const ProcessFile *file, Locator *locator, Profile *profile) {
     Labelling labelling = {file, profile, crew_names_of(file, locator, profile),
-                           xcalloc(file->parts.count, sizeof(uint32_t))};
+                           .slices = xcalloc(file->parts.count, sizeof(uint32_t))};
     for (size_t i = 0; i < file->parts.count; i++) {
         Part part = file->parts.items[i];
         labelling.slices[i] = profile_add_slice(profile, labelling.crew_names[part.crew], phase_name(file, part.phase));
@@ -41,6 +41,30 @@ const char *labelling_thread(const Labelling *labelling, uint32_t tid) {
         if (file->tenants[i].tid == tid)
             return labelling->crew_names[file->parts.crew_of_tenant[i]];
     return NULL;
+}
+
+/* Null if it is not known. The watcher's numbers were read from a running process, and may be out of range. */
+static const char *thread_of_wait(const Labelling *labelling, const WatchedStack *stack) {
+    const ProcessFile *file = labelling->file;
+    uint32_t seat = stack->leaf.seat, label = stack->leaf.label, crew = NO_INDEX;
+    if (seat > 0 && seat <= file->tenant_count && file->tenants[seat - 1].tid == stack->tid)
+        crew = file->parts.crew_of_tenant[seat - 1];
+    else if (label > 0 && label <= file->label_count)
+        crew = file->parts.crew_of_label[label - 1];
+    return crew != NO_INDEX ? labelling->crew_names[crew] : NULL;
+}
+
+uint32_t labelling_slice_of_wait(Labelling *labelling, const WatchedStack *stack) {
+    const ProcessFile *file = labelling->file;
+    labelling->has_unlabelled_waits |= !stack->is_labelled;
+    if (!stack->is_labelled || !(file->header.flags & LINEPROF_RAW_SLICED))
+        return MAIN_SLICE;
+    const char *thread = thread_of_wait(labelling, stack);
+    labelling->has_unknown_thread |= !thread;
+    uint32_t phase = stack->leaf.phase;
+    bool is_phase = phase > 0 && phase <= file->label_count && file->labels[phase - 1]->kind == LINEPROF_LABEL_PHASE;
+    return profile_add_slice(labelling->profile, thread ? thread : UNKNOWN_THREAD,
+                             phase_name(file, is_phase ? phase : 0));
 }
 
 static void add_threads(Process *process, Map *by_label, const char *label, ThreadGroup threads) {
@@ -71,6 +95,8 @@ static void describe_threads(const Labelling *labelling, Process *process) {
                 process, &by_label, labelling->crew_names[file->parts.crew_of_label[i]],
                 (ThreadGroup){NULL, departed->uses, true, departed->time_ns, departed->least_ns, departed->most_ns});
     }
+    if (labelling->has_unknown_thread)
+        add_threads(process, &by_label, UNKNOWN_THREAD, (ThreadGroup){0});
     map_free(&by_label);
 }
 
@@ -104,7 +130,8 @@ static void describe_phases(const ProcessFile *file, Process *process) {
 
 void labelling_describe(const Labelling *labelling, Process *process) {
     const struct lineprof_raw_header *header = &labelling->file->header;
-    process->sliced = (header->flags & LINEPROF_RAW_SLICED) && !(header->losses & LINEPROF_LOST_SLICES);
+    process->sliced = (header->flags & LINEPROF_RAW_SLICED) && !(header->losses & LINEPROF_LOST_SLICES) &&
+                      !labelling->has_unlabelled_waits;
     if (!process->sliced)
         return;
     describe_threads(labelling, process);

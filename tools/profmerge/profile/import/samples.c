@@ -189,11 +189,11 @@ void sampler_add_wait(void *context, const WatchedStack *stack) {
     }
     Amounts cost = {[MEASURE_WAIT_NS] = leaf->time_ns[WAIT_BLOCKED],
                     [MEASURE_BLOCKING_NS] = add_u64(leaf->time_ns[WAIT_BLOCKING], leaf->time_ns[WAIT_GUESSED])};
-    struct lineprof_raw_sample sample = {.context = (uint32_t)leaf->context,
+    struct lineprof_raw_sample sample = {.context = leaf->context,
                                          .site = stack->depth ? stack->sites[stack->depth - 1] : 0};
     bool has_context = leaf->context != 0 && leaf->context < paths->file->context_count;
     uint32_t node = has_context ? path_to_function(paths, &sample, location) : path_of_stack(paths, stack, location);
-    charge(sampler, node, sample.site, location, MAIN_SLICE, cost);
+    charge(sampler, node, sample.site, location, labelling_slice_of_wait(sampler->labelling, stack), cost);
 
     sampler->blocking_ns = add_u64(sampler->blocking_ns, cost[MEASURE_BLOCKING_NS]);
     if (!paths_library_callee(paths, sample.site)) /* inside a library call, the stack does name the line */

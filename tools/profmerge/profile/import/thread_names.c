@@ -155,7 +155,7 @@ static bool is_cxx_library(const struct lineprof_raw_module *module) {
 }
 
 static char *name_of_module(const struct lineprof_raw_module *module) {
-    return xformat("(%s)", module ? path_base(module->path) : "unknown");
+    return module ? xformat("(%s)", path_base(module->path)) : xstrdup(UNKNOWN_THREAD);
 }
 
 static const struct lineprof_raw_module *module_of_crew(const ProcessFile *file, size_t crew) {
@@ -170,7 +170,7 @@ static char *plain_name(const ProcessFile *file, size_t crew, Locator *locator, 
         return xstrdup(LINEPROF_FIRST_THREAD);
     const struct lineprof_raw_label *label = file->labels[file->parts.crews[crew].label - 1];
     if (label->kind == LINEPROF_LABEL_THREAD)
-        return text_copy_utf8(*label->text ? label->text : "(unknown)");
+        return text_copy_utf8(*label->text ? label->text : UNKNOWN_THREAD);
     const struct lineprof_raw_module *module = module_of_crew(file, crew);
     if (!module || is_cxx_library(module))
         return NULL;

@@ -4,6 +4,8 @@
 
 #include "profile/import/locator.h"
 
+#define UNKNOWN_THREAD "(unknown)"
+
 /* The file's builds must have been entered into the profile, and its counters evaluated. The result has a name for each
  * crew; release it with strings_free. */
 char **crew_names_of(const ProcessFile *file, Locator *locator, const Profile *profile);

@@ -87,7 +87,7 @@ static void join_ending(const Process *seen, Process *process) {
     }
 }
 
-static void pass_waits(const WatchedProcess *watched, WaitSink sink, void *context) {
+static void pass_waits(const WatchFile *file, const WatchedProcess *watched, WaitSink sink, void *context) {
     uint32_t sites[LINEPROF_MAX_DEPTH];
     for (size_t i = 0; i < watched->wait_count; i++) {
         WaitNode leaf = watched->waits[i];
@@ -99,7 +99,10 @@ static void pass_waits(const WatchedProcess *watched, WaitSink sink, void *conte
         for (size_t number = i + 1; number > 0; number = watched->waits[number - 1].parent)
             if (watched->waits[number - 1].site)
                 sites[--first] = watched->waits[number - 1].site;
-        sink(context, &(WatchedStack){sites + first, COUNT_OF(sites) - first, leaf});
+        Seat seat = leaf.seat ? watched->seats[leaf.seat - 1] : (Seat){.label = leaf.label};
+        leaf.label = seat.label;
+        sink(context,
+             &(WatchedStack){sites + first, COUNT_OF(sites) - first, leaf, watch_file_has_labels(file), seat.tid});
     }
 }
 
@@ -111,7 +114,7 @@ bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitS
     join_ending(&watched->seen, process);
     join_memory(&watched->seen, process);
     join_locks(file, watched, process);
-    pass_waits(watched, sink, context);
+    pass_waits(file, watched, sink, context);
     return true;
 }
 

@@ -13,6 +13,8 @@ typedef struct {
     /* The leaf's `pc` is 0 if the thread was inside the top call. Otherwise it is the address at which the thread
      * stood, which may be outside that call, as in a page fault or a sample. */
     WaitNode leaf;
+    bool is_labelled; /* an older watcher did not tell threads and phases apart */
+    uint32_t tid;     /* of the thread in the leaf's seat, whose last known label is then the leaf's; or 0 */
 } WatchedStack;
 
 typedef void (*WaitSink)(void *context, const WatchedStack *stack);

@@ -100,6 +100,23 @@ static void get_run(Cursor *in, Run *run) {
     }
 }
 
+static void put_seats(Buffer *out, const WatchedProcess *process) {
+    buffer_add_uleb(out, process->seat_count);
+    for (size_t i = 0; i < process->seat_count; i++) {
+        buffer_add_uleb(out, process->seats[i].tid);
+        buffer_add_uleb(out, process->seats[i].label);
+    }
+}
+
+static void get_seats(Cursor *in, WatchedProcess *process) {
+    process->seat_count = cursor_length(in, 2);
+    process->seats = xcalloc(process->seat_count, sizeof *process->seats);
+    for (size_t i = 0; i < process->seat_count; i++) {
+        process->seats[i].tid = get_u32(in);
+        process->seats[i].label = get_u32(in);
+    }
+}
+
 static void put_waits(Buffer *out, const WatchedProcess *process) {
     buffer_add_uleb(out, process->wait_count);
     for (size_t i = 0; i < process->wait_count; i++) {
@@ -107,7 +124,9 @@ static void put_waits(Buffer *out, const WatchedProcess *process) {
         buffer_add_uleb(out, node->parent);
         buffer_add_uleb(out, node->site);
         buffer_add_uleb(out, node->pc);
-        buffer_add_uleb(out, node->context);
+        const uint32_t fields[] = {node->context, node->seat, node->label, node->phase};
+        for (size_t k = 0; k < COUNT_OF(fields); k++)
+            buffer_add_uleb(out, fields[k]);
         for (WaitKind kind = 0; kind < WAIT_KIND_LIMIT; kind++)
             buffer_add_uleb(out, node->time_ns[kind]);
     }
@@ -122,7 +141,12 @@ static void get_waits(Cursor *in, uint32_t version, WatchedProcess *process) {
         node->parent = (uint32_t)cursor_below(in, i + 1);
         node->site = get_u32(in);
         node->pc = cursor_uleb(in);
-        node->context = version >= 2 ? get_u32(in) : 0;
+        if (version >= 2) {
+            node->context = get_u32(in);
+            node->seat = (uint32_t)cursor_below(in, process->seat_count + 1);
+            node->label = get_u32(in);
+            node->phase = get_u32(in);
+        }
         for (WaitKind kind = 0; kind < (version >= 2 ? WAIT_KIND_LIMIT : WAIT_BLOCKED + 1); kind++)
             node->time_ns[kind] = cursor_uleb(in);
         depths[i + 1] = depths[node->parent] + (node->site != 0);
@@ -177,6 +201,7 @@ static void put_process(Buffer *out, const WatchedProcess *process) {
     put_resident_parts(out, seen->rss_parts);
     buffer_add_uleb(out, process->locks_refused);
     buffer_add_uleb(out, process->most_waiters);
+    put_seats(out, process);
     put_waits(out, process);
 }
 
@@ -203,6 +228,7 @@ static WatchedProcess *get_process(Cursor *in, uint32_t version) {
         get_resident_parts(in, &seen->rss_parts);
         process->locks_refused = cursor_below(in, 2) != 0;
         process->most_waiters = get_u32(in);
+        get_seats(in, process);
     }
     get_waits(in, version, process);
     return process;
@@ -291,6 +317,7 @@ void watched_process_free(WatchedProcess *process) {
         return;
     process_free(&process->seen);
     free(process->waits);
+    free(process->seats);
     free(process);
 }
 

@@ -39,9 +39,18 @@ typedef enum {
 typedef struct {
     uint32_t parent, site;
     uint64_t pc;
-    uint64_t context; /* in a leaf that a sample gave: the raw file's context of the callers above its stack */
+    uint32_t context; /* in a leaf that a sample gave: the raw file's context of the callers above its stack */
+    /* Whose time a leaf holds: that of the thread in a seat, or of threads that are gone and had a label. Both are 0 if
+     * the thread is unknown. Labels and phases are those of the raw file. */
+    uint32_t seat, label, phase;
     uint64_t time_ns[WAIT_KIND_LIMIT];
 } WaitNode;
+
+/* A *seat* has the number of one of the raw file's tenants, and tells which thread the watcher last saw as that tenant.
+ * The label is the last that it saw the thread have. */
+typedef struct {
+    uint32_t tid, label;
+} Seat;
 
 typedef struct {
     /* Of these the watcher knows: id, program, command, pid, parent_pid, start_ns, the three times,
@@ -53,6 +62,8 @@ typedef struct {
     uint32_t most_waiters; /* on one mutex */
     WaitNode *waits;
     size_t wait_count;
+    Seat *seats; /* by their number less 1 */
+    size_t seat_count;
     bool joined; /* not stored; set once it has been matched with its raw file */
 } WatchedProcess;
 
@@ -67,6 +78,10 @@ typedef struct {
     WatchedProcess **processes;
     size_t process_count;
 } WatchFile;
+
+static inline bool watch_file_has_labels(const WatchFile *file) {
+    return file->version >= 2;
+}
 
 static inline bool watch_file_has_locks(const WatchFile *file) {
     return file->version >= 2;
