@@ -63,6 +63,7 @@ def seeds(args):
     profmerge, folder = args.build / "bin/profmerge", args.work / "lineprof.out"
     environment = os.environ | {"LINEPROF_DIR": str(folder)}
     yield "json", (ROOT / "test/profmerge/merge/Inputs/version-2.json").read_bytes()
+    yield "json", (ROOT / "test/profmerge/merge/Inputs/version-2-labels.json").read_bytes()
     for source in ("keep", "omit"):
         options = ["-fplugin-arg-lineprof-source=omit", "-gdwarf-4"] if source == "omit" else []
         run([args.clang, f"-fplugin={args.build}/lib/lineprof.so", *options, f"-I{ROOT}/include", "-O2", "-pthread",
