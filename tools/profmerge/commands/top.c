@@ -1,8 +1,11 @@
 /* profmerge top */
 #include "report/top.h"
 #include "commands/shared.h"
+#include "commands/top_labels.h"
 #include "profile/query.h"
 #include "report/analysis/heat.h"
+
+#include <string.h>
 
 enum { DEFAULT_ROWS = 20 };
 
@@ -23,6 +26,9 @@ static bool write_top(const View *view, void *data, Error *error) {
 }
 
 static int run(const Arguments *args) {
+    for (LabelKind kind = LABEL_THREAD; kind <= LABEL_PHASE; kind++)
+        if (strcmp(args_value(args, "by", ""), label_kind_name(kind)) == 0)
+            return top_labels_run(args, kind, args_rows(args, DEFAULT_ROWS));
     TopOptions options = {.by = args_grouping(args), .limit = args_rows(args, DEFAULT_ROWS)};
     const char *sort = args_value(args, "sort", NULL);
     options.sort = sort ? measure_named(sort, region_measures(options.by)) : NO_MEASURE;
@@ -33,7 +39,10 @@ static int run(const Arguments *args) {
 }
 
 static const Option options[] = {
-    {.name = "by", .value = "UNIT", .choices = "line|loop|function|file", .help = "What a row is (default: line)"},
+    {.name = "by",
+     .value = "UNIT",
+     .choices = "line|loop|function|file|thread|phase",
+     .help = "What a row is (default: line)"},
     {.name = "sort",
      .value = "COLUMN",
      .help = "What to rank by (default: cpu_ns, or with under 25 samples count or instructions)"},
@@ -44,12 +53,16 @@ static const Option options[] = {
 const Command top_command = {
     .name = "top",
     .operands = "[INPUT...]",
-    .summary = "Rank lines, loops, functions or files",
-    .description = "--sort takes a column of the CSV export, or cpu_ns (own, library and system time), total_cpu_ns "
-                   "(the same with callees), calls for functions, and passes or entries for loops.\n"
-                   "By line or by function, library functions that were compiled with the project, such as std::sort, "
-                   "have rows of their own for their instructions.",
-    .examples = "profmerge top\nprofmerge top --by function --sort total_cpu_ns -n 10\nprofmerge top --sort peak_bytes",
+    .summary = "Rank lines, loops, functions, files, threads or phases",
+    .description =
+        "--sort takes a column of the CSV export, or cpu_ns (own, library and system time), total_cpu_ns "
+        "(the same with callees), calls for functions, and passes or entries for loops. Threads "
+        "also have threads, threads_cpu_ns, least_cpu_ns and most_cpu_ns, and phases wall_ns, starts and work.\n"
+        "By line or by function, library functions that were compiled with the project, such as std::sort, "
+        "have rows of their own for their instructions.",
+    .examples =
+        "profmerge top\nprofmerge top --by function --sort total_cpu_ns -n 10\nprofmerge top --sort at_peak_bytes\n"
+        "profmerge top --by thread",
     .shared = SHARED_REPORT,
     .formats = "text|json",
     .options = options,

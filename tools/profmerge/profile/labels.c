@@ -40,7 +40,7 @@ bool profile_require_slices(const Profile *profile, Error *error) {
 
 bool profile_is_narrowed(const Profile *profile) {
     for (size_t i = 0; i < profile->process_count; i++)
-        if (profile->processes[i].some_threads || profile->processes[i].some_phases)
+        if (process_is_narrowed(&profile->processes[i]))
             return true;
     return false;
 }

@@ -52,4 +52,8 @@ bool profile_require_slices(const Profile *profile, Error *error);
 /* Whether it holds only some threads or phases of its processes. */
 bool profile_is_narrowed(const Profile *profile);
 
+static inline bool process_is_narrowed(const Process *process) {
+    return process->some_threads || process->some_phases;
+}
+
 #endif

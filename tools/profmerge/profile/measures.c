@@ -62,7 +62,7 @@ const MeasureRow measures[MEASURE_LIMIT] = {
         "An estimate of the machine instructions that it executed", .phrase = "estimated instruction",
         .owner = OWNER_LINE, .origin = ORIGIN_INSTRUCTIONS, .hide_rank = 9, .diff_rank = 2},
     [MEASURE_AT_PEAK_BYTES] = {"at_peak_bytes", "at peak", "At peak", "Heap bytes live at the heap's peak",
-        "Bytes that were live when the whole heap was at its peak",
+        "Bytes that were live when the whole heap was at its peak", .phrase = "live at the heap's peak",
         BYTES, .owner = OWNER_PATH, .origin = ORIGIN_PEAK, .merge = MERGE_PEAK, .hide_rank = 10,
         .diff_rank = 12},
     [MEASURE_BLOCKING_NS] = {"blocking_ns", "blocking", "Blocking", "Time that others waited for its mutex",

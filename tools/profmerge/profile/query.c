@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text/glob.h"
+#include "profile/absence.h"
 
 static int compare_line_with_row(const void *line, const void *row) {
     return compare_u64(*(const uint32_t *)line, ((const Line *)row)->line);
@@ -131,18 +132,23 @@ static const char *how_to_measure(const Profile *profile, Origin origin) {
         return "mode=cost records no counts, so compile with the plugin's mode=full, which is the default";
     if (origin == ORIGIN_INSTRUCTIONS)
         return "compile with this release's plugin, in mode=cost or mode=full";
+    if (origin == ORIGIN_SAMPLER && profile->sampling)
+        return "the run was too short to sample, so give the program more work";
+    if (absence_despite_mode(profile, origin))
+        return absence_despite_mode(profile, origin);
     if (origin != ORIGIN_SAMPLER)
         return "compile with the plugin's mode=full, which is the default";
-    if (profile->sampling)
-        return "the run was too short to sample, so give the program more work";
     return "compile with the plugin's mode=full, which is the default, and run without LINEPROF_TIME=0";
 }
 
 bool profile_require(const Profile *profile, Measure measure, Error *error) {
     const MeasureRow *row = &measures[measure];
     Origin origin = row->parts ? measures[set_next(row->parts, 0)].origin : row->origin;
-    return profile_measured(profile, measure) ||
-           fail(error, "%s was not measured in this profile; %s", row->name, how_to_measure(profile, origin));
+    if (profile_measured(profile, measure))
+        return true;
+    const char *cause = absence_by_option(profile, measure, origin);
+    return cause ? fail(error, "%s is absent %s", row->name, cause)
+                 : fail(error, "%s was not measured in this profile; %s", row->name, how_to_measure(profile, origin));
 }
 
 bool profile_require_code(const Profile *profile, Error *error) {

@@ -2,6 +2,7 @@
 #include "report/leaks.h"
 
 #include "base/number.h"
+#include "profile/labels.h"
 #include "report/analysis/leak_search.h"
 #include "report/header.h"
 #include "report/sparkline.h"
@@ -15,6 +16,10 @@ static const struct {
     [HOLDING_LIBRARY] = {"library", "kept by a library"},
     [HOLDING_UNJUDGED] = {"unjudged", "too small to tell"},
 };
+
+static const char not_judged[] =
+    "leaks are not judged under --thread or --phase, since that needs the lines' timelines, which are of all threads "
+    "and phases";
 
 static void print_leak(const View *view, const Holding *leak, size_t number) {
     view_heading(view, "%zu. Leak of %s/s, likelihood %.0f%%", number,
@@ -42,7 +47,7 @@ static void print_rest(const View *view, size_t count, size_t limit) {
 static void print_list(const View *view, const Holding *held, size_t count, size_t limit) {
     if (!count)
         return;
-    bool released = held->kind == HOLDING_RELEASED;
+    bool released = held->kind == HOLDING_RELEASED, is_judged = !profile_is_narrowed(view->profile);
     Table table = {.indent = 2};
     table_column(&table, released || view->profile->is_window ? "grew by" : "live", ALIGN_RIGHT);
     table_column(&table, "blocks", ALIGN_RIGHT);
@@ -57,20 +62,25 @@ static void print_list(const View *view, const Holding *held, size_t count, size
             table_format(&table, "|%s|", bars);
             free(bars);
         } else {
-            table_cell(&table, kinds[held[i].kind].remark);
+            table_cell(&table, is_judged || held[i].kind == HOLDING_LIBRARY ? kinds[held[i].kind].remark : "");
         }
         view_line_cells(view, &table, held[i].place);
     }
-    view_finish_table(view, &table,
-                      released ? "Grew through the run, but was freed at its end" : "Held, but not growing");
+    const char *held_heading = is_judged ? "Held, but not growing" : "Held at the end";
+    view_finish_table(view, &table, "%s", released ? "Grew through the run, but was freed at its end" : held_heading);
     print_rest(view, count, limit);
 }
 
 static void print_text(const View *view, Holdings holdings, size_t limit) {
     size_t first_held = holdings.leak_count + holdings.released_count;
     header_print(view->profile, view->out);
-    if (!holdings.leak_count)
+    if (profile_is_narrowed(view->profile)) {
+        header_print_note(not_judged, view->out);
+        if (!holdings.count)
+            (void)fputs("\nNo line holds memory at the end.\n", view->out);
+    } else if (!holdings.leak_count) {
         (void)fputs("\nNo leaks: no line grows and keeps its memory.\n", view->out);
+    }
     for (size_t i = 0; i < holdings.leak_count && i < limit; i++)
         print_leak(view, &holdings.items[i], i + 1);
     print_rest(view, holdings.leak_count, limit);
@@ -105,9 +115,15 @@ static void add_list(const View *view, cJSON *array, const Holding *items, size_
 static void print_json(const View *view, Holdings holdings, size_t limit) {
     cJSON *root = header_new_json(view->profile, "lineprof-leaks");
     size_t first_held = holdings.leak_count + holdings.released_count;
-    add_list(view, json_add_array(root, "leaks"), holdings.items, min_u64(holdings.leak_count, limit));
-    add_list(view, json_add_array(root, "released"), holdings.items + holdings.leak_count,
-             min_u64(holdings.released_count, limit));
+    if (profile_is_narrowed(view->profile)) {
+        json_add_text(header_json_warnings(root), NULL, not_judged);
+        json_add_null(root, "leaks");
+        json_add_null(root, "released");
+    } else {
+        add_list(view, json_add_array(root, "leaks"), holdings.items, min_u64(holdings.leak_count, limit));
+        add_list(view, json_add_array(root, "released"), holdings.items + holdings.leak_count,
+                 min_u64(holdings.released_count, limit));
+    }
     add_list(view, json_add_array(root, "held"), holdings.items + first_held,
              min_u64(holdings.count - first_held, limit));
     view_print_json(view, root);

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text/text.h"
 
+#include <limits.h>
 #include <stdarg.h>
 
 enum { GAP = 2, NARROWEST_LAST_COLUMN = 24, WANTED_LAST_COLUMN = 40 };
@@ -112,6 +113,15 @@ static size_t wanted_width(const Table *table, unsigned highest_rank) {
             sum += i + 1 < table->column_count ? width + GAP : min_u64(width, WANTED_LAST_COLUMN);
     }
     return sum;
+}
+
+size_t table_width(const Table *table) {
+    size_t sum = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        size_t width = width_of(&table->columns[i], UINT_MAX);
+        sum += width > 0 && sum > 0 ? GAP + width : width;
+    }
+    return table->indent + sum;
 }
 
 static unsigned highest_rank_that_fits(const Table *table, size_t terminal_width) {

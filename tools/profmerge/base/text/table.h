@@ -28,6 +28,9 @@ void table_color(Table *table, Color color);
 /* Repeats the headings above the row that the last cell is in. */
 void table_repeat_headings(Table *table);
 
+/* The terminal cells that its widest row could take. */
+size_t table_width(const Table *table);
+
 /* Prints the table, without the columns whose cells are all empty. On a terminal it uses colour if that is wanted.
  * If the terminal is too narrow, it hides columns that table_may_hide allows, and then shortens the last column to
  * fit. */

@@ -317,6 +317,7 @@ static void forget_moved_peaks(Exclusion *e) {
         moved_to_line |= e->heirs[i].to.file != NO_INDEX;
     if (moved_to_line && profile_measured(kept, MEASURE_PEAK_BYTES)) {
         kept->measured &= ~MEASURE_BIT(MEASURE_PEAK_BYTES);
+        kept->peaks_excluded = true;
         profile_add_warning(kept, "lines have no peak_bytes, as those of excluded code cannot be moved to its callers; "
                                   "use at_peak_bytes, or compile with -fplugin-arg-lineprof-exclude=GLOB");
     }

@@ -92,13 +92,24 @@ Advice advice_of(const Profile *profile, size_t limit) {
     Advice advice = {0};
     Search search = {profile, totals_of(profile), line_nodes_of(profile), &advice};
     apply_cpu_rules(&search);
-    apply_wait_rules(&search);
+    if (search.totals.wall_ns > 0)
+        apply_wait_rules(&search);
     apply_leak_rule(&search);
     line_nodes_free(&search.nodes);
     array_sort(advice.findings, advice.finding_count, sizeof(Finding), compare_findings);
     array_sort(advice.idle, advice.idle_count, sizeof(IdleLine), compare_idle_lines);
     keep_best(&advice, limit);
     return advice;
+}
+
+const char *advice_lost_by_narrowing(const Profile *profile) {
+    Totals totals = totals_of(profile);
+    if (!totals.is_narrowed)
+        return NULL;
+    if (totals.wall_ns == 0 && profile_measured(profile, MEASURE_WAIT_NS))
+        return "not checked under --thread or --phase: leaks, which need timelines, and waits, which need the wall "
+               "time; 'profmerge top --sort wait_ns' lists the waits";
+    return "not checked under --thread or --phase: leaks, which need timelines";
 }
 
 void advice_free(Advice *advice) {

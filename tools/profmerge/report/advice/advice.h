@@ -50,5 +50,7 @@ typedef struct {
 /* At most `limit` findings. Release with advice_free. */
 Advice advice_of(const Profile *profile, size_t limit);
 void advice_free(Advice *advice);
+/* A note on the rules that --thread or --phase keeps from being applied, or null if the profile is whole. */
+const char *advice_lost_by_narrowing(const Profile *profile);
 
 #endif

@@ -26,6 +26,14 @@ static const char *blind_spot(const Profile *profile) {
     return profile_has_time(profile) ? NULL : "not checked: most system calls, which need samples";
 }
 
+/* The same, with what narrowing adds to it. The caller frees it. */
+static char *all_blind_spots(const Profile *profile) {
+    const char *unmeasured = blind_spot(profile), *lost = advice_lost_by_narrowing(profile);
+    if (!unmeasured && !lost)
+        return NULL;
+    return unmeasured && lost ? xformat("%s; %s", unmeasured, lost) : xstrdup(lost ? lost : unmeasured);
+}
+
 static void print_field(const View *view, const char *label, const char *text) {
     (void)fprintf(view->out, "%*s%-10s", INDENT, "", label);
     text_print(view->out, text);
@@ -94,8 +102,10 @@ static void print_hottest(const View *view) {
 
 static void print_text(const View *view, const Advice *advice) {
     header_print(view->profile, view->out);
-    if (blind_spot(view->profile))
-        header_print_note(blind_spot(view->profile), view->out);
+    char *unchecked = all_blind_spots(view->profile);
+    if (unchecked)
+        header_print_note(unchecked, view->out);
+    free(unchecked);
     if (!advice->finding_count)
         (void)fputs("\nNo advice: this program shows none of the known patterns of waste.\n", view->out);
     for (size_t i = 0; i < advice->finding_count; i++)
@@ -146,7 +156,9 @@ static void print_json(const View *view, const Advice *advice) {
     for (size_t i = 0; i < advice->finding_count; i++)
         add_finding(view, json_add_object(findings, NULL), &advice->findings[i]);
     json_add_u64(root, "omitted", advice->omitted);
-    json_add_text(root, "not_checked", blind_spot(view->profile));
+    char *unchecked = all_blind_spots(view->profile);
+    json_add_text(root, "not_checked", unchecked);
+    free(unchecked);
     add_hottest(view, root);
     cJSON *idlest = json_add_array(root, "idlest");
     for (size_t i = 0; i < advice->idle_count && i < LISTED_LINES; i++) {

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "profile/labels.h"
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "profile/timeline.h"
@@ -216,6 +217,8 @@ static HoldingKind kind_of(const Profile *profile, const LineNodes *lists, uint3
         return HOLDING_LIBRARY;
     if (holding->process_count)
         return HOLDING_LEAK;
+    if (profile->process_count > 0 && process_is_narrowed(profile->processes))
+        return HOLDING_UNJUDGED;
     bool allocated_once = holding->live_blocks < MANY_BLOCKS * profile->process_count;
     return holding->timeline || allocated_once ? HOLDING_STEADY : HOLDING_UNJUDGED;
 }

@@ -9,7 +9,7 @@ typedef enum {
     HOLDING_RELEASED, /* it grew like a leak, but was freed as the process ended */
     HOLDING_STEADY,   /* allocated once, or it levelled off */
     HOLDING_LIBRARY,  /* a library keeps the blocks: a stdio buffer, a thread's TLS table */
-    HOLDING_UNJUDGED  /* many blocks, but too few bytes for a timeline */
+    HOLDING_UNJUDGED  /* many blocks, but too few bytes for a timeline; or the profile is narrowed, and has none */
 } HoldingKind;
 
 /* A line with live bytes, or one that was released. It points into the profile. */

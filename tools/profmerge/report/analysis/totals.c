@@ -1,8 +1,11 @@
 /* Figures of a whole profile that come from its processes. */
 #include "report/analysis/totals.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "profile/build/heap_peak.h"
+#include "profile/labels.h"
 #include "profile/timeline.h"
 
 #include <math.h>
@@ -23,6 +26,20 @@ const Process **process_list(const Profile *profile) {
     return processes;
 }
 
+/* It is known how long each process spent in a phase, but not when. So those times can be added up only if the
+ * processes are of different runs, and did not begin together as the ranks of a job do. Otherwise this gives 0. */
+static uint64_t wall_time_in_phases(const Process *const *processes, size_t count, uint64_t covered_ns) {
+    uint64_t sum = 0;
+    bool may_overlap = false;
+    Map runs = {0};
+    for (size_t i = 0; i < count; i++) {
+        sum = add_u64(sum, processes[i]->wall_ns);
+        may_overlap |= processes[i]->wall_ns > 0 && !map_add(&runs, &processes[i]->run, sizeof(uint32_t));
+    }
+    map_free(&runs);
+    return may_overlap || sum != covered_ns ? 0 : sum;
+}
+
 uint64_t wall_time_of(const Process *const *processes, size_t count) {
     Span *spans = xcalloc(count, sizeof *spans);
     for (size_t i = 0; i < count; i++)
@@ -34,7 +51,7 @@ uint64_t wall_time_of(const Process *const *processes, size_t count) {
         covered_until = max_u64(covered_until, spans[i].end_ns);
     }
     free(spans);
-    return wall_ns;
+    return count > 0 && processes[0]->some_phases ? wall_time_in_phases(processes, count, wall_ns) : wall_ns;
 }
 
 double rate_of(double amount, uint64_t time_ns) {
@@ -64,7 +81,7 @@ static void add_times(const Profile *profile, Totals *totals) {
         totals->system_ns = profile->totals[MEASURE_SYSTEM_NS];
         totals->user_ns = subtract_u64(sampled_ns, totals->system_ns);
     }
-    totals->overhead_share = sampled_ns ? share_of(profile->overhead.cpu_ns, sampled_ns) : NAN;
+    totals->overhead_share = sampled_ns && !totals->is_narrowed ? share_of(profile->overhead.cpu_ns, sampled_ns) : NAN;
     totals->cpu_ns = add_u64(totals->user_ns, totals->system_ns);
     totals->cores_used = totals->wall_ns && totals->cpu_ns ? share_of(totals->cpu_ns, totals->wall_ns) : NAN;
 }
@@ -82,8 +99,15 @@ static void add_heap(const Profile *profile, Totals *totals) {
         if (process->heap_measured && (!totals->heap_process || heap_size(process) > heap_size(totals->heap_process)))
             totals->heap_process = process;
     }
+    if (profile_measured(profile, MEASURE_AT_PEAK_BYTES) && profile->totals[MEASURE_PEAK_BYTES] > 0)
+        totals->heap_process = profile_peak_process(profile);
     totals->heap_peak = totals->heap_process ? totals->heap_process->heap_peak : 0;
-    totals->growth_rate = rate_of((double)totals->live_bytes - (double)at_start, totals->wall_ns);
+    /* Of some threads or phases only the lines' figures are known, and in a window those hold only the growth. */
+    totals->has_live_bytes = !totals->is_narrowed || !profile->is_window;
+    if (totals->is_narrowed)
+        totals->live_bytes = totals->has_live_bytes ? profile->totals[MEASURE_LIVE_BYTES] : 0;
+    else
+        totals->growth_rate = rate_of((double)totals->live_bytes - (double)at_start, totals->wall_ns);
 }
 
 static uint64_t resident_size(const Process *process) {
@@ -102,7 +126,10 @@ static void add_resident(const Profile *profile, Totals *totals) {
 }
 
 Totals totals_of(const Profile *profile) {
-    Totals totals = {.has_heap = profile_measured(profile, MEASURE_ALLOCS), .growth_rate = NAN, .copy_rate = NAN};
+    Totals totals = {.is_narrowed = profile_is_narrowed(profile),
+                     .has_heap = profile_measured(profile, MEASURE_ALLOCS),
+                     .growth_rate = NAN,
+                     .copy_rate = NAN};
     add_times(profile, &totals);
     if (totals.has_heap)
         add_heap(profile, &totals);

@@ -6,7 +6,8 @@
 
 /* It points into the profile. A rate is a figure a second, and NAN where it is not known. */
 typedef struct {
-    uint64_t wall_ns;   /* during which any process ran; 0 if that is not known */
+    bool is_narrowed; /* by --thread or --phase. The CPU times are then the sampled ones, and the overhead is absent */
+    uint64_t wall_ns; /* during which any process ran; 0 if that is not known */
     bool wall_is_least; /* wall_ns is a lower bound: a process was killed, and no watcher saw when */
     uint64_t user_ns, system_ns, cpu_ns;
     double overhead_share; /* of all sampled CPU time, the overhead included */
@@ -15,7 +16,8 @@ typedef struct {
 
     bool has_heap;
     const Process *heap_process; /* the one with the largest heap; null without a heap */
-    uint64_t heap_peak;          /* 0 if it lies before the window of --since */
+    uint64_t heap_peak;          /* 0 if it lies before the window of --since, or the profile is narrowed */
+    bool has_live_bytes;
     uint64_t live_bytes;
     double growth_rate; /* of the live bytes, from start to end */
     double copy_rate;
@@ -29,7 +31,7 @@ Totals totals_of(const Profile *profile);
 
 /* A pointer to each of the profile's processes. The caller frees the array. */
 const Process **process_list(const Profile *profile);
-/* The time during which any of the processes ran. */
+/* The time during which any of the processes ran, or 0 if that is not known. */
 uint64_t wall_time_of(const Process *const *processes, size_t count);
 uint64_t process_cpu_ns(const Process *process);
 

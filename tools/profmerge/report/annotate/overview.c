@@ -79,7 +79,11 @@ static void print_totals(const Listing *listing) {
     add_time_parts(listing, &text, profile->totals);
     add_total(&table, origin_heading(ORIGIN_SAMPLER), &text);
     for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++) {
+        if (origin == ORIGIN_PEAK)
+            continue;
         add_phrases(listing, &text, measures_from(origin), profile->totals);
+        if (origin == ORIGIN_HEAP && !profile_measured(profile, MEASURE_PEAK_BYTES))
+            add_phrases(listing, &text, measures_from(ORIGIN_PEAK), profile->totals);
         if (origin == ORIGIN_INSTRUCTIONS)
             add_part(listing, &text, MEASURE_INSTRUCTIONS, profile->outside[MEASURE_INSTRUCTIONS],
                      "of them in library functions");
@@ -196,5 +200,6 @@ void listing_print_overview(const Listing *listing) {
         return;
     Listing by_bytes = *listing;
     by_bytes.heat = MEASURE_ALLOC_BYTES;
-    print_ranking(&by_bytes, "Most allocation", measures_from(ORIGIN_HEAP), min_u64(options->rows, ALLOCATING_ROWS));
+    print_ranking(&by_bytes, "Most allocation", measures_from(ORIGIN_HEAP) | measures_from(ORIGIN_PEAK),
+                  min_u64(options->rows, ALLOCATING_ROWS));
 }

@@ -20,8 +20,8 @@ static Measure first_measure(const Profile *profile, Measure asked) {
 bool choose_measures(const Profile *profile, Measure metric, ExportedMeasures *chosen, Error *error) {
     if (metric != NO_MEASURE && measures[metric].merge == MERGE_MAX)
         return fail(error,
-                    "%s does not add up over lines, so a viewer would show wrong sums; use --metric alloc_bytes or "
-                    "live_bytes, or --format csv",
+                    "%s does not add up over lines, so a viewer would show wrong sums; use --metric at_peak_bytes, "
+                    "alloc_bytes or live_bytes, or --format csv",
                     measures[metric].name);
     *chosen = (ExportedMeasures){{first_measure(profile, metric)}, 1};
     if (!profile_require(profile, chosen->items[0], error))

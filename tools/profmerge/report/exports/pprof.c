@@ -7,11 +7,13 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/text/text.h"
+#include "profile/labels.h"
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/analysis/totals.h"
 #include "report/exports/figures.h"
 #include "report/exports/names.h"
+#include "report/exports/slices.h"
 #include "report/header.h"
 
 #include <string.h>
@@ -43,6 +45,7 @@ enum { WIRE_VARINT = 0, WIRE_BYTES = 2, ONLY_MAPPING = 1, CHUNK_SIZE = 1 << 16 }
 typedef struct {
     const Profile *profile;
     ExportedMeasures exported;
+    bool has_slices;
     Names names;
     Map strings, functions, locations; /* the number of each that has been written */
     uint64_t *location_of_node;        /* 0 until it is needed */
@@ -136,24 +139,45 @@ static uint64_t location_id(Writer *writer, uint32_t function, uint32_t file, ui
     return *id;
 }
 
-/* Frees the stack. `library` may be null. */
-static void write_sample(Writer *writer, Buffer *stack, const Amounts amounts, const char *library) {
-    Buffer message = {0}, values = {0}, label = {0};
+/* A sample gets no label whose text is null or empty. */
+static void put_label(Writer *writer, Buffer *sample, const char *key, const char *text) {
+    if (!text || !*text)
+        return;
+    Buffer label = {0};
+    put_number(&label, LABEL_KEY, string_id(writer, key));
+    put_number(&label, LABEL_STR, safe_string_id(writer, text));
+    put_part(sample, SAMPLE_LABEL, &label);
+}
+
+static void write_sample(Writer *writer, const Buffer *stack, const Amounts amounts, const char *library, Slice slice) {
+    Buffer message = {0}, values = {0};
     for (size_t i = 0; i < writer->exported.count; i++)
         buffer_add_uleb(&values, min_u64(amount_without_callees(amounts, writer->exported.items[i]), INT64_MAX));
-    put_part(&message, SAMPLE_LOCATION_ID, stack);
+    put_bytes(&message, SAMPLE_LOCATION_ID, buffer_text(stack), stack->size);
     put_part(&message, SAMPLE_VALUE, &values);
-    if (library) {
-        put_number(&label, LABEL_KEY, string_id(writer, "library"));
-        put_number(&label, LABEL_STR, safe_string_id(writer, library));
-        put_part(&message, SAMPLE_LABEL, &label);
-    }
+    put_label(writer, &message, "library", library);
+    put_label(writer, &message, label_kind_name(LABEL_THREAD), slice.thread);
+    put_label(writer, &message, label_kind_name(LABEL_PHASE), slice.phase);
     put_part(&writer->pending, PROFILE_SAMPLE, &message);
     if (writer->pending.size >= CHUNK_SIZE)
         compress_pending(writer, Z_NO_FLUSH);
 }
 
-/* Writes a node's own cost as one sample. A library function becomes a label, not a frame. That way pprof's "flat"
+/* Writes the figures of a row as one sample for each slice that has a part of them. If the slices or the row are not
+ * known, it writes one sample without their labels. Frees the stack. `library` may be null. */
+static void write_samples(Writer *writer, Buffer *stack, TableId table, uint32_t row, const Amounts amounts,
+                          const char *library) {
+    if (writer->has_slices && row != NO_INDEX) {
+        Division division = division_of(writer->profile, table, row, amounts);
+        while (division_next(&division))
+            write_sample(writer, stack, division.part, library, profile_slice(writer->profile, division.slice));
+    } else {
+        write_sample(writer, stack, amounts, library, (Slice){0});
+    }
+    buffer_free(stack);
+}
+
+/* Writes a node's own cost. A library function becomes a label, not a frame. That way pprof's "flat"
  * figure for a line includes the library code that it called, as the line's figure does in our reports. */
 static void write_path(Writer *writer, uint32_t leaf) {
     const Node *nodes = writer->profile->nodes;
@@ -169,18 +193,34 @@ static void write_path(Writer *writer, uint32_t leaf) {
     } while (i != ROOT_NODE);
     Amounts cost;
     node_amounts(writer->profile, &nodes[leaf], cost);
-    write_sample(writer, &stack, cost, nodes[leaf].library);
+    write_samples(writer, &stack, TABLE_NODES, leaf, cost, nodes[leaf].library);
 }
 
-static void write_pathless(Writer *writer) {
-    size_t count = 0;
-    LineFact *costs = pathless_costs(writer->profile, &count);
-    for (size_t i = 0; i < count; i++) {
+/* A line's count is divided as that of its most executed piece is, so that the parts add up to it. */
+static void write_counts(Writer *writer) {
+    const Profile *profile = writer->profile;
+    for (const Line *line = profile->lines; line < profile->lines + profile->line_count; line++) {
+        const Amounts amounts = {[MEASURE_COUNT] = line->values[MEASURE_COUNT]};
+        if (amounts_are_zero(amounts))
+            continue;
         Buffer stack = {0};
-        buffer_add_uleb(&stack, location_id(writer, costs[i].function, costs[i].file, costs[i].line));
-        write_sample(writer, &stack, costs[i].values, NULL);
+        buffer_add_uleb(&stack, location_id(writer, line->function, line->file, line->line));
+        write_samples(writer, &stack, TABLE_PIECES, counted_piece(profile, line), amounts, NULL);
     }
-    free(costs);
+}
+
+static void write_facts(Writer *writer) {
+    MeasureSet columns = pathless_columns();
+    for (uint32_t i = 0; i < writer->profile->fact_count; i++) {
+        const LineFact *fact = &writer->profile->facts[i];
+        Amounts amounts = {0};
+        amounts_merge(amounts, fact->values, columns);
+        if (amounts_are_zero(amounts))
+            continue;
+        Buffer stack = {0};
+        buffer_add_uleb(&stack, location_id(writer, fact->function, fact->file, fact->line));
+        write_samples(writer, &stack, TABLE_FACTS, i, amounts, NULL);
+    }
 }
 
 /* Each is a frame below "(outside the project)", since no calling path is known for its instructions. */
@@ -193,7 +233,7 @@ static void write_library_costs(Writer *writer) {
         Buffer stack = {0};
         buffer_add_uleb(&stack, location_id(writer, names_library_index(&writer->names, i), NO_INDEX, 0));
         buffer_add_uleb(&stack, location_id(writer, NO_INDEX, NO_INDEX, 0));
-        write_sample(writer, &stack, amounts, profile->library_costs[i].name);
+        write_samples(writer, &stack, TABLE_LIBRARY_COSTS, i, amounts, profile->library_costs[i].name);
     }
 }
 
@@ -243,7 +283,7 @@ static void write_description(Writer *writer) {
 
 static bool write_pprof(const View *view, Measure metric, Error *error) {
     enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
-    Writer writer = {.profile = view->profile, .out = view->out};
+    Writer writer = {.profile = view->profile, .has_slices = profile_has_slices(view->profile), .out = view->out};
     if (!choose_measures(view->profile, metric, &writer.exported, error))
         return false;
     if (deflateInit2(&writer.zlib, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) !=
@@ -259,7 +299,8 @@ static bool write_pprof(const View *view, Measure metric, Error *error) {
     write_description(&writer);
     for (uint32_t node = 0; node < view->profile->node_count; node++)
         write_path(&writer, node);
-    write_pathless(&writer);
+    write_counts(&writer);
+    write_facts(&writer);
     write_library_costs(&writer);
     compress_pending(&writer, Z_FINISH);
 

@@ -46,6 +46,15 @@ static double known_or_zero(double rate) {
     return isfinite(rate) ? rate : 0;
 }
 
+/* A figure that --thread or --phase makes absent is NAN, and so null in the file. */
+static double unless_narrowed(const Writer *writer, double figure) {
+    return writer->totals.is_narrowed ? NAN : figure;
+}
+
+static double given_wall_time(const Writer *writer, double figure) {
+    return writer->totals.wall_ns > 0 ? figure : unless_narrowed(writer, figure);
+}
+
 /* Rounded down, so that shares never add up to more than 100. */
 static double percent_of_time(const Writer *writer, uint64_t time_ns) {
     const long double whole_ns = (long double)writer->profile->totals[MEASURE_TOTAL_NS], steps = 1 << 24;
@@ -93,7 +102,8 @@ static void add_time(const Writer *writer, cJSON *object, const Amounts values) 
     json_add_double(object, "n_sys_percent",
                     percent_of_time(writer, amount_without_callees(values, MEASURE_TOTAL_NS) - user_ns));
     double cores_used = share_of(user_ns, writer->totals.wall_ns);
-    json_add_double(object, "n_core_utilization", fmin(1, cores_used / fmax(1, writer->totals.cores)));
+    json_add_double(object, "n_core_utilization",
+                    given_wall_time(writer, fmin(1, cores_used / fmax(1, writer->totals.cores))));
     json_add_array(object, "cpu_samples_list");
     json_add_u64(object, "n_gpu_percent", 0);
     json_add_u64(object, "n_gpu_avg_memory_mb", 0);
@@ -103,7 +113,7 @@ static void add_time(const Writer *writer, cJSON *object, const Amounts values) 
 /* `executions` is 0 if it was not counted. The mean is then taken over the allocations. */
 static void add_memory(const Writer *writer, cJSON *object, const Amounts values, uint64_t executions) {
     uint64_t bytes = values[MEASURE_ALLOC_BYTES];
-    double peak = megabytes((double)values[MEASURE_PEAK_BYTES]);
+    double peak = unless_narrowed(writer, megabytes((double)values[MEASURE_PEAK_BYTES]));
     json_add_double(object, "n_malloc_mb", megabytes((double)bytes));
     json_add_double(object, "n_usage_fraction", share_of(bytes, writer->profile->totals[MEASURE_ALLOC_BYTES]));
     json_add_u64(object, "n_mallocs", values[MEASURE_ALLOCS]);
@@ -113,7 +123,8 @@ static void add_memory(const Writer *writer, cJSON *object, const Amounts values
                     fmin(peak, megabytes(share_of(bytes, executions ? executions : values[MEASURE_ALLOCS]))));
     json_add_u64(object, "n_python_fraction", 0);
     json_add_double(object, "n_copy_mb_s",
-                    known_or_zero(rate_of(megabytes((double)values[MEASURE_COPY_BYTES]), writer->totals.wall_ns)));
+                    given_wall_time(writer, known_or_zero(rate_of(megabytes((double)values[MEASURE_COPY_BYTES]),
+                                                                  writer->totals.wall_ns))));
 }
 
 static void add_span(cJSON *object, const char *first_key, const char *last_key, Span span) {
@@ -283,7 +294,7 @@ static void add_program(const Writer *writer, cJSON *top) {
     json_add_text(top, "filename", program);
     json_add_text(top, "entrypoint_dir", folder);
     free(folder);
-    json_add_double(top, "elapsed_time_sec", seconds(writer->totals.wall_ns));
+    json_add_double(top, "elapsed_time_sec", given_wall_time(writer, seconds(writer->totals.wall_ns)));
     json_add_double(top, "start_time_absolute", profile->process_count > 0 ? seconds(process->start_ns) : 0);
     json_add_u64(top, "start_time_perf", 0);
     json_add_array(top, "stacks");
@@ -295,8 +306,9 @@ static void add_heap(const Writer *writer, cJSON *top) {
     const uint64_t *totals = writer->profile->totals;
     const Process *process = writer->totals.heap_process;
     Place place = process ? process->heap_peak_place : (Place){NO_INDEX, 0};
-    json_add_bool(top, "memory", profile_measured(writer->profile, MEASURE_ALLOC_BYTES));
-    json_add_double(top, "max_footprint_mb", megabytes((double)writer->totals.heap_peak));
+    /* The viewer's columns about memory rest on peaks and timelines, which a narrowed profile lacks. */
+    json_add_bool(top, "memory", profile_measured(writer->profile, MEASURE_ALLOC_BYTES) && !writer->totals.is_narrowed);
+    json_add_double(top, "max_footprint_mb", unless_narrowed(writer, megabytes((double)writer->totals.heap_peak)));
     if (place.file == NO_INDEX) {
         json_add_null(top, "max_footprint_fname");
         json_add_null(top, "max_footprint_lineno");

@@ -16,6 +16,8 @@ void html_add_build(cJSON *object, const HtmlInput *input);
 void html_add_listings(cJSON *object, const Profile *profile);
 /* Notes, processes, timelines and advice. */
 void html_add_overview(cJSON *object, const Profile *profile);
+/* The part of that which is about threads and phases. */
+void html_add_labels(cJSON *object, const Profile *profile);
 
 void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *new);
 

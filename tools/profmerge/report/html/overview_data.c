@@ -2,6 +2,7 @@
 #include "report/html/data.h"
 
 #include "base/number.h"
+#include "profile/labels.h"
 #include "profile/query.h"
 #include "report/advice/advice.h"
 #include "report/analysis/totals.h"
@@ -41,14 +42,16 @@ static void add_process(cJSON *object, const Profile *profile, const Process *pr
     json_add_text(object, "command", process->command ? process->command : "");
     json_add_text(object, "ending", ending);
     json_add_bool(object, "failed", process_failed(process));
-    json_add_u64(object, "wall_ns", process->wall_ns);
-    json_add_u64(object, "cpu_ns", process_cpu_ns(process));
-    view_add_known(object, "heap_peak", has_heap && process->instrumented, process->heap_peak);
+    bool is_whole = !process_is_narrowed(process);
+    view_add_known(object, "wall_ns", is_whole || process->wall_ns, process->wall_ns);
+    view_add_known(object, "cpu_ns", is_whole, process_cpu_ns(process));
+    view_add_known(object, "heap_peak", has_heap && process->instrumented && is_whole, process->heap_peak);
     view_add_known(object, "resident_peak", process->rss.peak > 0, process->rss.peak);
     cJSON *stops = json_add_array(object, "stops");
     for (size_t i = 0; i < process->stop_count; i++) {
         cJSON *stop = json_add_object(stops, NULL);
         json_add_u64(stop, "tid", process->stops[i].tid);
+        json_add_text(stop, "label", process->stops[i].label);
         add_place(stop, profile_node_place(profile, process->stops[i].node));
     }
     free(ending);
@@ -127,6 +130,7 @@ static void add_advice(cJSON *object, const Profile *profile) {
         json_add_text(item, "gain", finding->gain);
     }
     json_add_u64(object, "omitted_advice", advice.omitted);
+    json_add_text(object, "advice_note", advice_lost_by_narrowing(profile));
     advice_free(&advice);
 }
 
@@ -143,6 +147,7 @@ void html_add_overview(cJSON *object, const Profile *profile) {
     add_place(json_add_object(object, "heap_peak_place"),
               totals.heap_process ? totals.heap_process->heap_peak_place : (Place){NO_INDEX, 0});
     add_processes(object, profile, totals.has_heap);
+    html_add_labels(object, profile);
     add_gauges(object, profile);
     add_advice(object, profile);
 }

@@ -7,6 +7,7 @@
 #include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/summary/summary.h"
+#include "report/top_labels.h"
 
 #include <signal.h>
 
@@ -69,6 +70,7 @@ void run_summary_print(const View *view, const char *folder) {
     (void)fputs("\nprofmerge: ", view->out);
     header_print(view->profile, view->out);
     summary_print_totals(view);
+    imbalance_print(view, 0);
     if (print_victims(view)) {
         summary_print_holders(view, HOLDING_LINES);
         summary_print_stops(view);

@@ -1,10 +1,12 @@
 /* The summary as JSON. A figure that was not measured is null. */
 #include "report/summary/summary.h"
 
+#include "profile/labels.h"
 #include "profile/query.h"
 #include "report/analysis/ranks.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
+#include "report/summary/peak.h"
 
 static void add_gauge(cJSON *parent, const char *key, const Gauge *gauge, uint64_t peak) {
     static const Gauge unread = {0};
@@ -31,8 +33,8 @@ static void add_times(cJSON *object, uint64_t wall_ns, uint64_t user_ns, uint64_
 }
 
 static void add_peak(const View *view, cJSON *heap, const Process *process) {
-    view_add_known(heap, "peak_bytes", process->heap_peak || (!process->alloc_bytes && !process->live_bytes),
-                   process->heap_peak);
+    bool was_empty = !process->alloc_bytes && !process->live_bytes && !process_is_narrowed(process);
+    view_add_known(heap, "peak_bytes", process->heap_peak || was_empty, process->heap_peak);
     if (process->heap_peak_place.file == NO_INDEX)
         json_add_null(heap, "peak_line");
     else
@@ -48,11 +50,11 @@ static void add_peak(const View *view, cJSON *heap, const Process *process) {
     }
 }
 
-static cJSON *add_heap(cJSON *parent, uint64_t allocs, uint64_t alloc_bytes, uint64_t live_bytes) {
+static cJSON *add_heap(cJSON *parent, uint64_t allocs, uint64_t alloc_bytes, bool has_live, uint64_t live_bytes) {
     cJSON *heap = json_add_object(parent, "heap");
     json_add_u64(heap, "allocs", allocs);
     json_add_u64(heap, "alloc_bytes", alloc_bytes);
-    json_add_u64(heap, "live_bytes", live_bytes);
+    view_add_known(heap, "live_bytes", has_live, live_bytes);
     return heap;
 }
 
@@ -79,8 +81,8 @@ static void add_process(const View *view, cJSON *object, const Process *process)
     json_add_u64(object, "start_ns", process->start_ns);
     add_times(object, process->wall_ns, process->user_ns, process->system_ns);
     view_add_known(object, "threads", process->threads, process->threads);
-    if (process->heap_measured)
-        add_peak(view, add_heap(object, process->allocs, process->alloc_bytes, process->live_bytes), process);
+    if (process->heap_measured && !process_is_narrowed(process))
+        add_peak(view, add_heap(object, process->allocs, process->alloc_bytes, true, process->live_bytes), process);
     else
         json_add_null(object, "heap");
     add_gauge(object, "rss", &process->rss, process->rss.peak);
@@ -88,6 +90,7 @@ static void add_process(const View *view, cJSON *object, const Process *process)
     for (size_t i = 0; i < process->stop_count; i++) {
         cJSON *stop = json_add_object(stops, NULL);
         json_add_u64(stop, "tid", process->stops[i].tid);
+        json_add_text(stop, "thread", process->stops[i].label);
         json_add_text(stop, "library_function", view->profile->nodes[process->stops[i].node].library);
         view_add_path(view, stop, "path", process->stops[i].node);
     }
@@ -95,6 +98,7 @@ static void add_process(const View *view, cJSON *object, const Process *process)
 
 static void add_ranks(const View *view, cJSON *root) {
     Ranks ranks = ranks_of(view->profile);
+    bool is_whole = !profile_is_narrowed(view->profile);
     cJSON *array = json_add_array(root, "ranks");
     for (size_t i = 0; i < ranks.count; i++) {
         const Rank *rank = &ranks.items[i];
@@ -104,9 +108,10 @@ static void add_ranks(const View *view, cJSON *root) {
         json_add_u64(object, "processes", rank->process_count);
         view_add_known(object, "wall_ns", rank->wall_ns, rank->wall_ns);
         view_add_known(object, "cpu_ns", rank->cpu_ns, rank->cpu_ns);
-        view_add_known(object, "mpi_ns", profile_has_time(view->profile), rank->mpi_ns);
+        view_add_known(object, "mpi_ns", is_whole && profile_has_time(view->profile), rank->mpi_ns);
         view_add_known(object, "work_ns", rank->cpu_ns, rank->work_ns);
-        view_add_known(object, "alloc_bytes", profile_measured(view->profile, MEASURE_ALLOCS), rank->alloc_bytes);
+        view_add_known(object, "alloc_bytes", is_whole && profile_measured(view->profile, MEASURE_ALLOCS),
+                       rank->alloc_bytes);
         view_add_known(object, "heap_peak_bytes", rank->heap_peak, rank->heap_peak);
         view_add_known(object, "rss_peak_bytes", rank->rss_peak, rank->rss_peak);
     }
@@ -152,15 +157,17 @@ void summary_print_json(const View *view) {
     json_add_bool(root, "wall_is_lower_bound", totals.wall_is_least);
     json_add_double(root, "cores_used", totals.cores_used);
     view_add_known(root, "cores", totals.cores, totals.cores);
-    view_add_known(root, "overhead_ns", profile->sampling, profile->overhead.cpu_ns);
+    view_add_known(root, "overhead_ns", profile->sampling && !totals.is_narrowed, profile->overhead.cpu_ns);
     json_add_double(root, "overhead_share", totals.overhead_share);
-    view_add_known(root, "overhead_wait_ns", profile_measured(profile, MEASURE_WAIT_NS), profile->overhead.wait_ns);
+    view_add_known(root, "overhead_wait_ns", profile_measured(profile, MEASURE_WAIT_NS) && !totals.is_narrowed,
+                   profile->overhead.wait_ns);
     add_columns(profile, root);
     legend_add_estimate_json(root, profile->measured);
     if (totals.heap_process) {
-        cJSON *heap =
-            add_heap(root, profile->totals[MEASURE_ALLOCS], profile->totals[MEASURE_ALLOC_BYTES], totals.live_bytes);
+        cJSON *heap = add_heap(root, profile->totals[MEASURE_ALLOCS], profile->totals[MEASURE_ALLOC_BYTES],
+                               totals.has_live_bytes, totals.live_bytes);
         add_peak(view, heap, totals.heap_process);
+        peak_add_holders(view, heap);
     } else {
         json_add_null(root, "heap");
     }
@@ -173,6 +180,7 @@ void summary_print_json(const View *view) {
     add_gauge(root, "rss_sum", sum, sum ? sum->peak : 0);
     add_gpus(profile, root);
     add_ranks(view, root);
+    summary_add_labels(view, root);
     cJSON *processes = json_add_array(root, "processes");
     for (size_t i = 0; i < profile->process_count; i++)
         add_process(view, json_add_object(processes, NULL), &profile->processes[i]);

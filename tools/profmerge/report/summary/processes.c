@@ -2,6 +2,7 @@
 #include "report/summary/summary.h"
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "base/number.h"
 #include "base/text/text.h"
 #include "profile/query.h"
@@ -11,7 +12,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PROCESSES = 20, MOST_STOPS = 20, MOST_THREAD_IDS = 4, WIDEST_COMMAND = 100 };
+enum { MOST_PROCESSES = 20, MOST_STOPS = 20, WIDEST_COMMAND = 100, WIDEST_LABEL = 40 };
+/* How many threads are named for one stack. Past the first limit, only those with a further label are. */
+enum { MOST_THREAD_IDS = 4, MOST_LABELLED_IDS = 8 };
 
 static void add_columns(Table *table, const char *const *headings, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -122,21 +125,46 @@ void summary_print_ranks(const View *view) {
 /* The threads that stood at the end of one calling path. */
 typedef struct {
     uint32_t node;
-    size_t count;
-    Buffer ids;
+    size_t count, named;
+    Buffer ids; /* of those that are named */
+    Map labels;
 } Gathering;
 
 static void print_gathering(const View *view, const Gathering *gathering) {
     const char *call = view->profile->nodes[gathering->node].library;
     (void)fprintf(view->out, "  thread%s %s", plural(gathering->count), buffer_text(&gathering->ids));
-    if (gathering->count > MOST_THREAD_IDS)
-        (void)fprintf(view->out, " and %zu more", gathering->count - MOST_THREAD_IDS);
+    if (gathering->count > gathering->named)
+        (void)fprintf(view->out, " and %zu more", gathering->count - gathering->named);
     if (call) {
         (void)fputs(", in ", view->out);
         text_print(view->out, call);
     }
     (void)fputc('\n', view->out);
     view_print_path(view, profile_node_place(view->profile, gathering->node), gathering->node, 4);
+}
+
+/* Adds "4711 (worker)" to the list. */
+static void name_thread(Buffer *list, const ThreadStop *stop) {
+    buffer_format(list, "%s%u", list->size ? ", " : "", stop->tid);
+    if (!stop->label)
+        return;
+    char *label = text_safe_shortened(stop->label, WIDEST_LABEL);
+    buffer_format(list, " (%s)", label);
+    free(label);
+}
+
+/* Whether the thread would be the first of its gathering to be listed with its label. */
+static bool brings_new_label(Gathering *gathering, const ThreadStop *stop) {
+    return stop->label && map_add(&gathering->labels, stop->label, strlen(stop->label) + 1);
+}
+
+static void gather(Gathering *gathering, const ThreadStop *stop) {
+    bool is_new = brings_new_label(gathering, stop);
+    gathering->count++;
+    if (gathering->named < (is_new ? MOST_LABELLED_IDS : MOST_THREAD_IDS)) {
+        name_thread(&gathering->ids, stop);
+        gathering->named++;
+    }
 }
 
 void summary_print_stops(const View *view) {
@@ -155,8 +183,7 @@ void summary_print_stops(const View *view) {
             }
             if (at == count)
                 ARRAY_PUSH(gatherings, count)->node = process->stops[j].node;
-            if (++gatherings[at].count <= MOST_THREAD_IDS)
-                buffer_format(&gatherings[at].ids, "%s%u", gatherings[at].count > 1 ? ", " : "", process->stops[j].tid);
+            gather(&gatherings[at], &process->stops[j]);
         }
     }
     if (count)
@@ -164,6 +191,7 @@ void summary_print_stops(const View *view) {
     for (size_t i = 0; i < count; i++) {
         print_gathering(view, &gatherings[i]);
         buffer_free(&gatherings[i].ids);
+        map_free(&gatherings[i].labels);
     }
     if (left_out)
         (void)fprintf(view->out, "  ... and %zu more, which 'profmerge summary --format json' lists\n", left_out);

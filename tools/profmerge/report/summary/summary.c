@@ -9,6 +9,7 @@
 #include "report/analysis/regions.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
+#include "report/summary/peak.h"
 
 #include <math.h>
 #include <string.h>
@@ -150,13 +151,21 @@ static void print_overhead(Sheet *sheet) {
 }
 
 static void print_peak(Sheet *sheet) {
+    const Profile *profile = sheet->view->profile;
+    if (sheet->totals.is_narrowed && profile_measured(profile, MEASURE_AT_PEAK_BYTES)) {
+        add_figure(sheet, "", QUANTITY_BYTES, profile->totals[MEASURE_AT_PEAK_BYTES], " of the whole heap's peak");
+        peak_name_holders(sheet->view, &sheet->text);
+        end_row(sheet, "At peak");
+    }
     if (!sheet->totals.heap_peak)
         return;
     const Process *process = sheet->totals.heap_process;
     add_figure(sheet, "", QUANTITY_BYTES, sheet->totals.heap_peak, "");
-    if (sheet->view->profile->process_count > 1)
+    if (profile->process_count > 1)
         buffer_format(&sheet->text, " in process %u", process->pid);
-    if (process->heap_peak_place.file != NO_INDEX) {
+    if (profile->totals[MEASURE_AT_PEAK_BYTES] > 0) {
+        peak_name_holders(sheet->view, &sheet->text);
+    } else if (process->heap_peak_place.file != NO_INDEX) {
         char *place = view_place(sheet->view, process->heap_peak_place);
         char *source = text_safe_shortened(view_source(sheet->view, process->heap_peak_place), 80);
         buffer_format(&sheet->text, ", set by %s%s%s", place, *source ? "  " : "", source);
@@ -176,7 +185,8 @@ static void print_heap(Sheet *sheet) {
     buffer_add_text(&sheet->text, plural(profile->totals[MEASURE_ALLOCS]));
     if (profile->outside[MEASURE_ALLOC_BYTES])
         add_figure(sheet, ", ", QUANTITY_BYTES, profile->outside[MEASURE_ALLOC_BYTES], " of it " OUTSIDE_NAME);
-    add_figure(sheet, "; ", QUANTITY_BYTES, totals->live_bytes, " still live");
+    if (totals->has_live_bytes)
+        add_figure(sheet, "; ", QUANTITY_BYTES, totals->live_bytes, " still live");
     end_row(sheet, "Heap");
     print_peak(sheet);
     if (!isnan(totals->growth_rate))
@@ -302,7 +312,9 @@ void summary_print(const View *view) {
     summary_print_timelines(view);
     summary_print_ranks(view);
     summary_print_processes(view);
+    summary_print_labels(view);
     summary_print_hottest(view, LISTED_LINES);
+    peak_print_holders(view, LISTED_LINES);
     bool cut_short = false;
     for (size_t i = 0; i < view->profile->process_count; i++)
         cut_short |= view->profile->processes[i].instrumented && !process_finished(&view->profile->processes[i]);

@@ -8,6 +8,8 @@
 
 void summary_print(const View *view);
 void summary_print_json(const View *view);
+/* The part of that which is about threads and phases. */
+void summary_add_labels(const View *view, cJSON *root);
 
 /* The parts of summary_print. All but the first begin with a blank line and a heading, and print
  * nothing if they have nothing to say. */
@@ -15,6 +17,7 @@ void summary_print_totals(const View *view);    /* command, ending, time, heap, 
 void summary_print_timelines(const View *view); /* sparklines of the largest process and its lines */
 void summary_print_processes(const View *view); /* if there are several */
 void summary_print_ranks(const View *view);
+void summary_print_labels(const View *view); /* threads and phases, if there are several */
 void summary_print_hottest(const View *view, size_t limit);
 void summary_print_holders(const View *view, size_t limit); /* the lines with the most live bytes */
 void summary_print_stops(const View *view);                 /* where each thread was */

@@ -3,7 +3,7 @@
 
 /** A key of the table of measures. Only those that a script names are listed here. */
 type Measure = 'count' | 'cpu_ns' | 'wait_ns' | 'total_ns' | 'allocs' | 'alloc_bytes' | 'peak_bytes' | 'live_bytes' |
-    'copy_bytes' | 'instructions';
+    'copy_bytes' | 'instructions' | 'at_peak_bytes';
 type Quantity = 'count' | 'bytes' | 'time';
 
 /** See profile/measures.h. */
@@ -126,11 +126,11 @@ interface Process {
     ending: string;
     /** Whether it ended in a way that the reader should notice. */
     failed: boolean;
-    wall_ns: number;
-    cpu_ns: number;
+    wall_ns: number | null;
+    cpu_ns: number | null;
     heap_peak: number | null;
     resident_peak: number | null;
-    stops: (Place & {tid: number})[];
+    stops: (Place & {tid: number, label: string | null})[];
     /** Only the largest processes have them. */
     timelines?: Timelines;
 }
@@ -147,6 +147,16 @@ interface Advice extends Place {
     evidence: string;
     fix: string;
     gain: string;
+}
+
+/** See report/analysis/label_ranking.h. A figure that is not known is null. */
+type LabelField = Measure | 'threads' | 'least_cpu_ns' | 'most_cpu_ns' | 'wall_ns' | 'starts' | 'work';
+type LabelFigures = Partial<Record<LabelField, number | null>>;
+
+/** There are no rows unless the labels are worth listing. */
+interface Labels {
+    rows: (LabelFigures & {thread?: string, phase?: string, per_unit?: LabelFigures | null})[];
+    omitted: number;
 }
 
 interface Profile extends Build {
@@ -169,9 +179,16 @@ interface Profile extends Build {
     function_links: Link[];
     /** The largest in memory first. */
     processes: Process[];
+    threads: Labels;
+    phases: Labels;
+    /** A sentence about a large imbalance among threads. */
+    imbalance: string | null;
+    /** Whether it holds only some threads or phases. */
+    narrowed: boolean;
     gauges: Gauge[];
     advice: Advice[];
     omitted_advice: number;
+    advice_note: string | null;
 }
 
 type LineStatus = 'same' | 'edited' | 'added' | 'removed' | 'moved' | 'no code';

@@ -27,6 +27,8 @@ function memorySeries(profile, timelines) {
 
 /** @param {Profile} profile */
 export function memoryCard(profile) {
+    if (profile.narrowed)
+        return false;
     const charted = profile.processes.filter(process => process.timelines);
     const shown = charted[Number(currentRoute().get('process'))] || charted[0];
     const series = shown && shown.timelines ? memorySeries(profile, shown.timelines) : [];

@@ -10,7 +10,9 @@ import {MARK_NOTES, markFootnotes, markOf} from '../ui/marks.js';
 import {chosen} from '../ui/route.js';
 import {Table} from '../ui/table.js';
 import {bar, card, emptyNotice, figure, measurePicker, noteList, placeLink, tile, timeLegend} from '../ui/widgets.js';
+import {phaseCards, threadCard} from './label-cards.js';
 import {gaugeCards, memoryCard} from './memory-card.js';
+import {peakCard, peakTile} from './peak.js';
 import {endingBadges, processCard, stopCard} from './process-cards.js';
 
 const HOTTEST_ROWS = 14;
@@ -34,12 +36,11 @@ function timeTiles(profile) {
 
 /** @param {Profile} profile */
 function memoryTiles(profile) {
-    const {totals, measured, wall_ns: wall, heap_peak_place: peakPlace} = profile;
+    const {totals, measured, wall_ns: wall} = profile;
     const heap = measured.includes('alloc_bytes');
-    const peakSetBy = peakPlace.file >= 0 ? ['set at ', placeLink(profile, peakPlace)] : [];
     return [
         heap && tile('Allocated', figure('alloc_bytes', totals.alloc_bytes), `in ${counted(totals.allocs, 'block')}`),
-        measured.includes('peak_bytes') && tile('Heap peak', figure('peak_bytes', totals.peak_bytes), ...peakSetBy),
+        peakTile(profile),
         heap && tile('Live at the end', figure('live_bytes', totals.live_bytes)),
         profile.resident_peak !== null && tile('Resident peak', formatBytes(profile.resident_peak)),
         measured.includes('copy_bytes') && tile('Copied', figure('copy_bytes', totals.copy_bytes),
@@ -107,6 +108,7 @@ function adviceCard(profile) {
     return card('Advice', null,
         profile.advice.length === 0 ? emptyNotice(none) :
             el('ol', 'advice', profile.advice.map(advice => adviceItem(profile, advice))),
+        profile.advice_note !== null && el('p', 'footnote', `Note: ${profile.advice_note}.`),
         profile.omitted_advice > 0 && el('p', 'footnote', `profmerge advise has ${profile.omitted_advice} more.`));
 }
 
@@ -122,8 +124,8 @@ export function overviewView(profile) {
             noteList(profile.notes),
             el('dl', 'tiles', timeTiles(profile), memoryTiles(profile)),
             el('div', 'columns',
-                el('div', 'stack', hottestCard(profile), stopCard(profile)),
+                el('div', 'stack', hottestCard(profile), peakCard(profile), stopCard(profile)),
                 el('div', 'stack', memoryCard(profile), adviceCard(profile), gaugeCards(profile))),
-            processCard(profile)),
+            threadCard(profile), phaseCards(profile), processCard(profile)),
     };
 }

@@ -33,14 +33,15 @@ export function endingBadges(profile) {
 /** @param {Profile} profile */
 export function processCard(profile) {
     const bytes = (/** @type {number | null} */ value) => value === null ? '' : formatBytes(value);
+    const time = (/** @type {number | null} */ value) => value === null ? '' : formatTime(value);
     const hosts = new Set(profile.processes.map(process => process.host));
     /** @type {import('../ui/table.js').TableColumn<Process>[]} */
     const columns = [
         {label: 'Process', kind: 'text', cell: row => processName(row) + (hosts.size > 1 ? ` on ${row.host}` : '')},
         {label: 'Command', kind: 'wide', cell: row => el('code', {title: row.command}, row.command)},
         {label: 'Ending', kind: 'text', cell: row => endingBadge(row)},
-        {label: 'Wall time', cell: row => formatTime(row.wall_ns)},
-        {label: 'CPU time', cell: row => formatTime(row.cpu_ns)},
+        {label: 'Wall time', cell: row => time(row.wall_ns)},
+        {label: 'CPU time', cell: row => time(row.cpu_ns)},
         {label: 'Heap peak', cell: row => bytes(row.heap_peak)},
         {label: 'Resident peak', cell: row => bytes(row.resident_peak)},
     ];
@@ -51,7 +52,7 @@ export function processCard(profile) {
 /** @param {Profile} profile */
 export function stopCard(profile) {
     const rows = profile.processes.flatMap(process => process.stops.map(stop => ({
-        thread: `${processName(process)}, thread ${stop.tid}`,
+        thread: `${processName(process)}, thread ${stop.tid}${stop.label === null ? '' : ` (${stop.label})`}`,
         place: stop,
     })));
     /** @type {import('../ui/table.js').TableColumn<typeof rows[0]>[]} */

@@ -79,7 +79,7 @@ function lineTimelines(profile, file) {
         for (const {line, points} of timelines ? timelines.lines.filter(held => held.file === file.index) : []) {
             const peak = maximum(points, point => point[1]);
             if (peak > (found.get(line) || {peak: 0}).peak)
-                found.set(line, {points, peak, duration});
+                found.set(line, {points, peak, duration: duration || 0});
         }
     }
     return found;
