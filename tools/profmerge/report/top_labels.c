@@ -77,7 +77,7 @@ static void add_figures(const Layout *layout, const Label *label, Table *table) 
         uint64_t value = label_value(layout->ranking, label, field);
         if (layout->per_unit)
             add_per_unit_cell(layout->view, table, quantity, label_per_unit(layout->ranking, label, field));
-        else if (field == LABEL_LEAST_CPU_NS && label_has(layout->ranking, label, field))
+        else if (field == LABEL_LEAST_CPU_NS && label_value(layout->ranking, label, LABEL_MOST_CPU_NS) > 0)
             table_cell(table, format_time(value, layout->view->exact).text);
         else
             view_figure_cell(layout->view, table, quantity, value);

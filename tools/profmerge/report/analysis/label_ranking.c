@@ -90,13 +90,14 @@ static int compare_labels(const void *left, const void *right, void *data) {
     return strcmp(((const Label *)left)->name, ((const Label *)right)->name);
 }
 
-/* Within one phase or window, nothing says that a label without figures had a thread at all. */
-static void drop_absent_labels(Labels *labels) {
+/* In a narrowed profile or a window, a label without figures may have no part in what was chosen. */
+static void drop_absent_labels(LabelRanking *ranking) {
+    Labels *labels = &ranking->labels;
     size_t kept = 0;
     for (size_t i = 0; i < labels->count; i++) {
         const Label *label = &labels->items[i];
-        if (label->threads.threads || label->phase.starts || label->phase.wall_ns || label->phase.work ||
-            !amounts_are_zero(label->values))
+        bool lasted = ranking->has_wall && (label->phase.starts || label->phase.wall_ns);
+        if (label->threads.threads || lasted || !amounts_are_zero(label->values))
             labels->items[kept++] = *label;
     }
     labels->count = kept;
@@ -110,7 +111,7 @@ static LabelRanking rank(const Profile *profile, Labels labels, LabelField sort)
     if (labels.count == 0)
         return ranking;
     labels_add_figures(&ranking.labels, profile);
-    drop_absent_labels(&ranking.labels);
+    drop_absent_labels(&ranking);
     qsort_r(ranking.labels.items, ranking.labels.count, sizeof(Label), compare_labels, &ranking);
     return ranking;
 }

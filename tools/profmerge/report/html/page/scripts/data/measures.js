@@ -32,6 +32,14 @@ export function exactMeasure(measure, value) {
 }
 
 /**
+ * Whether some code was compiled with mode=full or mode=cost, which always record copies.
+ * @param {Build} build
+ */
+export function recordsCosts(build) {
+    return build.measured.includes('copy_bytes');
+}
+
+/**
  * Those of the measures that the profile measured, and that are not zero throughout.
  * @param {Build} build
  * @param {Measure[]} measures

@@ -1,5 +1,6 @@
 /* The overview's timelines: the memory of one process, and what the watcher read for whole runs. */
 import {largest, maximum} from '../data/collections.js';
+import {recordsCosts} from '../data/measures.js';
 import {timeChart} from '../ui/chart.js';
 import {currentRoute, linkWith} from '../ui/route.js';
 import {card, emptyNotice, linkMenu, placeLink} from '../ui/widgets.js';
@@ -38,7 +39,8 @@ export function memoryCard(profile) {
         current: process === shown,
     })));
     const missing = profile.measured.includes('alloc_bytes') ? 'This profile holds no timeline of memory.' :
-        'The heap was not measured. Compile with mode=full, the default, to see it.';
+        recordsCosts(profile) ? 'The heap was not measured. A note above says why.' :
+            'The heap was not measured. Compile with mode=full, the default, to see it.';
     return card('Memory over time', menu, series.length > 0 ? timeChart(series, 'bytes') : emptyNotice(missing));
 }
 

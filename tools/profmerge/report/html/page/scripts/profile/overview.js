@@ -71,8 +71,10 @@ function hottestTable(profile, measure) {
 function hottestCard(profile) {
     const rankings = measuresWhere(row => !row.with_callees && !row.is_cpu_part);
     const measures = present(profile, [...new Set([profile.heat, ...rankings])]);
-    if (measures.length === 0 || profile.lines.length === 0)
-        return card('Hottest lines', null, emptyNotice('No line has a figure. Compile with -fplugin=lineprof.so.'));
+    if (measures.length === 0 || profile.lines.length === 0) {
+        const cause = profile.narrowed ? ' in these threads and phases.' : '. Compile with -fplugin=lineprof.so.';
+        return card('Hottest lines', null, emptyNotice(`No line has a figure${cause}`));
+    }
     const measure = chosen('metric', measures);
     const outside = profile.outside[measure];
     const unnumbered = sum(profile.unnumbered, row => row[measure]);

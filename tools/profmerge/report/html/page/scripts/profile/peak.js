@@ -22,7 +22,7 @@ export function peakTile(profile) {
     const {totals, measured, heap_peak_place: setter} = profile;
     const [holder] = peakHolders(profile);
     const detail = holder ?
-        [`${formatShare(holder.at_peak_bytes, totals.at_peak_bytes)} held by `, placeLink(profile, holder)] :
+        [`${formatShare(holder.at_peak_bytes, totals.at_peak_bytes)} at `, placeLink(profile, holder)] :
         setter.file >= 0 ? ['set at ', placeLink(profile, setter)] : [];
     if (measured.includes('peak_bytes') || totals.peak_bytes > 0)
         return tile('Heap peak', figure('peak_bytes', totals.peak_bytes), ...detail);

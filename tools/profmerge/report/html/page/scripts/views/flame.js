@@ -1,6 +1,6 @@
 /* The flame graph. Callers stand above what they call, and a frame's width is its cost. */
 import {formatShare} from '../data/format.js';
-import {MEASURES, formatMeasure, measuresWhere, present} from '../data/measures.js';
+import {MEASURES, formatMeasure, measuresWhere, present, recordsCosts} from '../data/measures.js';
 import {shortName} from '../data/names.js';
 import {el, fill} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
@@ -171,7 +171,8 @@ export function flameView(panes) {
         .filter(measure => panes.every(({build}) => present(build, [measure]).length > 0));
     if (measures.length === 0) {
         return {element: emptyNotice('A flame graph needs sampled time or allocations, and there are none here. ' +
-            'Compile with mode=full, the default, and let the program run for longer.')};
+            (panes.every(({build}) => recordsCosts(build)) ? 'Let the code run for longer.' :
+                'Compile with mode=full, the default, and let the program run for longer.'))};
     }
     const measure = chosen('metric', measures);
     const graphs = panes.map(({build, setting}) => new FlameGraph(build, measure, setting));
