@@ -93,7 +93,7 @@ static void list_phase(Listing *listing, Phase phase) {
 static void list_phases(Listing *listing, const Process *process) {
     for (size_t i = 0; i < process->phase_count; i++)
         list_phase(listing, process->phases[i]);
-    if (process->phase_count == 0 && process->instrumented && (!process->some_phases || process->wall_ns > 0))
+    if (process->phase_count == 0 && process->instrumented && !process->some_phases)
         list_phase(listing, (Phase){.name = "", .starts = 1, .wall_ns = process->wall_ns});
 }
 

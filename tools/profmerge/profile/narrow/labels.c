@@ -141,8 +141,10 @@ static void narrow_threads(Process *process, const LabelFilter *filter) {
 
 /* Keeps the phases that pass, and gives their wall time. */
 static uint64_t narrow_phases(Process *process, const LabelFilter *filter) {
-    bool is_all_outside = process->phase_count == 0 && process->instrumented;
-    uint64_t wall_ns = is_all_outside && passes(filter->phases, filter->phase_count, "") ? process->wall_ns : 0;
+    if (process->phase_count == 0 && process->instrumented && filter->phase_count > 0)
+        *ARRAY_PUSH(process->phases, process->phase_count) =
+            (Phase){xstrdup(""), .starts = 1, .wall_ns = process->wall_ns};
+    uint64_t wall_ns = 0;
     size_t kept = 0;
     for (size_t i = 0; i < process->phase_count; i++) {
         Phase phase = process->phases[i];
