@@ -27,7 +27,7 @@
 // CHECK-NEXT: Status 1 exited with status 3, 1 killed
 // CHECK-NEXT: Time {{.*}} wall, {{.*}} CPU ({{.*}} user, {{.*}} system), {{.*}} cores used of
 // CHECK: Heap 40.0 MiB in 2 allocations; 8.00 MiB still live
-// CHECK-NEXT: Heap peak 40.0 MiB in process {{[0-9]+}}, set by {{.*}}summary.c:[[#PEAK:]] char *scratch
+// CHECK-NEXT: Heap peak 40.0 MiB in process {{[0-9]+}}, held by {{.*}}summary.c:[[#PEAK:]] (80.0%), {{.*}} (20.0%)
 // CHECK-NEXT: Growth {{.*}}/s
 // CHECK-NEXT: Copied 8.00 MiB, {{.*}}/s
 // CHECK-NEXT: Executed {{.*}} estimated instructions

@@ -17,7 +17,7 @@ def output(*command):
 
 ROWS = list(csv.DictReader(io.StringIO(output("profmerge", "export", "--format", "csv"))))
 TOTALS = json.loads(output("profmerge", "summary", "--format", "json"))["totals"]
-MAY_BE_EMPTY = ("library_ns", "system_ns", "at_peak_bytes", "blocking_ns")
+MAY_BE_EMPTY = ("library_ns", "system_ns", "blocking_ns")
 assert len(TOTALS) == 12 and all(TOTALS[column] for column in TOTALS if column not in MAY_BE_EMPTY)
 
 
