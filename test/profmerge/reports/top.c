@@ -43,8 +43,8 @@ static void crunch(void) {
 }
 
 static void borrow(void) {
-    // BYTES: bytes % allocs peak count line source
-    // BYTES-NEXT: 12000 100% 12 1000 12 {{.*}}top.c:[[@LINE+1]]
+    // BYTES: bytes % allocs peak at peak count line source
+    // BYTES-NEXT: 12000 100% 12 1000 1000 12 {{.*}}top.c:[[@LINE+1]]
     void *block = malloc(1000);
     USE(block);
     free(block);

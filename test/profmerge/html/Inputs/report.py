@@ -45,7 +45,7 @@ class Report(PageTest):
                 [cell.parentNode.querySelector('.number').textContent, cell.dataset.metric, cell.title]);
         """)
         columns = ["count", "total_ns", "allocs", "alloc_bytes", "peak_bytes", "live_bytes", "copy_bytes",
-                   "instructions"]
+                   "instructions", "at_peak_bytes"]
         self.assertEqual({(line, column): title.split()[0].replace(",", "") for line, column, title in shown},
                          {(line["line"], column): line[column] for line in csv_rows() for column in columns
                           if line[column] and (line[column] != "0" or column == "count")})

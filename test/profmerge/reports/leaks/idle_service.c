@@ -27,7 +27,7 @@ int main(void) {
         _exit(system("profmerge merge -o idle.json") || kill(getppid(), SIGKILL));
     }
     // CHECK: Where each thread was
-    // CHECK-NEXT: thread {{[0-9]+}}, in pause
+    // CHECK-NEXT: thread {{[0-9]+}} (main), in pause
     // CHECK-NEXT: idle_service.c:[[@LINE+1]] in main
     pause();
 }

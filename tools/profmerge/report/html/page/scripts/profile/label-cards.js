@@ -50,7 +50,8 @@ function labelFigureText(quantity, value) {
 function labelTable(heading, rows, figures, cpuTime) {
     /** @type {import('../ui/table.js').TableColumn<typeof rows[0]>[]} */
     const columns = [{label: heading, kind: 'wide', cell: row => el('code', {title: row.name}, row.name)}];
-    for (const {name, label, quantity, meaning} of figures.filter(({name}) => rows.some(row => row.figures[name]))) {
+    const used = figures.filter(({name}) => rows.some(row => row.figures[name]));
+    for (const {name, label, quantity, meaning} of used) {
         columns.push({label, meaning, cell: row => {
             const value = row.figures[name];
             return typeof value === 'number' ? labelFigureText(quantity, value) : '';
