@@ -188,7 +188,8 @@ enum lineprof_raw_at_fork {
     KIND(LINEPROF_RAW_COUNTER_CLAIMS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)    \
     KIND(LINEPROF_RAW_HEAP_CLAIMS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
     KIND(LINEPROF_RAW_DEPARTURES, lineprof_raw_departures, 4128, LINEPROF_RAW_DROPPED) \
-    KIND(LINEPROF_RAW_PEAK, lineprof_raw_peak, 40, LINEPROF_RAW_DROPPED)
+    KIND(LINEPROF_RAW_PEAK, lineprof_raw_peak, 40, LINEPROF_RAW_DROPPED)               \
+    KIND(LINEPROF_RAW_QUESTIONS, lineprof_raw_questions, 536, LINEPROF_RAW_DROPPED)
 
 #define LINEPROF_RAW_KIND_NAME(name, structure, size, at_fork) name,
 enum lineprof_raw_kind { LINEPROF_RAW_NO_KIND, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_NAME) LINEPROF_RAW_KIND_LIMIT };
@@ -379,6 +380,24 @@ struct lineprof_raw_sampling {
     uint64_t left_out_ns; /* CPU time before sampling began, and during pauses */
 };
 
+#define LINEPROF_RAW_QUESTION_COUNT 16
+
+/* The watcher cannot see on which line a running thread is, so it asks the sampler where a mutex is held. It sets
+ * `owner_address`, which is all that it ever writes to the file. A sample of a thread whose id is at that address
+ * then fills in the other fields, as in lineprof_raw_sample, and last sets `owner_address` to 0. */
+struct lineprof_raw_question {
+    uint64_t owner_address;
+    uint32_t tid, context, site;
+    uint32_t reserved;
+    uint64_t pc;
+};
+
+/* A sampled process has one of these. It means nothing to any reader but the watcher. */
+struct lineprof_raw_questions {
+    struct lineprof_raw_record record;
+    struct lineprof_raw_question questions[LINEPROF_RAW_QUESTION_COUNT];
+};
+
 #define LINEPROF_RAW_TIMELINE_POINTS 64
 
 struct lineprof_raw_point {
@@ -433,8 +452,8 @@ struct lineprof_raw_tenant {
     uint64_t stack_address; /* in the process, of the thread record's stack; sealed */
     uint32_t tid;           /* 0 once the thread is in its label's figures */
     uint32_t label;
-    uint32_t slice; /* the open one that the thread is in */
-    uint32_t reserved;
+    uint32_t slice;  /* the open one that the thread is in */
+    uint32_t phase;  /* the label of the last phase that the thread was in, for the watcher */
     uint64_t cpu_ns; /* set as the thread or process ends; until then, that of its samples */
 };
 

@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &annotate_command, &summary_command, &top_command,    &advise_command, &leaks_command,
-    &graph_command,    &html_command,    &diff_command,   &bench_command,  &run_command,
-    &watch_command,    &merge_command,   &export_command, &clean_command,  &help_command,
+    &annotate_command, &summary_command, &top_command,   &advise_command, &leaks_command, &callers_command,
+    &graph_command,    &html_command,    &diff_command,  &bench_command,  &run_command,   &watch_command,
+    &merge_command,    &export_command,  &clean_command, &help_command,
 };
 
 static const struct {
@@ -35,20 +35,6 @@ static const struct {
 
 const Command *command_at(size_t index) {
     return index < COUNT_OF(commands) ? commands[index] : NULL;
-}
-
-/* Whether `typed` is the start of the name, or differs from it by one character that is wrong, missing, extra, or
- * swapped with the next. */
-bool is_near_miss(const char *typed, const char *name) {
-    if (strlen(typed) >= 3 && text_starts_with(name, typed))
-        return true;
-    for (; *typed && *typed == *name; typed++)
-        name++;
-    if ((*typed && strcmp(typed + 1, name) == 0) || (*name && strcmp(typed, name + 1) == 0))
-        return true;
-    return *typed && *name &&
-           (strcmp(typed + 1, name + 1) == 0 ||
-            (typed[0] == name[1] && typed[1] == name[0] && strcmp(typed + 2, name + 2) == 0));
 }
 
 const Command *command_named(const char *name) {

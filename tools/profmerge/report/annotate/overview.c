@@ -8,6 +8,7 @@
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
+#include "report/wrapper_callers.h"
 
 #include <inttypes.h>
 
@@ -79,9 +80,10 @@ static void print_totals(const Listing *listing) {
     add_time_parts(listing, &text, profile->totals);
     add_total(&table, origin_heading(ORIGIN_SAMPLER), &text);
     for (Origin origin = ORIGIN_SAMPLER + 1; origin < ORIGIN_LIMIT; origin++) {
-        if (origin == ORIGIN_PEAK)
-            continue;
-        add_phrases(listing, &text, measures_from(origin), profile->totals);
+        if (origin != ORIGIN_LOCKS && origin != ORIGIN_PEAK) /* they share the rows of the watcher and the heap */
+            add_phrases(listing, &text, measures_from(origin), profile->totals);
+        if (origin == ORIGIN_WATCHER)
+            add_phrases(listing, &text, measures_from(ORIGIN_LOCKS), profile->totals);
         if (origin == ORIGIN_HEAP && !profile_measured(profile, MEASURE_PEAK_BYTES))
             add_phrases(listing, &text, measures_from(ORIGIN_PEAK), profile->totals);
         if (origin == ORIGIN_INSTRUCTIONS)
@@ -91,11 +93,13 @@ static void print_totals(const Listing *listing) {
     }
     add_time_parts(listing, &text, profile->unnumbered);
     add_part(listing, &text, MEASURE_WAIT_NS, profile->unnumbered[MEASURE_WAIT_NS], "waiting");
+    add_part(listing, &text, MEASURE_BLOCKING_NS, profile->unnumbered[MEASURE_BLOCKING_NS], "blocking");
     if (text.size > 0)
         buffer_add_text(&text, ", in " UNNUMBERED_MEANING);
     add_total(&table, UNNUMBERED_NAME, &text);
     add_time_parts(listing, &text, profile->outside);
     add_part(listing, &text, MEASURE_WAIT_NS, profile->outside[MEASURE_WAIT_NS], "waiting");
+    add_part(listing, &text, MEASURE_BLOCKING_NS, profile->outside[MEASURE_BLOCKING_NS], "blocking");
     add_phrases(listing, &text, all_columns() & measures_about(TOPIC_MEMORY) & ~measures_with_callees(),
                 profile->outside);
     add_total(&table, OUTSIDE_NAME, &text);
@@ -183,6 +187,7 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
         add_name_cell(&table, by_time && rows[i]->line != 0 ? main_library_function(profile, &lists, rows[i]) : "");
         add_name_cell(&table, rows[i]->function == NO_INDEX ? "" : profile->functions[rows[i]->function].name);
         add_place_cells(listing, rows[i], &table);
+        wrapper_add_rows(listing->view, &table, (Place){rows[i]->file, rows[i]->line}, listing->heat);
     }
     view_finish_table(listing->view, &table, "%s, by %s", title, heat_name(listing->heat));
     legend_print(listing->legend, listing->view->out);

@@ -3,7 +3,7 @@
 
 /** A key of the table of measures. Only those that a script names are listed here. */
 type Measure = 'count' | 'cpu_ns' | 'wait_ns' | 'total_ns' | 'allocs' | 'alloc_bytes' | 'peak_bytes' | 'live_bytes' |
-    'copy_bytes' | 'instructions' | 'at_peak_bytes';
+    'copy_bytes' | 'instructions' | 'at_peak_bytes' | 'blocking_ns';
 type Quantity = 'count' | 'bytes' | 'time';
 
 /** See profile/measures.h. */
@@ -115,6 +115,8 @@ interface Build {
 interface Timelines {
     heap: Point[];
     resident: Point[];
+    /** What resident memory was made of, in a sentence, or null. */
+    resident_parts: string | null;
     lines: (Place & {points: Point[]})[];
 }
 
@@ -159,6 +161,21 @@ interface Labels {
     omitted: number;
 }
 
+interface WrapperCaller extends Place {
+    function: number;
+    /** The outer wrapper that it called, or -1. */
+    through: number;
+    share: number;
+}
+
+/** A line in a thin wrapper, with its main callers by one column. */
+interface Wrapper extends Place {
+    column: Measure;
+    /** What the shares are of. It is not the column if that has no calling paths. */
+    measure: Measure | 'calls';
+    callers: WrapperCaller[];
+}
+
 interface Profile extends Build {
     notes: string[];
     sampling: boolean;
@@ -189,6 +206,7 @@ interface Profile extends Build {
     advice: Advice[];
     omitted_advice: number;
     advice_note: string | null;
+    wrappers: Wrapper[];
 }
 
 type LineStatus = 'same' | 'edited' | 'added' | 'removed' | 'moved' | 'no code';

@@ -2,6 +2,7 @@
 import {largest, maximum} from '../data/collections.js';
 import {recordsCosts} from '../data/measures.js';
 import {timeChart} from '../ui/chart.js';
+import {el} from '../ui/dom.js';
 import {currentRoute, linkWith} from '../ui/route.js';
 import {card, emptyNotice, linkMenu, placeLink} from '../ui/widgets.js';
 
@@ -41,7 +42,9 @@ export function memoryCard(profile) {
     const missing = profile.measured.includes('alloc_bytes') ? 'This profile holds no timeline of memory.' :
         recordsCosts(profile) ? 'The heap was not measured. A note above says why.' :
             'The heap was not measured. Compile with mode=full, the default, to see it.';
-    return card('Memory over time', menu, series.length > 0 ? timeChart(series, 'bytes') : emptyNotice(missing));
+    const parts = shown && shown.timelines && shown.timelines.resident_parts;
+    return card('Memory over time', menu, series.length > 0 ? timeChart(series, 'bytes') : emptyNotice(missing),
+        parts && el('p', 'footnote', `Resident memory ${parts}.`));
 }
 
 /** @param {Profile} profile */

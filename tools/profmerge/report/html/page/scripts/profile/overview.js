@@ -18,6 +18,13 @@ import {endingBadges, processCard, stopCard} from './process-cards.js';
 const HOTTEST_ROWS = 14;
 
 /** @param {Profile} profile */
+function blockingTile(profile) {
+    const [holder] = largest(profile.lines, line => line.blocking_ns, 1);
+    return tile('Waiting for mutexes', figure('blocking_ns', profile.totals.blocking_ns),
+        ...holder ? ['most for ', placeLink(profile, holder)] : []);
+}
+
+/** @param {Profile} profile */
 function timeTiles(profile) {
     const {totals, measured, wall_ns: wall, cpu_ns: cpu} = profile;
     const unsampled = profile.sampling ? 'too short to sample' : 'lines were not sampled';
@@ -28,6 +35,7 @@ function timeTiles(profile) {
             tile('CPU time', figure('cpu_ns', totals.cpu_ns), counted(profile.samples, 'sample')) :
             tile('CPU time', cpu > 0 ? formatTime(cpu) : '–', unsampled),
         measured.includes('wait_ns') && tile('Waiting', figure('wait_ns', totals.wait_ns), 'over all threads'),
+        totals.blocking_ns > 0 && blockingTile(profile),
         measured.includes('instructions') &&
             tile('Instructions', figure('instructions', totals.instructions),
                 el('span', {title: MARK_NOTES.estimate}, 'an estimate')),
@@ -49,6 +57,25 @@ function memoryTiles(profile) {
 }
 
 /**
+ * The main callers of a line, if it is in a thin wrapper.
+ * @param {Profile} profile
+ * @param {Line} line
+ * @param {Measure} measure
+ */
+function wrapperCallers(profile, line, measure) {
+    const wrapper = profile.wrappers.find(row => row.column === measure && row.file === line.file &&
+        row.line === line.line);
+    if (!wrapper)
+        return null;
+    const whole = wrapper.measure === measure ? '' : ` of its ${wrapper.measure}`;
+    const named = (/** @type {string} */ before, /** @type {number} */ index) =>
+        index >= 0 && `${before}${shortName(profile.functions[index].name)}`;
+    return el('ul', 'wrapper-callers', wrapper.callers.map(caller => el('li', '',
+        `${formatShare(caller.share, 1)}${whole} from `, placeLink(profile, caller), named(' in ', caller.function),
+        named(', through ', caller.through))));
+}
+
+/**
  * @param {Profile} profile
  * @param {Measure} measure
  */
@@ -62,7 +89,8 @@ function hottestTable(profile, measure) {
             el('span', '', formatShare(line[measure], profile.totals[measure])))},
         {label: 'Line', kind: 'text', cell: line => placeLink(profile, line)},
         {label: 'Code', kind: 'wide', cell: line => [snippet(profile.files[line.file], line.line),
-            line.function >= 0 && el('span', 'aside', `in ${shortName(profile.functions[line.function].name)}`)]},
+            line.function >= 0 && el('span', 'aside', `in ${shortName(profile.functions[line.function].name)}`),
+            wrapperCallers(profile, line, measure)]},
     ];
     return new Table(columns, lines, HOTTEST_ROWS).element;
 }
