@@ -45,8 +45,6 @@ const char *absence_despite_mode(const Profile *profile, Origin origin) {
     if (origin == ORIGIN_SAMPLER)
         return "sampling was off or could not start, so run without LINEPROF_TIME=0; 'profmerge summary' has any "
                "warning about it";
-    if (origin == ORIGIN_LOCKS)
-        return "run the program under 'profmerge run', which must be allowed to read its memory";
     if (origin == ORIGIN_PEAK && profile_measured(profile, MEASURE_ALLOCS))
         return "the process with the highest peak was recorded by an older release, or its runtime ran out of room; "
                "run it again";

@@ -1,6 +1,6 @@
 // The judgement of a timeline, on shapes that a real program cannot be made to give reliably.
 //
-// RUN: %clang -I %root/tools/profmerge %s %build/tools/profmerge/libprofmerge_lib.a -lm -o shapes && ./shapes | FileCheck %s
+// RUN: %clang -I %root/tools/profmerge %s %build/tools/profmerge/libprofmerge_lib.a -lm -lxxhash -o shapes && ./shapes | FileCheck %s
 #include "report/analysis/trend.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* Adds up at_peak_bytes by line, or by the callers of one line. */
+/* Adds up at_peak_bytes by line. */
 #include "report/analysis/peak_holders.h"
 
 #include "base/map.h"
@@ -50,31 +50,4 @@ PeakHolders peak_holders_of(const Profile *profile) {
     free(paths.items);
     array_sort(holders.items, holders.count, sizeof(PeakHolder), compare_holders);
     return holders;
-}
-
-static size_t chain_index(const Profile *profile, Map *by_chain, uint32_t node, unsigned depth) {
-    Buffer key = {0};
-    Place place = profile_node_place(profile, node);
-    buffer_add(&key, &place, sizeof place);
-    for (; node != ROOT_NODE && depth > 0; node = profile->nodes[node].parent, depth--)
-        buffer_add(&key, &profile->nodes[node].function, sizeof(uint32_t));
-    size_t index = map_number(by_chain, key.data, key.size);
-    buffer_free(&key);
-    return index;
-}
-
-PeakHolders peak_callers_of(const Profile *profile, Place line, unsigned depth) {
-    PeakHolders paths = paths_at_peak(profile), callers = {0};
-    Map by_chain = {0};
-    for (size_t i = 0; i < paths.count; i++) {
-        const PeakHolder *path = &paths.items[i];
-        uint32_t caller = path->node == ROOT_NODE ? ROOT_NODE : profile->nodes[path->node].parent;
-        if (caller != ROOT_NODE && place_compare(path->place, line) == 0)
-            add_path(&callers, chain_index(profile, &by_chain, caller, depth),
-                     (PeakHolder){profile_node_place(profile, caller), path->bytes, .node = caller});
-    }
-    map_free(&by_chain);
-    free(paths.items);
-    array_sort(callers.items, callers.count, sizeof(PeakHolder), compare_holders);
-    return callers;
 }

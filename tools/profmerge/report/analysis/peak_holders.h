@@ -19,9 +19,4 @@ typedef struct {
 /* One for each line that has at_peak_bytes. The caller frees `items`. */
 PeakHolders peak_holders_of(const Profile *profile);
 
-/* Divides one line's bytes by how it was reached. Paths count as one if they have the same calling line, and the same
- * `depth` functions from that line outwards. A result's `place` is the calling line, and its `node` is one of that
- * line's. Paths without a caller are left out. The caller frees `items`. */
-PeakHolders peak_callers_of(const Profile *profile, Place line, unsigned depth);
-
 #endif

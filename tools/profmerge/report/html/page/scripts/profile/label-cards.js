@@ -10,7 +10,8 @@ import {card} from '../ui/widgets.js';
 const LABEL_ROWS = 10;
 
 /** @type {Measure[]} */
-const LABEL_MEASURES = ['cpu_ns', 'wait_ns', 'count', 'instructions', 'allocs', 'alloc_bytes', 'at_peak_bytes'];
+const LABEL_MEASURES = ['cpu_ns', 'wait_ns', 'blocking_ns', 'count', 'instructions', 'allocs', 'alloc_bytes',
+    'at_peak_bytes'];
 
 /** @type {LabelFigure[]} */
 const THREAD_FIGURES = [

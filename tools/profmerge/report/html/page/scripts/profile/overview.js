@@ -14,6 +14,7 @@ import {phaseCards, threadCard} from './label-cards.js';
 import {gaugeCards, memoryCard} from './memory-card.js';
 import {peakCard, peakTile} from './peak.js';
 import {endingBadges, processCard, stopCard} from './process-cards.js';
+import {wrapperCallers} from './wrapper-callers.js';
 
 const HOTTEST_ROWS = 14;
 
@@ -54,25 +55,6 @@ function memoryTiles(profile) {
         measured.includes('copy_bytes') && tile('Copied', figure('copy_bytes', totals.copy_bytes),
             wall > 0 && formatRate(totals.copy_bytes * 1e9 / wall)),
     ];
-}
-
-/**
- * The main callers of a line, if it is in a thin wrapper.
- * @param {Profile} profile
- * @param {Line} line
- * @param {Measure} measure
- */
-function wrapperCallers(profile, line, measure) {
-    const wrapper = profile.wrappers.find(row => row.column === measure && row.file === line.file &&
-        row.line === line.line);
-    if (!wrapper)
-        return null;
-    const whole = wrapper.measure === measure ? '' : ` of its ${wrapper.measure}`;
-    const named = (/** @type {string} */ before, /** @type {number} */ index) =>
-        index >= 0 && `${before}${shortName(profile.functions[index].name)}`;
-    return el('ul', 'wrapper-callers', wrapper.callers.map(caller => el('li', '',
-        `${formatShare(caller.share, 1)}${whole} from `, placeLink(profile, caller), named(' in ', caller.function),
-        named(', through ', caller.through))));
 }
 
 /**

@@ -5,6 +5,7 @@ import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {Table} from '../ui/table.js';
 import {card, figure, placeLink, tile} from '../ui/widgets.js';
+import {wrapperCallers} from './wrapper-callers.js';
 
 const HOLDER_ROWS = 5;
 
@@ -38,7 +39,8 @@ export function peakCard(profile) {
         {label: 'At peak', cell: row => figure('at_peak_bytes', row.at_peak_bytes)},
         {label: 'Share', cell: row => formatShare(row.at_peak_bytes, profile.totals.at_peak_bytes)},
         {label: 'Line', kind: 'text', cell: row => placeLink(profile, row)},
-        {label: 'Code', kind: 'wide', cell: row => row.file >= 0 && snippet(profile.files[row.file], row.line)},
+        {label: 'Code', kind: 'wide', cell: row => row.file >= 0 &&
+            [snippet(profile.files[row.file], row.line), wrapperCallers(profile, row, 'at_peak_bytes')]},
     ];
     return rows.length > 0 && card('Largest holders at the heap\'s peak',
         el('a', {href: '#view=flame&metric=at_peak_bytes'}, 'By calling path'),
