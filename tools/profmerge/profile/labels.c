@@ -40,7 +40,7 @@ bool profile_require_slices(const Profile *profile, Error *error) {
 
 bool profile_is_narrowed(const Profile *profile) {
     for (size_t i = 0; i < profile->process_count; i++)
-        if (profile->processes[i].some_threads || profile->processes[i].some_phases)
+        if (process_is_narrowed(&profile->processes[i]))
             return true;
     return false;
 }
@@ -93,7 +93,7 @@ static void list_phase(Listing *listing, Phase phase) {
 static void list_phases(Listing *listing, const Process *process) {
     for (size_t i = 0; i < process->phase_count; i++)
         list_phase(listing, process->phases[i]);
-    if (process->phase_count == 0 && process->instrumented && (!process->some_phases || process->wall_ns > 0))
+    if (process->phase_count == 0 && process->instrumented && !process->some_phases)
         list_phase(listing, (Phase){.name = "", .starts = 1, .wall_ns = process->wall_ns});
 }
 

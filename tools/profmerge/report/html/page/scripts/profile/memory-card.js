@@ -1,5 +1,6 @@
 /* The overview's timelines: the memory of one process, and what the watcher read for whole runs. */
 import {largest, maximum} from '../data/collections.js';
+import {recordsCosts} from '../data/measures.js';
 import {timeChart} from '../ui/chart.js';
 import {el} from '../ui/dom.js';
 import {currentRoute, linkWith} from '../ui/route.js';
@@ -28,6 +29,8 @@ function memorySeries(profile, timelines) {
 
 /** @param {Profile} profile */
 export function memoryCard(profile) {
+    if (profile.narrowed)
+        return false;
     const charted = profile.processes.filter(process => process.timelines);
     const shown = charted[Number(currentRoute().get('process'))] || charted[0];
     const series = shown && shown.timelines ? memorySeries(profile, shown.timelines) : [];
@@ -37,7 +40,8 @@ export function memoryCard(profile) {
         current: process === shown,
     })));
     const missing = profile.measured.includes('alloc_bytes') ? 'This profile holds no timeline of memory.' :
-        'The heap was not measured. Compile with mode=full, the default, to see it.';
+        recordsCosts(profile) ? 'The heap was not measured. A note above says why.' :
+            'The heap was not measured. Compile with mode=full, the default, to see it.';
     const parts = shown && shown.timelines && shown.timelines.resident_parts;
     return card('Memory over time', menu, series.length > 0 ? timeChart(series, 'bytes') : emptyNotice(missing),
         parts && el('p', 'footnote', `Resident memory ${parts}.`));

@@ -10,8 +10,11 @@ import {MARK_NOTES, markFootnotes, markOf} from '../ui/marks.js';
 import {chosen} from '../ui/route.js';
 import {Table} from '../ui/table.js';
 import {bar, card, emptyNotice, figure, measurePicker, noteList, placeLink, tile, timeLegend} from '../ui/widgets.js';
+import {phaseCards, threadCard} from './label-cards.js';
 import {gaugeCards, memoryCard} from './memory-card.js';
+import {peakCard, peakTile} from './peak.js';
 import {endingBadges, processCard, stopCard} from './process-cards.js';
+import {wrapperCallers} from './wrapper-callers.js';
 
 const HOTTEST_ROWS = 14;
 
@@ -42,36 +45,16 @@ function timeTiles(profile) {
 
 /** @param {Profile} profile */
 function memoryTiles(profile) {
-    const {totals, measured, wall_ns: wall, heap_peak_place: peakPlace} = profile;
+    const {totals, measured, wall_ns: wall} = profile;
     const heap = measured.includes('alloc_bytes');
-    const peakSetBy = peakPlace.file >= 0 ? ['set at ', placeLink(profile, peakPlace)] : [];
     return [
         heap && tile('Allocated', figure('alloc_bytes', totals.alloc_bytes), `in ${counted(totals.allocs, 'block')}`),
-        measured.includes('peak_bytes') && tile('Heap peak', figure('peak_bytes', totals.peak_bytes), ...peakSetBy),
+        peakTile(profile),
         heap && tile('Live at the end', figure('live_bytes', totals.live_bytes)),
         profile.resident_peak !== null && tile('Resident peak', formatBytes(profile.resident_peak)),
         measured.includes('copy_bytes') && tile('Copied', figure('copy_bytes', totals.copy_bytes),
             wall > 0 && formatRate(totals.copy_bytes * 1e9 / wall)),
     ];
-}
-
-/**
- * The main callers of a line, if it is in a thin wrapper.
- * @param {Profile} profile
- * @param {Line} line
- * @param {Measure} measure
- */
-function wrapperCallers(profile, line, measure) {
-    const wrapper = profile.wrappers.find(row => row.column === measure && row.file === line.file &&
-        row.line === line.line);
-    if (!wrapper)
-        return null;
-    const whole = wrapper.measure === measure ? '' : ` of its ${wrapper.measure}`;
-    const named = (/** @type {string} */ before, /** @type {number} */ index) =>
-        index >= 0 && `${before}${shortName(profile.functions[index].name)}`;
-    return el('ul', 'wrapper-callers', wrapper.callers.map(caller => el('li', '',
-        `${formatShare(caller.share, 1)}${whole} from `, placeLink(profile, caller), named(' in ', caller.function),
-        named(', through ', caller.through))));
 }
 
 /**
@@ -98,8 +81,10 @@ function hottestTable(profile, measure) {
 function hottestCard(profile) {
     const rankings = measuresWhere(row => !row.with_callees && !row.is_cpu_part);
     const measures = present(profile, [...new Set([profile.heat, ...rankings])]);
-    if (measures.length === 0 || profile.lines.length === 0)
-        return card('Hottest lines', null, emptyNotice('No line has a figure. Compile with -fplugin=lineprof.so.'));
+    if (measures.length === 0 || profile.lines.length === 0) {
+        const cause = profile.narrowed ? ' in these threads and phases.' : '. Compile with -fplugin=lineprof.so.';
+        return card('Hottest lines', null, emptyNotice(`No line has a figure${cause}`));
+    }
     const measure = chosen('metric', measures);
     const outside = profile.outside[measure];
     const unnumbered = sum(profile.unnumbered, row => row[measure]);
@@ -135,6 +120,7 @@ function adviceCard(profile) {
     return card('Advice', null,
         profile.advice.length === 0 ? emptyNotice(none) :
             el('ol', 'advice', profile.advice.map(advice => adviceItem(profile, advice))),
+        profile.advice_note !== null && el('p', 'footnote', `Note: ${profile.advice_note}.`),
         profile.omitted_advice > 0 && el('p', 'footnote', `profmerge advise has ${profile.omitted_advice} more.`));
 }
 
@@ -150,8 +136,8 @@ export function overviewView(profile) {
             noteList(profile.notes),
             el('dl', 'tiles', timeTiles(profile), memoryTiles(profile)),
             el('div', 'columns',
-                el('div', 'stack', hottestCard(profile), stopCard(profile)),
+                el('div', 'stack', hottestCard(profile), peakCard(profile), stopCard(profile)),
                 el('div', 'stack', memoryCard(profile), adviceCard(profile), gaugeCards(profile))),
-            processCard(profile)),
+            threadCard(profile), phaseCards(profile), processCard(profile)),
     };
 }
