@@ -8,36 +8,40 @@
 
 typedef struct lineprof_raw_counter_claim Entry;
 
+/* A slice lists its claims in the order in which counters are read. So one walk along the list finds them all, and
+ * there is no large table that would now and then have to grow. */
 typedef struct CounterClaim {
     Entry *entry;
-    bool is_listed; /* in its slice's list, which has all the claims that are not empty */
+    uint64_t place; /* the unit's slot, and then the entry's first counter */
     struct CounterClaim *next;
 } CounterClaim;
 
+typedef struct {
+    Slice *slice;
+    CounterClaim **link;
+} Walk;
+
 static struct {
-    Map by_key;
     Map claimed_by_slab; /* a private array for each slab: the sum of all claims on each counter */
     TableWriter writer;
 } claims;
 
-/* Null if there is no room. */
-static Entry *find_entry(Slice *slice, uint32_t unit, uint32_t first) {
-    uint64_t key = mix_bits((uint64_t)slice->number << 32 | unit) + first;
-    CounterClaim *claim = map_get(&claims.by_key, key);
-    if (!claim) {
-        Entry empty = {.slice = slice->number, .unit = unit, .first = first};
-        Entry *entry = STORAGE_APPEND(&claims.writer, LINEPROF_RAW_COUNTER_CLAIMS, &empty);
-        if (!entry || !(claim = memory_take(sizeof *claim)) || !map_put(&claims.by_key, key, claim)) {
-            storage_note_loss(LINEPROF_LOST_SLICES);
-            return NULL;
-        }
-        claim->entry = entry;
+/* Goes on to the claim at a place, and adds it if need be. Null if there is no room. */
+static Entry *walk_to(Walk *walk, uint64_t place, uint32_t unit) {
+    while (*walk->link && (*walk->link)->place < place)
+        walk->link = &(*walk->link)->next;
+    if (*walk->link && (*walk->link)->place == place)
+        return (*walk->link)->entry;
+    Entry empty = {.slice = walk->slice->number, .unit = unit, .first = (uint32_t)place};
+    CounterClaim *claim = memory_take(sizeof *claim);
+    Entry *entry = claim ? STORAGE_APPEND(&claims.writer, LINEPROF_RAW_COUNTER_CLAIMS, &empty) : NULL;
+    if (!entry) {
+        storage_note_loss(LINEPROF_LOST_SLICES);
+        return NULL;
     }
-    if (!claim->is_listed) {
-        *claim = (CounterClaim){claim->entry, true, slice->claims};
-        slice->claims = claim;
-    }
-    return claim->entry;
+    *claim = (CounterClaim){entry, place, *walk->link};
+    *walk->link = claim;
+    return entry;
 }
 
 static uint64_t *claimed_of(const struct lineprof_slab *slab, const Unit *unit) {
@@ -51,7 +55,7 @@ static uint64_t counter_at(const struct lineprof_slab *slab, uint32_t index) {
     return __atomic_load_n(&slab->counters[index], __ATOMIC_RELAXED);
 }
 
-static void take_from_slab(const struct lineprof_slab *slab, const Unit *unit, Slice *slice) {
+static void take_from_slab(const struct lineprof_slab *slab, const Unit *unit, Walk *walk) {
     uint64_t *claimed = claimed_of(slab, unit);
     if (!claimed) {
         storage_note_loss(LINEPROF_LOST_SLICES);
@@ -63,7 +67,7 @@ static void take_from_slab(const struct lineprof_slab *slab, const Unit *unit, S
         if (LIKELY(counted == claimed[i]))
             continue;
         if (!entry || i - entry->first >= LINEPROF_RAW_CLAIM_COUNTERS)
-            entry = find_entry(slice, unit->number, i - i % LINEPROF_RAW_CLAIM_COUNTERS);
+            entry = walk_to(walk, (uint64_t)unit->slot << 32 | (i - i % LINEPROF_RAW_CLAIM_COUNTERS), unit->number);
         if (!entry)
             return;
         entry->counters[i - entry->first] += counted - claimed[i];
@@ -72,16 +76,29 @@ static void take_from_slab(const struct lineprof_slab *slab, const Unit *unit, S
 }
 
 void counter_claims_take(const Thread *thread, Slice *slice) {
-    for (uint32_t slot = 0; slice && slot < units_count(); slot++) {
+    if (!slice)
+        return;
+    Walk walk = {slice, &slice->claims};
+    for (uint32_t slot = 0; slot < units_count(); slot++) {
         const struct lineprof_slab *slab = thread_slab(thread, slot);
         if (slab && slab_is_recorded(slab) && unit_in_slot(slot)->counter_count)
-            take_from_slab(slab, unit_in_slot(slot), slice);
+            take_from_slab(slab, unit_in_slot(slot), &walk);
     }
 }
 
+static bool is_empty(const Entry *entry) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < LINEPROF_RAW_CLAIM_COUNTERS; i++)
+        any |= entry->counters[i];
+    return any == 0;
+}
+
 void counter_claims_close(Slice *open, Slice *closed) {
-    for (CounterClaim *claim; (claim = open->claims); open->claims = claim->next) {
-        Entry *from = claim->entry, *to = find_entry(closed, from->unit, from->first);
+    Walk walk = {closed, &closed->claims};
+    for (const CounterClaim *claim = open->claims; claim; claim = claim->next) {
+        if (is_empty(claim->entry))
+            continue;
+        Entry *from = claim->entry, *to = walk_to(&walk, claim->place, from->unit);
         if (!to)
             return;
         for (size_t i = 0; i < LINEPROF_RAW_CLAIM_COUNTERS; i++) {
@@ -89,7 +106,6 @@ void counter_claims_close(Slice *open, Slice *closed) {
             from->counters[i] = 0;
             PUBLISH(to->counters[i], to->counters[i] + moved);
         }
-        claim->is_listed = false;
     }
 }
 

@@ -3,7 +3,7 @@
 #ifndef LINEPROF_RUNTIME_COUNTER_CLAIMS_H
 #define LINEPROF_RUNTIME_COUNTER_CLAIMS_H
 
-#include "core/threads.h"
+#include "core/slices.h"
 
 /* Gives a slice what the thread has counted since the last such call. It reads every counter that the thread has. */
 void counter_claims_take(const Thread *thread, Slice *slice);

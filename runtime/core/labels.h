@@ -2,22 +2,16 @@
 #ifndef LINEPROF_RUNTIME_LABELS_H
 #define LINEPROF_RUNTIME_LABELS_H
 
-#include "base/system.h"
+#include "core/threads.h"
 
 #include <lineprof/raw.h>
 
 #define LABEL_TEXT_BYTES 4096 /* a longer name is cut; the terminator is included */
 
-typedef struct {
+typedef struct Label {
     uint32_t number; /* in the file; 0 if it had no room */
     struct lineprof_raw_label_figures *figures;
 } Label;
-
-/* What tells apart the threads that have no name. All is 0 for a thread whose start the runtime did not see. */
-typedef struct {
-    const void *routine;
-    uint64_t origin; /* something that differs if the routine goes on to another function */
-} ThreadStart;
 
 /* These never give null. Once a kind of label has reached its limit, a new one is that of all the others. */
 Label *label_of_thread(const char *name);

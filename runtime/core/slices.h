@@ -7,11 +7,11 @@
 typedef struct Slice {
     uint32_t number;
     const Label *phase; /* null for pauses */
+    struct CounterClaim *claims;
 
-    /* The rest is for an open slice. The last three say what must move when it is closed. */
+    /* The rest is for an open slice. The last two say what else must move when it is closed. */
     bool is_listed;
     struct Slice *next_open;
-    struct CounterClaim *claims;
     struct SampleList *samples;
     struct Stamp *stamps;
 } Slice;

@@ -3,7 +3,7 @@
 #ifndef LINEPROF_RUNTIME_TENANTS_H
 #define LINEPROF_RUNTIME_TENANTS_H
 
-#include "core/threads.h"
+#include "core/slices.h"
 
 /* Sets the phase of the first thread to arrive, in a new process or a forked child. */
 void tenants_start(const Label *phase);

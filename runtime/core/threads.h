@@ -3,7 +3,6 @@
 #define LINEPROF_RUNTIME_THREADS_H
 
 #include "base/system.h"
-#include "core/slices.h"
 #include "core/units.h"
 #include "store/storage.h"
 
@@ -11,6 +10,12 @@
 
 #define SLAB_TABLE_COUNT 4
 #define THREAD_NAME_BYTES 16 /* as in the kernel, the terminator included */
+
+/* What tells apart the threads that have no name. All is 0 for a thread whose start the runtime did not see. */
+typedef struct {
+    const void *routine;
+    uint64_t origin; /* something that differs if the routine goes on to another function */
+} ThreadStart;
 
 /* A Thread is never freed. Once its thread is gone, a new thread takes it over and adds to its counts. It is not
  * enough that the thread has *finished*, which means that our thread-local destructor has run: later destructors can
@@ -29,9 +34,9 @@ typedef struct Thread {
     struct lineprof_raw_tenant *tenant; /* points to `spare_tenant` if the file had no room */
     uint32_t tenant_number;             /* 0 in that case */
     struct lineprof_raw_tenant spare_tenant;
-    Label *label;
-    Slice *slice;       /* the one that it is in; null if there was no room */
-    Slice *open_slices; /* those that the present thread has been in */
+    struct Label *label;
+    struct Slice *slice;       /* the one that it is in; null if there was no room */
+    struct Slice *open_slices; /* those that the present thread has been in */
     uint64_t earlier_cpu_ns;
     char name[THREAD_NAME_BYTES]; /* empty unless it was given one; for a forked child */
 

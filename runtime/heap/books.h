@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "core/contexts.h"
-#include "core/threads.h"
+#include "core/slices.h"
 #include "heap/accounts.h"
 #include "heap/block_map.h"
 #include "heap/peak.h"

@@ -2,7 +2,7 @@
 #ifndef LINEPROF_RUNTIME_SAMPLES_H
 #define LINEPROF_RUNTIME_SAMPLES_H
 
-#include "core/threads.h"
+#include "core/slices.h"
 
 /* Adds one sample. It does not write to the stack, since the signal may have come while the thread was changing it. */
 void samples_add(const Thread *thread, uintptr_t pc, uint64_t user_ns, uint64_t system_ns);
