@@ -46,14 +46,14 @@ static bool read_index(const cJSON *json, size_t limit, uint32_t *index) {
 /* Gives the member that names a row of another table, or null. */
 static const cJSON *find_table(const cJSON *row, Portion *portion) {
     for (const cJSON *member = row->child; member; member = member->next)
-        for (portion->table = 0; portion->table < TABLE_LIMIT; portion->table++)
+        for (portion->table = 0; portion->table < (uint16_t)TABLE_LIMIT; portion->table++)
             if (portion_row_key(portion) && strcmp(portion_row_key(portion), member->string) == 0)
                 return member;
     return NULL;
 }
 
 static bool find_figure(const char *key, Portion *portion) {
-    for (portion->figure = 0; portion->figure < MEASURE_LIMIT; portion->figure++) {
+    for (portion->figure = 0; portion->figure < (uint16_t)MEASURE_LIMIT; portion->figure++) {
         const char *name = portion_figure_key(portion);
         if (name && strcmp(name, key) == 0)
             return true;

@@ -6,8 +6,8 @@
 #include "profile/raw/process_file.h"
 
 static uint32_t add_crew(Parts *parts, uint32_t label) {
-    ARRAY_PUSH(parts->crews, parts->crew_count)->label = label;
-    return (uint32_t)parts->crew_count - 1;
+    parts->crews[parts->crew_count].label = label;
+    return (uint32_t)parts->crew_count++;
 }
 
 static uint32_t crew_of_label(Parts *parts, uint32_t label) {
@@ -58,7 +58,8 @@ static void list_parts(const ProcessFile *file, Parts *parts) {
 }
 
 Parts parts_of(const ProcessFile *file) {
-    Parts parts = {.of_slice = xcalloc(file->slice_count, sizeof(uint32_t)),
+    Parts parts = {.crews = xcalloc(file->tenant_count + file->label_count + 1, sizeof(Crew)),
+                   .of_slice = xcalloc(file->slice_count, sizeof(uint32_t)),
                    .crew_of_tenant = xcalloc(file->tenant_count, sizeof(uint32_t)),
                    .crew_of_label = unset_indexes(file->label_count)};
     find_crews(file, &parts);
