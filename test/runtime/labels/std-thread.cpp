@@ -21,8 +21,14 @@ static void produce(int times) {
     step(times);
 }
 
+static void consume_all(int times) {
+    for (int i = 0; i < times; i++)
+        step(1);
+}
+
 static void consume(int times) {
-    step(times);
+    static void (*volatile method)(int) = consume_all;
+    method(times);
 }
 
 namespace db {

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t crew, function;
     uint64_t entries, direct_calls;
     uint64_t calls_made;
+    bool calls_pointer;
     uint64_t paths; /* how many of the crew's calling paths start in it */
 } Use;
 
@@ -49,7 +50,9 @@ static void study_counts(Search *search, const RawUnit *raw, uint32_t crew, cons
         uint64_t count = values_get(values, call->count);
         if (count == 0)
             continue;
-        use_of(search, crew, unit_frame(raw->unit, call->at).function)->calls_made += count;
+        Use *caller = use_of(search, crew, unit_frame(raw->unit, call->at).function);
+        caller->calls_made += count;
+        caller->calls_pointer |= !*described->strings[call->callee];
         uint32_t callee = resolve_callee(search->file, raw, call->callee);
         if (callee != NO_INDEX)
             use_of(search, crew, callee)->direct_calls += count;
@@ -93,12 +96,21 @@ typedef struct {
     bool has_other_entries;
 } Candidates;
 
+/* Of two functions that ran once in each thread, the root may have called the other through a pointer. */
+static bool is_likelier(const Use *use, const Use *than) {
+    if ((use->paths > 0) != (than->paths > 0))
+        return use->paths > 0;
+    if (use->calls_pointer != than->calls_pointer)
+        return use->calls_pointer;
+    return use->calls_pointer ? use->calls_made < than->calls_made : use->calls_made > than->calls_made;
+}
+
 /* Each thread enters its root once, by some other way than a call from the project. */
 static void consider(Candidates *candidates, const Use *use, uint64_t threads) {
     uint64_t other_entries = subtract_u64(use->entries, use->direct_calls);
     candidates->has_other_entries |= other_entries > 0;
     if (other_entries > 0 && other_entries == threads) {
-        if (candidates->by_counts_count++ == 0 || use->calls_made > candidates->by_counts->calls_made)
+        if (candidates->by_counts_count++ == 0 || is_likelier(use, candidates->by_counts))
             candidates->by_counts = use;
     }
     if (use->paths > 0 && (candidates->by_paths_count++ == 0 || use->paths > candidates->by_paths->paths))
