@@ -12,9 +12,13 @@ set_target_properties(lineprof_rt PROPERTIES EXPORT_NAME runtime)
 install(TARGETS lineprof lineprof_rt lineprof_header profmerge EXPORT lineprofTargets
         LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 install(TARGETS lineprof_passes LIBRARY DESTINATION lib)
-install(FILES ${PROJECT_SOURCE_DIR}/include/lineprof/lineprof.h DESTINATION include/lineprof)
 
-# The gate script finds profmerge and the plugin from its own place, so the build tree has a copy in bin/ too.
+# The gate script finds profmerge, the plugin and the public headers from its own place, so the build tree has copies
+# of it and of the headers too.
+foreach(header lineprof.h benchmark.h)
+  configure_file(${PROJECT_SOURCE_DIR}/include/lineprof/${header} ${PROJECT_BINARY_DIR}/include/lineprof/${header} COPYONLY)
+  install(FILES ${PROJECT_SOURCE_DIR}/include/lineprof/${header} DESTINATION include/lineprof)
+endforeach()
 configure_file(${PROJECT_SOURCE_DIR}/tools/ci/lineprof-gate ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/lineprof-gate COPYONLY)
 install(PROGRAMS ${PROJECT_SOURCE_DIR}/tools/ci/lineprof-gate DESTINATION bin)
 

@@ -18,7 +18,7 @@ typedef struct {
 
 /* The first option that cannot do without the line diff, or null. */
 static const char *option_needing_profiles(const Request *request) {
-    static const char *const names[] = {"function", "file", "sort", "annotate"};
+    static const char *const names[] = {"function", "file", "sort", "annotate", "thread", "phase"};
     for (size_t i = 0; i < request->gates.count; i++)
         if (request->gates.items[i].column != NO_MEASURE)
             return "fail-above";
@@ -39,23 +39,26 @@ static Profile *load_runs(const Arguments *args, const char *folder, const char 
     return profile;
 }
 
-/* Frees the profile if it fails. */
-static bool narrow(const Arguments *args, Profile *profile) {
-    Error error;
-    if (args_narrow(args, profile, &error))
-        return true;
-    error_report(&error);
-    profile_free(profile);
-    return false;
+static const Series *profiled_series(const Bench *bench) {
+    return bench->explained.runs ? &bench->explained : &bench->timed;
 }
 
-static bool look_for_variation(const Arguments *args, const char *folder, const Profile *all, Variation *variation) {
+static bool look_for_variation(Bench *bench, Side side) {
+    const Arguments *args = bench->request.args;
+    const Profile *all = bench->profiles[side];
     for (size_t run = 0; run < all->run_count && !scratch_interrupted(); run++) {
-        Profile *one = load_runs(args, folder, all->runs[run].id);
-        if (!one || !narrow(args, one))
+        Profile *one = load_runs(args, profiled_series(bench)->folders[side], all->runs[run].id);
+        if (!one)
             return false;
-        variation_add_run(variation, one, all);
+        Error error;
+        bool narrowed = args_narrow_unchecked(args, one, &error);
+        if (narrowed)
+            variation_add_run(&bench->timings.sides[side].variation, one, all, bench->profiles[other_side(side)]);
         profile_free(one);
+        if (!narrowed) {
+            error_report(&error);
+            return false;
+        }
     }
     return true;
 }
@@ -74,7 +77,7 @@ static bool load_side(Bench *bench, Side side) {
         contender->slowed = marked_loops_of(profile);
     }
 
-    const Series *profiled = bench->explained.runs ? &bench->explained : &bench->timed;
+    const Series *profiled = profiled_series(bench);
     if (!series_has_profile(profiled, OLD) || !series_has_profile(profiled, NEW)) {
         profile_free(profile);
         return true;
@@ -83,10 +86,15 @@ static bool load_side(Bench *bench, Side side) {
         profile_free(profile);
         profile = load_runs(args, profiled->folders[side], NULL);
     }
-    if (!profile || !narrow(args, profile))
-        return false;
     bench->profiles[side] = profile;
-    return look_for_variation(args, profiled->folders[side], profile, &contender->variation);
+    return profile != NULL;
+}
+
+static bool load_sides(Bench *bench) {
+    if (!load_side(bench, OLD) || !load_side(bench, NEW))
+        return false;
+    return !bench->profiles[OLD] || (comparing_narrow(bench->request.args, bench->profiles) &&
+                                     look_for_variation(bench, OLD) && look_for_variation(bench, NEW));
 }
 
 static void check_usage(const Arguments *args, const Gates *gates, size_t runs) {
@@ -159,8 +167,7 @@ static bool measure(Bench *bench) {
         return false;
     }
     bool measured = (!bench->explained.runs || series_run(&bench->explained, &scratch, bench->timings.sides)) &&
-                    series_run(&bench->timed, &scratch, bench->timings.sides) && load_side(bench, OLD) &&
-                    load_side(bench, NEW);
+                    series_run(&bench->timed, &scratch, bench->timings.sides) && load_sides(bench);
     scratch_close(&scratch);
     return measured;
 }

@@ -13,11 +13,17 @@ static bool format_is(const Arguments *args, const char *format) {
 
 Request comparing_request(const Arguments *args, bool timed) {
     Values functions = args_values(args, "function"), files = args_values(args, "file");
+    const char *by = args_value(args, "by", "");
+    LabelKind kind = strcmp(by, label_kind_name(LABEL_THREAD)) == 0 ? LABEL_THREAD : LABEL_PHASE;
+    bool by_label = strcmp(by, label_kind_name(kind)) == 0;
+    size_t rows = format_is(args, "json") || by_label ? 0 : DEFAULT_ROWS;
     Request request = {
         .args = args,
-        .options = {.by = args_grouping(args),
+        .options = {.by = by_label ? BY_LINE : args_grouping(args),
+                    .by_label = by_label,
+                    .label_kind = kind,
                     .sort = args_column(args, "sort"),
-                    .row_limit = args_number(args, "rows", format_is(args, "json") ? 0 : DEFAULT_ROWS, 0, UINT32_MAX),
+                    .row_limit = args_number(args, "rows", rows, 0, UINT32_MAX),
                     .annotate = args_flag(args, "annotate"),
                     .exact = args_flag(args, "exact")},
         .filter = {functions.items, files.items, functions.count, files.count},
@@ -28,6 +34,30 @@ Request comparing_request(const Arguments *args, bool timed) {
         if (!gates_add(&request.gates, limits.items[i], timing_figures, timed ? TIMING_KINDS : 0, &error))
             usage_error(args, "%s", error.message);
     return request;
+}
+
+bool comparing_narrow(const Arguments *args, Profile *const profiles[SIDES]) {
+    LabelFilter filter = args_label_filter(args);
+    Error error;
+    bool ok = (!filter_narrows(&filter) || filter_check_either(&filter, profiles[OLD], profiles[NEW], &error)) &&
+              args_narrow_unchecked(args, profiles[OLD], &error) && args_narrow_unchecked(args, profiles[NEW], &error);
+    if (!ok)
+        error_report(&error);
+    return ok;
+}
+
+bool comparing_load(const Arguments *args, Profile *profiles[SIDES]) {
+    LoadOptions options = args_load_options(args);
+    profiles[OLD] = profiles[NEW] = NULL;
+    for (Side side = OLD; side < SIDES; side++) {
+        Error error;
+        profiles[side] = profile_load(&args->operands[side], 1, &options, &error);
+        if (!profiles[side]) {
+            error_report(&error);
+            return false;
+        }
+    }
+    return comparing_narrow(args, profiles);
 }
 
 /* Either part may be null. */
@@ -41,7 +71,7 @@ static bool check_gates(Gates *gates, Findings findings, Error *error) {
         if (gate->column != NO_MEASURE) {
             if (!findings.diff)
                 return fail(error, "--fail-above %s: there are no profiles to compare", gate->text);
-            if (!gate_check(gate, findings.diff->comparison, error))
+            if (!gate_check(gates, gate, findings.diff->comparison, error))
                 return false;
             continue;
         }
@@ -90,9 +120,10 @@ static int status_of_gates(const Request *request, Findings findings) {
         free(warning);
         if (!request->gates.items[i].exceeded)
             continue;
-        char *text = gate_failure_text(&request->gates.items[i], findings.diff, request->options.exact);
-        print_error("%s", text);
-        free(text);
+        Notes failures = gate_failures(&request->gates.items[i], findings.diff, request->options.exact);
+        for (size_t k = 0; k < failures.count; k++)
+            print_error("%s", failures.sentences[k]);
+        notes_free(failures);
         status = STATUS_LIMIT_EXCEEDED;
     }
     return status;
@@ -111,15 +142,18 @@ static int write_findings(Request *request, Findings findings) {
     return output_commit(&output, &error) ? status_of_gates(request, findings) : error_report(&error);
 }
 
-int comparing_report(Request *request, Profile *const profiles[SIDES], const Timings *timings) {
+int comparing_report(Request *request, Profile *const profiles[SIDES], Timings *timings) {
     if (!profiles[OLD])
         return write_findings(request, (Findings){timings, NULL});
     Comparison *comparison = compare_profiles(profiles[OLD], profiles[NEW]);
     if (timings) {
         comparison->runs[OLD] = comparison->runs[NEW] = profiled_runs(timings);
         comparison->per_run = true;
+        timings->work_differs = comparison->work.differs;
+        timings->is_narrowed = profile_is_narrowed(profiles[NEW]);
     }
-    Sources *sources[SIDES] = {args_sources(request->args, profiles[OLD]), args_sources(request->args, profiles[NEW])};
+    Sources *sources[SIDES] = {args_sources(request->args, comparison->profile[OLD]),
+                               args_sources(request->args, comparison->profile[NEW])};
     DiffReport report = {0};
     Error error;
     bool ready = comparison_select(comparison, &request->filter, &error) &&

@@ -9,9 +9,11 @@
 
 /* clang-format off */
 #define COMPARING_OPTIONS                                                                                              \
-    {.name = "by", .value = "UNIT", .choices = "line|function|file", .help = "What a row is (default: line)"},         \
+    {.name = "by", .value = "UNIT", .choices = "line|function|file|phase|thread",                                      \
+     .help = "What a row is (default: line)"},                                                                         \
     {.name = "sort", .value = "COLUMN", .help = "Rank by this column (default: the largest share of any total)"},      \
-    {.name = "rows", .letter = 'n', .value = "N", .help = "How many rows to show; 0 for all (default: 20, in JSON 0)"},\
+    {.name = "rows", .letter = 'n', .value = "N",                                                                      \
+     .help = "How many rows to show; 0 for all (default: 20, but 0 for JSON, phases and threads)"},                    \
     {.name = "annotate", .help = "Add the whole listing, with differences"},                                           \
     {.name = "function", .value = "NAME", .help = "Compare and gate this function alone; repeatable"},                 \
     {.name = "file", .value = "GLOB", .help = "Compare and gate these files alone; repeatable"},                       \
@@ -29,8 +31,15 @@ typedef struct {
 /* A bad option is a usage error. Only `bench` has `timed` gates. Release with gates_free(&request.gates). */
 Request comparing_request(const Arguments *args, bool timed);
 
+/* Narrows both sides as args_narrow does, but a pattern of --thread or --phase need only match on one. Prints any
+ * error.
+ */
+bool comparing_narrow(const Arguments *args, Profile *const profiles[SIDES]);
+/* Loads the two operands, and narrows them. Prints any error. Either way, release both with profile_free. */
+bool comparing_load(const Arguments *args, Profile *profiles[SIDES]);
+
 /* Writes the report and returns the exit status. `timings` is null for `diff`. For `bench`, the profiles are both null
  * if there is no line diff, and then no gate may name a column. */
-int comparing_report(Request *request, Profile *const profiles[SIDES], const Timings *timings);
+int comparing_report(Request *request, Profile *const profiles[SIDES], Timings *timings);
 
 #endif

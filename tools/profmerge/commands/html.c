@@ -1,7 +1,7 @@
 /* profmerge html: a report in one file, of a profile or of the difference between two. */
 #include "report/html/html.h"
 #include "base/output.h"
-#include "commands/shared.h"
+#include "commands/comparing.h"
 #include "profile/build/builder.h"
 
 #include <unistd.h>
@@ -13,13 +13,25 @@ static const char *output_path(const Arguments *args) {
     return args_value(args, "output", isatty(STDOUT_FILENO) ? DEFAULT_OUTPUT : NULL);
 }
 
-static bool load_input(const Arguments *args, const char *const *operands, size_t count, HtmlInput *input) {
-    input->profile = args_load(args, operands, count);
+static bool load_profile(const Arguments *args, HtmlInput *input) {
+    input->profile = args_load(args, args->operands, args->operand_count);
     if (!input->profile)
         return false;
     input->sources = args_sources(args, input->profile);
-    input->name = count > 0 ? operands[0] : default_folder();
+    input->name = args->operand_count > 0 ? args->operands[0] : default_folder();
     return true;
+}
+
+static bool load_sides(const Arguments *args, HtmlInput *old, HtmlInput *new) {
+    HtmlInput *inputs[SIDES] = {old, new};
+    Profile *profiles[SIDES];
+    bool loaded = comparing_load(args, profiles);
+    for (Side side = OLD; side < SIDES; side++) {
+        inputs[side]->profile = profiles[side];
+        inputs[side]->sources = loaded ? args_sources(args, profiles[side]) : NULL;
+        inputs[side]->name = args->operands[side];
+    }
+    return loaded;
 }
 
 static void free_input(HtmlInput *input) {
@@ -54,8 +66,7 @@ static int run(const Arguments *args) {
         usage_error(args, "--since applies to one run, so it cannot be used with --diff");
     HtmlInput old = {0};
     HtmlInput new = {0};
-    bool loaded = diff ? load_input(args, &args->operands[0], 1, &old) && load_input(args, &args->operands[1], 1, &new)
-                       : load_input(args, args->operands, args->operand_count, &new);
+    bool loaded = diff ? load_sides(args, &old, &new) : load_profile(args, &new);
     int status = loaded ? write_page(args, diff ? &old : NULL, &new) : STATUS_BAD_INPUT;
     free_input(&old);
     free_input(&new);

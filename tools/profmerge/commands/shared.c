@@ -5,7 +5,6 @@
 #include "profile/build/builder.h"
 #include "profile/labels.h"
 #include "profile/narrow/exclude.h"
-#include "profile/narrow/labels.h"
 #include "profile/narrow/subtract.h"
 
 #include <string.h>
@@ -31,14 +30,15 @@ static bool subtract_snapshot(const Arguments *args, Profile *profile, const Lab
     return ok && (!filter_narrows(filter) || profile_require_slices(profile, error));
 }
 
-bool args_narrow(const Arguments *args, Profile *profile, Error *error) {
+LabelFilter args_label_filter(const Arguments *args) {
     Values threads = args_values(args, "thread"), phases = args_values(args, "phase");
-    LabelFilter filter = {threads.items, phases.items, threads.count, phases.count};
-    if (filter_narrows(&filter)) {
-        if (!filter_check(&filter, profile, error))
-            return false;
+    return (LabelFilter){threads.items, phases.items, threads.count, phases.count};
+}
+
+bool args_narrow_unchecked(const Arguments *args, Profile *profile, Error *error) {
+    LabelFilter filter = args_label_filter(args);
+    if (filter_narrows(&filter))
         profile_narrow_figures(profile, &filter);
-    }
     if (!subtract_snapshot(args, profile, &filter, error))
         return false;
     if (filter_narrows(&filter))
@@ -47,6 +47,12 @@ bool args_narrow(const Arguments *args, Profile *profile, Error *error) {
     if (globs.count > 0)
         profile_exclude(profile, globs.items, globs.count);
     return true;
+}
+
+bool args_narrow(const Arguments *args, Profile *profile, Error *error) {
+    LabelFilter filter = args_label_filter(args);
+    return (!filter_narrows(&filter) || filter_check(&filter, profile, error)) &&
+           args_narrow_unchecked(args, profile, error);
 }
 
 Profile *args_load(const Arguments *args, const char *const *inputs, size_t count) {

@@ -4,6 +4,7 @@
 
 #include "commands/cli/command.h"
 #include "profile/load/load.h"
+#include "profile/narrow/labels.h"
 #include "profile/source.h"
 #include "report/analysis/regions.h"
 #include "report/view.h"
@@ -14,6 +15,9 @@ Profile *args_load(const Arguments *args, const char *const *inputs, size_t coun
 LoadOptions args_load_options(const Arguments *args);
 /* Applies --thread, --phase, --since and --exclude, as far as the command has them. */
 bool args_narrow(const Arguments *args, Profile *profile, Error *error);
+/* The same, but --thread and --phase may match nothing. */
+bool args_narrow_unchecked(const Arguments *args, Profile *profile, Error *error);
+LabelFilter args_label_filter(const Arguments *args);
 /* With --source-map applied. Release with sources_free. */
 Sources *args_sources(const Arguments *args, const Profile *profile);
 /* The value of --format, or the command's default. */

@@ -120,7 +120,8 @@ Label *labels_find(const Labels *labels, const char *name) {
 MeasureSet label_measures(const Profile *profile) {
     MeasureSet set = additive_columns() | MEASURE_BIT(MEASURE_CPU_NS) | MEASURE_BIT(MEASURE_SAMPLES) |
                      (measures_with_callees() & all_columns());
-    return profile->measured & set & ~(profile->is_window ? MEASURE_BIT(MEASURE_LIVE_BYTES) : 0);
+    MeasureSet live = MEASURE_BIT(MEASURE_LIVE_BYTES) | MEASURE_BIT(MEASURE_LIVE_BLOCKS);
+    return profile->measured & (profile->is_window ? set & ~live : set | live);
 }
 
 /* The sums are kept by index into the labels. One more index takes the slices whose label is not listed. */

@@ -123,6 +123,10 @@ MeasureSet additive_columns(void) {
     RETURN_MEASURES_WHERE(row->role == ROLE_COLUMN && row->merge != MERGE_MAX && !row->with_callees);
 }
 
+MeasureSet peak_measures(void) {
+    RETURN_MEASURES_WHERE(row->merge != MERGE_SUM);
+}
+
 MeasureSet measures_known_from(MeasureSet columns) {
     columns &= all_columns();
     RETURN_MEASURES_WHERE(columns & (row->parts                 ? row->parts

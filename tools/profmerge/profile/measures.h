@@ -135,6 +135,8 @@ MeasureSet measures_with_callees(void);
 MeasureSet all_columns(void);
 /* The columns whose lines, with what has no line and what is outside the project, sum to the profile's total. */
 MeasureSet additive_columns(void);
+/* The measures that do not add up over runs or units of work. */
+MeasureSet peak_measures(void);
 
 /* Gives every measure that is known when these columns were measured. A sum is known if any of its parts is: cpu_ns is
  * known from own_ns. Any other measure that is not a column is known if a column with the same origin is: live_blocks

@@ -66,12 +66,13 @@ Figure format_value(Quantity quantity, uint64_t value, bool exact) {
 }
 
 Figure format_amount(Quantity quantity, long double amount, bool exact) {
-    bool fraction_matters = amount != floorl(amount) && (exact || (quantity != QUANTITY_TIME && amount < 100));
+    bool fraction_matters = amount != floorl(amount) && (exact || amount < 100);
     if (!fraction_matters)
         return format_value(quantity, (uint64_t)roundl(amount), exact);
+    static const char *const suffixes[] = {[QUANTITY_COUNT] = "", [QUANTITY_BYTES] = " B", [QUANTITY_TIME] = " ns"};
     Figure figure;
     (void)snprintf(figure.text, sizeof figure.text, amount < 0.01L ? "%.1Lg%s" : "%.2Lf%s", amount,
-                   quantity == QUANTITY_BYTES && !exact ? " B" : "");
+                   exact ? "" : suffixes[quantity]);
     return figure;
 }
 

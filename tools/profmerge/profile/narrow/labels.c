@@ -51,24 +51,34 @@ static bool matches_nothing(const char *pattern, LabelKind kind, const Labels *l
     return false;
 }
 
+static bool matches_any(const char *pattern, const Labels *labels) {
+    for (size_t i = 0; i < labels->count; i++)
+        if (label_matches(pattern, labels->items[i].name))
+            return true;
+    return false;
+}
+
+/* `other` may be null. An error lists the labels of `profile`. */
 static bool check_patterns(const char *const *patterns, size_t count, LabelKind kind, const Profile *profile,
-                           Error *error) {
-    Labels labels = labels_of(profile, kind);
+                           const Profile *other, Error *error) {
+    Labels labels = labels_of(profile, kind), others = other ? labels_of(other, kind) : (Labels){0};
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        bool found = false;
-        for (size_t k = 0; k < labels.count && !found; k++)
-            found = label_matches(patterns[i], labels.items[k].name);
-        ok = found || matches_nothing(patterns[i], kind, &labels, error);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = matches_any(patterns[i], &labels) || matches_any(patterns[i], &others) ||
+             matches_nothing(patterns[i], kind, &labels, error);
     labels_free(&labels);
+    labels_free(&others);
     return ok;
 }
 
+bool filter_check_either(const LabelFilter *filter, const Profile *old, const Profile *new, Error *error) {
+    return (!old || profile_require_slices(old, error)) && profile_require_slices(new, error) &&
+           check_patterns(filter->threads, filter->thread_count, LABEL_THREAD, new, old, error) &&
+           check_patterns(filter->phases, filter->phase_count, LABEL_PHASE, new, old, error);
+}
+
 bool filter_check(const LabelFilter *filter, const Profile *profile, Error *error) {
-    return profile_require_slices(profile, error) &&
-           check_patterns(filter->threads, filter->thread_count, LABEL_THREAD, profile, error) &&
-           check_patterns(filter->phases, filter->phase_count, LABEL_PHASE, profile, error);
+    return filter_check_either(filter, NULL, profile, error);
 }
 
 static void clear_wholes(Profile *profile) {

@@ -18,6 +18,8 @@ static inline bool filter_narrows(const LabelFilter *filter) {
 
 /* Fails unless the profile has slices, and each pattern matches one of its labels. */
 bool filter_check(const LabelFilter *filter, const Profile *profile, Error *error);
+/* The same for the two sides of a comparison, where a pattern need only match on one. */
+bool filter_check_either(const LabelFilter *filter, const Profile *old, const Profile *new, Error *error);
 
 /* These need a finished profile, and finish it again. The first narrows the figures of its code. The second narrows
  * what is known of its processes, and makes absent what cannot be narrowed. A snapshot must be subtracted between the

@@ -71,6 +71,12 @@ static void note_instrumentation(const Timings *timings, Notes *notes) {
 
 static Notes notes_of(const Timings *timings) {
     Notes notes = {0};
+    if (timings->work_differs)
+        notes_add(&notes, "The two programs did different amounts of work, so the times above do not tell which is "
+                          "faster. They are those of whole runs, and not per unit.");
+    if (timings->is_narrowed)
+        notes_add(&notes,
+                  "The times and memory above are those of whole runs, which --thread and --phase do not narrow.");
     note_instrumentation(timings, &notes);
     for (Side side = OLD; side < SIDES; side++)
         variation_add_note(&timings->sides[side].variation, side_name(side), &notes);

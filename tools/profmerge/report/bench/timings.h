@@ -26,6 +26,9 @@ typedef struct {
     size_t runs, warmup;
     size_t explain_runs; /* 0 if there are no explain commands */
     Contender sides[SIDES];
+    /* comparing_report sets these from the line diff. */
+    bool work_differs; /* the sides did other units of work */
+    bool is_narrowed;  /* by --thread or --phase */
 } Timings;
 
 /* The command whose profile the line diff is from. */

@@ -3,7 +3,10 @@
 
 #include "base/number.h"
 #include "profile/query.h"
+#include "report/diff/labels.h"
 #include "report/view.h"
+
+#include <math.h>
 
 /* The columns in which one run's figures are not exactly the mean of `runs` runs. */
 static MeasureSet uneven_shares(const Amounts one, const Amounts all, size_t runs, MeasureSet columns) {
@@ -36,10 +39,36 @@ static MeasureSet uneven_lines(const Profile *one, const Profile *all, MeasureSe
     return uneven;
 }
 
-void variation_add_run(Variation *variation, const Profile *one, const Profile *all) {
-    MeasureSet exact = 0;
-    FOR_EACH_MEASURE (column, additive_columns() & all->measured)
-        exact |= measures[column].sampled ? 0 : MEASURE_BIT(column);
+/* Whether the first side's phase of that name has units on both sides. A null name stands for any. */
+static bool is_compared(const LabelPairs *phases, const char *name) {
+    for (size_t i = 0; i < phases->count; i++)
+        if (pair_has_units(&phases->items[i]) && (!name || strcmp(phases->items[i].name[OLD], name) == 0))
+            return true;
+    return false;
+}
+
+/* The run is compared with all runs as the two sides are, so what would be no change there is no variation. */
+static void add_run_per_unit(Variation *variation, const Profile *one, const Profile *all, const LabelPairs *compared,
+                             MeasureSet exact) {
+    Comparison runs = {.whole = {all, one}, .runs = {all->run_count, 1}, .compared = exact};
+    LabelPairs phases = compare_labels(&runs, LABEL_PHASE);
+    for (const LabelPair *phase = phases.items; phase < phases.items + phases.count; phase++) {
+        if (!pair_has_units(phase) || !is_compared(compared, phase->name[OLD]))
+            continue;
+        Comparison view = label_view(&runs, &phases, phase);
+        FOR_EACH_MEASURE (column, exact) {
+            Change change = total_change(&view, column);
+            if (!change.changed || fabsl(change_share(change)) <= variation->furthest[column])
+                continue;
+            variation->columns |= MEASURE_BIT(column);
+            variation->furthest[column] = fabsl(change_share(change));
+            variation->phase[column] = label_shown(phase->name[OLD]);
+        }
+    }
+    label_pairs_free(&phases);
+}
+
+static void add_whole_run(Variation *variation, const Profile *one, const Profile *all, MeasureSet exact) {
     /* The totals also hold what is on no line, such as the instructions of std::sort. */
     variation->columns |=
         uneven_shares(one->totals, all->totals, all->run_count, exact) | uneven_lines(one, all, exact);
@@ -48,6 +77,19 @@ void variation_add_run(Variation *variation, const Profile *one, const Profile *
         variation->least[column] = variation->runs ? min_u64(variation->least[column], total) : total;
         variation->most[column] = max_u64(variation->most[column], total);
     }
+}
+
+void variation_add_run(Variation *variation, const Profile *one, const Profile *all, const Profile *opposite) {
+    MeasureSet exact = 0;
+    FOR_EACH_MEASURE (column, additive_columns() & all->measured)
+        exact |= measures[column].sampled || measures[column].merge != MERGE_SUM ? 0 : MEASURE_BIT(column);
+    LabelPairs phases = pair_labels((const Profile *[SIDES]){all, opposite}, LABEL_PHASE);
+    variation->per_unit = is_compared(&phases, NULL) && profile_has_slices(all) && profile_has_slices(opposite);
+    if (variation->per_unit)
+        add_run_per_unit(variation, one, all, &phases, exact);
+    else
+        add_whole_run(variation, one, all, exact);
+    label_pairs_free(&phases);
     variation->runs++;
 }
 
@@ -69,6 +111,14 @@ void variation_add_note(const Variation *variation, const char *side, Notes *not
     const char *what = column == MEASURE_COUNT          ? "counts"
                        : column == MEASURE_INSTRUCTIONS ? "instruction counts"
                                                         : measures[column].name;
+    if (variation->per_unit) {
+        notes_add(
+            notes,
+            "The %s program's %s per unit vary from run to run (by up to %s in %s), so a small difference in them "
+            "may be chance.",
+            side, what, format_share((double)variation->furthest[column]).text, variation->phase[column]);
+        return;
+    }
     notes_add(notes,
               "The %s program's %s vary from run to run (from %s to %s in all), so a small difference in them may be "
               "chance.",

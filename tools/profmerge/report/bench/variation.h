@@ -12,10 +12,15 @@ typedef struct {
      * looked at. Lines can differ even when the least and the most total are equal. */
     MeasureSet columns;
     Amounts least, most; /* of the runs' totals */
+    /* Where the line diff is per unit, so is all this. Only the totals of phases are then looked at, and in place of
+     * `least` and `most` there is each column's furthest distance from the mean, as a share of that, and its phase. */
+    bool per_unit;
+    long double furthest[MEASURE_LIMIT];
+    const char *phase[MEASURE_LIMIT]; /* points into the profile of all runs */
 } Variation;
 
-/* `one` is a single run of the profile `all`. */
-void variation_add_run(Variation *variation, const Profile *one, const Profile *all);
+/* `one` is a single run of the profile `all`, which is compared with `opposite`. */
+void variation_add_run(Variation *variation, const Profile *one, const Profile *all, const Profile *opposite);
 
 /* Adds one sentence if anything varies. `side` is "old" or "new". */
 void variation_add_note(const Variation *variation, const char *side, Notes *notes);

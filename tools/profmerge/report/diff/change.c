@@ -1,9 +1,10 @@
 /* What counts as a change.
  *
- * In an exact column, any difference is a change. A time is estimated from samples, so it differs a little between
- * any two runs. If nothing changed, the samples fall to the two sides in proportion to their numbers of runs. A
- * G-test, with Yates's correction, gives the chance of a split as uneven as the one seen: 52 to 48 is likely, and 80
- * to 20 is not. The time has changed only if that chance is below FALSE_CHANGE_CHANCE.
+ * In an exact column, any difference is a change, unless the sides did different amounts of work. A time is estimated
+ * from samples, so it differs a little between any two runs. If nothing changed, the samples fall to the two sides in
+ * proportion to their runs or units. A G-test, with Yates's correction, gives the chance of a split as uneven as the
+ * one seen: 52 to 48 is likely, and 80 to 20 is not. The time has changed only if that chance is below
+ * FALSE_CHANGE_CHANCE.
  *
  * Each total is tested alone. The rows are many, and some would pass by luck, so for them the limit is divided by
  * the number of tests. */
@@ -14,12 +15,59 @@
 
 #define FALSE_CHANGE_CHANCE 0.01
 
-static Change difference_of(const Comparison *comparison, uint64_t old, uint64_t new, bool per_run) {
-    uint64_t old_runs = per_run ? comparison->runs[OLD] : 1, new_runs = per_run ? comparison->runs[NEW] : 1;
-    __int128 scaled = ((__int128)old_runs * new) - ((__int128)new_runs * old);
-    return (Change){.value = {(long double)old / old_runs, (long double)new / new_runs},
-                    .difference = (long double)scaled / ((long double)old_runs * new_runs),
-                    .changed = scaled != 0};
+/* A phase has a few costs that do not grow with its work, such as entering a loop. So if the units differ, no figure
+ * per unit is quite the same. A difference of up to this share of the column's total is no change. */
+#define UNEVEN_WORK_TOLERANCE 1e-4L
+
+static Change difference_of(const Comparison *comparison, uint64_t old, uint64_t new, bool divided) {
+    uint64_t old_divisor = divided ? comparison_divisor(comparison, OLD) : 1;
+    uint64_t new_divisor = divided ? comparison_divisor(comparison, NEW) : 1;
+    unsigned __int128 gain = (unsigned __int128)old_divisor * new, loss = (unsigned __int128)new_divisor *old;
+    long double scaled = gain >= loss ? (long double)(gain - loss) : -(long double)(loss - gain);
+    return (Change){.value = {(long double)old / old_divisor, (long double)new / new_divisor},
+                    .difference = scaled / ((long double)old_divisor * new_divisor),
+                    .changed = gain != loss};
+}
+
+long double change_share(Change change) {
+    if (change.value[OLD] > 0)
+        return change.difference / change.value[OLD];
+    return change.difference > 0 ? HUGE_VALL : 0;
+}
+
+/* The column that tells how many times a figure was added to. */
+static Measure events_of(const Amounts figures, Measure column) {
+    if (column == MEASURE_LIVE_BYTES)
+        return MEASURE_LIVE_BLOCKS;
+    return measures[column].origin == ORIGIN_HEAP ||
+                   (column == MEASURE_TOTAL_ALLOC_BYTES && figures[column] == figures[MEASURE_ALLOC_BYTES])
+               ? MEASURE_ALLOCS
+               : column;
+}
+
+static bool in_proportion(const uint64_t values[SIDES], uint64_t old_amount, uint64_t new_amount) {
+    return (unsigned __int128)values[OLD] * new_amount == (unsigned __int128)values[NEW] * old_amount;
+}
+
+/* Whether a cost is like that of a buffer which only the first iteration allocates: it is rarer than the units, and is
+ * exactly the same for each run or for each start of the phase. Per unit it would differ with the units. */
+static bool is_one_time_cost(const Comparison *comparison, const Amounts figures[SIDES], Measure column) {
+    const Work *work = &comparison->work;
+    uint64_t values[SIDES] = {figures[OLD][column], figures[NEW][column]};
+    for (Side side = OLD; side < SIDES; side++)
+        if (work->basis != UNITS_OF_ONE_PHASE || figures[side][events_of(figures[side], column)] >= work->units[side])
+            return false;
+    return in_proportion(values, comparison->runs[OLD], comparison->runs[NEW]) ||
+           (work->starts[OLD] > 0 && in_proportion(values, work->starts[OLD], work->starts[NEW]));
+}
+
+static bool uneven_work_explains(const Comparison *comparison, const Amounts figures[SIDES], Measure column,
+                                 Change change) {
+    if (!comparison->work.differs || measures[column].merge != MERGE_SUM)
+        return false;
+    Change total = difference_of(comparison, comparison->totals[OLD][column], comparison->totals[NEW][column], true);
+    return fabsl(change.difference) <= UNEVEN_WORK_TOLERANCE * fmaxl(total.value[OLD], total.value[NEW]) ||
+           is_one_time_cost(comparison, figures, column);
 }
 
 static bool beyond_sampling_error(const Comparison *comparison, const uint64_t ns[SIDES], double sample_ns,
@@ -27,7 +75,8 @@ static bool beyond_sampling_error(const Comparison *comparison, const uint64_t n
     if (sample_ns <= 0)
         return false;
     double old = (double)ns[OLD] / sample_ns, all = old + ((double)ns[NEW] / sample_ns);
-    double expected = all * share_of(comparison->runs[OLD], comparison->runs[OLD] + comparison->runs[NEW]);
+    double old_amount = (double)comparison_divisor(comparison, OLD);
+    double expected = all * (old_amount / (old_amount + (double)comparison_divisor(comparison, NEW)));
     if (fabs(old - expected) <= 0.5)
         return false;
     old += old < expected ? 0.5 : -0.5;
@@ -41,9 +90,8 @@ static bool beyond_sampling_error(const Comparison *comparison, const uint64_t n
 static bool wait_changed(const Comparison *comparison, const Amounts figures[SIDES], Measure column, size_t tests) {
     double reading_ns = comparison->reading_ns * (column == MEASURE_BLOCKING_NS ? comparison->most_waiters : 1);
     uint64_t ns[SIDES] = {figures[OLD][column], figures[NEW][column]};
-    Change wait = difference_of(comparison, ns[OLD], ns[NEW], comparison->per_run);
-    Change count =
-        difference_of(comparison, figures[OLD][MEASURE_COUNT], figures[NEW][MEASURE_COUNT], comparison->per_run);
+    Change wait = difference_of(comparison, ns[OLD], ns[NEW], true);
+    Change count = difference_of(comparison, figures[OLD][MEASURE_COUNT], figures[NEW][MEASURE_COUNT], true);
     long double waits = count.value[OLD] + count.value[NEW];
     return (column_compared(comparison, MEASURE_COUNT) && waits > 0 &&
             fabsl(wait.difference) > 2 * (waits + 1) * reading_ns) ||
@@ -61,7 +109,7 @@ static Change total_time_change(const Comparison *comparison, const Amounts figu
      * The test uses the mean of the two lengths, weighted by how much of the total each kind measured. */
     double cpu_share = share_of(add_u64(cpu[OLD], cpu[NEW]), add_u64(all[OLD], all[NEW]));
     double sample_ns = (cpu_share * comparison->sample_ns) + ((1 - cpu_share) * comparison->reading_ns);
-    Change change = difference_of(comparison, all[OLD], all[NEW], comparison->per_run);
+    Change change = difference_of(comparison, all[OLD], all[NEW], true);
     change.changed = change.changed && beyond_sampling_error(comparison, all, sample_ns, tests);
     return change;
 }
@@ -72,12 +120,13 @@ static Change change_among(const Comparison *comparison, const Amounts figures[S
     if (column == MEASURE_TOTAL_NS)
         return total_time_change(comparison, figures, tests);
     uint64_t values[SIDES] = {figures[OLD][column], figures[NEW][column]};
-    Change change =
-        difference_of(comparison, values[OLD], values[NEW], comparison->per_run && measures[column].merge == MERGE_SUM);
+    Change change = difference_of(comparison, values[OLD], values[NEW], measures[column].merge == MERGE_SUM);
     if (change.changed && (column == MEASURE_WAIT_NS || column == MEASURE_BLOCKING_NS))
         change.changed = wait_changed(comparison, figures, column, tests);
     else if (change.changed && measures[column].sampled)
         change.changed = beyond_sampling_error(comparison, values, comparison->sample_ns, tests);
+    else if (change.changed)
+        change.changed = !uneven_work_explains(comparison, figures, column, change);
     return change;
 }
 
@@ -86,12 +135,13 @@ Change row_change(const Comparison *comparison, const Amounts figures[SIDES], Me
 }
 
 Change total_change(const Comparison *comparison, Measure column) {
-    return change_among(comparison, comparison->totals, column, 1);
+    return change_among(comparison, comparison->totals, column, comparison->total_tests);
 }
 
 bool column_changed(const Comparison *comparison, const DiffRow *row, Measure column) {
     uint64_t old = row->figures[OLD][column], new = row->figures[NEW][column];
-    bool plainly_equal = old == new && (old == 0 || !comparison->per_run) && column != MEASURE_TOTAL_NS;
+    bool divided_alike = comparison_divisor(comparison, OLD) == comparison_divisor(comparison, NEW);
+    bool plainly_equal = old == new && (old == 0 || divided_alike) && column != MEASURE_TOTAL_NS;
     return !plainly_equal && row_change(comparison, row->figures, column).changed;
 }
 

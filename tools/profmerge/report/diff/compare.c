@@ -2,9 +2,12 @@
 #include "report/diff/compare.h"
 
 #include "base/number.h"
+#include "profile/build/builder.h"
 #include "profile/query.h"
 #include "report/diff/groups.h"
+#include "report/diff/labels.h"
 #include "report/diff/library.h"
+#include "report/diff/units.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,7 +20,8 @@ static const Place nowhere = {NO_INDEX, 0};
  * the figure per run. */
 static MeasureSet columns_of_every_run(const Profile *profile) {
     MeasureSet *measured = xcalloc(profile->run_count, sizeof *measured);
-    MeasureSet sampled = measures_from(ORIGIN_SAMPLER), watched = measures_from(ORIGIN_WATCHER);
+    MeasureSet sampled = measures_from(ORIGIN_SAMPLER);
+    MeasureSet watched = measures_from(ORIGIN_WATCHER) | measures_from(ORIGIN_LOCKS);
     MeasureSet hooked = measures_known_from(measures_from(ORIGIN_HEAP) | measures_from(ORIGIN_COPIES));
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
@@ -185,20 +189,8 @@ static size_t count_timed_rows(DiffTable table) {
     return count;
 }
 
-Comparison *compare_profiles(const Profile *old, const Profile *new) {
-    Comparison *comparison = xmalloc(sizeof *comparison);
-    *comparison = (Comparison){
-        .profile = {old, new},
-        .matching = match_profiles(old, new),
-        .runs = {max_u64(old->run_count, 1), max_u64(new->run_count, 1)},
-        .per_run = old->run_count != new->run_count,
-        .measured = {columns_of_every_run(old), columns_of_every_run(new)},
-        .sample_ns = fmax(sample_ns_of(old), sample_ns_of(new)),
-        .reading_ns = fmax(reading_ns_of(old), reading_ns_of(new)),
-        .most_waiters = fmax(most_waiters_of(old), most_waiters_of(new)),
-    };
-    comparison->uneven = uneven_columns(comparison);
-    comparison->compared = common_columns(comparison);
+void build_tables(Comparison *comparison) {
+    const Profile *old = comparison->profile[OLD], *new = comparison->profile[NEW];
     pair_library_functions(comparison);
     size_t most_rows = old->line_count + new->line_count + old->unnumbered_row_count + new->unnumbered_row_count +
                        comparison->library_count + 1;
@@ -209,17 +201,40 @@ Comparison *compare_profiles(const Profile *old, const Profile *new) {
         comparison->row_of_line[side] = xcalloc(comparison->profile[side]->line_count, sizeof(uint32_t));
     }
     build_line_table(comparison);
-    size_t time_columns = (size_t)__builtin_popcountll(all_columns() & measures_about(TOPIC_TIME));
-    comparison->time_tests = time_columns * max_u64(count_timed_rows(comparison->lines), 1);
+    MeasureSet times = all_columns() & measures_about(TOPIC_TIME);
+    times &= comparison->compared | ~measures_from(ORIGIN_LOCKS);
+    comparison->time_tests = (size_t)__builtin_popcountll(times) * max_u64(count_timed_rows(comparison->lines), 1);
+    comparison->total_tests = 1;
+}
+
+Comparison *compare_profiles(const Profile *old, const Profile *new) {
+    Comparison *comparison = xmalloc(sizeof *comparison);
+    *comparison = (Comparison){
+        .whole = {old, new},
+        .matching = match_profiles(old, new),
+        .runs = {max_u64(old->run_count, 1), max_u64(new->run_count, 1)},
+        .per_run = old->run_count != new->run_count,
+        .measured = {columns_of_every_run(old), columns_of_every_run(new)},
+        .sample_ns = fmax(sample_ns_of(old), sample_ns_of(new)),
+        .reading_ns = fmax(reading_ns_of(old), reading_ns_of(new)),
+        .most_waiters = fmax(most_waiters_of(old), most_waiters_of(new)),
+    };
+    choose_units(comparison);
+    comparison->uneven = uneven_columns(comparison);
+    comparison->compared = common_columns(comparison);
+    build_tables(comparison);
     return comparison;
 }
 
 void comparison_free(Comparison *comparison) {
-    matching_free(comparison->matching);
+    if (!comparison->borrows_matching)
+        matching_free(comparison->matching);
+    label_pairs_free(&comparison->phases);
     free(comparison->lines.rows);
     for (Side side = OLD; side < SIDES; side++) {
         free(comparison->row_of_line[side]);
         free(comparison->home_of_line[side]);
+        profile_free(comparison->weighed[side]);
     }
     for (size_t i = 0; i < comparison->library_count; i++)
         free(comparison->library[i].name);
@@ -231,6 +246,8 @@ void comparison_free(Comparison *comparison) {
 
 bool comparison_require(const Comparison *comparison, Measure column, Error *error) {
     for (Side side = OLD; side < SIDES; side++) {
+        if (measures[column].merge == MERGE_MAX && profile_is_narrowed(comparison->profile[side]))
+            return fail(error, "%s is not kept by thread or phase; use at_peak_bytes", measures[column].name);
         if (!profile_require(comparison->profile[side], column, error))
             return fail(error, "on the %s side, %s", side_name(side), error->message);
         if (!set_has(comparison->measured[side], column))

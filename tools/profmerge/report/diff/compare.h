@@ -3,6 +3,7 @@
 #define PROFMERGE_REPORT_DIFF_COMPARE_H
 
 #include "base/error.h"
+#include "profile/labels.h"
 #include "report/analysis/regions.h"
 #include "report/diff/matching/match.h"
 #include "report/notes.h"
@@ -40,11 +41,50 @@ typedef struct {
     bool selected; /* it passes the filter */
 } LibraryPair;
 
+/* Shell patterns, as for name_matches and glob_matches. A list that is empty lets everything through. */
 typedef struct {
-    const Profile *profile[SIDES];
+    const char *const *functions, *const *files;
+    size_t function_count, file_count;
+} Filter;
+
+/* A thread label or a phase, on both sides. labels.h makes them. */
+typedef struct {
+    const char *name[SIDES]; /* as in Label; null on a side that lacks it */
+    uint64_t units[SIDES], starts[SIDES];
+    Amounts figures[SIDES];
+} LabelPair;
+
+typedef struct {
+    LabelKind kind;
+    LabelPair *items;
+    size_t count;
+} LabelPairs;
+
+/* What units of work do to the columns that add up. units.c explains it. */
+typedef enum {
+    UNITS_UNUSED,        /* a side has none */
+    UNITS_UNMATCHED,     /* both sides have some, but in no common phase */
+    UNITS_UNSLICED,      /* both sides have some, but one does not keep its figures by phase */
+    UNITS_OF_ONE_PHASE,  /* figures are divided by the units */
+    UNITS_OF_EACH_PHASE, /* the phases have been scaled to equal work */
+} UnitBasis;
+
+/* The phases that have units on both sides, together. */
+typedef struct {
+    UnitBasis basis;
+    size_t phase_count;
+    uint64_t units[SIDES], starts[SIDES];
+    bool differs; /* some phase has other units on each side */
+} Work;
+
+typedef struct {
+    const Profile *whole[SIDES];   /* as they were given */
+    const Profile *profile[SIDES]; /* those, or if the comparison is per unit, copies with only the work compared */
     Matching *matching;
+    LabelPairs phases; /* without figures */
+    Work work;
     size_t runs[SIDES];
-    bool per_run;               /* figures that add up over runs are divided by `runs` */
+    bool per_run;               /* figures that add up over runs are divided by `runs`, unless they are per unit */
     MeasureSet measured[SIDES]; /* the columns that all of a side's runs measured */
     MeasureSet compared;        /* the columns that both sides measured, for the same code */
     MeasureSet uneven;          /* the columns that some function has on one side and lacks on the other */
@@ -57,6 +97,9 @@ typedef struct {
     uint32_t *row_of_line[SIDES]; /* for each of a profile's `lines`, its row in that table, or NO_INDEX */
 
     /* The rest is the comparison's own. */
+    Profile *weighed[SIDES]; /* `profile`, if that is a copy */
+    bool borrows_matching;
+    Filter filter;
     uint32_t *home_of_line[SIDES]; /* for each of a profile's `lines`, the file_id of the file that now holds it */
     bool *function_selected;       /* by function_id; null if all are */
     bool *file_selected;           /* by file_id; null if all are */
@@ -66,31 +109,41 @@ typedef struct {
     double reading_ns;   /* the waiting that one of the watcher's readings stands for */
     double most_waiters; /* on one mutex: a reading charges its holder once for each */
     size_t time_tests;   /* how many times of rows are tested for a change: each adds to the chance of a false one */
+    size_t total_tests;  /* the same for totals: 1, or the number of labels */
 } Comparison;
 
-/* One column of a row, ready to show: per run, if the comparison is. */
+/* One column of a row, ready to show: per run or per unit, if the comparison is. */
 typedef struct {
     long double value[SIDES];
     long double difference; /* new less old, whether or not it is a change */
-    bool changed;           /* false if the difference is zero, or a time that sampling error explains */
+    bool changed;           /* false if the difference is zero, or if change.c has an explanation for it */
 } Change;
+
+/* The difference as a share of the old value. Growth from 0 is infinite. */
+long double change_share(Change change);
 
 /* Borrows the profiles, which must outlive the result. Free it with comparison_free. */
 Comparison *compare_profiles(const Profile *old, const Profile *new);
 void comparison_free(Comparison *comparison);
 
-/* Shell patterns, as for name_matches and glob_matches. A list that is empty lets everything through. */
-typedef struct {
-    const char *const *functions, *const *files;
-    size_t function_count, file_count;
-} Filter;
-
 /* Narrows the totals and all rows to the code that passes, under its old name or its new one. Fails if a pattern
- * matches nothing. A library function is in no file, so it passes only by its name. Call it once at most. */
+ * matches nothing. A library function is in no file, so it passes only by its name. It borrows the patterns. Call it
+ * once at most. */
 bool comparison_select(Comparison *comparison, const Filter *filter, Error *error);
 
 static inline bool comparison_is_narrowed(const Comparison *comparison) {
     return comparison->function_selected || comparison->file_selected;
+}
+
+static inline bool comparison_is_per_unit(const Comparison *comparison) {
+    return comparison->work.basis == UNITS_OF_ONE_PHASE || comparison->work.basis == UNITS_OF_EACH_PHASE;
+}
+
+/* What a side's figures are divided by, in the columns that add up over runs. */
+static inline uint64_t comparison_divisor(const Comparison *comparison, Side side) {
+    if (comparison_is_per_unit(comparison))
+        return comparison->work.basis == UNITS_OF_ONE_PHASE ? comparison->work.units[side] : 1;
+    return comparison->per_run ? comparison->runs[side] : 1;
 }
 
 static inline bool column_compared(const Comparison *comparison, Measure column) {

@@ -3,11 +3,13 @@
 
 #include "base/buffer.h"
 #include "base/text/text.h"
+#include "report/diff/labels.h"
 #include "report/diff/library.h"
+#include "report/diff/units.h"
 
 #include <string.h>
 
-enum { BLAMED_LINES = 5 };
+enum { BLAMED_LINES = 5, BLAMED_PHASES = 5 };
 
 #define MILLION 1000000.0L
 
@@ -62,30 +64,36 @@ void gates_free(Gates *gates) {
         free(gates->items[i].blame.rows);
         free(gates->items[i].slowed.items);
         free(gates->items[i].timing_warning);
+        for (size_t k = 0; k < gates->items[i].verdict_count; k++)
+            free(gates->items[i].verdicts[k].blame.rows);
+        free(gates->items[i].verdicts);
     }
+    label_pairs_free(&gates->phases);
     free(gates->items);
     *gates = (Gates){0};
 }
 
-void gate_judge(Gate *gate, Change change) {
-    gate->change = change;
+static bool exceeds(const Gate *gate, Change change) {
     if (gate->relative)
-        gate->exceeded = change.changed && change.difference * 100 * MILLION > gate->limit * change.value[OLD];
-    else
-        gate->exceeded = change.changed && change.difference > gate->limit;
+        return change.changed && change.difference * 100 * MILLION > gate->limit * change.value[OLD];
+    return change.changed && change.difference > gate->limit;
 }
 
-/* Finds the lines that grew most, whether or not their growth counts as a change. A total time can grow beyond doubt
- * while the growth of each single line stays within sampling error. */
-static void gate_blame(Gate *gate, const Comparison *comparison, Measure column) {
-    DiffTable *blame = &gate->blame;
+void gate_judge(Gate *gate, Change change) {
+    gate->change = change;
+    gate->exceeded = exceeds(gate, change);
+}
+
+/* Finds the lines that grew most, in time even if their growth does not count as a change. A total time can grow beyond
+ * doubt while the growth of each single line stays within sampling error. */
+static void find_blame(DiffTable *blame, const Comparison *comparison, Measure column) {
     long double growth[BLAMED_LINES + 1];
     *blame = (DiffTable){xcalloc(BLAMED_LINES + 1, sizeof(DiffRow)), 0};
-    gate->blame_column = column;
     for (size_t i = 0; i < comparison->lines.count; i++) {
         const DiffRow *row = &comparison->lines.rows[i];
-        long double difference = row_change(comparison, row->figures, column).difference;
-        if (difference <= 0)
+        Change change = row_change(comparison, row->figures, column);
+        long double difference = change.difference;
+        if (difference <= 0 || (!change.changed && !measures[column].sampled))
             continue;
         size_t at = blame->count;
         for (; at > 0 && growth[at - 1] < difference; at--) {
@@ -108,7 +116,8 @@ void gate_blame_nearest(Gate *gate, const Comparison *comparison) {
             column = time;
         }
     }
-    gate_blame(gate, comparison, column);
+    gate->blame_column = column;
+    find_blame(&gate->blame, comparison, column);
 }
 
 /* The heap's peak can grow although no line's own peak does, if blocks are merely live together for longer. Then the
@@ -147,9 +156,22 @@ static bool selection_ran(const Comparison *comparison, Side side, bool with_lib
  * The first row tells much. A filter leaves at least one, the lines of the new side come first, and library functions
  * follow all lines. */
 static bool require_code_ran(const Comparison *comparison, Measure column, Error *error) {
-    for (Side side = OLD; side < SIDES; side++)
+    /* Threads or phases that only the new side has are growth from 0, like a new function. */
+    bool old_is_empty = side_is_narrowed_away(comparison, OLD);
+    if (side_is_narrowed_away(comparison, NEW))
+        return fail(error, "nothing on the new side passes --thread and --phase; name what replaced it");
+    for (Side side = old_is_empty ? NEW : OLD; side < SIDES; side++)
         if (!has_line_that_ran(comparison->profile[side]))
-            return fail(error, "no project line ran on the %s side; check its build and its run", side_name(side));
+            return fail(error, "no project line ran on the %s side%s; check its build and its run", side_name(side),
+                        comparison_is_per_unit(comparison) ? " in a phase with units of work" : "");
+    /* Selected code that has a peak may have run only in phases that are left out. */
+    if (comparison_is_per_unit(comparison) && measures[column].merge != MERGE_SUM &&
+        comparison->totals[NEW][column] > 0)
+        return true;
+    if (comparison_is_per_unit(comparison) && !selection_ran(comparison, OLD, true) &&
+        !selection_ran(comparison, NEW, true))
+        return fail(error, "the code that passes the filter ran in no phase with units of work; name other code, or "
+                           "name its phase with --phase");
     const DiffRow *first = &comparison->lines.rows[0];
     bool with_library = column == MEASURE_INSTRUCTIONS;
     if (first->library && !with_library)
@@ -161,13 +183,62 @@ static bool require_code_ran(const Comparison *comparison, Measure column, Error
            fail(error, "the code that passes the filter ran on neither side; name code that runs");
 }
 
-bool gate_check(Gate *gate, const Comparison *comparison, Error *error) {
-    if (!comparison_require(comparison, gate->column, error) || !require_code_ran(comparison, gate->column, error))
+static int compare_worst_first(const void *left, const void *right) {
+    const PhaseVerdict *a = left, *b = right;
+    if (a->exceeded != b->exceeded)
+        return a->exceeded ? -1 : 1;
+    if (a->growth != b->growth)
+        return a->growth > b->growth ? -1 : 1;
+    return (a->phase > b->phase) - (a->phase < b->phase);
+}
+
+static void blame_in_phase(const Gate *gate, PhaseVerdict *verdict, const Comparison *comparison) {
+    Comparison *part = compare_within_label(comparison, gate->phases, verdict->phase);
+    find_blame(&verdict->blame, part, gate->column);
+    /* The names of library functions must outlive the part. */
+    for (DiffRow *row = verdict->blame.rows; row < verdict->blame.rows + verdict->blame.count; row++)
+        for (size_t i = 0; row->library && i < comparison->library_count; i++)
+            if (strcmp(row->library, comparison->library[i].name) == 0)
+                row->library = comparison->library[i].name;
+    comparison_free(part);
+}
+
+/* In a sum over the phases, a large one would hide the growth of a small one. */
+static void judge_each_phase(Gates *gates, Gate *gate, const Comparison *comparison) {
+    if (gates->phases.count == 0)
+        gates->phases = compare_labels(comparison, LABEL_PHASE);
+    gate->phases = &gates->phases;
+    gate->verdicts = xcalloc(gates->phases.count, sizeof *gate->verdicts);
+    for (const LabelPair *phase = gates->phases.items; phase < gates->phases.items + gates->phases.count; phase++) {
+        if (!pair_has_units(phase))
+            continue;
+        Comparison view = label_view(comparison, gate->phases, phase);
+        Change change = total_change(&view, gate->column);
+        long double growth = gate->relative ? change_share(change) : change.difference;
+        gate->verdicts[gate->verdict_count++] =
+            (PhaseVerdict){phase, change, exceeds(gate, change), .growth = change.changed ? growth : 0};
+        gate->exceeded_count += exceeds(gate, change);
+    }
+    array_sort(gate->verdicts, gate->verdict_count, sizeof *gate->verdicts, compare_worst_first);
+    gate_judge(gate, gate->verdicts[0].change);
+    for (size_t i = 0; i < gate->exceeded_count && i < BLAMED_PHASES; i++)
+        blame_in_phase(gate, &gate->verdicts[i], comparison);
+}
+
+bool gate_check(Gates *gates, Gate *gate, const Comparison *comparison, Error *error) {
+    bool adds_up = measures[gate->column].merge == MERGE_SUM;
+    if (!comparison_require(comparison, gate->column, error) ||
+        (adds_up && !require_comparable_units(comparison, error)) || !require_code_ran(comparison, gate->column, error))
         return fail(error, "--fail-above %s: %s", gate->text, error->message);
-    gate_judge(gate, total_change(comparison, gate->column));
     gate->slowed = slowed_loops_in(comparison, gate->column);
+    gate->blame_column = gate->column;
+    if (adds_up && comparison_is_per_unit(comparison)) {
+        judge_each_phase(gates, gate, comparison);
+        return true;
+    }
+    gate_judge(gate, total_change(comparison, gate->column));
     if (gate->exceeded)
-        gate_blame(gate, comparison, gate->column);
+        find_blame(&gate->blame, comparison, gate->column);
     if (gate->exceeded && gate->column == MEASURE_PEAK_BYTES)
         blame_heap_peak(gate, comparison);
     return true;

@@ -11,6 +11,15 @@ typedef struct {
     Quantity quantity;
 } OtherFigure;
 
+/* A gate's verdict on one phase, per unit of its work. */
+typedef struct {
+    const LabelPair *phase;
+    Change change;
+    bool exceeded;
+    long double growth; /* in the terms of the limit: a share or a difference */
+    DiffTable blame;    /* only the first few that are exceeded have any */
+} PhaseVerdict;
+
 typedef struct {
     const char *text; /* as the user typed it; borrowed */
     const char *name;
@@ -25,6 +34,11 @@ typedef struct {
     bool exceeded;
     DiffTable blame; /* if exceeded, the few lines and library functions that grew most */
     Measure blame_column;
+    /* If it is judged per unit: a verdict for each phase that has units on both sides, the worst first. `change` is
+     * then that of the worst, and each verdict has its own `blame`. */
+    const LabelPairs *phases;
+    PhaseVerdict *verdicts;
+    size_t verdict_count, exceeded_count;
     SlowedLoops slowed; /* those that take part: if there are any, its figures are not those of the plain build */
     /* The same for a gate of `bench` that is not on a column: words on the loops of the timed programs, or null. */
     char *timing_warning;
@@ -37,6 +51,7 @@ static inline bool gate_has_slowed_loop(const Gate *gate) {
 typedef struct {
     Gate *items;
     size_t count;
+    LabelPairs phases; /* with figures, once a gate has needed them */
 } Gates;
 
 /* Adds a gate on a column, or on one of `others`. */
@@ -45,8 +60,8 @@ void gates_free(Gates *gates);
 
 /* Growth that equals the limit passes, and so does a difference that is not a change. */
 void gate_judge(Gate *gate, Change change);
-/* Judges a gate on a column. Fails if that would measure nothing. */
-bool gate_check(Gate *gate, const Comparison *comparison, Error *error);
+/* Judges one of the gates, which is on a column. Fails if that would measure nothing. */
+bool gate_check(Gates *gates, Gate *gate, const Comparison *comparison, Error *error);
 /* Fills `blame` for a gate of `bench` that is not on a column. For memory it ranks lines by peak_bytes. For a time
  * it takes the part of the CPU time that grew most, or the count if none did. */
 void gate_blame_nearest(Gate *gate, const Comparison *comparison);

@@ -25,6 +25,8 @@ DiffRow empty_row(void);
  * The table must have room for library_count + 1 more. */
 void add_outside_rows(const Comparison *comparison, DiffTable *table);
 
+/* Makes the totals and all rows, once the profiles, the matching and the columns are set. */
+void build_tables(Comparison *comparison);
 /* Fills `lines` and `row_of_line` with what passes the filter. */
 void build_line_table(Comparison *comparison);
 

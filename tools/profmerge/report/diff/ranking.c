@@ -26,12 +26,16 @@ static long double larger_total(const Comparison *comparison, Measure column) {
 /* What counts as all of a column. A part of the CPU time is held against all CPU time, since a program may spend next
  * to none in the kernel. Waiting is held against that and the waiting together. */
 static long double whole_of(const Comparison *comparison, Measure column) {
+    /* The least totals are those of whole runs, so they are spread over the units like the figures. */
+    const Work *work = &comparison->work;
+    bool is_per_unit = work->basis == UNITS_OF_ONE_PHASE && measures[column].merge == MERGE_SUM;
+    long double units = is_per_unit ? min_u64(work->units[OLD], work->units[NEW]) : 1;
     if (measures[column].topic != TOPIC_TIME)
-        return fmaxl(larger_total(comparison, column), least_total(column));
+        return fmaxl(larger_total(comparison, column), least_total(column) / units);
     long double whole = 0;
     FOR_EACH_MEASURE (part, measures[MEASURE_CPU_NS].parts | MEASURE_BIT(column))
         whole += larger_total(comparison, part);
-    return fmaxl(whole, 1);
+    return fmaxl(whole, 1 / units);
 }
 
 /* The columns that are weighed, and the whole of each. */

@@ -33,6 +33,7 @@ static bool select_file(Comparison *comparison, const char *pattern, Error *erro
 
 bool comparison_select(Comparison *comparison, const Filter *filter, Error *error) {
     const Profile *old = comparison->profile[OLD], *new = comparison->profile[NEW];
+    comparison->filter = *filter;
     if (filter->function_count > 0)
         comparison->function_selected = xcalloc(old->function_count + new->function_count, sizeof(bool));
     if (filter->file_count > 0)

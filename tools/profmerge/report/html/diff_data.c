@@ -2,7 +2,7 @@
 #include "report/html/data.h"
 
 #include "profile/query.h"
-#include "report/diff/compare.h"
+#include "report/diff/labels.h"
 #include "report/diff/print/report.h"
 #include "report/diff/ranking.h"
 #include "report/diff/side_by_side.h"
@@ -147,6 +147,35 @@ static void add_file_pairs(cJSON *object, const Comparison *comparison) {
             add_file_pair(pairs, comparison, file, NO_INDEX);
 }
 
+static const char *basis_name(const Comparison *comparison) {
+    if (comparison_is_per_unit(comparison))
+        return comparison->work.basis == UNITS_OF_ONE_PHASE ? "unit" : "equal work";
+    return comparison->per_run ? "run" : "sum";
+}
+
+/* Those with units on both sides, if the totals add up several. */
+static void add_phases(cJSON *object, const Comparison *comparison) {
+    bool are_several = comparison->work.basis == UNITS_OF_EACH_PHASE;
+    LabelPairs phases = are_several ? compare_labels(comparison, LABEL_PHASE) : (LabelPairs){0};
+    Packed table = packed_begin("changed old new old_units new_units name", 0);
+    for (size_t i = 0; i < phases.count; i++) {
+        const LabelPair *phase = &phases.items[i];
+        if (!pair_has_units(phase))
+            continue;
+        Comparison view = label_view(comparison, &phases, phase);
+        Change changes[MEASURE_LIMIT];
+        FOR_EACH_MEASURE (column, comparison->compared)
+            changes[column] = total_change(&view, column);
+        pack_changes(&table, comparison, changes);
+        packed_number(&table, phase->units[OLD]);
+        packed_number(&table, phase->units[NEW]);
+        packed_text(&table, pair_name(phase));
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, "phases");
+    label_pairs_free(&phases);
+}
+
 void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *new) {
     const HtmlInput *inputs[SIDES] = {old, new};
     Comparison *comparison = compare_profiles(old->profile, new->profile);
@@ -154,10 +183,14 @@ void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *n
     for (Side side = OLD; side < SIDES; side++) {
         json_add_text(names, side_name(side), inputs[side]->name);
         cJSON *build = json_add_object(object, side_name(side));
-        html_add_build(build, inputs[side]);
-        json_add_u64(build, "divisor", comparison->per_run ? comparison->runs[side] : 1);
+        HtmlInput compared = *inputs[side];
+        compared.profile = comparison->weighed[side] ? comparison->weighed[side] : compared.profile;
+        html_add_build(build, &compared);
+        json_add_u64(build, "divisor", comparison_divisor(comparison, side));
+        view_add_measure_names(build, "undivided", peak_measures());
     }
-    json_add_bool(object, "per_run", comparison->per_run);
+    json_add_text(object, "basis", basis_name(comparison));
+    add_phases(object, comparison);
     view_add_measure_names(object, "columns", comparison->compared);
     json_add_text(object, "leading", measures[leading_column(comparison, comparison->lines)].name);
     Notes notes = comparison_notes(comparison);

@@ -1,5 +1,6 @@
 /* A comparison and its gates as JSON. docs/comparing.md lists the fields. */
-#include "report/diff/print/report.h"
+#include "report/diff/labels.h"
+#include "report/diff/print/labels.h"
 #include "report/header.h"
 
 #include <math.h>
@@ -85,14 +86,27 @@ static Notes notes_of(const DiffReport *report) {
     return notes;
 }
 
+static void add_units(const Comparison *comparison, cJSON *object) {
+    bool per_unit = comparison_is_per_unit(comparison);
+    json_add_bool(object, "per_unit", per_unit);
+    json_add_bool(object, "equal_work", comparison->work.basis == UNITS_OF_EACH_PHASE);
+    cJSON *phases = json_add_array(object, "phases");
+    for (size_t i = 0; per_unit && i < comparison->phases.count; i++) {
+        cJSON *phase = json_add_object(phases, NULL);
+        label_pair_add_json(&comparison->phases.items[i], phase);
+        json_add_bool(phase, "compared", pair_has_units(&comparison->phases.items[i]));
+    }
+}
+
 static void add_overview(const DiffReport *report, const char *const inputs[SIDES], cJSON *object) {
     const Comparison *comparison = report->comparison;
     for (Side side = OLD; side < SIDES; side++) {
         cJSON *input = json_add_object(object, side_name(side));
         json_add_text(input, "input", inputs[side]);
-        header_add_json(comparison->profile[side], input);
+        header_add_json(comparison->whole[side], input);
     }
-    json_add_bool(object, "per_run", comparison->per_run);
+    json_add_bool(object, "per_run", comparison->per_run && !comparison_is_per_unit(comparison));
+    add_units(comparison, object);
     notes_move_to_json(notes_of(report), object, "notes");
     legend_add_estimate_json(object, comparison->compared);
     MeasureSet measured = comparison->profile[OLD]->measured | comparison->profile[NEW]->measured;
@@ -102,19 +116,31 @@ static void add_overview(const DiffReport *report, const char *const inputs[SIDE
         json_add_u64(counts, line_status_name(status), report->status_counts[status]);
 }
 
+static void add_rows_and_rest(const DiffReport *report, cJSON *object) {
+    if (report->options.by_label) {
+        label_rows_add_json(report, json_add_array(object, "rows"));
+        json_add_null(object, "rest");
+        return;
+    }
+    add_rows(report, report->rows, report->options.by, json_add_array(object, "rows"));
+    cJSON *rest = json_add_object(object, "rest");
+    FOR_EACH_MEASURE (column, report->comparison->compared & additive_columns())
+        change_add_json(row_change(report->comparison, report->rest, column),
+                        json_add_object(rest, measures[column].name));
+}
+
 void diff_add_json(const DiffReport *report, const char *const inputs[SIDES], cJSON *object) {
     const Comparison *comparison = report->comparison;
     add_overview(report, inputs, object);
     cJSON *totals = json_add_object(object, "totals");
     FOR_EACH_MEASURE (column, comparison->compared)
         change_add_json(total_change(comparison, column), json_add_object(totals, measures[column].name));
-    json_add_text(object, "by", grouping_name(report->options.by));
+    json_add_text(object, "by",
+                  report->options.by_label ? label_kind_name(report->options.label_kind)
+                                           : grouping_name(report->options.by));
     json_add_text(object, "sort", measures[report->column].name);
     json_add_u64(object, "changed_rows", report->changed_count);
-    add_rows(report, report->rows, report->options.by, json_add_array(object, "rows"));
-    cJSON *rest = json_add_object(object, "rest");
-    FOR_EACH_MEASURE (column, comparison->compared & additive_columns())
-        change_add_json(row_change(comparison, report->rest, column), json_add_object(rest, measures[column].name));
+    add_rows_and_rest(report, object);
     if (report->options.annotate)
         add_rows(report, comparison->lines, BY_LINE, json_add_array(object, "lines"));
 }
@@ -136,6 +162,31 @@ static void add_slowed_loops(const Gate *gate, const DiffReport *report, cJSON *
     }
 }
 
+static void add_blame_in_phase(const Gate *gate, const PhaseVerdict *verdict, const DiffReport *report, cJSON *object) {
+    Comparison view = label_view(report->comparison, gate->phases, verdict->phase);
+    view.compared = label_columns(&view);
+    DiffReport in_phase = *report;
+    in_phase.comparison = &view;
+    add_rows(&in_phase, verdict->blame, BY_LINE, json_add_array(object, "blame"));
+}
+
+/* The gate's own fields are those of its worst phase. */
+static void add_blame_and_phases(const Gate *gate, const DiffReport *report, cJSON *object) {
+    if (gate->verdict_count > 0)
+        add_blame_in_phase(gate, &gate->verdicts[0], report, object);
+    else
+        add_rows(report, gate->blame, BY_LINE, json_add_array(object, "blame"));
+    json_add_text(object, "phase", gate->verdict_count > 0 ? pair_name(gate->verdicts[0].phase) : NULL);
+    cJSON *phases = json_add_array(object, "phases");
+    for (const PhaseVerdict *verdict = gate->verdicts; verdict < gate->verdicts + gate->verdict_count; verdict++) {
+        cJSON *item = json_add_object(phases, NULL);
+        json_add_text(item, "name", pair_name(verdict->phase));
+        change_add_json(verdict->change, item);
+        json_add_bool(item, "exceeded", verdict->exceeded);
+        add_blame_in_phase(gate, verdict, report, item);
+    }
+}
+
 void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object) {
     cJSON *array = json_add_array(object, "gates");
     for (const Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
@@ -145,6 +196,6 @@ void gates_add_json(const Gates *gates, const DiffReport *report, cJSON *object)
         change_add_json(gate->change, item);
         json_add_bool(item, "exceeded", gate->exceeded);
         add_slowed_loops(gate, report, item);
-        add_rows(report, gate->blame, BY_LINE, json_add_array(item, "blame"));
+        add_blame_and_phases(gate, report, item);
     }
 }

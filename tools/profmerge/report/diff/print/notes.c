@@ -2,6 +2,8 @@
 #include "profile/query.h"
 #include "report/diff/compare.h"
 #include "report/diff/compilers.h"
+#include "report/diff/labels.h"
+#include "report/diff/units.h"
 #include "report/header.h"
 
 #include <string.h>
@@ -51,7 +53,7 @@ static bool has_note(Notes notes, const char *sentence) {
 }
 
 static void note_headers(const Comparison *comparison, Notes *notes) {
-    Notes old = header_notes(comparison->profile[OLD]), new = header_notes(comparison->profile[NEW]);
+    Notes old = header_notes(comparison->whole[OLD]), new = header_notes(comparison->whole[NEW]);
     for (size_t i = 0; i < old.count; i++)
         notes_add(notes, "%s: %s", has_note(new, old.sentences[i]) ? "Both sides" : "Old side", old.sentences[i]);
     for (size_t i = 0; i < new.count; i++)
@@ -63,7 +65,12 @@ static void note_headers(const Comparison *comparison, Notes *notes) {
 
 Notes comparison_notes(const Comparison *comparison) {
     Notes notes = {0};
-    note_runs(comparison, &notes);
+    if (!comparison_is_per_unit(comparison))
+        note_runs(comparison, &notes);
+    note_units(comparison, &notes);
+    for (Side side = OLD; side < SIDES; side++)
+        if (side_is_narrowed_away(comparison, side))
+            notes_add(&notes, "Nothing on the %s side passes --thread and --phase.", side_name(side));
     note_compilers(comparison, &notes);
     note_missing_columns(comparison, OLD, &notes);
     note_missing_columns(comparison, NEW, &notes);

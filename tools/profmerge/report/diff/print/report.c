@@ -1,6 +1,8 @@
 /* Chooses the rows of a report. */
 #include "report/diff/print/report.h"
 
+#include "report/diff/labels.h"
+#include "report/diff/print/labels.h"
 #include "report/diff/ranking.h"
 
 static long double share_of_row(const DiffReport *report, size_t row) {
@@ -84,7 +86,10 @@ bool diff_report_init(DiffReport *report, const Comparison *comparison, const Di
     report->own_columns = comparison->compared & ~measures_with_callees();
     if (options->sort != NO_MEASURE && !comparison_require(comparison, options->sort, error))
         return fail(error, "--sort %s: %s", measures[options->sort].name, error->message);
-    choose_rows(report);
+    if (!options->by_label)
+        choose_rows(report);
+    else if (!choose_label_rows(report, error))
+        return false;
     for (Side side = OLD; side < SIDES; side++) {
         report->views[side] = (View){.profile = comparison->profile[side], .sources = sources[side]};
         find_rest(report, side);
@@ -97,6 +102,7 @@ bool diff_report_init(DiffReport *report, const Comparison *comparison, const Di
 
 void diff_report_free(DiffReport *report) {
     free(report->rows.rows);
+    label_pairs_free(&report->labels);
     *report = (DiffReport){0};
 }
 

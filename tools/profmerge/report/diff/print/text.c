@@ -1,14 +1,14 @@
-/* A comparison and its gates, as text or Markdown. */
-#include "base/buffer.h"
+/* A comparison as text or Markdown. */
 #include "profile/query.h"
 #include "report/diff/print/cells.h"
+#include "report/diff/print/labels.h"
 #include "report/header.h"
 
 #include <string.h>
 
 static void print_notes(const DiffReport *report, Page *page) {
-    char *old = header_overview(report->comparison->profile[OLD]);
-    char *new = header_overview(report->comparison->profile[NEW]);
+    char *old = header_overview(report->comparison->whole[OLD]);
+    char *new = header_overview(report->comparison->whole[NEW]);
     page_block(page);
     page_line(page, "Old: %s. New: %s.", old, new);
     free(old);
@@ -21,26 +21,46 @@ static void print_notes(const DiffReport *report, Page *page) {
                   counts[LINE_EDITED], counts[LINE_ADDED], counts[LINE_REMOVED]);
 }
 
+static const char *unit_words(const Comparison *comparison) {
+    if (!comparison_is_per_unit(comparison))
+        return "";
+    return comparison->work.basis == UNITS_OF_ONE_PHASE ? " per unit" : " for equal work";
+}
+
+/* Over the whole program, a total of one part equals that part: total_alloc_bytes is alloc_bytes. And what is live at
+ * the peak is the peak. */
+static bool repeats_another(const Comparison *comparison, Measure column) {
+    if (comparison_is_narrowed(comparison))
+        return false;
+    return __builtin_popcountll(measures[column].parts) == 1 ||
+           (column == MEASURE_AT_PEAK_BYTES && column_compared(comparison, MEASURE_PEAK_BYTES));
+}
+
 static void print_totals(const DiffReport *report, Page *page) {
     const Comparison *comparison = report->comparison;
-    page_heading(page, COLOR_BOLD, comparison_is_narrowed(comparison) ? "Totals of the selected code" : "Totals", "");
+    char *heading = xformat("Totals%s%s", comparison_is_narrowed(comparison) ? " of the selected code" : "",
+                            unit_words(comparison));
+    page_heading(page, COLOR_BOLD, heading, "");
+    free(heading);
     page_column(page, "", ALIGN_LEFT);
     add_change_columns(page);
     bool has_noise = false;
     FOR_EACH_MEASURE (column, all_columns()) {
         Change change = total_change(comparison, column);
-        /* Over the whole program, a total of one part equals that part: total_alloc_bytes is alloc_bytes. */
-        bool repeats = __builtin_popcountll(measures[column].parts) == 1 && !comparison_is_narrowed(comparison);
+        bool repeats = repeats_another(comparison, column);
         if (column != report->column && (repeats || change.value[OLD] + change.value[NEW] == 0))
             continue;
         page_code(page, COLOR_NONE, measures[column].name);
         add_change_cells(page, measures[column].quantity, change, report->options.exact);
         legend_show_columns(&page->legend, MEASURE_BIT(column));
-        has_noise |= !change.changed && change.difference != 0;
+        has_noise |= !change.changed && change.difference != 0 && measures[column].sampled;
     }
     page_end_table(page);
     if (has_noise)
         page_line(page, "A difference in time that sampling error explains is shown as no change.");
+    if (comparison->work.differs)
+        page_line(page,
+                  "Since the units differ, a one-time cost or a difference of up to 0.01%% of a total is no change.");
 }
 
 /* A function's or a file's name on one side, or null. */
@@ -96,6 +116,11 @@ static void start_rows(Page *page, const DiffReport *report, DiffTable table, Gr
     }
 }
 
+void print_line_rows(const DiffReport *report, DiffTable table, Measure column, Page *page) {
+    start_rows(page, report, table, BY_LINE, column);
+    page_end_table(page);
+}
+
 /* With this row, the differences sum to that of the totals. */
 static void add_rest_row(Page *page, const DiffReport *report) {
     DiffRow rest = {0};
@@ -141,7 +166,7 @@ static void print_rows(const DiffReport *report, Page *page) {
         page_line(page, "No %s changed%s%s.", unit, sorted ? " in " : "", sorted ? column : "");
         return;
     }
-    char *heading = xformat("Changes by %s, ranked by%s", unit,
+    char *heading = xformat("Changes by %s%s, ranked by%s", unit, unit_words(report->comparison),
                             ranked_by_one_column(report) ? "" : " share of a total; old and new are");
     page_heading(page, COLOR_BOLD, heading, column);
     free(heading);
@@ -154,97 +179,7 @@ static void print_rows(const DiffReport *report, Page *page) {
 void diff_print(const DiffReport *report, Page *page) {
     print_notes(report, page);
     print_totals(report, page);
-    print_rows(report, page);
+    (report->options.by_label ? print_label_rows : print_rows)(report, page);
     if (report->options.annotate)
         print_listings(report, page);
-}
-
-static char *growth_text(const Gate *gate, bool exact) {
-    Figure share = format_change_share(gate->change);
-    return xformat("%s went from %s to %s (%s%s%s)", gate->name,
-                   format_amount(gate->quantity, gate->change.value[OLD], exact).text,
-                   format_amount(gate->quantity, gate->change.value[NEW], exact).text,
-                   format_difference(gate->quantity, gate->change, exact).text, *share.text ? ", " : "", share.text);
-}
-
-char *gate_failure_text(const Gate *gate, const DiffReport *report, bool exact) {
-    Buffer text = {0};
-    char *growth = growth_text(gate, exact);
-    buffer_format(&text, "the limit %s was exceeded: %s", gate->text, growth);
-    free(growth);
-    if (gate->blame.count > 0) {
-        const DiffRow *row = &gate->blame.rows[0];
-        char *name = row->library ? view_library_name(row->library) : view_place(&report->views[NEW], row->place[NEW]);
-        buffer_format(&text, "; most to blame: %s%s", row->library ? LIBRARY_PLACE " " : "", name);
-        if (row_is_unnumbered(row)) {
-            free(name);
-            name = view_unnumbered_name(report->comparison->profile[NEW], row->function[NEW]);
-            buffer_format(&text, " %s", name);
-        }
-        free(name);
-    }
-    return buffer_take(&text);
-}
-
-char *gate_warning_text(const Gate *gate, const DiffReport *report) {
-    if (gate->timing_warning)
-        return xformat("the gate %s judged an instrumented build: %s", gate->text, gate->timing_warning);
-    if (gate->slowed.count == 0)
-        return NULL;
-    const SlowedLoop *largest = &gate->slowed.items[0];
-    size_t others = 0;
-    for (size_t i = 1; i < gate->slowed.count; i++)
-        others += gate->slowed.items[i].side == largest->side;
-    char *place = view_place(&report->views[largest->side], (Place){largest->loop->file, largest->loop->line});
-    Buffer text = {0};
-    buffer_format(&text, "the gate %s judged code that counting has changed: it slowed the loop at %s", gate->text,
-                  place);
-    if (others > 0)
-        buffer_format(&text, " and %zu more", others);
-    buffer_format(&text, " on the %s side", side_name(largest->side));
-    size_t opposite = gate->slowed.count - 1 - others;
-    if (opposite > 0)
-        buffer_format(&text, ", and %zu on the %s", opposite, side_name(other_side(largest->side)));
-    buffer_add_text(&text, "; to judge the plain code, compile both with -fplugin-arg-lineprof-mode=cost");
-    free(place);
-    return buffer_take(&text);
-}
-
-static void print_gate_warnings(const Gates *gates, const DiffReport *report, Page *page) {
-    for (size_t i = 0; i < gates->count; i++) {
-        char *warning = gate_warning_text(&gates->items[i], report);
-        if (warning)
-            page_line(page, "Warning: %s.", warning);
-        free(warning);
-    }
-}
-
-void gates_print(const Gates *gates, const DiffReport *report, bool exact, Page *page) {
-    if (gates->count == 0)
-        return;
-    page_heading(page, COLOR_BOLD, "Gates", "");
-    page_column(page, "limit", ALIGN_LEFT);
-    add_change_columns(page);
-    page_column(page, "result", ALIGN_LEFT);
-    page_column(page, "", ALIGN_LEFT);
-    for (const Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
-        page_code(page, COLOR_NONE, gate->text);
-        add_change_cells(page, gate->quantity, gate->change, exact);
-        page_cell(page, gate->exceeded ? COLOR_BOLD_RED : COLOR_GREEN, gate->exceeded ? "EXCEEDED" : "passed");
-        page_cell(page, COLOR_YELLOW, gate_has_slowed_loop(gate) ? "with a loop that counting slowed" : "");
-        legend_show_columns(&page->legend, MEASURE_BIT(gate->column));
-    }
-    page_end_table(page);
-    print_gate_warnings(gates, report, page);
-    for (const Gate *gate = gates->items; gate < gates->items + gates->count; gate++) {
-        if (gate->blame.count == 0)
-            continue;
-        char *heading = gate->blame_column == gate->column
-                            ? xstrdup("Most to blame for")
-                            : xformat("Most to blame, by %s, for", measures[gate->blame_column].name);
-        page_heading(page, COLOR_BOLD_RED, heading, gate->text);
-        free(heading);
-        start_rows(page, report, gate->blame, BY_LINE, gate->blame_column);
-        page_end_table(page);
-    }
 }

@@ -108,8 +108,9 @@ interface Build {
     files: SourceFile[];
     functions: SourceFunction[];
     nodes: CallNode[];
-    /** In a comparison per run, the number of runs, by which the figures above are yet to be divided. */
+    /** In a comparison, the runs or units by which the figures above are yet to be divided, except the peaks. */
     divisor?: number;
+    undivided?: Measure[];
 }
 
 interface Timelines {
@@ -236,6 +237,12 @@ interface ChangeRow extends Changes {
     name: string;
 }
 
+interface PhaseRow extends Changes {
+    old_units: number;
+    new_units: number;
+    name: string;
+}
+
 /** A row of the side-by-side view. A side with nothing has line 0. A moved line stands alone at each of its ends. */
 interface AlignedRow {
     old: number;
@@ -256,7 +263,10 @@ interface Comparison {
     new: Build;
     names: Record<Side, string>;
     notes: string[];
-    per_run: boolean;
+    /** What the figures are for. */
+    basis: 'sum' | 'run' | 'unit' | 'equal work';
+    /** Per unit. There are none unless the basis is equal work. */
+    phases: PhaseRow[];
     columns: Measure[];
     /** The column in which a line changed by the largest share of the total. */
     leading: Measure;

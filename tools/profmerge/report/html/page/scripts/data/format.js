@@ -34,13 +34,13 @@ const SCALES = {
 };
 
 /**
- * A small count or size keeps its fraction, which a mean over runs can have.
+ * A small figure keeps its fraction, which a mean over runs or units can have.
  * @param {Quantity} quantity
  * @param {number} value
  */
 export function formatValue(quantity, value) {
     const {least, step, bare, suffixes} = SCALES[quantity];
-    if (quantity !== 'time' && value < 100 && !Number.isInteger(value))
+    if (value < 100 && !Number.isInteger(value))
         return (value < 0.01 ? Number(value.toPrecision(1)) : rounded(value, 2)) + bare;
     const whole = Math.round(value);
     return whole < least ? whole + bare : scaled(whole, step, suffixes);

@@ -68,6 +68,7 @@ export function prepareComparison(comparison) {
     prepareBuild(comparison.old, 'old');
     prepareBuild(comparison.new, 'new');
     [comparison.totals] = unpack(comparison.totals);
+    comparison.phases = unpack(comparison.phases);
     comparison.lines = unpack(comparison.lines);
     comparison.functions = unpack(comparison.functions);
     for (const pair of comparison.files)

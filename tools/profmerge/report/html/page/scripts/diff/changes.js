@@ -1,7 +1,7 @@
 /* How a difference between two builds is read and shown. Its direction is in the sign and the arrow as well as in
  * the colour. */
 import {formatGrowth} from '../data/format.js';
-import {exactMeasure, formatMeasure} from '../data/measures.js';
+import {MEASURES, exactMeasure, formatMeasure} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {slowedMark} from '../ui/marks.js';
 import {chosen} from '../ui/route.js';
@@ -63,12 +63,21 @@ export function locateRow(comparison, row, side = row.new_file >= 0 ? 'new' : 'o
 }
 
 /**
+ * What explains a difference that is no change.
+ * @param {Measure} column
+ */
+export function noiseOf(column) {
+    return MEASURES[column].sampled ? 'sampling error' : 'the different number of units';
+}
+
+/**
  * @param {Change} change
  * @param {boolean} withShare Whether to add the change in percent.
  */
 export function differenceMark(change, withShare = false) {
     if (!change.changed)
-        return change.difference !== 0 && el('span', {class: 'muted', title: 'Within sampling error'}, '≈');
+        return change.difference !== 0 &&
+            el('span', {class: 'muted', title: `Explained by ${noiseOf(change.column)}`}, '≈');
     const size = Math.abs(change.difference);
     const sign = change.difference > 0 ? '+' : '−';
     const share = withShare && change.old > 0 &&

@@ -1,4 +1,5 @@
 /* The tables of a comparison: its totals and the lines that changed most, and its functions. */
+import {formatCount} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
@@ -6,10 +7,12 @@ import {markFootnotes} from '../ui/marks.js';
 import {Table} from '../ui/table.js';
 import {card, emptyNotice, figure, measurePicker, noteList} from '../ui/widgets.js';
 import {functionCard, nameColumns, placeCell} from '../views/functions.js';
-import {SIDES, changeColumns, changeOf, differenceMark, locateRow, routedColumn, statusTag, usedColumns, worstFirst}
-    from './changes.js';
+import {SIDES, changeColumns, changeOf, differenceMark, growthOf, locateRow, noiseOf, routedColumn, statusTag,
+    usedColumns, worstFirst} from './changes.js';
 
 const CHANGED_ROWS = 20;
+const TOTALS_TITLES =
+    {'sum': 'Totals', 'run': 'Totals for one run', 'unit': 'Totals per unit', 'equal work': 'Totals for equal work'};
 
 /**
  * @param {Comparison} comparison
@@ -30,11 +33,36 @@ function totalsCard(comparison) {
         {label: 'Change', cell: change => differenceMark(change, true)},
     ];
     const rows = usedColumns(comparison).map(column => changeOf(comparison, comparison.totals, column));
-    return card(comparison.per_run ? 'Totals for one run' : 'Totals', null, new Table(columns, rows).element,
-        rows.some(row => !row.changed && row.difference !== 0) &&
-            el('p', 'footnote', '≈ marks a difference that sampling error explains.'),
+    const noises = new Set(rows.filter(row => !row.changed && row.difference !== 0).map(row => noiseOf(row.column)));
+    return card(TOTALS_TITLES[comparison.basis], null, new Table(columns, rows).element,
+        noises.size > 0 && el('p', 'footnote', `≈ marks a difference that ${[...noises].join(' or ')} explains.`),
         /* The card of changed lines has the notes of the column that it shows. */
         markFootnotes(usedColumns(comparison).filter(column => column !== routedColumn(comparison)), []));
+}
+
+/**
+ * The phase that grew most for its size comes first.
+ * @param {Comparison} comparison
+ */
+function phasesCard(comparison) {
+    const column = routedColumn(comparison);
+    if (comparison.phases.length === 0 || MEASURES[column].is_maximum)
+        return null;
+    const change = (/** @type {PhaseRow} */ row) => changeOf(comparison, row, column);
+    const share = (/** @type {PhaseRow} */ row) => growthOf(change(row)) / (change(row).old || Number.EPSILON);
+    /** @type {import('../ui/table.js').TableColumn<PhaseRow>[]} */
+    const columns = [
+        {label: 'Old', cell: row => figure(column, change(row).old)},
+        {label: 'New', cell: row => figure(column, change(row).new)},
+        {label: 'Change', cell: row => differenceMark(change(row), true)},
+        {label: 'Old units', cell: row => formatCount(row.old_units)},
+        {label: 'New units', cell: row => formatCount(row.new_units)},
+        {label: 'Phase', kind: 'wide', cell: row => el('code', {title: row.name}, row.name)},
+    ];
+    const rows = [...comparison.phases].sort((a, b) => share(b) - share(a));
+    const isPeak = comparison.new.undivided && comparison.new.undivided.includes(column);
+    return card(isPeak ? 'Phases' : 'Phases, per unit', measurePicker(usedColumns(comparison), column),
+        new Table(columns, rows, CHANGED_ROWS).element);
 }
 
 /** @param {Comparison} comparison */
@@ -73,6 +101,7 @@ export function diffOverviewView(comparison) {
         element: el('div', 'page',
             el('dl', 'tiles', SIDES.map(side)),
             noteList(comparison.notes),
+            phasesCard(comparison),
             el('div', 'columns narrow-first', totalsCard(comparison), changedLinesCard(comparison))),
     };
 }

@@ -39,7 +39,8 @@ function newFrame(build, id, parent) {
  * @returns {Map<number, Frame>} By id; the root has 0.
  */
 export function flameFrames(build, measure) {
-    const own = build.nodes.map(node => node[measure] / (build.divisor || 1));
+    const divisor = build.undivided && !build.undivided.includes(measure) && build.divisor || 1;
+    const own = build.nodes.map(node => node[measure] / divisor);
     const totals = [...own];
     for (let index = totals.length - 1; index > 0; index--)
         totals[build.nodes[index].parent] += totals[index];
