@@ -1,4 +1,4 @@
-// A suite with every way to write and register a benchmark. -DSLOWER plants a regression in BM_sum/64 alone.
+// A suite with every way to write and register a benchmark. -DSLOWER plants a regression in Table/Find/50 alone.
 #include <lineprof/benchmark.h>
 
 #include <algorithm>
@@ -14,21 +14,12 @@ static std::vector<int> scrambled(int64_t size) {
     return values;
 }
 
-static int sum(const std::vector<int> &values) {
-    int total = std::accumulate(values.begin(), values.end(), 0);
-#ifdef SLOWER
-    for (size_t i = 0; values.size() == 64 && i < 16; i++)
-        benchmark::DoNotOptimize(total); // planted
-#endif
-    return total;
-}
-
 // Its set-up costs more than all of its iterations.
 static void BM_sum(benchmark::State &state) {
     std::vector<int> values = scrambled(1000000);
     values.resize(static_cast<size_t>(state.range(0)));
     for (auto _ : state)
-        benchmark::DoNotOptimize(sum(values));
+        benchmark::DoNotOptimize(std::accumulate(values.begin(), values.end(), 0));
 }
 BENCHMARK(BM_sum)->Range(8, 512);
 
@@ -94,8 +85,12 @@ protected:
 };
 
 BENCHMARK_F(Table, Find)(benchmark::State &state) {
-    for (auto _ : state)
-        benchmark::DoNotOptimize(rows.find(state.range(0) > 0 ? 856 : 0));
+    for (auto _ : state) {
+        benchmark::DoNotOptimize(rows.find(856));
+#ifdef SLOWER
+        benchmark::DoNotOptimize(rows.count(703));
+#endif
+    }
 }
 
 int main(int argc, char **argv) {

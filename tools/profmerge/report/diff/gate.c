@@ -189,6 +189,8 @@ static int compare_worst_first(const void *left, const void *right) {
         return a->exceeded ? -1 : 1;
     if (a->growth != b->growth)
         return a->growth > b->growth ? -1 : 1;
+    if (a->change.value[NEW] != b->change.value[NEW])
+        return a->change.value[NEW] > b->change.value[NEW] ? -1 : 1;
     return (a->phase > b->phase) - (a->phase < b->phase);
 }
 

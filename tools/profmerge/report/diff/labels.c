@@ -4,12 +4,18 @@
 #include "profile/narrow/weigh.h"
 #include "report/diff/groups.h"
 
+#include <lineprof/raw.h>
 #include <string.h>
+
+/* The phases beyond the runtime's limit share one label, and their units are of different things. */
+static uint64_t units_of(const Label *label) {
+    return strcmp(label->name, LINEPROF_OTHER_PHASES) == 0 ? 0 : label->phase.work;
+}
 
 static const Label *only_one_with_units(const Labels *labels) {
     const Label *found = NULL;
     for (size_t i = 0; i < labels->count; i++) {
-        if (labels->items[i].phase.work == 0)
+        if (units_of(&labels->items[i]) == 0)
             continue;
         if (found)
             return NULL;
@@ -32,7 +38,7 @@ static void add_pair(LabelPairs *pairs, const Label *old, const Label *new) {
         if (!labels[side])
             continue;
         pair->name[side] = labels[side]->name;
-        pair->units[side] = labels[side]->phase.work;
+        pair->units[side] = units_of(labels[side]);
         pair->starts[side] = labels[side]->phase.starts;
         memcpy(pair->figures[side], labels[side]->values, sizeof(Amounts));
     }

@@ -19,13 +19,16 @@ static MeasureSet changed_columns(const DiffReport *report, const LabelPair *pai
     return changed;
 }
 
+/* Whether it is a phase that the totals leave out. */
+static bool is_left_out(const DiffReport *report, const LabelPair *pair) {
+    return report->labels.kind == LABEL_PHASE && comparison_is_per_unit(report->comparison) && !pair_has_units(pair);
+}
+
 /* Of the columns in which a label of both sides changed, the one with the lowest diff_rank. */
 static Measure telling_column(const DiffReport *report) {
     MeasureSet changed = 0;
     for (size_t i = 0; i < report->labels.count; i++)
-        if (pair_status(&report->labels.items[i]) == LINE_SAME &&
-            (pair_has_units(&report->labels.items[i]) || report->labels.kind == LABEL_THREAD ||
-             !comparison_is_per_unit(report->comparison)))
+        if (pair_status(&report->labels.items[i]) == LINE_SAME && !is_left_out(report, &report->labels.items[i]))
             changed |= changed_columns(report, &report->labels.items[i]);
     Measure best = NO_MEASURE;
     FOR_EACH_MEASURE (column, changed)
@@ -50,7 +53,7 @@ static Rank rank_of(const DiffReport *report, size_t index) {
     Rank rank = {*pair, .index = index};
     if (pair_status(pair) != LINE_SAME)
         rank.group = ON_ONE_SIDE;
-    else if (report->labels.kind == LABEL_PHASE && comparison_is_per_unit(report->comparison) && !pair_has_units(pair))
+    else if (is_left_out(report, pair))
         rank.group = LEFT_OUT;
     else if (!change.changed)
         rank.group = changed_columns(report, pair) ? CHANGED_ELSEWHERE : UNCHANGED;
@@ -103,7 +106,9 @@ static bool any_has_units(const LabelPairs *labels) {
 }
 
 static const char *basis_words(const Comparison *view) {
-    return comparison_is_per_unit(view) ? "per unit" : view->per_run ? "per run" : "in all";
+    if (comparison_is_per_unit(view))
+        return view->work.basis == UNITS_OF_ONE_PHASE ? "per unit" : "for equal work";
+    return view->per_run ? "per run" : "in all";
 }
 
 static void add_label_row(Page *page, const DiffReport *report, const LabelPair *pair, MeasureSet others,
@@ -142,7 +147,7 @@ void print_label_rows(const DiffReport *report, Page *page) {
     page_column(page, "new units", ALIGN_RIGHT);
     page_column(page, "", ALIGN_LEFT);
     page_column(page, kind, ALIGN_LEFT);
-    bool with_units = any_has_units(&report->labels);
+    bool with_units = any_has_units(&report->labels) || comparison_is_per_unit(report->comparison);
     for (size_t i = 0; i < shown_count(report); i++)
         add_label_row(page, report, &report->labels.items[i], others, with_units);
     page_end_table(page);
