@@ -9,11 +9,11 @@
 #ifndef LINEPROF_BENCHMARK_H
 #define LINEPROF_BENCHMARK_H
 
+#ifdef __cplusplus /* -include also reaches a target's C files */
+
 #include "lineprof.h"
 
-#if !defined(__cplusplus)
-/* -include also reaches a project's C files. */
-#elif !defined(LINEPROF_ENABLED)
+#if !defined(LINEPROF_ENABLED)
 #include <benchmark/benchmark.h>
 #elif defined(BENCHMARK_BENCHMARK_H_)
 #error "include <lineprof/benchmark.h> before <benchmark/benchmark.h>, or in its place"
@@ -210,5 +210,6 @@ lineprof_benchmark::Benchmark *RegisterBenchmarkInternal(std::unique_ptr<Family>
 } // namespace internal
 } // namespace benchmark
 
+#endif
 #endif
 #endif

@@ -75,9 +75,19 @@ bool require_comparable_units(const Comparison *comparison, Error *error) {
 }
 
 /* Why a phase is not compared. */
-typedef enum { PHASE_COMPARED, PHASE_ONLY_OLD, PHASE_ONLY_NEW, PHASE_HALF_COUNTED, PHASE_UNCOUNTED, FATE_LIMIT } Fate;
+typedef enum {
+    PHASE_COMPARED,
+    PHASE_OUTSIDE,
+    PHASE_ONLY_OLD,
+    PHASE_ONLY_NEW,
+    PHASE_HALF_COUNTED,
+    PHASE_UNCOUNTED,
+    FATE_LIMIT
+} Fate;
 
 static Fate fate_of(const LabelPair *pair) {
+    if (pair->units[OLD] == 0 && pair->units[NEW] == 0 && !*pair->name[pair->name[NEW] ? NEW : OLD])
+        return PHASE_OUTSIDE;
     if (pair_status(pair) != LINE_SAME)
         return pair_status(pair) == LINE_ADDED ? PHASE_ONLY_NEW : PHASE_ONLY_OLD;
     if (pair_has_units(pair))
@@ -143,6 +153,9 @@ void note_units(const Comparison *comparison, Notes *notes) {
                   "%zu phases are compared per unit of work. Totals and lines add them up, each scaled to the units of "
                   "the side that did fewer.",
                   comparison->work.phase_count);
+    for (size_t i = 0; i < comparison->phases.count; i++)
+        if (fate_of(&comparison->phases.items[i]) == PHASE_OUTSIDE)
+            notes_add(notes, "What ran outside all phases is not compared or gated.");
     for (Fate fate = PHASE_ONLY_OLD; fate < FATE_LIMIT; fate++)
         note_left_out(&comparison->phases, fate, notes);
     MeasureSet peaks = comparison->compared & peak_measures();

@@ -106,8 +106,8 @@ static void print_phase_tally(const Gate *gate, Page *page) {
     if (gate->verdict_count < 2)
         return;
     if (!gate->exceeded)
-        page_line(page, "%s holds in each of %zu phases. The table shows the one that grew most, or else the largest.", gate->text,
-                  gate->verdict_count);
+        page_line(page, "%s holds in each of %zu phases. The table shows the one that grew most, or else the largest.",
+                  gate->text, gate->verdict_count);
     else
         page_line(page, "%s is exceeded in %zu of %zu phases.%s", gate->text, gate->exceeded_count, gate->verdict_count,
                   gate->exceeded_count > MOST_PHASES_SHOWN ? " The table shows the worst, and --by phase lists all."

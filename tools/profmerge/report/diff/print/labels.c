@@ -15,7 +15,8 @@ static Change change_of(const DiffReport *report, const LabelPair *pair, Measure
 static MeasureSet changed_columns(const DiffReport *report, const LabelPair *pair) {
     MeasureSet changed = 0;
     FOR_EACH_MEASURE (column, label_columns(report->comparison) & report->own_columns)
-        changed |= change_of(report, pair, column).changed ? MEASURE_BIT(column) : 0;
+        if (measures[column].diff_rank && change_of(report, pair, column).changed)
+            changed |= MEASURE_BIT(column);
     return changed;
 }
 
