@@ -18,7 +18,7 @@ static std::vector<int> scrambled(int64_t size) {
 static void BM_sum(benchmark::State &state) {
     std::vector<int> values = scrambled(1000000);
     values.resize(static_cast<size_t>(state.range(0)));
-    for (auto _ : state)
+    for ([[maybe_unused]] auto _ : state)
         benchmark::DoNotOptimize(std::accumulate(values.begin(), values.end(), 0));
 }
 BENCHMARK(BM_sum)->Range(8, 512);
@@ -38,7 +38,7 @@ BENCHMARK(BM_sort)->Args({10, 20})->ArgNames({"rows", ""})->Name("Sort");
 
 template <class Value>
 static void BM_fill(benchmark::State &state) {
-    for (auto _ : state)
+    for ([[maybe_unused]] auto _ : state)
         benchmark::DoNotOptimize(std::vector<Value>(100).data());
 }
 BENCHMARK_TEMPLATE(BM_fill, char);
@@ -53,14 +53,14 @@ BENCHMARK_CAPTURE(BM_batch, of_seven, 7)->Iterations(100);
 
 static void BM_threads(benchmark::State &state) {
     const std::vector<int> values = scrambled(state.thread_index() == 1 ? 1000000 : 100);
-    for (auto _ : state)
+    for ([[maybe_unused]] auto _ : state)
         benchmark::DoNotOptimize(std::accumulate(values.begin(), values.begin() + 100, 0));
     benchmark::DoNotOptimize(scrambled(100000).data());
 }
 BENCHMARK(BM_threads)->Threads(1)->Threads(3);
 
 static void BM_gives_up(benchmark::State &state) {
-    for (auto _ : state) {
+    for ([[maybe_unused]] auto _ : state) {
         state.SkipWithError("on purpose");
         break;
     }
@@ -85,7 +85,7 @@ protected:
 };
 
 BENCHMARK_F(Table, Find)(benchmark::State &state) {
-    for (auto _ : state) {
+    for ([[maybe_unused]] auto _ : state) {
         benchmark::DoNotOptimize(rows.find(856));
 #ifdef SLOWER
         benchmark::DoNotOptimize(rows.count(703));
