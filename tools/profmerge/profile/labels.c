@@ -4,6 +4,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "profile/build/portions.h"
+#include "profile/node_cost.h"
 #include "profile/query.h"
 
 #include <lineprof/raw.h>
@@ -127,6 +128,7 @@ MeasureSet label_measures(const Profile *profile) {
 /* The sums are kept by index into the labels. One more index takes the slices whose label is not listed. */
 typedef struct {
     const Profile *profile;
+    const RowChoice *choice; /* null for all rows */
     uint32_t *label_of_slice;
     uint32_t main_label; /* the one that has the main slice */
     Amounts *sums;
@@ -165,7 +167,7 @@ static void finish_line(Summing *s, const Piece *last) {
     s->touched[s->touched_count++] = s->main_label;
     while (s->touched_count > 0) {
         uint32_t label = s->touched[--s->touched_count];
-        if (line && line->has_count)
+        if (line && line->has_count && (!s->choice || s->choice->lines[line - s->profile->lines]))
             s->sums[label][MEASURE_COUNT] = add_u64(s->sums[label][MEASURE_COUNT], s->in_line[label]);
         s->in_line[label] = 0;
     }
@@ -184,13 +186,40 @@ static void sum_counts(Summing *s) {
     }
 }
 
+static void sum_chosen_wholes(const Profile *profile, const RowChoice *choice, Amounts sum) {
+    for (size_t i = 0; i < profile->fact_count; i++)
+        if (choice->facts[i])
+            amounts_merge(sum, profile->facts[i].values, ALL_MEASURES);
+    for (size_t i = 0; i < profile->node_count; i++) {
+        if (!choice->nodes[i])
+            continue;
+        Amounts cost;
+        node_amounts(profile, &profile->nodes[i], cost);
+        amounts_merge(sum, cost, ALL_MEASURES);
+    }
+    for (size_t i = 0; i < profile->library_cost_count; i++)
+        if (choice->library_costs[i])
+            sum[MEASURE_INSTRUCTIONS] = add_u64(sum[MEASURE_INSTRUCTIONS], profile->library_costs[i].instructions);
+}
+
+/* For a portion of a node, a fact or a library cost. */
+static bool is_chosen(const RowChoice *choice, const Portion *portion) {
+    if (portion->table == TABLE_LIBRARY_COSTS)
+        return choice->library_costs[portion->row];
+    return (portion->table == TABLE_NODES ? choice->nodes : choice->facts)[portion->row];
+}
+
 static void sum_others(Summing *s) {
     uint64_t *rest = s->sums[s->main_label];
-    amounts_merge(rest, s->profile->totals, measures_owned_by(OWNER_PATH) | measures_owned_by(OWNER_LINE));
+    Amounts chosen = {0};
+    if (s->choice)
+        sum_chosen_wholes(s->profile, s->choice, chosen);
+    amounts_merge(rest, s->choice ? chosen : s->profile->totals,
+                  measures_owned_by(OWNER_PATH) | measures_owned_by(OWNER_LINE));
     for (size_t i = 0; i < s->profile->portion_count; i++) {
         const Portion *portion = &s->profile->portions[i];
         bool is_measure = portion->table == TABLE_NODES || portion->table == TABLE_FACTS;
-        if (!is_measure && portion->table != TABLE_LIBRARY_COSTS)
+        if ((!is_measure && portion->table != TABLE_LIBRARY_COSTS) || (s->choice && !is_chosen(s->choice, portion)))
             continue;
         Measure measure = is_measure ? portion->figure : MEASURE_INSTRUCTIONS;
         uint64_t *sum = s->sums[s->label_of_slice[portion->slice]];
@@ -200,8 +229,13 @@ static void sum_others(Summing *s) {
 }
 
 void labels_add_figures(Labels *labels, const Profile *profile) {
+    labels_add_chosen_figures(labels, profile, NULL);
+}
+
+void labels_add_chosen_figures(Labels *labels, const Profile *profile, const RowChoice *choice) {
     size_t count = labels->count + 1;
     Summing s = {.profile = profile,
+                 .choice = choice,
                  .label_of_slice = xcalloc(profile->slice_count, sizeof(uint32_t)),
                  .main_label = label_index(labels, profile_slice(profile, MAIN_SLICE)),
                  .sums = xcalloc(count, sizeof(Amounts)),

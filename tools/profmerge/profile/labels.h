@@ -31,6 +31,13 @@ Label *labels_find(const Labels *labels, const char *name);
 
 /* Gives each label the totals that the profile would have if it were narrowed to that label. */
 void labels_add_figures(Labels *labels, const Profile *profile);
+/* For each row of four of a profile's tables, whether it counts. */
+typedef struct {
+    bool *lines; /* for their counts */
+    bool *facts, *nodes, *library_costs;
+} RowChoice;
+/* The same as labels_add_figures, but only from the chosen rows. A total with callees has only their own share. */
+void labels_add_chosen_figures(Labels *labels, const Profile *profile, const RowChoice *choice);
 /* The measures that are known for a label. */
 MeasureSet label_measures(const Profile *profile);
 

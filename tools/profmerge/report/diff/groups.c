@@ -100,6 +100,37 @@ void total_selected_code(Comparison *comparison, Side side) {
     memcpy(comparison->totals[side], total.figures[side], sizeof(Amounts));
 }
 
+/* The totals with callees take a second pass, over the selected nodes and all that is below them. */
+void total_selected_code_by_label(const Comparison *comparison, Side side, Labels *labels) {
+    const Profile *profile = comparison->profile[side];
+    const Groups all = {comparison, side, .as_one = true};
+    RowChoice choice = {xcalloc(profile->line_count, sizeof(bool)), xcalloc(profile->fact_count, sizeof(bool)),
+                        xcalloc(profile->node_count, sizeof(bool)), selected_library_costs(comparison, side)};
+    for (size_t i = 0; i < profile->line_count; i++)
+        choice.lines[i] = group_of(&all, profile->lines[i].function, &profile->lines[i]) != NO_INDEX;
+    for (size_t i = 0; i < profile->fact_count; i++) {
+        const LineFact *fact = &profile->facts[i];
+        choice.facts[i] = group_of(&all, fact->function, profile_line(profile, fact->file, fact->line)) != NO_INDEX;
+    }
+    for (uint32_t i = 0; i < profile->node_count; i++) {
+        const Node *node = &profile->nodes[profile_line_node(profile, i)];
+        choice.nodes[i] = group_of(&all, node->function, profile_row_for(profile, node)) != NO_INDEX;
+    }
+    Labels below = {labels->kind, xcopy(labels->items, labels->count, sizeof(Label)), labels->count};
+    labels_add_chosen_figures(labels, profile, &choice);
+    for (size_t i = ROOT_NODE + 1; i < profile->node_count; i++)
+        choice.nodes[i] |= choice.nodes[profile->nodes[i].parent];
+    labels_add_chosen_figures(&below, profile, &choice);
+    for (size_t i = 0; i < labels->count; i++)
+        FOR_EACH_MEASURE (measure, measures_with_callees())
+            labels->items[i].values[measure] = below.items[i].values[measure];
+    labels_free(&below);
+    free(choice.lines);
+    free(choice.facts);
+    free(choice.nodes);
+    free(choice.library_costs);
+}
+
 DiffRow empty_row(void) {
     return (DiffRow){.status = LINE_SAME, .place = {{NO_INDEX, 0}, {NO_INDEX, 0}}, .function = {NO_INDEX, NO_INDEX}};
 }

@@ -19,6 +19,8 @@ bool code_is_selected(const Comparison *comparison, Side side, uint32_t function
 
 /* Sets a side's totals to those of the code that passes the filter. Its peak is that of its largest line. */
 void total_selected_code(Comparison *comparison, Side side);
+/* Gives each of a side's labels its part of those totals. */
+void total_selected_code_by_label(const Comparison *comparison, Side side, Labels *labels);
 /* A row that neither side has, with no figures. */
 DiffRow empty_row(void);
 /* Appends the rows of the selected library functions and, if there is no filter, that of all else outside the project.

@@ -44,15 +44,13 @@ static void add_pair(LabelPairs *pairs, const Label *old, const Label *new) {
     }
 }
 
-static LabelPairs make_pairs(const Profile *const profiles[SIDES], LabelKind kind, bool with_figures) {
-    Labels labels[SIDES] = {labels_of(profiles[OLD], kind), labels_of(profiles[NEW], kind)};
-    for (Side side = OLD; side < SIDES && with_figures; side++)
-        labels_add_figures(&labels[side], profiles[side]);
+/* It frees the labels. */
+static LabelPairs make_pairs(Labels labels[SIDES]) {
     const Label *renamed[SIDES] = {only_one_with_units(&labels[OLD]), only_one_with_units(&labels[NEW])};
     if (!renamed[OLD] || !renamed[NEW] || labels_find(&labels[NEW], renamed[OLD]->name) ||
         labels_find(&labels[OLD], renamed[NEW]->name))
         renamed[OLD] = renamed[NEW] = NULL;
-    LabelPairs pairs = {.kind = kind};
+    LabelPairs pairs = {.kind = labels[NEW].kind};
     for (size_t i = 0; i < labels[NEW].count; i++)
         add_pair(&pairs, partner_of(labels, renamed, NEW, &labels[NEW].items[i]), &labels[NEW].items[i]);
     for (size_t i = 0; i < labels[OLD].count; i++)
@@ -64,7 +62,7 @@ static LabelPairs make_pairs(const Profile *const profiles[SIDES], LabelKind kin
 }
 
 LabelPairs pair_labels(const Profile *const profiles[SIDES], LabelKind kind) {
-    return make_pairs(profiles, kind, false);
+    return make_pairs((Labels[SIDES]){labels_of(profiles[OLD], kind), labels_of(profiles[NEW], kind)});
 }
 
 /* A thread's figures are a part of the totals, and so are weighed like them. A phase is divided by its own units. */
@@ -72,15 +70,43 @@ static const Profile *const *profiles_for(const Comparison *comparison, LabelKin
     return kind == LABEL_THREAD ? comparison->profile : comparison->whole;
 }
 
+/* A comparison of other forms of the same two profiles, with the same matching, columns and filter. */
+static Comparison *compare_again(const Comparison *model, const Profile *old, const Profile *new) {
+    Comparison *again = xmalloc(sizeof *again);
+    *again = (Comparison){.whole = {model->whole[OLD], model->whole[NEW]},
+                          .profile = {old, new},
+                          .matching = model->matching,
+                          .borrows_matching = true,
+                          .runs = {model->runs[OLD], model->runs[NEW]},
+                          .per_run = model->per_run,
+                          .work = model->work,
+                          .measured = {model->measured[OLD], model->measured[NEW]},
+                          .compared = model->compared,
+                          .sample_ns = model->sample_ns,
+                          .reading_ns = model->reading_ns,
+                          .most_waiters = model->most_waiters};
+    build_tables(again);
+    /* It fails only if these profiles have nothing in the selected code, and the totals are then 0. */
+    Error error;
+    (void)comparison_select(again, &model->filter, &error);
+    return again;
+}
+
 LabelPairs compare_labels(const Comparison *comparison, LabelKind kind) {
-    bool is_narrowed = comparison_is_narrowed(comparison);
-    LabelPairs pairs = make_pairs(profiles_for(comparison, kind), kind, !is_narrowed);
-    for (size_t i = 0; is_narrowed && i < pairs.count; i++) {
-        Comparison *part = compare_within_label(comparison, &pairs, &pairs.items[i]);
-        memcpy(pairs.items[i].figures, part->totals, sizeof part->totals);
-        comparison_free(part);
+    const Profile *const *profiles = profiles_for(comparison, kind);
+    Comparison *selection =
+        comparison_is_narrowed(comparison) ? compare_again(comparison, profiles[OLD], profiles[NEW]) : NULL;
+    Labels labels[SIDES];
+    for (Side side = OLD; side < SIDES; side++) {
+        labels[side] = labels_of(profiles[side], kind);
+        if (selection)
+            total_selected_code_by_label(selection, side, &labels[side]);
+        else
+            labels_add_figures(&labels[side], profiles[side]);
     }
-    return pairs;
+    if (selection)
+        comparison_free(selection);
+    return make_pairs(labels);
 }
 
 void label_pairs_free(LabelPairs *pairs) {
@@ -123,28 +149,15 @@ Comparison label_view(const Comparison *comparison, const LabelPairs *pairs, con
 }
 
 Comparison *compare_within_label(const Comparison *comparison, const LabelPairs *pairs, const LabelPair *pair) {
-    Comparison *part = xmalloc(sizeof *part);
-    Comparison view = label_view(comparison, pairs, pair);
-    *part = (Comparison){.whole = {view.whole[OLD], view.whole[NEW]},
-                         .matching = view.matching,
-                         .borrows_matching = true,
-                         .runs = {view.runs[OLD], view.runs[NEW]},
-                         .per_run = view.per_run,
-                         .work = view.work,
-                         .measured = {view.measured[OLD], view.measured[NEW]},
-                         .compared = view.compared,
-                         .sample_ns = view.sample_ns,
-                         .reading_ns = view.reading_ns,
-                         .most_waiters = view.most_waiters};
+    Profile *parts[SIDES];
     for (Side side = OLD; side < SIDES; side++) {
         LabelFactor factor = {pair->name[side], 1, 1};
         Weighing weighing = {pairs->kind, &factor, .count = factor.name != NULL};
-        part->profile[side] = part->weighed[side] =
-            profile_weighed(profiles_for(comparison, pairs->kind)[side], &weighing);
+        parts[side] = profile_weighed(profiles_for(comparison, pairs->kind)[side], &weighing);
     }
-    build_tables(part);
-    /* It fails only if the label has nothing in the selected code, and the totals are then 0. */
-    Error error;
-    (void)comparison_select(part, &comparison->filter, &error);
+    Comparison view = label_view(comparison, pairs, pair);
+    Comparison *part = compare_again(&view, parts[OLD], parts[NEW]);
+    part->weighed[OLD] = parts[OLD];
+    part->weighed[NEW] = parts[NEW];
     return part;
 }

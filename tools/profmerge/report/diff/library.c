@@ -80,6 +80,22 @@ void add_library_rows(const Comparison *comparison, DiffTable *table) {
     }
 }
 
+bool *selected_library_costs(const Comparison *comparison, Side side) {
+    const Profile *profile = comparison->profile[side];
+    bool *selected = xcalloc(profile->library_cost_count, sizeof *selected);
+    Map numbers = {0};
+    for (size_t i = 0; i < comparison->library_count; i++)
+        map_number(&numbers, comparison->library[i].name, strlen(comparison->library[i].name));
+    for (size_t i = 0; i < profile->library_cost_count; i++) {
+        char *name = name_without_numbers(profile->library_costs[i].name);
+        size_t index = map_number(&numbers, name, strlen(name));
+        selected[i] = index < comparison->library_count && comparison->library[index].selected;
+        free(name);
+    }
+    map_free(&numbers);
+    return selected;
+}
+
 uint64_t selected_library_instructions(const Comparison *comparison, Side side) {
     uint64_t sum = 0;
     for (size_t i = 0; i < comparison->library_count; i++)

@@ -10,6 +10,8 @@ void pair_library_functions(Comparison *comparison);
 bool select_library_functions(Comparison *comparison, const char *pattern);
 /* Appends a row for each one that is selected. The table must have room for them. */
 void add_library_rows(const Comparison *comparison, DiffTable *table);
+/* For each of a side's library_costs, whether it is selected. The caller frees the result. */
+bool *selected_library_costs(const Comparison *comparison, Side side);
 /* The instructions that the selected ones have on a side. */
 uint64_t selected_library_instructions(const Comparison *comparison, Side side);
 
