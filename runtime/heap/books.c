@@ -12,6 +12,7 @@ void books_make(Thread *thread) {
     if (books) {
         books->record = thread->record;
         books->thread = thread;
+        books->slice_number = &thread->tenant->slice;
         level_add_share(level, &books->heap);
         thread->heap = books;
     }

@@ -12,6 +12,7 @@
 typedef struct HeapThread {
     struct lineprof_raw_thread *record;
     Thread *thread;
+    const uint32_t *slice_number; /* its tenant's */
     const void *last_block;
     Accounts accounts; /* by the context that the block map has, which may be a stamp */
     /* By the context of a calling path: a copy of the account that its last block went to. */
@@ -38,7 +39,7 @@ Account books_account_for_new_block(HeapThread *books, uint32_t context);
 
 /* Whether an account is for the blocks of the slice that the thread is in. */
 ALWAYS_INLINE bool books_suit_present_slice(const HeapThread *books, const Account *account) {
-    return account->tally->slice == __atomic_load_n(&books->thread->tenant->slice, __ATOMIC_RELAXED);
+    return account->tally->slice == __atomic_load_n(books->slice_number, __ATOMIC_RELAXED);
 }
 
 ALWAYS_INLINE void note_heap_peak(HeapThread *books, uint64_t bytes, uint32_t context) {
