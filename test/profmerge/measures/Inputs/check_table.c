@@ -15,7 +15,8 @@ static const char *fault_of(Measure measure) {
         return "must be either stored or a sum of parts";
     if (row->owner == OWNER_PATH && row->merge == MERGE_MAX)
         return "belongs to calling paths, so it must add up";
-    if (row->role == ROLE_COLUMN && !row->with_callees && !row->diff_rank)
+    /* A small change elsewhere can move the moment of the peak, and with it every figure that is taken then. */
+    if (row->role == ROLE_COLUMN && !row->with_callees && row->merge != MERGE_PEAK && !row->diff_rank)
         return "has no diff_rank, so diff would overlook a change in it";
     FOR_EACH_MEASURE (part, row->parts)
         if (measures[part].owner != OWNER_PATH || measures[part].quantity != row->quantity)
