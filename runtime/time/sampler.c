@@ -229,12 +229,12 @@ static void record_sample(const Thread *thread, uintptr_t pc, CpuTime time) {
         pc = (uintptr_t)process_elapsed_ns;
     SignalMask mask = lock_tables();
     thread->tenant->cpu_ns += time.user_ns + time.system_ns;
-    if (!recording_is_paused())
+    if (!recording_is_paused()) {
         samples_add(thread, pc, time.user_ns, time.system_ns);
-    else if (record)
-        record->left_out_ns += time.user_ns + time.system_ns;
-    if (!recording_is_paused())
         questions_answer(thread, pc, time.user_ns + time.system_ns);
+    } else if (record) {
+        record->left_out_ns += time.user_ns + time.system_ns;
+    }
     after_sample();
     unlock_tables(mask);
 }

@@ -48,6 +48,11 @@ static inline int compare_texts_at(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* Finds a name in such an array that is sorted, or gives null. The array may be null if it is empty. */
+static inline void *array_find_named(const void *items, size_t count, size_t size, const char *name) {
+    return count ? bsearch((const void *)&name, items, count, size, compare_texts_at) : NULL;
+}
+
 /* Searches an array of structs that start with a uint64_t and are sorted by it. Gives how many of them start with
  * `limit` or less. */
 size_t array_count_up_to(const void *items, size_t count, size_t size, uint64_t limit);

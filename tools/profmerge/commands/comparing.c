@@ -13,9 +13,8 @@ static bool format_is(const Arguments *args, const char *format) {
 
 Request comparing_request(const Arguments *args, bool timed) {
     Values functions = args_values(args, "function"), files = args_values(args, "file");
-    const char *by = args_value(args, "by", "");
-    LabelKind kind = strcmp(by, label_kind_name(LABEL_THREAD)) == 0 ? LABEL_THREAD : LABEL_PHASE;
-    bool by_label = strcmp(by, label_kind_name(kind)) == 0;
+    LabelKind kind;
+    bool by_label = args_label_kind(args, &kind);
     size_t rows = format_is(args, "json") || by_label ? 0 : DEFAULT_ROWS;
     Request request = {
         .args = args,

@@ -31,9 +31,7 @@ typedef struct {
 /* A bad option is a usage error. Only `bench` has `timed` gates. Release with gates_free(&request.gates). */
 Request comparing_request(const Arguments *args, bool timed);
 
-/* Narrows both sides as args_narrow does, but a pattern of --thread or --phase need only match on one. Prints any
- * error.
- */
+/* Narrows both sides as args_load does, but a pattern need only match on one. Prints any error. */
 bool comparing_narrow(const Arguments *args, Profile *const profiles[SIDES]);
 /* Loads the two operands, and narrows them. Prints any error. Either way, release both with profile_free. */
 bool comparing_load(const Arguments *args, Profile *profiles[SIDES]);

@@ -3,7 +3,6 @@
 
 #include "base/output.h"
 #include "profile/build/builder.h"
-#include "profile/labels.h"
 #include "profile/narrow/exclude.h"
 #include "profile/narrow/subtract.h"
 
@@ -49,7 +48,7 @@ bool args_narrow_unchecked(const Arguments *args, Profile *profile, Error *error
     return true;
 }
 
-bool args_narrow(const Arguments *args, Profile *profile, Error *error) {
+static bool args_narrow(const Arguments *args, Profile *profile, Error *error) {
     LabelFilter filter = args_label_filter(args);
     return (!filter_narrows(&filter) || filter_check(&filter, profile, error)) &&
            args_narrow_unchecked(args, profile, error);
@@ -87,6 +86,12 @@ Grouping args_grouping(const Arguments *args) {
     while (strcmp(name, grouping_name(by)) != 0) /* the parser has checked it against the option's choices */
         by++;
     return by;
+}
+
+bool args_label_kind(const Arguments *args, LabelKind *kind) {
+    const char *name = args_value(args, "by", "");
+    *kind = strcmp(name, label_kind_name(LABEL_THREAD)) == 0 ? LABEL_THREAD : LABEL_PHASE;
+    return strcmp(name, label_kind_name(*kind)) == 0;
 }
 
 Measure args_column(const Arguments *args, const char *name) {

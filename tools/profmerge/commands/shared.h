@@ -3,19 +3,18 @@
 #define PROFMERGE_COMMANDS_SHARED_H
 
 #include "commands/cli/command.h"
+#include "profile/labels.h"
 #include "profile/load/load.h"
 #include "profile/narrow/labels.h"
 #include "profile/source.h"
 #include "report/analysis/regions.h"
 #include "report/view.h"
 
-/* Loads the inputs, then calls args_narrow. On failure it prints the error and
- * returns null. Release with profile_free. */
+/* Loads the inputs, then applies --thread, --phase, --since and --exclude, as far as the command has them. On failure
+ * it prints the error and returns null. Release with profile_free. */
 Profile *args_load(const Arguments *args, const char *const *inputs, size_t count);
 LoadOptions args_load_options(const Arguments *args);
-/* Applies --thread, --phase, --since and --exclude, as far as the command has them. */
-bool args_narrow(const Arguments *args, Profile *profile, Error *error);
-/* The same, but --thread and --phase may match nothing. */
+/* Applies those four to a loaded profile. Here --thread and --phase may match nothing. */
 bool args_narrow_unchecked(const Arguments *args, Profile *profile, Error *error);
 LabelFilter args_label_filter(const Arguments *args);
 /* With --source-map applied. Release with sources_free. */
@@ -24,6 +23,8 @@ Sources *args_sources(const Arguments *args, const Profile *profile);
 const char *args_format(const Arguments *args);
 /* What --by names; by default BY_LINE. */
 Grouping args_grouping(const Arguments *args);
+/* Whether --by names a kind of label, and if so which. args_grouping is for its other values. */
+bool args_label_kind(const Arguments *args, LabelKind *kind);
 /* The column that an option names, or NO_MEASURE if the option was not given. */
 Measure args_column(const Arguments *args, const char *name);
 /* The value of -n. The user writes 0 for all rows, which gives UINT32_MAX. */

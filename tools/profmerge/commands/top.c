@@ -5,8 +5,6 @@
 #include "profile/query.h"
 #include "report/analysis/heat.h"
 
-#include <string.h>
-
 enum { DEFAULT_ROWS = 20 };
 
 /* For a loop, how often it ran is its passes. */
@@ -26,9 +24,9 @@ static bool write_top(const View *view, void *data, Error *error) {
 }
 
 static int run(const Arguments *args) {
-    for (LabelKind kind = LABEL_THREAD; kind <= LABEL_PHASE; kind++)
-        if (strcmp(args_value(args, "by", ""), label_kind_name(kind)) == 0)
-            return top_labels_run(args, kind, args_rows(args, DEFAULT_ROWS));
+    LabelKind kind;
+    if (args_label_kind(args, &kind))
+        return top_labels_run(args, kind, args_rows(args, DEFAULT_ROWS));
     TopOptions options = {.by = args_grouping(args), .limit = args_rows(args, DEFAULT_ROWS)};
     const char *sort = args_value(args, "sort", NULL);
     options.sort = sort ? measure_named(sort, region_measures(options.by)) : NO_MEASURE;

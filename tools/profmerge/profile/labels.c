@@ -113,8 +113,7 @@ void labels_free(Labels *labels) {
 }
 
 Label *labels_find(const Labels *labels, const char *name) {
-    return labels->count ? bsearch((const void *)&name, labels->items, labels->count, sizeof(Label), compare_texts_at)
-                         : NULL;
+    return array_find_named(labels->items, labels->count, sizeof(Label), name);
 }
 
 /* In a window, the growth of live bytes is worked out line by line, which portions do not follow. */
@@ -138,7 +137,7 @@ typedef struct {
 } Summing;
 
 static uint32_t label_index(const Labels *labels, Slice slice) {
-    const Label *found = labels_find(labels, labels->kind == LABEL_THREAD ? slice.thread : slice.phase);
+    const Label *found = labels_find(labels, slice_label(slice, labels->kind));
     return (uint32_t)(found ? (size_t)(found - labels->items) : labels->count);
 }
 
@@ -218,10 +217,11 @@ static void sum_others(Summing *s) {
                   measures_owned_by(OWNER_PATH) | measures_owned_by(OWNER_LINE));
     for (size_t i = 0; i < s->profile->portion_count; i++) {
         const Portion *portion = &s->profile->portions[i];
-        bool is_measure = portion->table == TABLE_NODES || portion->table == TABLE_FACTS;
-        if ((!is_measure && portion->table != TABLE_LIBRARY_COSTS) || (s->choice && !is_chosen(s->choice, portion)))
+        bool is_cost =
+            portion->table == TABLE_NODES || portion->table == TABLE_FACTS || portion->table == TABLE_LIBRARY_COSTS;
+        if (!is_cost || (s->choice && !is_chosen(s->choice, portion)))
             continue;
-        Measure measure = is_measure ? portion->figure : MEASURE_INSTRUCTIONS;
+        Measure measure = portion_measure(portion);
         uint64_t *sum = s->sums[s->label_of_slice[portion->slice]];
         rest[measure] = subtract_u64(rest[measure], portion->value);
         sum[measure] = add_u64(sum[measure], portion->value);

@@ -44,6 +44,10 @@ MeasureSet label_measures(const Profile *profile);
 /* "thread" or "phase". */
 const char *label_kind_name(LabelKind kind);
 
+static inline const char *slice_label(Slice slice, LabelKind kind) {
+    return kind == LABEL_THREAD ? slice.thread : slice.phase;
+}
+
 static inline const char *label_shown(const char *name) {
     return *name ? name : NO_PHASE_NAME;
 }

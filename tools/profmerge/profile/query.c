@@ -143,8 +143,9 @@ static const char *how_to_measure(const Profile *profile, Origin origin) {
         return "compile with this release's plugin, in mode=cost or mode=full";
     if (origin == ORIGIN_SAMPLER && profile->sampling)
         return "the run was too short to sample, so give the program more work";
-    if (absence_despite_mode(profile, origin))
-        return absence_despite_mode(profile, origin);
+    const char *despite_mode = absence_despite_mode(profile, origin);
+    if (despite_mode)
+        return despite_mode;
     if (origin != ORIGIN_SAMPLER)
         return "compile with the plugin's mode=full, which is the default";
     return "compile with the plugin's mode=full, which is the default, and run without LINEPROF_TIME=0";

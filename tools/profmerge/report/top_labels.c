@@ -62,12 +62,7 @@ static uint64_t sum_of_sorted_field(const LabelRanking *ranking) {
 }
 
 static void add_per_unit_cell(const View *view, Table *table, Quantity quantity, double value) {
-    if (isnan(value) || value == 0)
-        table_cell(table, "");
-    else if (quantity == QUANTITY_TIME && value < 100 && !view->exact)
-        table_format(table, "%s ns", format_amount(QUANTITY_COUNT, value, false).text);
-    else
-        table_cell(table, format_amount(quantity, value, view->exact).text);
+    table_cell(table, isnan(value) || value == 0 ? "" : format_amount(quantity, value, view->exact).text);
 }
 
 static void add_figures(const Layout *layout, const Label *label, Table *table) {

@@ -61,6 +61,22 @@ void portions_renumber(Profile *profile, const Renumbering *to) {
     profile->portion_count = kept;
 }
 
+Measure portion_measure(const Portion *portion) {
+    switch (portion->table) {
+    case TABLE_NODES:
+    case TABLE_FACTS:
+        return portion->figure;
+    case TABLE_PIECES:
+        return MEASURE_COUNT;
+    case TABLE_FUNCTIONS:
+        return MEASURE_CALLS;
+    case TABLE_LIBRARY_COSTS:
+        return MEASURE_INSTRUCTIONS;
+    default:
+        return NO_MEASURE;
+    }
+}
+
 /* For any table but the nodes, whose costs are packed. */
 static uint64_t *find_whole(const Profile *profile, const Portion *portion) {
     if (portion->table == TABLE_FUNCTIONS)

@@ -32,6 +32,9 @@ int portion_compare(const void *left, const void *right);
 uint64_t portion_whole(const Profile *profile, const Portion *portion);
 void portion_set_whole(Profile *profile, const Portion *portion, uint64_t value);
 
+/* The measure of its figure, or NO_MEASURE for those of loops and calls. */
+Measure portion_measure(const Portion *portion);
+
 static inline bool portion_is_of_path(const Portion *portion, Measure measure) {
     return portion->table == TABLE_NODES && portion->figure == measure;
 }

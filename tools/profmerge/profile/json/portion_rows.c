@@ -28,8 +28,7 @@ const char *portion_figure_key(const Portion *portion) {
     }
     const Schema *schema = tables[table].schema;
     if (!schema)
-        return portion->figure > 0 ? NULL
-                                   : measures[table == TABLE_FUNCTIONS ? MEASURE_CALLS : MEASURE_INSTRUCTIONS].name;
+        return portion->figure > 0 ? NULL : measures[portion_measure(portion)].name;
     for (size_t i = 0; i < schema->field_count; i++)
         if (schema->fields[i].offset == table_layouts[table].figures_at + (portion->figure * sizeof(uint64_t)))
             return schema->fields[i].name;

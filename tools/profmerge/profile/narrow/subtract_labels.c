@@ -15,21 +15,16 @@ void subtract_portions(Profile *profile, const Profile *snapshot, const Renumber
     }
 }
 
-/* In a sorted array of ThreadGroup or Phase, which both start with their name. */
-static void *find_named(const char *name, void *items, size_t count, size_t size) {
-    return count ? bsearch((const void *)&name, items, count, size, compare_texts_at) : NULL;
-}
-
 static void subtract_phases(Process *process, const Process *then) {
     for (const Phase *earlier = then->phases; earlier && earlier < then->phases + then->phase_count; earlier++) {
-        Phase *phase = find_named(earlier->name, process->phases, process->phase_count, sizeof *phase);
+        Phase *phase = array_find_named(process->phases, process->phase_count, sizeof *phase, earlier->name);
         if (!phase)
             continue;
         phase->starts = subtract_u64(phase->starts, earlier->starts);
         phase->wall_ns = subtract_u64(phase->wall_ns, earlier->wall_ns);
         phase->work = subtract_u64(phase->work, earlier->work);
     }
-    Phase *outside = find_named("", process->phases, process->phase_count, sizeof *outside);
+    Phase *outside = array_find_named(process->phases, process->phase_count, sizeof *outside, "");
     if (outside && then->phase_count == 0)
         outside->wall_ns = subtract_u64(outside->wall_ns, then->wall_ns);
 }
@@ -40,7 +35,7 @@ void subtract_labels(Process *process, const Process *then) {
     for (size_t i = 0; i < then->thread_group_count; i++) {
         const ThreadGroup *earlier = &then->thread_groups[i];
         ThreadGroup *group =
-            find_named(earlier->label, process->thread_groups, process->thread_group_count, sizeof *group);
+            array_find_named(process->thread_groups, process->thread_group_count, sizeof *group, earlier->label);
         process->sliced &= group && group->threads >= earlier->threads;
         if (group)
             *group = (ThreadGroup){.label = group->label};

@@ -8,10 +8,8 @@
 #include "profile/node_cost.h"
 
 static LabelFactor factor_of(const Weighing *weighing, Slice slice) {
-    const char *name = weighing->kind == LABEL_THREAD ? slice.thread : slice.phase;
-    const LabelFactor *found = weighing->count ? bsearch((const void *)&name, weighing->factors, weighing->count,
-                                                         sizeof(LabelFactor), compare_texts_at)
-                                               : NULL;
+    const char *name = slice_label(slice, weighing->kind);
+    const LabelFactor *found = array_find_named(weighing->factors, weighing->count, sizeof(LabelFactor), name);
     return found ? *found : (LabelFactor){name, 0, 1};
 }
 
@@ -55,9 +53,7 @@ static void weigh_in_place(Profile *profile, const Weighing *weighing) {
         portion_set_whole(profile, portion, subtract_u64(portion_whole(profile, portion), portion->value));
     weigh_wholes(profile, weighing, factor_of(weighing, profile_slice(profile, MAIN_SLICE)));
     for (Portion *portion = profile->portions; portion < end; portion++) {
-        bool is_measure = portion->table == TABLE_NODES || portion->table == TABLE_FACTS;
-        portion->value =
-            weighed(weighing, factors[portion->slice], is_measure ? portion->figure : NO_MEASURE, portion->value);
+        portion->value = weighed(weighing, factors[portion->slice], portion_measure(portion), portion->value);
         portion_set_whole(profile, portion, add_u64(portion_whole(profile, portion), portion->value));
     }
     free(factors);

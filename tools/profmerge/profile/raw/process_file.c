@@ -125,23 +125,18 @@ static inline void *append_entries(Table table, void *items, size_t *count, size
     return items;
 }
 
-static bool add_contexts(ProcessFile *file, Record *record) {
-    Table table = table_in(file, record);
-    file->contexts = append_entries(table, file->contexts, &file->context_count, sizeof *file->contexts);
-    return table.entries != NULL;
-}
-
-static bool add_tallies(ProcessFile *file, Record *record) {
-    Table table = table_in(file, record);
-    file->tallies = append_entries(table, file->tallies, &file->tally_count, sizeof *file->tallies);
-    return table.entries != NULL;
-}
-
-static bool add_samples(ProcessFile *file, Record *record) {
-    Table table = table_in(file, record);
-    file->samples = append_entries(table, file->samples, &file->sample_count, sizeof *file->samples);
-    return table.entries != NULL;
-}
+#define TABLE_ADDER(name, items, count)                                                      \
+    static bool name(ProcessFile *file, Record *record) {                                    \
+        Table table = table_in(file, record);                                                \
+        file->items = append_entries(table, file->items, &file->count, sizeof *file->items); \
+        return table.entries != NULL;                                                        \
+    }
+TABLE_ADDER(add_contexts, contexts, context_count)
+TABLE_ADDER(add_tallies, tallies, tally_count)
+TABLE_ADDER(add_samples, samples, sample_count)
+TABLE_ADDER(add_slices, slices, slice_count)
+TABLE_ADDER(add_counter_claims, counter_claims, counter_claim_count)
+TABLE_ADDER(add_heap_claims, heap_claims, heap_claim_count)
 
 static bool add_timeline(ProcessFile *file, Record *record) {
     const struct lineprof_raw_timeline *timeline = (const void *)record;
@@ -165,25 +160,6 @@ static bool add_label(ProcessFile *file, Record *record) {
 static bool add_tenant(ProcessFile *file, Record *record) {
     *ARRAY_PUSH(file->tenants, file->tenant_count) = *(const struct lineprof_raw_tenant *)record;
     return true;
-}
-
-static bool add_slices(ProcessFile *file, Record *record) {
-    Table table = table_in(file, record);
-    file->slices = append_entries(table, file->slices, &file->slice_count, sizeof *file->slices);
-    return table.entries != NULL;
-}
-
-static bool add_counter_claims(ProcessFile *file, Record *record) {
-    Table table = table_in(file, record);
-    file->counter_claims =
-        append_entries(table, file->counter_claims, &file->counter_claim_count, sizeof *file->counter_claims);
-    return table.entries != NULL;
-}
-
-static bool add_heap_claims(ProcessFile *file, Record *record) {
-    Table table = table_in(file, record);
-    file->heap_claims = append_entries(table, file->heap_claims, &file->heap_claim_count, sizeof *file->heap_claims);
-    return table.entries != NULL;
 }
 
 static bool add_peak(ProcessFile *file, Record *record) {
@@ -220,7 +196,8 @@ _Static_assert(COUNT_OF(adders) == LINEPROF_RAW_KIND_LIMIT, "a new kind of recor
  * that is malformed is left for sort_records to refuse. */
 static bool take_table(Record *record, void *file) {
     bool is_table = record->kind == LINEPROF_RAW_CONTEXTS || record->kind == LINEPROF_RAW_TALLIES ||
-                    record->kind == LINEPROF_RAW_SAMPLES;
+                    record->kind == LINEPROF_RAW_SAMPLES || record->kind == LINEPROF_RAW_SLICES ||
+                    record->kind == LINEPROF_RAW_COUNTER_CLAIMS || record->kind == LINEPROF_RAW_HEAP_CLAIMS;
     return is_table && adders[record->kind](file, record);
 }
 

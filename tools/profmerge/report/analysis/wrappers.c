@@ -182,13 +182,16 @@ static void keep_main_callers(Search *search, Wrapper *wrapper) {
     }
 }
 
-Wrapper wrapper_at(const Profile *profile, Place place, Measure measure) {
+/* `*shapes` is null until a line first needs them, since they take a pass over all calling paths. */
+static Wrapper find_wrapper(const Profile *profile, Shape **shapes, Place place, Measure measure) {
     const Line *line = profile_line(profile, place.file, place.line);
     if (!line || line->function == NO_INDEX || !is_short(&profile->functions[line->function]) ||
         !profile_measured(profile, measure) || !is_large(profile, line, measure) || !spends_in_library(line, measure))
         return (Wrapper){.measure = measure};
     Wrapper wrapper = {.measure = divisible_measure(line, measure)};
-    Search search = {.profile = profile, .shapes = shapes_of(profile)};
+    if (!*shapes)
+        *shapes = shapes_of(profile);
+    Search search = {.profile = profile, .shapes = *shapes};
     if (wrapper.measure == MEASURE_CALLS)
         divide_by_calls(&search, line->function);
     else
@@ -196,12 +199,19 @@ Wrapper wrapper_at(const Profile *profile, Place place, Measure measure) {
     keep_main_callers(&search, &wrapper);
     map_free(&search.indexes);
     free(search.callers);
-    free(search.shapes);
+    return wrapper;
+}
+
+Wrapper wrapper_at(const Profile *profile, Place place, Measure measure) {
+    Shape *shapes = NULL;
+    Wrapper wrapper = find_wrapper(profile, &shapes, place, measure);
+    free(shapes);
     return wrapper;
 }
 
 WrappedLine *wrapped_lines(const Profile *profile, size_t *count) {
     WrappedLine *lines = NULL;
+    Shape *shapes = NULL;
     *count = 0;
     MeasureSet columns = all_columns() & ~measures_with_callees() & ~measures[MEASURE_CPU_NS].parts;
     FOR_EACH_MEASURE (column, (columns | MEASURE_BIT(MEASURE_CPU_NS)) & profile->measured) {
@@ -209,10 +219,11 @@ WrappedLine *wrapped_lines(const Profile *profile, size_t *count) {
             Place place = {line->file, line->line};
             if (!is_large(profile, line, column))
                 continue;
-            Wrapper wrapper = wrapper_at(profile, place, column);
+            Wrapper wrapper = find_wrapper(profile, &shapes, place, column);
             if (wrapper.caller_count > 0)
                 *ARRAY_PUSH(lines, *count) = (WrappedLine){place, column, wrapper};
         }
     }
+    free(shapes);
     return lines;
 }

@@ -44,7 +44,7 @@ static void add_own_costs(CallTable *table) {
         amounts_merge(row_at(table, key)->amounts, cost, ALL_MEASURES);
     }
     size_t count = 0;
-    LineFact *costs = pathless_costs(profile, &count);
+    PathlessCost *costs = pathless_costs(profile, &count);
     for (size_t i = 0; i < count; i++)
         amounts_merge(row_at(table, (CallKey){costs[i].function, costs[i].file, costs[i].line, NO_INDEX})->amounts,
                       costs[i].values, ALL_MEASURES);

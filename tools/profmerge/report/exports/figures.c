@@ -38,23 +38,25 @@ MeasureSet pathless_columns(void) {
     return additive_columns() & ~measures_owned_by(OWNER_PATH);
 }
 
-static void add_cost(LineFact **costs, size_t *count, LineFact cost, const Amounts values, MeasureSet set) {
+static void add_cost(PathlessCost **costs, size_t *count, PathlessCost cost, const Amounts values, MeasureSet set) {
     amounts_merge(cost.values, values, set);
     if (!amounts_are_zero(cost.values))
         *ARRAY_PUSH(*costs, *count) = cost;
 }
 
-LineFact *pathless_costs(const Profile *profile, size_t *count) {
-    LineFact *costs = NULL;
+PathlessCost *pathless_costs(const Profile *profile, size_t *count) {
+    PathlessCost *costs = NULL;
     *count = 0;
     MeasureSet of_pieces = measures_owned_by(OWNER_PIECE), of_lines = pathless_columns();
-    for (size_t i = 0; i < profile->line_count; i++) {
+    for (uint32_t i = 0; i < profile->line_count; i++) {
         const Line *row = &profile->lines[i];
-        add_cost(&costs, count, (LineFact){row->function, row->file, row->line, {0}}, row->values, of_pieces);
+        add_cost(&costs, count, (PathlessCost){row->function, row->file, row->line, .fact = NO_INDEX}, row->values,
+                 of_pieces);
     }
-    for (size_t i = 0; i < profile->fact_count; i++) {
+    for (uint32_t i = 0; i < profile->fact_count; i++) {
         const LineFact *fact = &profile->facts[i];
-        add_cost(&costs, count, (LineFact){fact->function, fact->file, fact->line, {0}}, fact->values, of_lines);
+        add_cost(&costs, count, (PathlessCost){fact->function, fact->file, fact->line, .fact = i}, fact->values,
+                 of_lines);
     }
     return costs;
 }

@@ -16,8 +16,15 @@ bool choose_measures(const Profile *profile, Measure metric, ExportedMeasures *c
 
 /* The columns that add up, but belong to a line and to no calling path. */
 MeasureSet pathless_columns(void);
+
+typedef struct {
+    uint32_t function, file, line;
+    uint32_t fact; /* its index in Profile.facts, or NO_INDEX if it is a line's count */
+    Amounts values;
+} PathlessCost;
+
 /* The figures in those columns, by line. None is all zeros. With the profile's library_costs they add up to the
  * totals. The caller frees them. */
-LineFact *pathless_costs(const Profile *profile, size_t *count);
+PathlessCost *pathless_costs(const Profile *profile, size_t *count);
 
 #endif

@@ -72,7 +72,7 @@ static void add_paths(Frames *frames, const Profile *profile, const Names *names
 
 static void add_pathless(Frames *frames, const Profile *profile, const Names *names, Measure measure) {
     size_t count = 0;
-    LineFact *costs = pathless_costs(profile, &count);
+    PathlessCost *costs = pathless_costs(profile, &count);
     for (size_t i = 0; i < count; i++)
         if (costs[i].values[measure] > 0)
             charge(frames, frame_of(frames, NO_INDEX, names_function(names, costs[i].function)),

@@ -197,30 +197,21 @@ static void write_path(Writer *writer, uint32_t leaf) {
 }
 
 /* A line's count is divided as that of its most executed piece is, so that the parts add up to it. */
-static void write_counts(Writer *writer) {
-    const Profile *profile = writer->profile;
-    for (const Line *line = profile->lines; line < profile->lines + profile->line_count; line++) {
-        const Amounts amounts = {[MEASURE_COUNT] = line->values[MEASURE_COUNT]};
-        if (amounts_are_zero(amounts))
-            continue;
+static void write_pathless(Writer *writer) {
+    size_t count = 0;
+    PathlessCost *costs = pathless_costs(writer->profile, &count);
+    for (size_t i = 0; i < count; i++) {
+        const PathlessCost *cost = &costs[i];
         Buffer stack = {0};
-        buffer_add_uleb(&stack, location_id(writer, line->function, line->file, line->line));
-        write_samples(writer, &stack, TABLE_PIECES, counted_piece(profile, line), amounts, NULL);
+        buffer_add_uleb(&stack, location_id(writer, cost->function, cost->file, cost->line));
+        if (cost->fact != NO_INDEX)
+            write_samples(writer, &stack, TABLE_FACTS, cost->fact, cost->values, NULL);
+        else
+            write_samples(writer, &stack, TABLE_PIECES,
+                          counted_piece(writer->profile, profile_line(writer->profile, cost->file, cost->line)),
+                          cost->values, NULL);
     }
-}
-
-static void write_facts(Writer *writer) {
-    MeasureSet columns = pathless_columns();
-    for (uint32_t i = 0; i < writer->profile->fact_count; i++) {
-        const LineFact *fact = &writer->profile->facts[i];
-        Amounts amounts = {0};
-        amounts_merge(amounts, fact->values, columns);
-        if (amounts_are_zero(amounts))
-            continue;
-        Buffer stack = {0};
-        buffer_add_uleb(&stack, location_id(writer, fact->function, fact->file, fact->line));
-        write_samples(writer, &stack, TABLE_FACTS, i, amounts, NULL);
-    }
+    free(costs);
 }
 
 /* Each is a frame below "(outside the project)", since no calling path is known for its instructions. */
@@ -299,8 +290,7 @@ static bool write_pprof(const View *view, Measure metric, Error *error) {
     write_description(&writer);
     for (uint32_t node = 0; node < view->profile->node_count; node++)
         write_path(&writer, node);
-    write_counts(&writer);
-    write_facts(&writer);
+    write_pathless(&writer);
     write_library_costs(&writer);
     compress_pending(&writer, Z_FINISH);
 

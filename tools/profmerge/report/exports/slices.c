@@ -28,18 +28,12 @@ Division division_of(const Profile *profile, TableId table, uint32_t row, const 
     return division;
 }
 
-static Measure measure_of(const Portion *portion) {
-    if (portion->table == TABLE_PIECES)
-        return MEASURE_COUNT;
-    return portion->table == TABLE_LIBRARY_COSTS ? MEASURE_INSTRUCTIONS : portion->figure;
-}
-
 bool division_next(Division *division) {
     memset(division->part, 0, sizeof division->part);
     while (division->next != division->end) {
         division->slice = division->next->slice;
         for (; division->next != division->end && division->next->slice == division->slice; division->next++) {
-            Measure measure = measure_of(division->next);
+            Measure measure = portion_measure(division->next);
             division->part[measure] = min_u64(division->next->value, division->rest[measure]);
             division->rest[measure] -= division->part[measure];
         }

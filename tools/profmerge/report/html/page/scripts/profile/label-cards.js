@@ -33,15 +33,6 @@ function measureFigures() {
 }
 
 /**
- * A time for one unit of work may be a fraction of a nanosecond.
- * @param {Quantity} quantity
- * @param {number} value
- */
-function labelFigureText(quantity, value) {
-    return quantity === 'time' && value < 100 ? `${formatValue('count', value)} ns` : formatValue(quantity, value);
-}
-
-/**
  * A table with those of the figures that some row has.
  * @param {string} heading
  * @param {{name: string, figures: LabelFigures}[]} rows
@@ -55,7 +46,7 @@ function labelTable(heading, rows, figures, cpuTime) {
     for (const {name, label, quantity, meaning} of used) {
         columns.push({label, meaning, cell: row => {
             const value = row.figures[name];
-            return typeof value === 'number' ? labelFigureText(quantity, value) : '';
+            return typeof value === 'number' ? formatValue(quantity, value) : '';
         }});
         if (name === 'cpu_ns' && cpuTime > 0)
             columns.push({label: 'Share', cell: row => formatShare(row.figures.cpu_ns || 0, cpuTime)});
