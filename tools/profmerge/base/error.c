@@ -2,6 +2,8 @@
 #include "base/error.h"
 
 #include "base/progress.h"
+#include "base/screen/fold.h"
+#include "base/screen/screen.h"
 #include "base/text/text.h"
 
 #include <stdarg.h>
@@ -21,8 +23,12 @@ void error_set(Error *error, const char *format, ...) {
 PRINTF_LIKE(2, 0) static void print_diagnostic(const char *kind, const char *format, va_list values) {
     char *message = xvformat(format, values);
     char *safe = text_safe(message);
+    char *line = xformat("profmerge: " FOLD_HANG "%s: %s\n", kind, safe);
+    char *folded = fold_lines(line, terminal_width(stderr));
     progress_erase();
-    (void)fprintf(stderr, "profmerge: %s: %s\n", kind, safe);
+    (void)fputs(folded, stderr);
+    free(folded);
+    free(line);
     free(safe);
     free(message);
 }

@@ -21,7 +21,7 @@ PRINTF_LIKE(2, 3) void error_set(Error *error, const char *format, ...);
 /* Calls error_set and evaluates to false, for `return fail(...)`. */
 #define fail(error, ...) (error_set((error), __VA_ARGS__), false)
 
-/* Each prints one line, "profmerge: KIND: ...", with control characters made visible. */
+/* Each prints "profmerge: KIND: ...", with control characters made visible. It is one line, but on a terminal. */
 PRINTF_LIKE(1, 2) void print_note(const char *format, ...);
 PRINTF_LIKE(1, 2) void print_warning(const char *format, ...);
 /* The warning for an input that --skip-bad passes over. */

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
-#include "base/text/color.h"
+#include "base/screen/screen.h"
 
 #include <stdio.h>
 #include <unistd.h>

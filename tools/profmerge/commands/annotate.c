@@ -6,22 +6,29 @@
 
 enum { DEFAULT_ROWS = 10, DEFAULT_CONTEXT = 3, MAX_CONTEXT = 1000000 };
 
-/* The columns in a list such as "count,allocs". */
-static MeasureSet parse_columns(const char *list) {
-    MeasureSet columns = 0;
+static void add_column(AnnotateOptions *options, const char *name) {
+    Measure column = MEASURE_CPU_NS;
+    Error error;
+    if (strcmp(name, "all") == 0)
+        options->all_columns = true;
+    else if (strcmp(name, measures[column].name) == 0 || column_find(name, &column, &error))
+        options->columns |= MEASURE_BIT(column);
+    else
+        die("--columns: %s", error.message);
+}
+
+/* Reads a list such as "count,allocs". With a + before a name, the list adds to the usual columns. */
+static void parse_columns(const char *list, AnnotateOptions *options) {
+    options->usual_columns = !*list;
     while (*list) {
+        options->usual_columns |= *list == '+';
+        list += *list == '+';
         size_t size = strcspn(list, ",");
         char *name = xstrndup(list, size);
-        Measure column = MEASURE_COUNT;
-        Error error;
-        bool known = column_find(name, &column, &error);
+        add_column(options, name);
         free(name);
-        if (!known)
-            die("--columns: %s", error.message);
-        columns |= MEASURE_BIT(column);
         list += size + (list[size] == ',');
     }
-    return columns;
 }
 
 static bool write_listing(const View *view, void *data, Error *error) {
@@ -37,10 +44,10 @@ static int run(const Arguments *args) {
         .functions = functions.items,
         .function_count = functions.count,
         .all = args_flag(args, "all"),
-        .columns = parse_columns(args_value(args, "columns", "")),
         .rows = args_number(args, "rows", DEFAULT_ROWS, 0, UINT32_MAX),
         .context = (uint32_t)args_number(args, "context", DEFAULT_CONTEXT, 0, MAX_CONTEXT),
     };
+    parse_columns(args_value(args, "columns", ""), &options);
     options.sort = args_column(args, "sort");
     return run_report(args, write_listing, &options);
 }
@@ -54,7 +61,9 @@ static const Option options[] = {
      .help = "What makes a line hot (default: CPU time, or in a short run count or instructions)"},
     {.name = "rows", .letter = 'n', .value = "N", .help = "How many of the hottest lines to list first (default: 10)"},
     {.name = "context", .letter = 'C', .value = "N", .help = "Lines to show around each hot one (default: 3)"},
-    {.name = "columns", .value = "LIST", .help = "The columns to show, separated by commas"},
+    {.name = "columns",
+     .value = "LIST",
+     .help = "The columns to show, separated by commas: +LIST adds to the usual ones, and all shows every one"},
     {0},
 };
 
@@ -66,6 +75,7 @@ const Command annotate_command = {
                    "stretches are folded, empty columns are hidden, and 'never' marks code that never ran.",
     .examples = "profmerge annotate\n"
                 "profmerge annotate --function parse_value --exact\n"
+                "profmerge annotate --columns +peak_bytes,instructions\n"
                 "profmerge annotate --file 'src/*.c' --sort alloc_bytes profile.json",
     .shared = SHARED_REPORT,
     .options = options,

@@ -2,6 +2,7 @@
 #include "commands/comparing.h"
 
 #include "base/output.h"
+#include "profile/root.h"
 
 #include <string.h>
 
@@ -27,6 +28,7 @@ Request comparing_request(const Arguments *args, bool timed) {
                     .exact = args_flag(args, "exact")},
         .filter = {functions.items, files.items, functions.count, files.count},
     };
+    (void)args_screen(args, stdout); /* so that a bad --width shows before a benchmark runs */
     Values limits = args_values(args, "fail-above");
     Error error;
     for (size_t i = 0; i < limits.count; i++)
@@ -128,22 +130,29 @@ static int status_of_gates(const Request *request, Findings findings) {
     return status;
 }
 
-static int write_findings(Request *request, Findings findings) {
+static int write_findings(Request *request, Profile *const profiles[SIDES], Findings findings) {
     Error error;
     Output output;
     if (!check_gates(&request->gates, findings, &error) ||
         !output_open(&output, args_value(request->args, "output", NULL), &error))
         return error_report(&error);
+    FILE *out = screen_open(output.stream, args_screen(request->args, output.stream));
+    for (Side side = OLD; screen_width(out) > 0 && findings.diff && side < SIDES; side++) {
+        profile_shorten_paths(profiles[side]);
+        if (findings.diff->comparison->weighed[side])
+            profile_shorten_paths(findings.diff->comparison->weighed[side]);
+    }
     if (format_is(request->args, "json"))
-        write_json(request, findings, output.stream);
+        write_json(request, findings, out);
     else
-        write_page(request, findings, output.stream);
+        write_page(request, findings, out);
+    screen_close(out);
     return output_commit(&output, &error) ? status_of_gates(request, findings) : error_report(&error);
 }
 
 int comparing_report(Request *request, Profile *const profiles[SIDES], Timings *timings) {
     if (!profiles[OLD])
-        return write_findings(request, (Findings){timings, NULL});
+        return write_findings(request, profiles, (Findings){timings, NULL});
     Comparison *comparison = compare_profiles(profiles[OLD], profiles[NEW]);
     if (timings) {
         comparison->runs[OLD] = comparison->runs[NEW] = profiled_runs(timings);
@@ -157,7 +166,7 @@ int comparing_report(Request *request, Profile *const profiles[SIDES], Timings *
     Error error;
     bool ready = comparison_select(comparison, &request->filter, &error) &&
                  diff_report_init(&report, comparison, &request->options, sources, &error);
-    int status = ready ? write_findings(request, (Findings){timings, &report}) : error_report(&error);
+    int status = ready ? write_findings(request, profiles, (Findings){timings, &report}) : error_report(&error);
     diff_report_free(&report);
     sources_free(sources[OLD]);
     sources_free(sources[NEW]);

@@ -5,8 +5,6 @@
 #include "profile/query.h"
 #include "report/header.h"
 
-#include <unistd.h>
-
 typedef struct {
     const ExportFormat *format;
     Measure metric;
@@ -14,7 +12,7 @@ typedef struct {
 
 static bool write_export(const View *view, void *data, Error *error) {
     Export *export = data;
-    if (export->format->binary && isatty(fileno(view->out)))
+    if (export->format->binary && is_terminal(view->out))
         return fail(error, "the %s format is binary, and not for a terminal; pass -o FILE", export->format->name);
     if (export->metric != NO_MEASURE && !profile_require(view->profile, export->metric, error))
         return false;
@@ -46,7 +44,7 @@ const Command export_command = {
     .summary = "Write a profile for a spreadsheet or another viewer",
     .examples = "profmerge export --format csv -o lines.csv\n"
                 "profmerge export --format folded --metric alloc_bytes",
-    .shared = SHARED_INPUTS | SHARED_SOURCE | SHARED_OUTPUT,
+    .shared = SHARED_INPUTS | SHARED_SOURCE | SHARED_OUTPUT | SHARED_PAGER,
     .options = options,
     .run = run,
 };

@@ -99,7 +99,7 @@ const Command graph_command = {
                    "draws a picture instead. Each function shows its total and self share and its calls, and is "
                    "darker the larger its total.",
     .examples = "profmerge graph -o calls.svg\nprofmerge graph --metric bytes --node-threshold 2% | xdot -",
-    .shared = SHARED_REPORT,
+    .shared = SHARED_REPORT & ~SHARED_WIDTH,
     .formats = "text|json",
     .options = options,
     .run = run,

@@ -78,7 +78,7 @@ const Command run_command = {
                    "Standard streams, signals and the exit status are passed on.",
     .examples = "profmerge run -- ./app input.txt\n"
                 "profmerge run -o run.json --interval 2ms --gpu -- ./train",
-    .shared = SHARED_EXACT,
+    .shared = SHARED_EXACT | SHARED_WIDTH,
     .options = watching_options,
     .runs_program = true,
     .run = run,

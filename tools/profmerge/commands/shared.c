@@ -5,9 +5,12 @@
 #include "profile/build/builder.h"
 #include "profile/narrow/exclude.h"
 #include "profile/narrow/subtract.h"
+#include "profile/root.h"
 
 #include <string.h>
 #include <sys/stat.h>
+
+enum { NARROWEST_WIDTH = 20, WIDEST_WIDTH = 10000 };
 
 LoadOptions args_load_options(const Arguments *args) {
     Values debug_files = args_values(args, "debug-file");
@@ -108,6 +111,15 @@ size_t args_rows(const Arguments *args, size_t fallback) {
     return rows ? rows : UINT32_MAX;
 }
 
+ScreenOptions args_screen(const Arguments *args, FILE *target) {
+    unsigned shared = args->command->shared;
+    size_t width = args_number(args, "width", terminal_width(target), 0, WIDEST_WIDTH);
+    if (args_flag(args, "width") && width > 0 && width < NARROWEST_WIDTH)
+        usage_error(args, "--width takes at least %d columns, or 0 for no limit", NARROWEST_WIDTH);
+    return (ScreenOptions){.width = (shared & SHARED_WIDTH) && strcmp(args_format(args), "text") == 0 ? width : 0,
+                           .page = (shared & SHARED_PAGER) && !args_flag(args, "no-pager")};
+}
+
 /* Exits if the output would replace an input. `merge` may do so, because its output holds all that the input did. */
 static void refuse_overwriting_input(const Arguments *args) {
     const char *path = args_value(args, "output", NULL);
@@ -135,8 +147,11 @@ int run_report(const Arguments *args, bool (*write)(const View *view, void *data
     Output output;
     bool ok = output_open(&output, args_value(args, "output", NULL), &error);
     if (ok) {
-        view.out = output.stream;
+        view.out = screen_open(output.stream, args_screen(args, output.stream));
+        if (screen_width(view.out) > 0)
+            profile_shorten_paths(profile);
         ok = write(&view, data, &error);
+        screen_close(view.out);
         if (ok)
             ok = output_commit(&output, &error);
         else

@@ -29,6 +29,8 @@ bool args_label_kind(const Arguments *args, LabelKind *kind);
 Measure args_column(const Arguments *args, const char *name);
 /* The value of -n. The user writes 0 for all rows, which gives UINT32_MAX. */
 size_t args_rows(const Arguments *args, size_t fallback);
+/* What --width and --no-pager ask of output to that stream. Only text has a width. */
+ScreenOptions args_screen(const Arguments *args, FILE *target);
 
 /* The whole of a usual command: loads the operands, opens --output or stdout, calls `write`, and
  * keeps the output only if that succeeds. Returns the exit status. */

@@ -91,7 +91,7 @@ const Command watch_command = {
                    "with a short summary on stderr. Resident memory needs no plugin.",
     .examples = "profmerge watch 4242\n"
                 "timeout 60 profmerge watch -o minute.json $(pgrep -o server)",
-    .shared = SHARED_EXACT,
+    .shared = SHARED_EXACT | SHARED_WIDTH,
     .options = watching_options,
     .run = run,
 };

@@ -8,6 +8,7 @@
 #include "profile/build/builder.h"
 #include "profile/import/watch_join.h"
 #include "profile/json/json_profile.h"
+#include "profile/root.h"
 #include "report/summary/after_run.h"
 
 #include <string.h>
@@ -51,6 +52,7 @@ static void check_output(const char *path) {
 WatchOptions watching_options_of(const Arguments *args) {
     WatchOptions options = {.interval_ns = interval_of(args), .gpu = args_flag(args, "gpu")};
     check_output(args_value(args, "output", NULL));
+    (void)args_screen(args, stderr); /* so that a bad --width shows before the program runs */
     return options;
 }
 
@@ -100,8 +102,12 @@ bool watching_conclude(const Arguments *args, Watcher *watcher, const Recording 
 
     const char *path = args_value(args, "output", NULL);
     bool written = !path || write_output(path, profile);
-    View view = {profile, args_sources(args, profile), stderr, .exact = args_flag(args, "exact")};
+    FILE *out = screen_open(stderr, args_screen(args, stderr));
+    if (screen_width(out) > 0)
+        profile_shorten_paths(profile);
+    View view = {profile, args_sources(args, profile), out, .exact = args_flag(args, "exact")};
     run_summary_print(&view, folder);
+    screen_close(out);
     sources_free(view.sources);
     profile_free(profile);
     return written;

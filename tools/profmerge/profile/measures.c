@@ -16,9 +16,9 @@
 // clang-format off
 const MeasureRow measures[MEASURE_LIMIT] = {
     [MEASURE_COUNT] = {"count", "count", "Count", "Times executed", "Times that the line ran",
-        .owner = OWNER_PIECE, .origin = ORIGIN_COUNTERS, .diff_rank = 1},
+        .owner = OWNER_PIECE, .origin = ORIGIN_COUNTERS, .listed = true, .diff_rank = 1},
     [MEASURE_CPU_NS] = {"cpu_ns", "self CPU", "CPU time", "CPU time", "Own, library and system time",
-        TIME, .role = ROLE_RANKING, .owner = OWNER_NONE, .parts = CPU_PARTS},
+        TIME, .role = ROLE_RANKING, .owner = OWNER_NONE, .parts = CPU_PARTS, .listed = true},
     [MEASURE_OWN_NS] = {"own_ns", "own", "Own time", "CPU time in own code", "CPU time in its own instructions",
         TIME, .owner = OWNER_PATH, .origin = ORIGIN_SAMPLER, .hide_rank = 6, .diff_rank = 8},
     [MEASURE_LIBRARY_NS] = {"library_ns", "library", "Library time", "CPU time in library code",
@@ -28,18 +28,18 @@ const MeasureRow measures[MEASURE_LIMIT] = {
         TIME, .owner = OWNER_PATH, .origin = ORIGIN_SAMPLER, .hide_rank = 6, .diff_rank = 10},
     [MEASURE_WAIT_NS] = {"wait_ns", "wait", "Wait time", "Time blocked", "Time blocked: sleep, I/O or a lock",
         .phrase = "over all threads",
-        TIME, .owner = OWNER_PATH, .origin = ORIGIN_WATCHER, .hide_rank = 1, .diff_rank = 11},
+        TIME, .owner = OWNER_PATH, .origin = ORIGIN_WATCHER, .listed = true, .hide_rank = 2, .diff_rank = 11},
     [MEASURE_SAMPLES] = {"samples", .description = "Samples behind the CPU times",
         .role = ROLE_DETAIL, .owner = OWNER_PATH, .origin = ORIGIN_SAMPLER},
     [MEASURE_TOTAL_NS] = {"total_ns", "total", "Total time", "Time with callees",
         "CPU and wait time, with that of project code that it called",
-        TIME, TOTAL_OF(CPU_PARTS | MEASURE_BIT(MEASURE_WAIT_NS)), .hide_rank = 8},
+        TIME, TOTAL_OF(CPU_PARTS | MEASURE_BIT(MEASURE_WAIT_NS)), .listed = true, .hide_rank = 3},
     [MEASURE_TOTAL_CPU_NS] = {"total_cpu_ns", "total CPU", .description = "CPU time with callees",
         TIME, .role = ROLE_RANKING, TOTAL_OF(CPU_PARTS)},
     [MEASURE_ALLOCS] = {"allocs", "allocs", "Allocs", "Heap blocks allocated", .phrase = "allocation",
-        BLOCKS, .owner = OWNER_PATH, .origin = ORIGIN_HEAP, .hide_rank = 3, .diff_rank = 4},
+        BLOCKS, .owner = OWNER_PATH, .origin = ORIGIN_HEAP, .listed = true, .hide_rank = 4, .diff_rank = 4},
     [MEASURE_ALLOC_BYTES] = {"alloc_bytes", "bytes", "Allocated", "Heap bytes allocated", .phrase = "allocated",
-        BYTES, .owner = OWNER_PATH, .origin = ORIGIN_HEAP, .hide_rank = 2, .diff_rank = 3},
+        BYTES, .owner = OWNER_PATH, .origin = ORIGIN_HEAP, .listed = true, .hide_rank = 1, .diff_rank = 3},
     [MEASURE_TOTAL_ALLOC_BYTES] = {"total_alloc_bytes", "total bytes", "Total alloc",
         "Heap bytes allocated with callees", "Bytes allocated, with those of project code that it called",
         BYTES, TOTAL_OF(MEASURE_BIT(MEASURE_ALLOC_BYTES))},
@@ -48,7 +48,7 @@ const MeasureRow measures[MEASURE_LIMIT] = {
         BYTES, .owner = OWNER_LINE, .origin = ORIGIN_HEAP, .merge = MERGE_MAX, .hide_rank = 5, .diff_rank = 7},
     [MEASURE_LIVE_BYTES] = {"live_bytes", "live", "Live", "Heap bytes live at the end", "Bytes still live at the end",
         .phrase = "live at the end",
-        BYTES, .owner = OWNER_PATH, .origin = ORIGIN_HEAP, .hide_rank = 4, .diff_rank = 6},
+        BYTES, .owner = OWNER_PATH, .origin = ORIGIN_HEAP, .hide_rank = 8, .diff_rank = 6},
     [MEASURE_LIVE_BLOCKS] = {"live_blocks", .description = "Heap blocks live at the end",
         BLOCKS, .role = ROLE_DETAIL, .owner = OWNER_PATH, .origin = ORIGIN_HEAP},
     [MEASURE_REALLOCS] = {"reallocs", .description = "Allocations that resized a block",
@@ -112,6 +112,10 @@ MeasureSet measures_about(Topic topic) {
 
 MeasureSet measures_with_callees(void) {
     RETURN_MEASURES_WHERE(row->with_callees);
+}
+
+MeasureSet measures_listed(void) {
+    RETURN_MEASURES_WHERE(row->listed);
 }
 
 MeasureSet all_columns(void) {

@@ -102,6 +102,7 @@ typedef struct {
     bool sampled;       /* else it is exact */
     MeasureSet parts;   /* for OWNER_NONE: the stored measures that it sums */
     bool with_callees;  /* it also holds the parts of all that the code called, with recursion counted once */
+    bool listed;        /* the listing shows it without being asked. Each such column takes room from the code */
     unsigned hide_rank; /* a narrow terminal hides the column with the highest rank first, and never one with 0 */
     /* `diff` ranks rows by their changes in the columns that have a rank above 0. The lowest rank wins a tie. */
     unsigned diff_rank;
@@ -132,6 +133,7 @@ MeasureSet measures_owned_by(Owner owner);
 MeasureSet measures_from(Origin origin);
 MeasureSet measures_about(Topic topic);
 MeasureSet measures_with_callees(void);
+MeasureSet measures_listed(void);
 MeasureSet all_columns(void);
 /* The columns whose lines, with what has no line and what is outside the project, sum to the profile's total. */
 MeasureSet additive_columns(void);

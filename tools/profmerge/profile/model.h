@@ -352,6 +352,7 @@ typedef struct Profile {
     size_t older_runs;   /* how many runs of older builds were left out of the default folder; not stored */
     bool is_window;      /* a snapshot was subtracted, so the live bytes of lines are their growth; not stored */
     bool peaks_excluded; /* --exclude moved allocations to other lines, so lines have no peak_bytes; not stored */
+    char *root;          /* null, or a folder and its slash, which files are named without; not stored */
 
     /* Derived. */
     Line *lines; /* sorted by file, then line */

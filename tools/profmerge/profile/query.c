@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text/glob.h"
+#include "base/text/text.h"
 #include "profile/absence.h"
 
 static int compare_line_with_row(const void *line, const void *row) {
@@ -76,7 +77,10 @@ const Line *profile_unnumbered_row(const Profile *profile, uint32_t function) {
 }
 
 const char *profile_file_name(const Profile *profile, uint32_t file) {
-    return file == NO_INDEX ? OUTSIDE_NAME : path_shown(profile->files[file].path);
+    if (file == NO_INDEX)
+        return OUTSIDE_NAME;
+    const char *path = profile->files[file].path;
+    return profile->root && text_starts_with(path, profile->root) ? path + strlen(profile->root) : path_shown(path);
 }
 
 bool file_matches(const SourceFile *file, const char *pattern) {

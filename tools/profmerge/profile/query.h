@@ -35,7 +35,7 @@ uint32_t profile_node_row(const Profile *profile, uint32_t node);
 const Line *profile_row_for(const Profile *profile, const Node *node);
 /* A function's unnumbered row. It is null if there is none, or if `function` is NO_INDEX. */
 const Line *profile_unnumbered_row(const Profile *profile, uint32_t function);
-/* A file's path for people: relative if it is below the current folder. OUTSIDE_NAME for NO_INDEX. */
+/* A file's path for people: relative if it is below Profile.root or the current folder. OUTSIDE_NAME for NO_INDEX. */
 const char *profile_file_name(const Profile *profile, uint32_t file);
 /* Whether a pattern matches any of the file's paths, as glob_matches has it. */
 bool file_matches(const SourceFile *file, const char *pattern);

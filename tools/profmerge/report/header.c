@@ -59,6 +59,8 @@ char *header_overview(const Profile *profile) {
         buffer_add_text(&text, ", too short to sample");
     if (profile_has_time(profile) && profile->totals[MEASURE_SAMPLES] < FEW_SAMPLES)
         buffer_add_text(&text, " (so times are rough)");
+    if (profile->root)
+        buffer_format(&text, "; paths are in %s", profile->root);
     return buffer_take(&text);
 }
 
@@ -177,7 +179,8 @@ Notes header_notes_for_export(const Profile *profile) {
 
 void header_print(const Profile *profile, FILE *out) {
     char *overview = header_overview(profile);
-    (void)fprintf(out, "%s\n", overview);
+    text_print(out, overview);
+    (void)fputc('\n', out);
     free(overview);
     Notes notes = header_notes(profile);
     for (size_t i = 0; i < notes.count; i++)
@@ -188,6 +191,7 @@ void header_print(const Profile *profile, FILE *out) {
 void header_print_note(const char *note, FILE *out) {
     bool color = color_wanted(out);
     (void)fprintf(out, "%snote:%s ", color_start(COLOR_YELLOW, color), color_end(COLOR_YELLOW, color));
+    screen_hang(out);
     text_print(out, note);
     (void)fputc('\n', out);
 }

@@ -7,7 +7,7 @@
 #include "report/header.h"
 #include "report/sparkline.h"
 
-enum { LEAK_SPARK_WIDTH = 40, HELD_SPARK_WIDTH = 16, INDENT = 3 };
+enum { LEAK_SPARK_WIDTH = 40, WIDTH_BESIDE_LEAK = 40, HELD_SPARK_WIDTH = 16, INDENT = 3 };
 
 static const struct {
     const char *name, *remark;
@@ -25,7 +25,8 @@ static void print_leak(const View *view, const Holding *leak, size_t number) {
     view_heading(view, "%zu. Leak of %s/s, likelihood %.0f%%", number,
                  format_bytes((uint64_t)leak->rate, view->exact).text, 100 * leak->likelihood);
     view_print_path(view, leak->place, leak->node, INDENT);
-    char *bars = sparkline_of_process(leak->timeline, leak->process, LEAK_SPARK_WIDTH);
+    char *bars = sparkline_of_process(leak->timeline, leak->process,
+                                      sparkline_width(view->out, LEAK_SPARK_WIDTH, WIDTH_BESIDE_LEAK));
     (void)fprintf(view->out, "%*s|%s|  %s %s in %s block%s", INDENT, "", bars,
                   format_bytes(leak->live_bytes, view->exact).text, view->profile->is_window ? "more" : "live",
                   format_count(leak->live_blocks, view->exact).text, plural(leak->live_blocks));
@@ -51,9 +52,9 @@ static void print_list(const View *view, const Holding *held, size_t count, size
     Table table = {.indent = 2};
     table_column(&table, released || view->profile->is_window ? "grew by" : "live", ALIGN_RIGHT);
     table_column(&table, "blocks", ALIGN_RIGHT);
+    table_may_hide(&table, 1);
     table_column(&table, "over time", ALIGN_LEFT);
-    table_column(&table, "line", ALIGN_LEFT);
-    table_column(&table, "source", ALIGN_LEFT);
+    view_line_columns(&table, "line", "source");
     for (size_t i = 0; i < count && i < limit; i++) {
         view_figure_cell(view, &table, QUANTITY_BYTES, released ? held[i].grown_bytes : held[i].live_bytes);
         view_figure_cell(view, &table, QUANTITY_COUNT, held[i].live_blocks);

@@ -3,9 +3,12 @@
 
 #include "base/buffer.h"
 #include "base/number.h"
+#include "base/screen/screen.h"
 #include "profile/timeline.h"
 
 #include <math.h>
+
+enum { NARROWEST = 12 };
 
 static uint64_t cell_start(SparkAxis axis, unsigned cell, unsigned width) {
     return (uint64_t)((long double)axis.length_ns * cell / width);
@@ -28,4 +31,9 @@ char *sparkline(const Timeline *timeline, SparkAxis axis, unsigned width) {
 
 char *sparkline_of_process(const Timeline *timeline, const Process *process, unsigned width) {
     return sparkline(timeline, (SparkAxis){process->wall_ns, 0, process->wall_ns}, width);
+}
+
+unsigned sparkline_width(FILE *out, unsigned most, unsigned beside) {
+    size_t width = screen_width(out);
+    return width > 0 ? (unsigned)min_u64(most, max_u64(NARROWEST, subtract_u64(width, beside))) : most;
 }

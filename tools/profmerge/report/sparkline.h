@@ -4,6 +4,8 @@
 
 #include "profile/model.h"
 
+#include <stdio.h>
+
 /* The time that a sparkline covers, and the part of it in which the timeline's process lived. */
 typedef struct {
     uint64_t length_ns;
@@ -15,5 +17,7 @@ typedef struct {
 char *sparkline(const Timeline *timeline, SparkAxis axis, unsigned width);
 /* The same over the life of one process. */
 char *sparkline_of_process(const Timeline *timeline, const Process *process, unsigned width);
+/* The cells that a sparkline gets on this stream: `most`, or fewer if the text beside it needs them. */
+unsigned sparkline_width(FILE *out, unsigned most, unsigned beside);
 
 #endif

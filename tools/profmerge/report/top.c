@@ -142,6 +142,7 @@ static void add_identity(const Ranking *ranking, Table *table, const Region *reg
         table_cell(table, LIBRARY_PLACE);
         table_color(table, COLOR_DIM);
         table_cell(table, name);
+        table_cell_kind(table, TEXT_NAME);
         free(name);
         return;
     }
@@ -172,22 +173,45 @@ static bool shows_slowed_time(const Region *region) {
     return region->slowed && region->values[MEASURE_TOTAL_CPU_NS] > 0;
 }
 
+/* A narrow screen hides the fields that are not in the list first, and then those from its end. It keeps how often
+ * the code ran. */
+static unsigned hide_rank(unsigned field) {
+    static const unsigned kept[] = {MEASURE_CPU_NS,      MEASURE_TOTAL_CPU_NS, MEASURE_WAIT_NS,
+                                    MEASURE_ALLOC_BYTES, MEASURE_ALLOCS,       MEASURE_LIBRARY_NS,
+                                    MEASURE_SYSTEM_NS,   MEASURE_OWN_NS,       MEASURE_AT_PEAK_BYTES,
+                                    MEASURE_LIVE_BYTES,  MEASURE_INSTRUCTIONS};
+    if (field == MEASURE_COUNT || field == MEASURE_CALLS || field == MEASURE_PASSES)
+        return 0;
+    for (unsigned i = 0; i < COUNT_OF(kept); i++)
+        if (kept[i] == field)
+            return i + 1;
+    return (unsigned)COUNT_OF(kept) + 1 + field;
+}
+
+/* The sorted field is never hidden. Of the others, the shares go before any figure. */
+static void add_field_columns(const Ranking *ranking, Table *table, unsigned field, bool marked) {
+    bool is_sorted = field == ranking->options->sort;
+    table_column(table, field_heading(field), ALIGN_RIGHT);
+    table_may_hide(table, is_sorted ? 0 : hide_rank(field));
+    if (has_share(ranking, field)) {
+        table_column(table, "%", ALIGN_RIGHT);
+        table_may_hide(table, is_sorted ? 0 : 2 * FIELD_END);
+    }
+    if (marked)
+        legend_add_slowed_column(table);
+}
+
 static void print_table(const Ranking *ranking) {
     Grouping by = ranking->options->by;
     unsigned fields[FIELD_END + 1];
     choose_fields(ranking->options, fields);
     unsigned marked = marked_field(fields);
     Table table = {0};
-    for (const unsigned *field = fields; *field != FIELD_END; field++) {
-        table_column(&table, field_heading(*field), ALIGN_RIGHT);
-        if (has_share(ranking, *field))
-            table_column(&table, "%", ALIGN_RIGHT);
-        if (*field == marked)
-            legend_add_slowed_column(&table);
-    }
-    table_column(&table, by == BY_FUNCTION ? "line" : grouping_name(by), ALIGN_LEFT);
+    for (const unsigned *field = fields; *field != FIELD_END; field++)
+        add_field_columns(ranking, &table, *field, *field == marked);
+    table_text_column(&table, by == BY_FUNCTION ? "line" : grouping_name(by), TEXT_PATH);
     if (by != BY_FILE)
-        table_column(&table, by == BY_FUNCTION ? "function" : "source", ALIGN_LEFT);
+        table_text_column(&table, by == BY_FUNCTION ? "function" : "source", by == BY_FUNCTION ? TEXT_NAME : TEXT_CODE);
     for (size_t i = 0; i < ranking->shown; i++) {
         const Region *region = &ranking->regions.items[i];
         for (const unsigned *field = fields; *field != FIELD_END; field++) {

@@ -83,18 +83,10 @@ static void add_figures(const Layout *layout, const Label *label, Table *table) 
     }
 }
 
-/* A long label loses its middle, since those of one program often differ only at the end, as "sort/1024" does. */
 static void add_label_cell(Table *table, const char *name, size_t width) {
-    char *safe = text_safe(label_shown(name));
-    if (text_width(safe) <= width) {
-        table_cell(table, safe);
-    } else {
-        char *end = text_shorten_start(safe, (width / 2) + strlen("...") - 1);
-        char *start = text_shorten(safe, width - text_width(end) + strlen("..."));
-        table_format(table, "%s%s", start, end + strlen("..."));
-        free(start);
-        free(end);
-    }
+    char *safe = text_safe(label_shown(name)), *shortened = shorten(safe, TEXT_LABEL, width);
+    table_cell(table, shortened);
+    free(shortened);
     free(safe);
 }
 
@@ -105,11 +97,12 @@ static Table lay_out(const Layout *layout, size_t label_width) {
     for (size_t i = 0; i < layout->field_count; i++) {
         LabelField field = layout->fields[i];
         table_column(&table, field == MEASURE_CPU_NS ? "CPU" : label_field_row(field)->heading, ALIGN_RIGHT);
+        table_may_hide(&table, (unsigned)i);
         if (i == 0 && layout->whole)
             table_column(&table, "%", ALIGN_RIGHT);
     }
     if (label_width)
-        table_column(&table, label_kind_name(labels->kind), ALIGN_LEFT);
+        table_text_column(&table, label_kind_name(labels->kind), TEXT_LABEL);
     for (size_t i = 0; i < labels->count && i < layout->limit; i++) {
         if (layout->per_unit && labels->items[i].phase.work == 0)
             continue;
@@ -120,12 +113,15 @@ static Table lay_out(const Layout *layout, size_t label_width) {
     return table;
 }
 
-/* The labels get the room that the figures leave. Under --exact nothing is cut. */
+/* A screen fits the table itself. Elsewhere the labels get the room that the figures leave in a usual line, and under
+ * --exact all that they need. */
 static Table fitted_table(const Layout *layout) {
+    if (layout->view->exact || is_terminal(layout->view->out) || screen_width(layout->view->out) > 0)
+        return lay_out(layout, SIZE_MAX);
     Table figures = lay_out(layout, 0);
     size_t room = max_u64(NARROWEST_LABEL, subtract_u64(WIDEST_TABLE, table_width(&figures) + COLUMN_GAP));
     table_free(&figures);
-    return lay_out(layout, layout->view->exact ? SIZE_MAX : room);
+    return lay_out(layout, room);
 }
 
 Table label_table(const View *view, const LabelRanking *ranking, size_t limit, unsigned indent) {

@@ -5,7 +5,10 @@
 #include "base/text/text.h"
 #include "profile/query.h"
 
+#include <string.h>
+
 enum { WIDEST_PLACE = 48, WIDEST_SOURCE = 100, WIDEST_LIBRARY_NAME = 80, MOST_CALLERS = 6 };
+enum { NARROWEST_TEXT = 24, SOURCE_INDENT = 4, LABEL_WIDTH = 10 };
 
 char *view_place(const View *view, Place place) {
     const char *name = profile_file_name(view->profile, place.file);
@@ -66,28 +69,45 @@ void view_heading(const View *view, const char *format, ...) {
     va_end(values);
 }
 
-static void print_location(const View *view, Place place, uint32_t function) {
-    char *location = view_place(view, place);
-    text_print(view->out, location);
+/* The cells that are left of a line after `used`, or `otherwise` if there is no screen to fit. */
+static size_t room_after(const View *view, size_t used, size_t otherwise) {
+    size_t width = screen_width(view->out);
+    return width > 0 ? max_u64(subtract_u64(width, used), NARROWEST_TEXT) : otherwise;
+}
+
+/* Prints "a.c:3 in f" after the indent and the prefix. The name gives way first, down to half of the room. */
+static void print_location(const View *view, unsigned indent, const char *prefix, Place place, uint32_t function) {
+    size_t room = room_after(view, indent + strlen(prefix) + strlen(" in "), SIZE_MAX);
+    char *location = view_place(view, place), *safe_location = text_safe(location);
+    char *name = name_without_details(function == NO_INDEX ? "" : function_name(view, function));
+    char *safe_name = text_safe(name);
+    char *path = shorten(safe_location, TEXT_PATH, room - min_u64(room / 2, text_width(safe_name)));
+    char *end = shorten(safe_name, TEXT_NAME, subtract_u64(room, text_width(path)));
+    (void)fprintf(view->out, "%*s%s%s%s%s\n", (int)indent, "", prefix, path, *end ? " in " : "", end);
+    free(end);
+    free(path);
+    free(safe_name);
+    free(name);
+    free(safe_location);
     free(location);
-    if (function != NO_INDEX) {
-        char *name = name_without_details(function_name(view, function));
-        (void)fputs(" in ", view->out);
-        text_print(view->out, name);
-        free(name);
-    }
-    (void)fputc('\n', view->out);
 }
 
 static void print_line(const View *view, Place place, uint32_t function, unsigned indent) {
-    (void)fprintf(view->out, "%*s", (int)indent, "");
-    print_location(view, place, function);
-    char *text = text_safe_shortened(view_source(view, place), WIDEST_SOURCE);
+    print_location(view, indent, "", place, function);
+    indent += SOURCE_INDENT;
+    char *text = text_safe_shortened(view_source(view, place), room_after(view, indent, WIDEST_SOURCE));
     bool color = color_wanted(view->out);
     if (*text)
-        (void)fprintf(view->out, "%*s    %s%s%s\n", (int)indent, "", color_start(COLOR_CYAN, color), text,
+        (void)fprintf(view->out, "%*s%s%s%s\n", (int)indent, "", color_start(COLOR_CYAN, color), text,
                       color_end(COLOR_CYAN, color));
     free(text);
+}
+
+void view_print_field(const View *view, unsigned indent, const char *label, const char *text) {
+    (void)fprintf(view->out, "%*s%-*s", (int)indent, "", LABEL_WIDTH, label);
+    screen_hang(view->out);
+    text_print(view->out, text);
+    (void)fputc('\n', view->out);
 }
 
 static void print_callers(const View *view, uint32_t node, unsigned indent) {
@@ -99,8 +119,7 @@ static void print_callers(const View *view, uint32_t node, unsigned indent) {
             continue;
         if (count > MOST_CALLERS + 1)
             (void)fprintf(view->out, "%*s... %zu more\n", (int)indent, "", count - MOST_CALLERS - 1);
-        (void)fprintf(view->out, "%*scalled from ", (int)indent, "");
-        print_location(view, (Place){nodes[node].file, nodes[node].line}, nodes[node].function);
+        print_location(view, indent, "called from ", (Place){nodes[node].file, nodes[node].line}, nodes[node].function);
     }
 }
 
@@ -116,9 +135,13 @@ Table view_line_table(void) {
     table_column(&table, "", ALIGN_RIGHT);
     table_column(&table, "", ALIGN_RIGHT);
     table_column(&table, "", ALIGN_LEFT);
-    table_column(&table, "", ALIGN_LEFT);
-    table_column(&table, "", ALIGN_LEFT);
+    view_line_columns(&table, "", "");
     return table;
+}
+
+void view_line_columns(Table *table, const char *place_heading, const char *source_heading) {
+    table_text_column(table, place_heading, TEXT_PATH);
+    table_text_column(table, source_heading, TEXT_CODE);
 }
 
 void view_finish_table(const View *view, Table *table, const char *heading, ...) {
@@ -133,7 +156,7 @@ void view_finish_table(const View *view, Table *table, const char *heading, ...)
 
 void view_location_cell(Table *table, const char *location) {
     char *safe = text_safe(location);
-    char *text = text_shorten_start(safe, WIDEST_PLACE);
+    char *text = shorten(safe, TEXT_PATH, WIDEST_PLACE);
     table_cell(table, text);
     free(text);
     free(safe);
@@ -154,6 +177,7 @@ void view_row_cells(const View *view, Table *table, Place place, uint32_t functi
     view_location_cell(table, profile_file_name(view->profile, place.file));
     char *name = view_unnumbered_name(view->profile, function);
     table_cell(table, name);
+    table_cell_kind(table, TEXT_PROSE);
     free(name);
 }
 

@@ -2,6 +2,7 @@
 #ifndef PROFMERGE_REPORT_VIEW_H
 #define PROFMERGE_REPORT_VIEW_H
 
+#include "base/screen/screen.h"
 #include "base/text/figure.h"
 #include "base/text/json.h"
 #include "base/text/table.h"
@@ -33,7 +34,11 @@ PRINTF_LIKE(2, 3) void view_heading(const View *view, const char *format, ...);
 /* "src/parse.c:12 in parse", that line's text, and then its callers on the path to `node`, innermost
  * first. A long path is cut, and NO_INDEX gives none. */
 void view_print_path(const View *view, Place place, uint32_t node, unsigned indent);
+/* A short label, and a sentence beside it. */
+void view_print_field(const View *view, unsigned indent, const char *label, const char *text);
 
+/* Adds the two columns that view_line_cells fills. */
+void view_line_columns(Table *table, const char *place_heading, const char *source_heading);
 /* An empty table without headings. A row is a figure, its share, a mark (see legend.h), and the two cells of
  * view_line_cells. */
 Table view_line_table(void);

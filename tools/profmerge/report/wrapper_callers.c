@@ -7,17 +7,14 @@
 
 enum { WIDEST_NAME = 36, WIDEST_PLACE = 40 };
 
-/* A long name loses its outer scopes first. */
 static void add_name(const View *view, Buffer *text, const char *before, uint32_t function) {
     if (function == NO_INDEX)
         return;
     char *name = name_without_details(view->profile->functions[function].name);
-    const char *end = name;
-    while (strlen(end) > WIDEST_NAME && strstr(end, "::"))
-        end = strstr(end, "::") + 2;
-    char *shortened = text_shorten_start(end, WIDEST_NAME);
+    char *safe = text_safe(name), *shortened = shorten(safe, TEXT_NAME, WIDEST_NAME);
     buffer_format(text, "%s%s", before, shortened);
     free(shortened);
+    free(safe);
     free(name);
 }
 
@@ -26,7 +23,8 @@ void wrapper_add_rows(const View *view, Table *table, Place place, Measure measu
     for (const WrapperCaller *caller = wrapper.callers; caller < wrapper.callers + wrapper.caller_count; caller++) {
         for (size_t i = 2; i < table->column_count; i++)
             table_cell(table, "");
-        char *location = view_place(view, caller->place), *shortened = text_shorten_start(location, WIDEST_PLACE);
+        char *location = view_place(view, caller->place), *safe = text_safe(location),
+             *shortened = shorten(safe, TEXT_PATH, WIDEST_PLACE);
         table_format(table, "  %s", shortened);
         table_color(table, COLOR_DIM);
         Buffer text = {0};
@@ -36,9 +34,11 @@ void wrapper_add_rows(const View *view, Table *table, Place place, Measure measu
         add_name(view, &text, " from ", caller->function);
         add_name(view, &text, ", through ", caller->through);
         table_cell(table, buffer_text(&text));
+        table_cell_kind(table, TEXT_REMARK);
         table_color(table, COLOR_DIM);
         buffer_free(&text);
         free(shortened);
+        free(safe);
         free(location);
     }
 }

@@ -1,15 +1,15 @@
 /* When to use colour, and which. */
 #include "base/text/color.h"
 
+#include "base/screen/screen.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 bool color_wanted(FILE *stream) {
     const char *no_color = getenv("NO_COLOR");
     const char *term = getenv("TERM");
-    return isatty(fileno(stream)) && !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
+    return is_terminal(stream) && !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
 }
 
 Color color_of_heat(double share) {
@@ -31,9 +31,4 @@ const char *color_start(Color color, bool enabled) {
 
 const char *color_end(Color color, bool enabled) {
     return enabled && color != COLOR_NONE ? "\033[0m" : "";
-}
-
-size_t terminal_width(FILE *stream) {
-    struct winsize size = {0};
-    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }

@@ -24,7 +24,4 @@ Color color_of_heat(double share);
 const char *color_start(Color color, bool enabled);
 const char *color_end(Color color, bool enabled);
 
-/* The terminal's width in cells, or 0 if the stream is not a terminal. */
-size_t terminal_width(FILE *stream);
-
 #endif

@@ -2,16 +2,29 @@
 #include "base/text/table.h"
 
 #include "base/number.h"
+#include "base/screen/screen.h"
 #include "base/text/text.h"
 
 #include <limits.h>
 #include <stdarg.h>
+#include <string.h>
 
-enum { GAP = 2, NARROWEST_LAST_COLUMN = 24, WANTED_LAST_COLUMN = 40, NARROWEST_CUT_TEXT = 12 };
+enum { GAP = 2 };
+
+/* Columns are hidden to give a text the room that it wants. It gets less only when none is left to hide. */
+typedef enum { ROOM_WANTED, ROOM_LEAST, ROOM_LIMIT } Room;
+static const size_t rooms[TEXT_KIND_LIMIT][ROOM_LIMIT] = {[TEXT_WHOLE] = {SIZE_MAX, SIZE_MAX},
+                                                          [TEXT_CODE] = {34, 16},
+                                                          [TEXT_PATH] = {22, 14},
+                                                          [TEXT_NAME] = {36, 16},
+                                                          [TEXT_REMARK] = {30, 16},
+                                                          [TEXT_LABEL] = {24, 12},
+                                                          [TEXT_PROSE] = {30, 16}};
 
 struct TableCell {
     char *text;
     Color color;
+    TextKind kind;
     bool below_headings; /* in the first cell of a row */
 };
 
@@ -20,7 +33,7 @@ struct TableColumn {
     Align align;
     size_t width;       /* of its widest cell, without the heading */
     unsigned hide_rank; /* 0 if it is never hidden */
-    size_t narrowest;   /* 0 if it is never cut */
+    TextKind kind;
 };
 
 void table_column(Table *table, const char *heading, Align align) {
@@ -32,15 +45,16 @@ void table_may_hide(Table *table, unsigned rank) {
     table->columns[table->column_count - 1].hide_rank = rank;
 }
 
-void table_may_cut(Table *table, size_t narrowest) {
-    table->columns[table->column_count - 1].narrowest = narrowest;
+void table_text_column(Table *table, const char *heading, TextKind kind) {
+    table_column(table, heading, ALIGN_LEFT);
+    table->columns[table->column_count - 1].kind = kind;
 }
 
 void table_cell(Table *table, const char *text) {
     struct TableColumn *column = &table->columns[table->cell_count % table->column_count];
     char *safe = text_safe(text);
     column->width = max_u64(column->width, text_width(safe));
-    ARRAY_PUSH(table->cells, table->cell_count)->text = safe;
+    *ARRAY_PUSH(table->cells, table->cell_count) = (struct TableCell){.text = safe, .kind = column->kind};
 }
 
 void table_format(Table *table, const char *format, ...) {
@@ -56,83 +70,20 @@ void table_color(Table *table, Color color) {
     table->cells[table->cell_count - 1].color = color;
 }
 
+void table_cell_kind(Table *table, TextKind kind) {
+    table->cells[table->cell_count - 1].kind = kind;
+}
+
 void table_repeat_headings(Table *table) {
     size_t last = table->cell_count - 1;
     table->cells[last - (last % table->column_count)].below_headings = true;
 }
-
-/* A row that is being printed. Spaces are held back until text follows them, so that no row ends in blanks. */
-typedef struct {
-    FILE *out;
-    bool color;
-    size_t terminal_width;
-    unsigned highest_rank; /* of the columns that are shown */
-    size_t printed, position;
-} RowWriter;
 
 /* 0 for a column that is left out. */
 static size_t width_of(const struct TableColumn *column, unsigned highest_rank) {
     if (column->width == 0 || column->hide_rank > highest_rank)
         return 0;
     return max_u64(column->width, text_width(column->heading.text));
-}
-
-/* A deep indent gives way first, so that some of the text is left. */
-static char *cut_to_width(const char *text, size_t width) {
-    size_t blanks = strspn(text, " "), rest = text_width(text + blanks);
-    size_t indent = min_u64(blanks, subtract_u64(width, min_u64(rest, NARROWEST_CUT_TEXT)));
-    char *end = text_shorten_start(text + blanks, width - indent), *cut = xformat("%*s%s", (int)indent, "", end);
-    free(end);
-    return cut;
-}
-
-static void print_cell(RowWriter *row, const struct TableColumn *column, const struct TableCell *cell, bool last) {
-    size_t width = width_of(column, row->highest_rank);
-    if (width == 0)
-        return;
-    size_t start = row->position + (column->align == ALIGN_RIGHT ? width - text_width(cell->text) : 0);
-    row->position += width + GAP;
-    if (!*cell->text)
-        return;
-    char *shortened = NULL;
-    if (column->narrowest > 0)
-        shortened = cut_to_width(cell->text, width);
-    else if (last && row->terminal_width > 0)
-        shortened = text_shorten(cell->text, max_u64(subtract_u64(row->terminal_width, start), NARROWEST_LAST_COLUMN));
-    (void)fprintf(row->out, "%*s%s%s%s", (int)(start - row->printed), "", color_start(cell->color, row->color),
-                  shortened ? shortened : cell->text, color_end(cell->color, row->color));
-    row->printed = start + text_width(shortened ? shortened : cell->text);
-    free(shortened);
-}
-
-static bool has_headings(const Table *table) {
-    for (size_t i = 0; i < table->column_count; i++)
-        if (*table->columns[i].heading.text)
-            return true;
-    return false;
-}
-
-/* Prints the headings if `cells` is null. */
-static void print_row(const Table *table, RowWriter row, const struct TableCell *cells, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const struct TableColumn *column = &table->columns[i];
-        print_cell(&row, column, cells ? &cells[i] : &column->heading, i + 1 == table->column_count);
-    }
-    (void)fputc('\n', row.out);
-}
-
-/* With `cut`, each column is as narrow as table_may_cut allows. */
-static size_t wanted_width(const Table *table, unsigned highest_rank, bool cut) {
-    size_t sum = table->indent;
-    for (size_t i = 0; i < table->column_count; i++) {
-        const struct TableColumn *column = &table->columns[i];
-        size_t width = width_of(column, highest_rank);
-        bool last = i + 1 == table->column_count;
-        if (column->narrowest > 0 ? cut : last)
-            width = min_u64(width, column->narrowest > 0 ? column->narrowest : WANTED_LAST_COLUMN);
-        sum += width + (width > 0 && !last ? GAP : 0);
-    }
-    return sum;
 }
 
 size_t table_width(const Table *table) {
@@ -144,54 +95,154 @@ size_t table_width(const Table *table) {
     return table->indent + sum;
 }
 
-static unsigned highest_rank_that_fits(const Table *table, size_t terminal_width) {
-    unsigned rank = 0;
-    for (size_t i = 0; i < table->column_count; i++)
-        rank = (unsigned)max_u64(rank, table->columns[i].hide_rank);
-    while (rank > 0 && terminal_width > 0 && wanted_width(table, rank, true) > terminal_width)
-        rank--;
-    return rank;
+/* The widths that a table is printed with. */
+typedef struct {
+    const Table *table;
+    size_t screen_width;   /* 0 if there is no limit */
+    unsigned highest_rank; /* of the columns that are shown */
+    size_t *widths;        /* 0 for a column that is left out */
+    size_t last;           /* the last column that is shown */
+} Layout;
+
+static size_t total_width(const Layout *layout) {
+    size_t sum = layout->table->indent;
+    for (size_t i = 0; i < layout->table->column_count; i++)
+        sum += layout->widths[i] + (layout->widths[i] > 0 && i < layout->last ? GAP : 0);
+    return sum;
 }
 
-/* Narrows the column that has the most to spare, until the table fits or none has any. */
-static void cut_columns(Table *table, const RowWriter *row) {
-    while (row->terminal_width > 0 && wanted_width(table, row->highest_rank, false) > row->terminal_width) {
-        struct TableColumn *widest = NULL;
-        for (struct TableColumn *column = table->columns; column < table->columns + table->column_count; column++)
-            if (column->narrowest > 0 && column->width > column->narrowest &&
-                (!widest || column->width - column->narrowest > widest->width - widest->narrowest))
-                widest = column;
-        if (!widest)
-            return;
-        widest->width--;
+static size_t room_of(const Layout *layout, size_t index, Room room) {
+    const struct TableColumn *column = &layout->table->columns[index];
+    if (room == ROOM_WANTED && index == layout->last && layout->table->last_room > 0)
+        return layout->table->last_room;
+    return max_u64(rooms[column->kind][room], text_width(column->heading.text));
+}
+
+/* Narrows the column that has the most to spare, until the table fits or none has any. Gives whether it fits. */
+static bool narrow_texts(Layout *layout, Room room) {
+    for (size_t excess = subtract_u64(total_width(layout), layout->screen_width); excess > 0; excess--) {
+        size_t widest = 0, most = 0;
+        for (size_t i = 0; i < layout->table->column_count; i++) {
+            size_t spare = subtract_u64(layout->widths[i], room_of(layout, i, room));
+            widest = spare > most ? i : widest;
+            most = max_u64(most, spare);
+        }
+        if (most == 0)
+            return false;
+        layout->widths[widest]--;
     }
+    return true;
 }
 
-static void print_hidden_headings(const Table *table, const RowWriter *row) {
-    Buffer names = {0};
+static void show_columns(Layout *layout) {
+    for (size_t i = 0; i < layout->table->column_count; i++) {
+        layout->widths[i] = width_of(&layout->table->columns[i], layout->highest_rank);
+        layout->last = layout->widths[i] > 0 ? i : layout->last;
+    }
+    layout->widths[layout->last] = max_u64(layout->widths[layout->last], layout->table->last_room);
+}
+
+/* A path or a name is cut between its parts, which may leave room over. That goes to the last column. */
+static void give_back_room(Layout *layout) {
+    const Table *table = layout->table;
+    for (size_t i = 0; i < layout->last; i++) {
+        if (layout->widths[i] == width_of(&table->columns[i], layout->highest_rank))
+            continue;
+        size_t used = text_width(table->columns[i].heading.text);
+        for (size_t cell = i; cell < table->cell_count; cell += table->column_count) {
+            char *text = shorten(table->cells[cell].text, table->cells[cell].kind, layout->widths[i]);
+            used = max_u64(used, text_width(text));
+            free(text);
+        }
+        layout->widths[i] = used;
+    }
+    layout->widths[layout->last] += subtract_u64(layout->screen_width, total_width(layout));
+}
+
+/* The caller frees its widths. */
+static Layout lay_out(const Table *table, size_t screen_width) {
+    Layout layout = {table, screen_width, .widths = xcalloc(table->column_count, sizeof(size_t))};
     for (size_t i = 0; i < table->column_count; i++)
-        if (table->columns[i].width > 0 && table->columns[i].hide_rank > row->highest_rank)
-            buffer_format(&names, "%s%s", names.size ? ", " : "", table->columns[i].heading.text);
+        layout.highest_rank = (unsigned)max_u64(layout.highest_rank, table->columns[i].hide_rank);
+    show_columns(&layout);
+    if (screen_width == 0)
+        return layout;
+    while (!narrow_texts(&layout, ROOM_WANTED) && layout.highest_rank > 0) {
+        layout.highest_rank--;
+        show_columns(&layout);
+    }
+    narrow_texts(&layout, ROOM_LEAST);
+    give_back_room(&layout);
+    return layout;
+}
+
+/* A row that is being printed. Spaces are held back until text follows them, so that no row ends in blanks. */
+typedef struct {
+    FILE *out;
+    bool color;
+    size_t printed, position;
+} RowWriter;
+
+static void print_cell(RowWriter *row, const struct TableCell *cell, Align align, size_t width) {
+    size_t start = row->position + (align == ALIGN_RIGHT ? width - text_width(cell->text) : 0);
+    row->position += width + GAP;
+    if (!*cell->text)
+        return;
+    char *shortened = shorten(cell->text, cell->kind, width);
+    size_t blanks = cell->kind == TEXT_PROSE ? strspn(shortened, " ") : 0;
+    (void)fprintf(row->out, "%*s", (int)(start + blanks - row->printed), "");
+    if (cell->kind == TEXT_PROSE)
+        screen_hang(row->out);
+    (void)fprintf(row->out, "%s%s%s", color_start(cell->color, row->color), shortened + blanks,
+                  color_end(cell->color, row->color));
+    row->printed = start + text_width(shortened);
+    free(shortened);
+}
+
+static bool has_headings(const Table *table) {
+    for (size_t i = 0; i < table->column_count; i++)
+        if (*table->columns[i].heading.text)
+            return true;
+    return false;
+}
+
+/* Prints the headings if `cells` is null. */
+static void print_row(const Layout *layout, RowWriter row, const struct TableCell *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const struct TableColumn *column = &layout->table->columns[i];
+        if (layout->widths[i] > 0)
+            print_cell(&row, cells ? &cells[i] : &column->heading, column->align, layout->widths[i]);
+    }
+    (void)fputc('\n', row.out);
+}
+
+/* A column of marks or of shares says nothing without the one before it, and is not named. */
+static void print_hidden_headings(const Layout *layout, const RowWriter *row) {
+    const Table *table = layout->table;
+    Buffer names = {0};
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *heading = table->columns[i].heading.text;
+        if (table->columns[i].width > 0 && layout->widths[i] == 0 && *heading && strcmp(heading, "%") != 0)
+            buffer_format(&names, "%s%s", names.size ? ", " : "", heading);
+    }
     if (names.size > 0)
-        (void)fprintf(row->out, "%*s%s(hidden to fit the terminal: %s)%s\n", (int)table->indent, "",
+        (void)fprintf(row->out, "%*s%s(hidden to fit: %s; --width=0 shows all)%s\n", (int)table->indent, "",
                       color_start(COLOR_DIM, row->color), names.data, color_end(COLOR_DIM, row->color));
     buffer_free(&names);
 }
 
 void table_print(const Table *table, FILE *out) {
-    RowWriter row = {
-        .out = out, .color = color_wanted(out), .terminal_width = terminal_width(out), .position = table->indent};
-    row.highest_rank = highest_rank_that_fits(table, row.terminal_width);
-    Table fitted = *table;
-    fitted.columns = xcopy(table->columns, table->column_count, sizeof *table->columns);
-    cut_columns(&fitted, &row);
+    if (table->cell_count == 0)
+        return;
+    RowWriter row = {.out = out, .color = color_wanted(out), .position = table->indent};
+    Layout layout = lay_out(table, screen_width(out));
     for (size_t i = 0; i < table->cell_count; i += table->column_count) {
         if ((i == 0 || table->cells[i].below_headings) && has_headings(table))
-            print_row(&fitted, row, NULL, table->column_count);
-        print_row(&fitted, row, &table->cells[i], min_u64(table->column_count, table->cell_count - i));
+            print_row(&layout, row, NULL, table->column_count);
+        print_row(&layout, row, &table->cells[i], min_u64(table->column_count, table->cell_count - i));
     }
-    print_hidden_headings(table, &row);
-    free(fitted.columns);
+    print_hidden_headings(&layout, &row);
+    free(layout.widths);
 }
 
 void table_free(Table *table) {

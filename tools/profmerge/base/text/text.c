@@ -167,13 +167,16 @@ void text_print(FILE *out, const char *text) {
     free(safe);
 }
 
+size_t text_advance(const char *text, size_t *column) {
+    Character character = first_character(text);
+    *column += character_width(character.code);
+    return character.size;
+}
+
 size_t text_width(const char *text) {
     size_t width = 0;
-    while (*text) {
-        Character character = first_character(text);
-        width += character_width(character.code);
-        text += character.size;
-    }
+    while (*text)
+        text += text_advance(text, &width);
     return width;
 }
 
@@ -213,23 +216,6 @@ char *text_shorten_start(const char *text, size_t width) {
     char *shortened = xformat("%s%s", ellipsis, rest);
     free(safe);
     return shortened;
-}
-
-void text_print_wrapped(FILE *out, const char *text, int column, int indent, size_t width) {
-    for (bool line_empty = true; *text;) {
-        int size = (int)strcspn(text, " \n");
-        if (!line_empty && width > 0 && column + 1 + size > (int)width) {
-            column = fprintf(out, "\n%*s", indent, "") - 1;
-            line_empty = true;
-        }
-        column += fprintf(out, "%s%.*s", line_empty ? "" : " ", size, text);
-        text += size;
-        line_empty = *text == '\n';
-        if (line_empty)
-            column = fprintf(out, "\n\n%*s", indent, "") - 2;
-        text += strspn(text, " \n");
-    }
-    (void)fputc('\n', out);
 }
 
 const char *text_skip_blanks(const char *text) {

@@ -24,9 +24,8 @@ void text_decode_file(Buffer *contents);
 char *text_safe(const char *text);
 /* Writes what text_safe would give. */
 void text_print(FILE *out, const char *text);
-/* Prints the words of safe text and a newline. It starts at `column`, and wraps to `indent` at `width`, unless that is
- * 0. A newline in the text starts a paragraph. */
-void text_print_wrapped(FILE *out, const char *text, int column, int indent, size_t width);
+/* Gives the size of the first character of safe text, and adds its terminal cells to `column`. */
+size_t text_advance(const char *text, size_t *column);
 /* The terminal cells that safe text takes. */
 size_t text_width(const char *text);
 /* Safe text cut to `width` cells, with "..." at the end, or at the start for a path. The caller frees it. */

@@ -1,17 +1,36 @@
 /* profmerge help, and the text of --help. */
 #include "commands/cli/help.h"
 
-#include "base/text/text.h"
+#include "base/number.h"
+#include "base/screen/fold.h"
+#include "base/screen/screen.h"
 #include "commands/cli/arguments.h"
 #include "commands/cli/registry.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 enum { HELP_WIDTH = 80, OPTION_HELP_COLUMN = 28 };
 
+/* Prints a line, broken to the width of the help or to that of a narrower terminal. */
+PRINTF_LIKE(2, 3) static void print_folded(FILE *out, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *text = xvformat(format, values);
+    va_end(values);
+    size_t width = terminal_width(out);
+    char *folded = fold_lines(text, width > 0 ? min_u64(width, HELP_WIDTH) : HELP_WIDTH);
+    (void)fprintf(out, "%s\n", folded);
+    free(folded);
+    free(text);
+}
+
 static void print_paragraph(const char *text, FILE *out) {
-    (void)fputc('\n', out);
-    text_print_wrapped(out, text, 0, 0, HELP_WIDTH);
+    while (*text) {
+        int size = (int)strcspn(text, "\n");
+        print_folded(out, "\n%.*s", size, text);
+        text += size + (text[size] == '\n');
+    }
 }
 
 void help_print_overview(FILE *out) {
@@ -20,10 +39,8 @@ void help_print_overview(FILE *out) {
                 "Compile with clang -fplugin=lineprof.so, run the program, then use a command:\n\n",
                 out);
     const Command *command = NULL;
-    for (size_t i = 0; (command = command_at(i)); i++) {
-        int column = fprintf(out, "  %-10s", command->name);
-        text_print_wrapped(out, command->summary, column, column, HELP_WIDTH);
-    }
+    for (size_t i = 0; (command = command_at(i)); i++)
+        print_folded(out, "  %-10s" FOLD_HANG "%s", command->name, command->summary);
     print_paragraph(INPUT_HELP, out);
     print_paragraph("'profmerge COMMAND --help' lists a command's options. The exit status is 0 when done, 1 if a "
                     "limit of diff or bench was exceeded, and 2 for bad usage or input.",
@@ -40,14 +57,15 @@ char *help_of_option(const Option *option) {
 }
 
 static void print_option(const Option *option, FILE *out) {
-    int column = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "      ");
-    column += fprintf(out, "--%s%s%s", option->name, option->value ? " " : "", option->value ? option->value : "");
-    if (column + 2 > OPTION_HELP_COLUMN)
-        column = fprintf(out, "\n") - 1;
-    (void)fprintf(out, "%*s", OPTION_HELP_COLUMN - column, "");
+    char letter[] = {'-', option->letter, ',', '\0'};
+    char *names = xformat("  %3s --%s%s%s", option->letter ? letter : "", option->name, option->value ? " " : "",
+                          option->value ? option->value : "");
+    bool is_long = strlen(names) + 2 > OPTION_HELP_COLUMN;
     char *help = help_of_option(option);
-    text_print_wrapped(out, help, OPTION_HELP_COLUMN, OPTION_HELP_COLUMN, HELP_WIDTH);
+    print_folded(out, "%s%s%-*s" FOLD_HANG "%s", is_long ? names : "", is_long ? "\n" : "", OPTION_HELP_COLUMN,
+                 is_long ? "" : names, help);
     free(help);
+    free(names);
 }
 
 static void print_examples(const char *examples, FILE *out) {

@@ -56,6 +56,7 @@ void profile_free(Profile *profile) {
         free(profile->warnings[i]);
     for (TableId table = 0; table < TABLE_LIMIT; table++)
         free(table_rows(profile, table));
+    free(profile->root);
     free(profile->lines);
     free(profile->unnumbered_rows);
     index_drop(profile);

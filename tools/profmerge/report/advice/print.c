@@ -2,7 +2,6 @@
 #include "report/advice/print.h"
 
 #include "base/number.h"
-#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/advice/advice.h"
 #include "report/analysis/heat.h"
@@ -35,12 +34,6 @@ static char *all_blind_spots(const Profile *profile) {
     return unmeasured && lost ? xformat("%s; %s", unmeasured, lost) : xstrdup(lost ? lost : unmeasured);
 }
 
-static void print_field(const View *view, const char *label, const char *text) {
-    (void)fprintf(view->out, "%*s%-10s", INDENT, "", label);
-    text_print(view->out, text);
-    (void)fputc('\n', view->out);
-}
-
 /* What a finding's callers are weighed by, if its line is in a wrapper. */
 static Measure blamed_measure(const Finding *finding) {
     switch (finding->rule) {
@@ -60,13 +53,13 @@ static Measure blamed_measure(const Finding *finding) {
 static void print_finding(const View *view, const Finding *finding, size_t number) {
     view_heading(view, "%zu. %s", number, rule_texts[finding->rule].title);
     view_print_path(view, finding->place, finding->node, INDENT);
-    print_field(view, "Evidence", finding->evidence);
+    view_print_field(view, INDENT, "Evidence", finding->evidence);
     char *callers = wrapper_sentence(view, finding->place, blamed_measure(finding));
     if (*callers)
-        print_field(view, "Callers", callers);
+        view_print_field(view, INDENT, "Callers", callers);
     free(callers);
-    print_field(view, "Gain", finding->gain);
-    print_field(view, "Try", rule_texts[finding->rule].fix);
+    view_print_field(view, INDENT, "Gain", finding->gain);
+    view_print_field(view, INDENT, "Try", rule_texts[finding->rule].fix);
 }
 
 /* The share of a line's time in which it was blocked. */

@@ -27,7 +27,7 @@ static void add_cold_file(const Listing *listing, const ListedFile *listed, Tabl
 static void print_cold_files(const Listing *listing) {
     Table table = {.indent = 2};
     table_column(&table, measures[listing->work].heading, ALIGN_RIGHT);
-    table_column(&table, "file", ALIGN_LEFT);
+    table_text_column(&table, "file", TEXT_PATH);
     size_t cold = 0;
     for (size_t i = 0; i < listing->file_count; i++)
         if (listing->files[i].shown.count == 0 && cold++ < COLD_FILES_NAMED)
@@ -37,6 +37,18 @@ static void print_cold_files(const Listing *listing) {
         table_format(&table, "... and %zu more", cold - COLD_FILES_NAMED);
     }
     view_finish_table(listing->view, &table, "%zu cold file%s folded (--all shows every line)", cold, plural(cold));
+}
+
+/* Names the columns that have figures, but were not asked for. */
+static void print_other_columns(const Listing *listing) {
+    MeasureSet others = 0;
+    FOR_EACH_MEASURE (column, all_columns() & listing->profile->measured & ~listing_columns(listing))
+        others |= listing->profile->totals[column] > 0 ? MEASURE_BIT(column) : 0;
+    if (!others || !listing->options->usual_columns)
+        return;
+    char *names = measure_names(others, ", ");
+    (void)fprintf(listing->view->out, "\nMore columns, for --columns +NAME or --columns all: %s\n", names);
+    free(names);
 }
 
 bool annotate_print(const View *view, const AnnotateOptions *options, Error *error) {
@@ -51,6 +63,7 @@ bool annotate_print(const View *view, const AnnotateOptions *options, Error *err
             if (listing.files[i].shown.count > 0)
                 listing_print_file(&listing, &listing.files[i]);
         print_cold_files(&listing);
+        print_other_columns(&listing);
     }
     listing_free(&listing);
     return ok;

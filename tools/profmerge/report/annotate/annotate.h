@@ -11,7 +11,9 @@ typedef struct {
     size_t function_count;
     bool all;
     Measure sort;       /* NO_MEASURE to rank by heat_measure */
-    MeasureSet columns; /* to show; none for the usual ones */
+    MeasureSet columns; /* that were asked for by name. MEASURE_CPU_NS stands for the share of CPU time */
+    bool usual_columns; /* show the usual ones too */
+    bool all_columns;   /* show every one that was measured */
     size_t rows;        /* in the table of the hottest lines */
     uint32_t context;   /* lines around each warm one */
 } AnnotateOptions;

@@ -3,37 +3,40 @@
 
 #include "base/number.h"
 
-/* The "cpu%" column stands before the first of the own, library and system times that is shown. */
-static bool starts_cpu_times(MeasureSet columns, Measure column) {
-    return column == set_next(columns & measures[MEASURE_CPU_NS].parts, 0);
+/* The "cpu%" column stands before the own, library and system times, and is shown if any of them is. */
+static MeasureSet with_cpu_share(MeasureSet columns) {
+    return columns | (columns & measures[MEASURE_CPU_NS].parts ? MEASURE_BIT(MEASURE_CPU_NS) : 0);
 }
 
 /* The mark of a slowed loop stands after the first share of time. */
 static bool has_slowed_mark(MeasureSet columns, Measure column) {
-    return column == set_next(columns & (measures[MEASURE_CPU_NS].parts | MEASURE_BIT(MEASURE_TOTAL_NS)), 0);
+    return column == set_next(columns & (MEASURE_BIT(MEASURE_CPU_NS) | MEASURE_BIT(MEASURE_TOTAL_NS)), 0);
 }
 
 static bool was_asked_for(const Listing *listing, Measure column) {
-    return listing->options->columns || column == listing->heat;
+    return listing->options->all_columns || set_has(listing->options->columns, column) || column == listing->heat;
 }
 
-/* A narrow terminal hides no column that was asked for. */
-static unsigned hide_rank(const Listing *listing, Measure column) {
-    return was_asked_for(listing, column) ? 0 : measures[column].hide_rank;
+/* Of CPU time only the share is shown, and so it is of the total unless that was asked for. */
+static bool has_amount(const Listing *listing, Measure column) {
+    return column != MEASURE_CPU_NS && (column != MEASURE_TOTAL_NS || was_asked_for(listing, column));
+}
+
+/* A narrow screen hides no column that was asked for. */
+static void add_column(const Listing *listing, Measure column, const char *heading, Table *table) {
+    table_column(table, heading, ALIGN_RIGHT);
+    table_may_hide(table, was_asked_for(listing, column) || column == listing->work ? 0 : measures[column].hide_rank);
 }
 
 void listing_add_columns(const Listing *listing, MeasureSet columns, Table *table) {
+    columns = with_cpu_share(columns);
     FOR_EACH_MEASURE (column, columns) {
-        if (starts_cpu_times(columns, column))
-            table_column(table, "cpu%", ALIGN_RIGHT);
-        if (column == MEASURE_TOTAL_NS) {
-            table_column(table, "total%", ALIGN_RIGHT);
-            table_may_hide(table, was_asked_for(listing, column) ? 0 : hide_rank(listing, MEASURE_ALLOCS));
-        }
+        if (column == MEASURE_CPU_NS || column == MEASURE_TOTAL_NS)
+            add_column(listing, column, column == MEASURE_CPU_NS ? "cpu%" : "total%", table);
         if (has_slowed_mark(columns, column))
             legend_add_slowed_column(table);
-        table_column(table, measures[column].heading, ALIGN_RIGHT);
-        table_may_hide(table, hide_rank(listing, column));
+        if (has_amount(listing, column))
+            add_column(listing, column, measures[column].heading, table);
     }
 }
 
@@ -70,13 +73,21 @@ void listing_add_cells(const Listing *listing, MeasureSet columns, const Line *r
     static const Line no_figures;
     const uint64_t *totals = listing->profile->totals;
     row = row ? row : &no_figures;
+    columns = with_cpu_share(columns);
     FOR_EACH_MEASURE (column, columns) {
-        if (starts_cpu_times(columns, column))
-            add_share(table, row->values[MEASURE_CPU_NS], totals[MEASURE_CPU_NS], true);
-        if (column == MEASURE_TOTAL_NS)
-            add_share(table, shown_value(listing, row, column), totals[column], false);
+        if (column == MEASURE_CPU_NS || column == MEASURE_TOTAL_NS)
+            add_share(table, shown_value(listing, row, column), totals[column], column == MEASURE_CPU_NS);
         if (has_slowed_mark(columns, column))
             legend_add_slowed_cell(listing->legend, table, row->slowed);
-        add_figure(listing, row, column, table);
+        if (has_amount(listing, column))
+            add_figure(listing, row, column, table);
     }
+}
+
+MeasureSet listing_columns(const Listing *listing) {
+    const AnnotateOptions *options = listing->options;
+    MeasureSet usual = measures_listed() | MEASURE_BIT(listing->work) | MEASURE_BIT(listing->heat);
+    MeasureSet columns =
+        options->columns | (options->usual_columns ? usual : 0) | (options->all_columns ? all_columns() : 0);
+    return columns & listing->profile->measured;
 }

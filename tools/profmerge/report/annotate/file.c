@@ -1,9 +1,10 @@
 /* One file of the listing: its title, then its lines and folds. */
 #include "report/annotate/listing.h"
 
+#include "base/buffer.h"
 #include "base/number.h"
-#include "base/text/text.h"
 #include "profile/query.h"
+#include "report/annotate/indent.h"
 #include "report/header.h"
 
 #include <inttypes.h>
@@ -18,27 +19,17 @@ typedef struct {
     const Line *row, *end;             /* the rows that are still to come */
     size_t unnumbered, unnumbered_end; /* the same for unnumbered rows, as indexes into Listing.rows */
     MeasureSet columns;
+    Indent indent; /* of the stretch that is being added */
     Table table;
     size_t rows_since_headings;
     bool lacks_text; /* some line with figures was shown without its text */
 } FileWriter;
 
-/* Of the totals with callees, only that of time is shown without being asked for. */
-static MeasureSet columns_for(const Listing *listing) {
-    if (listing->options->columns)
-        return listing->options->columns;
-    MeasureSet usual = ~measures_with_callees() | MEASURE_BIT(MEASURE_TOTAL_NS);
-    return listing->profile->measured & all_columns() & (usual | MEASURE_BIT(listing->heat));
-}
-
 static void add_source_cell(FileWriter *writer, const char *text, const Line *row) {
     const Listing *listing = writer->listing;
-    char *safe = text_safe(text ? text : "");
-    size_t size = strlen(safe);
-    while (size > 0 && safe[size - 1] == ' ')
-        size--;
-    table_format(&writer->table, "|%s%.*s", size ? " " : "", (int)size, safe);
-    free(safe);
+    char *code = indent_apply(writer->indent, text ? text : "");
+    table_format(&writer->table, "|%s%s", *code ? " " : "", code);
+    free(code);
     if (row && line_never_ran(row))
         table_color(&writer->table, COLOR_DIM);
     else if (row)
@@ -59,6 +50,7 @@ static void add_unnumbered_rows(FileWriter *writer, uint32_t line) {
         table_cell(&writer->table, "");
         char *name = view_unnumbered_name(listing->profile, row->function);
         table_cell(&writer->table, name);
+        table_cell_kind(&writer->table, TEXT_PROSE);
         free(name);
     }
 }
@@ -79,6 +71,10 @@ static void add_line(FileWriter *writer, uint32_t line) {
 }
 
 static void add_stretch(FileWriter *writer, Stretch stretch) {
+    const View *view = writer->listing->view;
+    writer->indent =
+        indent_of_stretch(view->sources, writer->file, stretch.first,
+                          (uint32_t)min_u64(stretch.last, writer->source->line_count), screen_width(view->out) / 2);
     for (uint32_t line = stretch.first; line <= stretch.last && line <= writer->source->line_count; line++)
         add_line(writer, line);
     while (writer->row < writer->end && writer->row->line <= stretch.last)
@@ -156,10 +152,12 @@ void listing_print_file(const Listing *listing, const ListedFile *listed) {
         .listing = listing, .file = listed->file, .source = source, .row = rows, .end = rows + source->row_count};
     writer.unnumbered = listed->first_row;
     writer.unnumbered_end = listed->end_row;
-    writer.columns = columns_for(listing);
+    writer.columns = listing_columns(listing);
     listing_add_columns(listing, writer.columns, &writer.table);
     table_column(&writer.table, "line", ALIGN_RIGHT);
-    table_column(&writer.table, "source", ALIGN_LEFT);
+    table_text_column(&writer.table, "source", TEXT_CODE);
+    writer.table.last_room =
+        screen_width(listing->view->out) > 0 ? (screen_width(listing->view->out) + 1) / 2 + strlen("| ") : 0;
     uint32_t next = 1;
     for (size_t i = 0; i < listed->shown.count; i++) {
         add_fold(&writer, next, listed->shown.items[i].first - 1);

@@ -48,7 +48,8 @@ static inline uint32_t listed_line(const Profile *profile, const Line *row) {
 bool listing_select(Listing *listing, Error *error);
 void listing_free(Listing *listing);
 
-/* cells.c: a table's figures. The set must hold only columns. A null row gives empty cells. */
+/* cells.c: a table's figures. The set must hold only columns and MEASURE_CPU_NS. A null row gives empty cells. */
+MeasureSet listing_columns(const Listing *listing); /* those beside the source */
 void listing_add_columns(const Listing *listing, MeasureSet columns, Table *table);
 void listing_add_cells(const Listing *listing, MeasureSet columns, const Line *row, Table *table);
 

@@ -10,9 +10,7 @@
 #include "report/analysis/paths.h"
 #include "report/wrapper_callers.h"
 
-#include <inttypes.h>
-
-enum { ALLOCATING_ROWS = 5, PATH_WIDTH = 40, NAME_WIDTH = 32, SOURCE_WIDTH = 100 };
+enum { ALLOCATING_ROWS = 5, NAME_WIDTH = 32 };
 
 /* Adds "4.00 ms own" to a list, unless the figure is zero or was not measured. */
 static void add_part(const Listing *listing, Buffer *list, Measure column, uint64_t value, const char *words) {
@@ -72,7 +70,7 @@ static void print_totals(const Listing *listing) {
     const Profile *profile = listing->profile;
     Table table = {.indent = 2};
     table_column(&table, "", ALIGN_LEFT);
-    table_column(&table, "", ALIGN_LEFT);
+    table_text_column(&table, "", TEXT_PROSE);
     Buffer text = {0};
     add_coverage(listing, &text);
     add_total(&table, origin_heading(ORIGIN_COUNTERS), &text);
@@ -127,25 +125,12 @@ static const char *main_library_function(const Profile *profile, const LineNodes
 }
 
 static void add_name_cell(Table *table, const char *full_name) {
-    char *name = name_without_details(full_name);
-    char *shortened = text_shorten_start(name, NAME_WIDTH);
+    char *name = name_without_details(full_name), *safe = text_safe(name);
+    char *shortened = shorten(safe, TEXT_NAME, NAME_WIDTH);
     table_cell(table, shortened);
     free(shortened);
+    free(safe);
     free(name);
-}
-
-static void add_place_cells(const Listing *listing, const Line *row, Table *table) {
-    char *path = text_shorten_start(profile_file_name(listing->profile, row->file), PATH_WIDTH);
-    if (row->line != 0)
-        table_format(table, "%s:%" PRIu32, path, row->line);
-    else
-        table_cell(table, path);
-    char *source = row->line != 0
-                       ? text_shorten(view_source(listing->view, (Place){row->file, row->line}), SOURCE_WIDTH)
-                       : view_unnumbered_name(listing->profile, row->function);
-    table_cell(table, source);
-    free(source);
-    free(path);
 }
 
 static int compare_rows(const void *left, const void *right, void *data) {
@@ -176,17 +161,16 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
     Table table = {.indent = 2};
     columns &= profile->measured & all_columns();
     listing_add_columns(listing, columns, &table);
-    table_column(&table, "mostly in", ALIGN_LEFT);
+    table_text_column(&table, "mostly in", TEXT_NAME);
     table_may_hide(&table, 1);
-    table_column(&table, "function", ALIGN_LEFT);
+    table_text_column(&table, "function", TEXT_NAME);
     table_may_hide(&table, MEASURE_LIMIT); /* before any figure */
-    table_column(&table, "where", ALIGN_LEFT);
-    table_column(&table, "source", ALIGN_LEFT);
+    view_line_columns(&table, "where", "source");
     for (size_t i = 0; i < count && i < limit; i++) {
         listing_add_cells(listing, columns, rows[i], &table);
         add_name_cell(&table, by_time && rows[i]->line != 0 ? main_library_function(profile, &lists, rows[i]) : "");
         add_name_cell(&table, rows[i]->function == NO_INDEX ? "" : profile->functions[rows[i]->function].name);
-        add_place_cells(listing, rows[i], &table);
+        view_row_cells(listing->view, &table, (Place){rows[i]->file, rows[i]->line}, rows[i]->function);
         wrapper_add_rows(listing->view, &table, (Place){rows[i]->file, rows[i]->line}, listing->heat);
     }
     view_finish_table(listing->view, &table, "%s, by %s", title, heat_name(listing->heat));

@@ -93,8 +93,8 @@ static Notes notes_of(const Timings *timings) {
 
 static void print_commands(const Timings *timings, Page *page) {
     page_column(page, "side", ALIGN_LEFT);
-    page_column(page, "command", ALIGN_LEFT);
-    page_column(page, "explained by", ALIGN_LEFT);
+    page_text_column(page, "command", TEXT_LABEL);
+    page_text_column(page, "explained by", TEXT_LABEL);
     for (Side side = OLD; side < SIDES; side++) {
         page_cell(page, COLOR_NONE, side_name(side));
         page_code(page, COLOR_NONE, timings->sides[side].command);
@@ -161,7 +161,7 @@ void timings_print(const Timings *timings, bool exact, Page *page) {
     page_column(page, "new/old", ALIGN_RIGHT);
     page_column(page, "95% interval", ALIGN_LEFT);
     page_column(page, "", ALIGN_LEFT);
-    page_column(page, "rank test", ALIGN_LEFT);
+    page_text_column(page, "rank test", TEXT_PROSE);
     for (TimingKind kind = 0; kind < TIMING_KINDS; kind++)
         add_timing_row(page, timings, kind, exact);
     page_end_table(page);

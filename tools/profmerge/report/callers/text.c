@@ -2,7 +2,6 @@
 #include "report/callers/callers.h"
 
 #include "base/text/demangle.h"
-#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/analysis/heat.h"
 #include "report/analysis/paths.h"
@@ -11,7 +10,7 @@
 
 #include <math.h>
 
-enum { NARROWEST_PLACE = 16, NARROWEST_NAME = 24, DEEPEST_INDENT = 12, NOTE_INDENT = sizeof "note: " - 1 };
+enum { DEEPEST_INDENT = 12 };
 
 /* These follow the calls and the sorted column. A narrow terminal hides the last first. */
 static const Measure usual_columns[] = {MEASURE_CPU_NS, MEASURE_WAIT_NS, MEASURE_ALLOC_BYTES, MEASURE_ALLOCS};
@@ -34,37 +33,6 @@ typedef struct {
     bool slowed;
     bool site_calls; /* its calls do not belong to its path alone */
 } Figures;
-
-static void print_wrapped_note(const View *view, const char *note) {
-    bool color = color_wanted(view->out);
-    char *safe = text_safe(note);
-    (void)fprintf(view->out, "%snote:%s ", color_start(COLOR_YELLOW, color), color_end(COLOR_YELLOW, color));
-    text_print_wrapped(view->out, safe, NOTE_INDENT, NOTE_INDENT, terminal_width(view->out));
-    free(safe);
-}
-
-static void print_notes(const View *view, Notes notes) {
-    for (size_t i = 0; i < notes.count; i++)
-        print_wrapped_note(view, notes.sentences[i]);
-}
-
-static void print_header(const View *view) {
-    char *overview = header_overview(view->profile);
-    text_print_wrapped(view->out, overview, 0, 0, terminal_width(view->out));
-    free(overview);
-    Notes notes = header_notes(view->profile);
-    print_notes(view, notes);
-    notes_free(notes);
-}
-
-/* Prints a heading that ends in a name or a path. It cuts the start of that, if the terminal is narrow. */
-static void print_heading(const View *view, const char *start, const char *name) {
-    size_t width = terminal_width(view->out);
-    char *end =
-        text_shorten_start(name, width ? max_u64(subtract_u64(width, strlen(start)), NARROWEST_PLACE) : SIZE_MAX);
-    view_heading(view, "%s%s", start, end);
-    free(end);
-}
 
 static void choose_columns(Page *page) {
     page->columns[page->column_count++] = MEASURE_CALLS;
@@ -158,11 +126,11 @@ static void print_target(Page *page) {
         title = xformat("%s%s", name, target->kind == TARGET_LIBRARY ? " " LIBRARY_PLACE : "");
     else
         title = target->kind == TARGET_LINE ? xformat("%s in %s", place, name) : xformat("%s at %s", name, place);
-    print_heading(view, "", title);
+    view_heading(view, "%s", title);
     if (target->kind == TARGET_LINE) {
         Table line = {.indent = 2};
         table_column(&line, "", ALIGN_LEFT);
-        table_column(&line, "", ALIGN_LEFT);
+        table_text_column(&line, "", TEXT_CODE);
         if (region_has(view->profile, self, MEASURE_COUNT))
             table_format(&line, "count %s%s", format_count(self->values[MEASURE_COUNT], view->exact).text,
                          legend_mark(&page->legend, MARK_UNSURE, self->count_unsure));
@@ -258,9 +226,8 @@ static void print_mentions(Page *page, Direction to) {
     view_heading(view, to == TO_CALLERS ? "Lines that mention it" : "Its lines that mention a function");
     page->table = (Table){.indent = 2};
     table_column(&page->table, measures[work].heading, ALIGN_RIGHT);
-    table_column(&page->table, "line", ALIGN_LEFT);
-    table_may_cut(&page->table, NARROWEST_PLACE);
-    table_column(&page->table, "source", ALIGN_LEFT);
+    table_text_column(&page->table, "line", TEXT_PATH);
+    table_text_column(&page->table, "source", TEXT_CODE);
     legend_show_columns(&page->legend, MEASURE_BIT(work));
     for (size_t i = 0; i < lines.count && i < page->report->options->limit; i++) {
         view_figure_cell(view, &page->table, measures[work].quantity, lines.items[i].values[work]);
@@ -285,10 +252,8 @@ static void print_tree(Page *page, Direction to) {
     bool of_line = report->target->kind == TARGET_LINE;
     view_heading(page->view, to == TO_CALLEES ? "Callees" : of_line ? "Callers of its function" : "Callers");
     start_table(page, "%", to == TO_CALLERS ? "line's " : "callee's ");
-    table_column(&page->table, "line", ALIGN_LEFT);
-    table_may_cut(&page->table, NARROWEST_PLACE);
-    table_column(&page->table, to == TO_CALLERS ? "caller" : "callee", ALIGN_LEFT);
-    table_may_cut(&page->table, NARROWEST_NAME);
+    table_text_column(&page->table, "line", TEXT_PATH);
+    table_text_column(&page->table, to == TO_CALLERS ? "caller" : "callee", TEXT_NAME);
     add_children(page, root);
     if (to == TO_CALLERS)
         add_uncounted_calls(page);
@@ -299,14 +264,14 @@ void callers_print_text(const CallersReport *report) {
     const View *view = report->view;
     Page page = {.report = report, .view = view, .sort = report->tree.sort};
     choose_columns(&page);
-    print_header(view);
-    print_notes(view, report->notes);
+    header_print(view->profile, view->out);
+    for (size_t i = 0; i < report->notes.count; i++)
+        header_print_note(report->notes.sentences[i], view->out);
     print_target(&page);
     print_tree(&page, TO_CALLERS);
     if (report->target->function != NO_INDEX)
         print_tree(&page, TO_CALLEES);
     if (page.has_site_calls)
-        print_wrapped_note(view, "calls in parentheses are all that the line made, on this path or on any other");
-    for (const char *note = legend_next_note(&page.legend); note; note = legend_next_note(&page.legend))
-        print_wrapped_note(view, note);
+        header_print_note("calls in parentheses are all that the line made, on this path or on any other", view->out);
+    legend_print(&page.legend, view->out);
 }

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A spreadsheet would take a cell that starts so as a formula. */
 static bool looks_like_formula(const char *text) {
@@ -46,7 +45,7 @@ static bool write_csv(const View *view, Measure metric, Error *error) {
     FOR_EACH_MEASURE (column, columns)
         (void)fprintf(view->out, ",%s", measures[column].name);
     (void)fputc('\n', view->out);
-    bool terminal = isatty(fileno(view->out));
+    bool terminal = is_terminal(view->out);
     for (size_t i = 0; i < view->profile->file_count; i++) {
         const SourceFile *file = &view->profile->files[i];
         char *path = terminal ? text_safe(file->path) : xstrdup(file->path);

@@ -26,7 +26,7 @@ void peak_name_holders(const View *view, Buffer *sentence) {
     PeakHolders holders = peak_holders_of(view->profile);
     for (size_t i = 0, count = shown_count(view, holders, NAMED_HOLDERS, least_named_share); i < count; i++) {
         char *place = view_place(view, holders.items[i].place), *safe = text_safe(place);
-        char *shortened = text_shorten_start(safe, WIDEST_NAMED_PLACE);
+        char *shortened = shorten(safe, TEXT_PATH, WIDEST_NAMED_PLACE);
         buffer_format(sentence, "%s%s (%s)", i ? ", " : ", held by ",
                       holders.items[i].place.file == NO_INDEX ? "code outside the project" : shortened,
                       format_share(share_of_peak(view, &holders.items[i])).text);

@@ -16,9 +16,12 @@ enum { MOST_PROCESSES = 20, MOST_STOPS = 20, WIDEST_COMMAND = 100, WIDEST_LABEL 
 /* How many threads are named for one stack. Past the first limit, only those with a further label are. */
 enum { MOST_THREAD_IDS = 4, MOST_LABELLED_IDS = 8 };
 
-static void add_columns(Table *table, const char *const *headings, size_t count) {
-    for (size_t i = 0; i < count; i++)
+/* A narrow screen hides the columns after the first `kept`, from the right. */
+static void add_columns(Table *table, const char *const *headings, size_t count, size_t kept) {
+    for (size_t i = 0; i < count; i++) {
         table_column(table, headings[i], ALIGN_RIGHT);
+        table_may_hide(table, i < kept ? 0 : (unsigned)i);
+    }
 }
 
 static bool has_several_hosts(const Profile *profile) {
@@ -69,10 +72,10 @@ void summary_print_processes(const View *view) {
     if (profile->process_count > MOST_PROCESSES)
         array_sort((void *)processes, profile->process_count, sizeof(const Process *), compare_interest);
     Table table = {.indent = 2};
-    add_columns(&table, headings, COUNT_OF(headings));
-    table_column(&table, "host", ALIGN_LEFT);
-    table_column(&table, "status", ALIGN_LEFT);
-    table_column(&table, "command", ALIGN_LEFT);
+    add_columns(&table, headings, COUNT_OF(headings), 3);
+    table_text_column(&table, "host", TEXT_LABEL);
+    table_text_column(&table, "status", TEXT_CODE);
+    table_text_column(&table, "command", TEXT_LABEL);
     bool with_host = has_several_hosts(profile);
     for (size_t i = 0; i < profile->process_count && i < MOST_PROCESSES; i++)
         add_process(view, &table, processes[i], with_host);
@@ -106,8 +109,8 @@ void summary_print_ranks(const View *view) {
     if (!ranks.count)
         return;
     Table table = {.indent = 2};
-    add_columns(&table, headings, COUNT_OF(headings));
-    table_column(&table, "host", ALIGN_LEFT);
+    add_columns(&table, headings, COUNT_OF(headings), 6);
+    table_text_column(&table, "host", TEXT_LABEL);
     for (size_t i = 0; i < ranks.count; i++)
         add_rank(view, &table, &ranks, &ranks.items[i]);
     view_finish_table(view, &table, "MPI ranks");

@@ -6,7 +6,7 @@
 #include "report/analysis/totals.h"
 #include "report/sparkline.h"
 
-enum { WIDTH = 40, MOST_LINES = 5 };
+enum { WIDTH = 40, WIDTH_BESIDE = 64, MOST_LINES = 5 };
 static const double least_line_share = 0.01; /* of the heap's peak */
 
 typedef struct {
@@ -26,7 +26,7 @@ static bool start_row(Chart *chart, const Timeline *timeline, SparkAxis axis, Qu
     uint64_t top = highest(timeline);
     if (!top)
         return false;
-    char *bars = sparkline(timeline, axis, WIDTH);
+    char *bars = sparkline(timeline, axis, sparkline_width(chart->view->out, WIDTH, WIDTH_BESIDE));
     table_format(&chart->table, "|%s|", bars);
     free(bars);
     /* With several threads, the timeline and the heap's peak are both approximate. The chart must not show more than
@@ -105,8 +105,7 @@ void summary_print_timelines(const View *view) {
     Chart chart = {.view = view, .process = process, .table.indent = 2};
     table_column(&chart.table, "", ALIGN_LEFT);
     table_column(&chart.table, "", ALIGN_RIGHT);
-    table_column(&chart.table, "", ALIGN_LEFT);
-    table_column(&chart.table, "", ALIGN_LEFT);
+    view_line_columns(&chart.table, "", "");
     if (measure_run(&chart, process) > 1)
         add_row(&chart, "resident, all processes", &run->rss_sum.timeline, chart.of_run, QUANTITY_BYTES);
     add_row(&chart, "resident", &process->rss.timeline, chart.of_process, QUANTITY_BYTES);

@@ -29,9 +29,7 @@ typedef struct {
 static void end_row(Sheet *sheet, const char *label) {
     if (!sheet->text.size)
         return;
-    (void)fprintf(sheet->view->out, "%-10s", label);
-    text_print(sheet->view->out, buffer_text(&sheet->text));
-    (void)fputc('\n', sheet->view->out);
+    view_print_field(sheet->view, 0, label, buffer_text(&sheet->text));
     buffer_clear(&sheet->text);
 }
 

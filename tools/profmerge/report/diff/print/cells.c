@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { FIGURE_CELLS = 4 }; /* old, new, difference and the mark */
+enum { FIGURE_CELLS = 4 };          /* old, new, difference and the mark */
+enum { FIRST_DIFFERENCE_RANK = 3 }; /* so that they are hidden before the other columns of their tables */
 
 Figure format_difference(Quantity quantity, Change change, bool exact) {
     Figure figure = {"no change"};
@@ -39,12 +40,20 @@ void add_change_cells(Page *page, Quantity quantity, Change change, bool exact) 
     page_cell(page, color_of_change(change), format_change_share(change).text);
 }
 
-void add_figure_columns(Page *page, const DiffReport *report, Measure shown) {
+void add_difference_columns(Page *page, MeasureSet columns, MeasureSet telling) {
+    FOR_EACH_MEASURE (column, columns) {
+        unsigned rank = measures[column].diff_rank ? measures[column].diff_rank : MEASURE_LIMIT;
+        page_column(page, measures[column].name, ALIGN_RIGHT);
+        page_may_hide(page, FIRST_DIFFERENCE_RANK + rank + (set_has(telling, column) ? 0 : MEASURE_LIMIT));
+    }
+}
+
+void add_figure_columns(Page *page, const DiffReport *report, Measure shown, MeasureSet telling) {
     page_column(page, "old", ALIGN_RIGHT);
+    page_may_hide(page, 1);
     page_column(page, "new", ALIGN_RIGHT);
     page_column(page, "difference", ALIGN_RIGHT);
-    FOR_EACH_MEASURE (column, report->own_columns & ~MEASURE_BIT(shown))
-        page_column(page, measures[column].name, ALIGN_RIGHT);
+    add_difference_columns(page, report->own_columns & ~MEASURE_BIT(shown), telling);
     page_column(page, "", ALIGN_LEFT);
 }
 

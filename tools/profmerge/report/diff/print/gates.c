@@ -147,8 +147,8 @@ void gates_print(const Gates *gates, const DiffReport *report, bool exact, Page 
     add_change_columns(page);
     page_column(page, "", ALIGN_LEFT);
     page_column(page, "result", ALIGN_LEFT);
-    page_column(page, "phase", ALIGN_LEFT);
-    page_column(page, "", ALIGN_LEFT);
+    page_text_column(page, "phase", TEXT_LABEL);
+    page_text_column(page, "", TEXT_PROSE);
     for (const Gate *gate = gates->items; gate < end; gate++) {
         if (gate->verdict_count == 0)
             add_verdict_row(page, gate, NULL, exact);

@@ -141,13 +141,14 @@ void print_label_rows(const DiffReport *report, Page *page) {
     free(heading);
     MeasureSet others = label_columns(report->comparison) & report->own_columns & ~MEASURE_BIT(report->column);
     add_change_columns(page);
-    FOR_EACH_MEASURE (column, others)
-        page_column(page, measures[column].name, ALIGN_RIGHT);
+    add_difference_columns(page, others, 0);
     page_column(page, "", ALIGN_LEFT);
     page_column(page, "old units", ALIGN_RIGHT);
+    page_may_hide(page, 1);
     page_column(page, "new units", ALIGN_RIGHT);
+    page_may_hide(page, 1);
     page_column(page, "", ALIGN_LEFT);
-    page_column(page, kind, ALIGN_LEFT);
+    page_text_column(page, kind, TEXT_LABEL);
     bool with_units = any_has_units(&report->labels) || comparison_is_per_unit(report->comparison);
     for (size_t i = 0; i < shown_count(report); i++)
         add_label_row(page, report, &report->labels.items[i], others, with_units);

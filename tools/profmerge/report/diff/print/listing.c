@@ -70,6 +70,7 @@ static void list_unnumbered_rows(const FileListing *listing) {
         add_number_cell(listing->page, 0);
         char *name = view_unnumbered_name(comparison->profile[side], row->function[side]);
         page_code(listing->page, COLOR_NONE, name);
+        page_cell_kind(listing->page, TEXT_PROSE);
         free(name);
     }
 }
@@ -97,10 +98,11 @@ static void print_file(const DiffReport *report, const DiffRow *file, DiffTable 
     for (Side side = OLD; side < SIDES; side++)
         listing.shown[side] = lines_to_show(comparison, functions, side, listing.file[side]);
     page_column(page, "", ALIGN_LEFT);
-    add_figure_columns(page, report, report->column);
+    add_figure_columns(page, report, report->column, 0);
     page_column(page, "was", ALIGN_RIGHT);
+    page_may_hide(page, 2);
     page_column(page, "line", ALIGN_RIGHT);
-    page_column(page, "source", ALIGN_LEFT);
+    page_text_column(page, "source", TEXT_CODE);
     SideBySide layout = align_file(comparison, listing.file[OLD], listing.file[NEW]);
     for (size_t i = 0; i < layout.count; i++)
         for (Side side = OLD; side < SIDES; side++)

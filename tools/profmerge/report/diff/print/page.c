@@ -19,12 +19,14 @@ struct PageColumn {
     Align align;
     bool used;
     unsigned hide_rank;
+    TextKind kind;
 };
 
 struct PageCell {
     char *text;
     Color color;
     bool code;
+    TextKind kind;
 };
 
 static size_t longest_backtick_run(const char *text) {
@@ -135,7 +137,12 @@ void page_notes(Page *page, Notes notes) {
 }
 
 void page_column(Page *page, const char *heading, Align align) {
-    *ARRAY_PUSH(page->columns, page->column_count) = (struct PageColumn){heading, align, false, 0};
+    *ARRAY_PUSH(page->columns, page->column_count) = (struct PageColumn){.heading = heading, .align = align};
+}
+
+void page_text_column(Page *page, const char *heading, TextKind kind) {
+    page_column(page, heading, ALIGN_LEFT);
+    page->columns[page->column_count - 1].kind = kind;
 }
 
 void page_may_hide(Page *page, unsigned rank) {
@@ -143,8 +150,13 @@ void page_may_hide(Page *page, unsigned rank) {
 }
 
 void page_cell(Page *page, Color color, const char *text) {
-    page->columns[page->cell_count % page->column_count].used |= *text != '\0';
-    *ARRAY_PUSH(page->cells, page->cell_count) = (struct PageCell){xstrdup(text), color, false};
+    struct PageColumn *column = &page->columns[page->cell_count % page->column_count];
+    column->used |= *text != '\0';
+    *ARRAY_PUSH(page->cells, page->cell_count) = (struct PageCell){xstrdup(text), color, false, column->kind};
+}
+
+void page_cell_kind(Page *page, TextKind kind) {
+    page->cells[page->cell_count - 1].kind = kind;
 }
 
 void page_code(Page *page, Color color, const char *text) {
@@ -153,14 +165,18 @@ void page_code(Page *page, Color color, const char *text) {
 }
 
 static void write_text_table(const Page *page, FILE *out) {
-    Table table = {0};
+    Table table = {.last_room = page->is_listing ? screen_width(out) / 2 : 0};
     for (size_t i = 0; i < page->column_count; i++) {
-        table_column(&table, page->columns[i].heading, page->columns[i].align);
+        if (page->columns[i].kind == TEXT_WHOLE)
+            table_column(&table, page->columns[i].heading, page->columns[i].align);
+        else
+            table_text_column(&table, page->columns[i].heading, page->columns[i].kind);
         table_may_hide(&table, page->columns[i].hide_rank);
     }
     for (size_t i = 0; i < page->cell_count; i++) {
         table_cell(&table, page->cells[i].text);
         table_color(&table, page->cells[i].color);
+        table_cell_kind(&table, page->cells[i].kind);
     }
     table_print(&table, out);
     table_free(&table);
@@ -233,5 +249,6 @@ void page_end_table(Page *page) {
 }
 
 void page_end_listing(Page *page) {
+    page->is_listing = true;
     end_table(page, write_fenced_table);
 }

@@ -15,6 +15,7 @@ typedef struct {
     /* The rest is the page's own. */
     bool started;
     bool after_table;
+    bool is_listing;
     struct PageColumn *columns;
     size_t column_count;
     struct PageCell *cells;
@@ -31,13 +32,15 @@ void page_notes(Page *page, Notes notes);
 
 /* Add every column, then the cells row by row, then end the table. Columns with only empty cells are left out. */
 void page_column(Page *page, const char *heading, Align align);
-/* As table_may_hide. Markdown hides nothing. */
+/* As their namesakes in table.h. Markdown hides and shortens nothing. */
+void page_text_column(Page *page, const char *heading, TextKind kind);
+void page_cell_kind(Page *page, TextKind kind);
 void page_may_hide(Page *page, unsigned rank);
 void page_cell(Page *page, Color color, const char *text);
 /* A cell of source text, a name or a path. */
 void page_code(Page *page, Color color, const char *text);
 void page_end_table(Page *page);
-/* The same, but keeps each cell's indentation in Markdown too. */
+/* The same, but keeps each cell's indentation in Markdown too, and gives the last column half of a screen. */
 void page_end_listing(Page *page);
 
 #endif

@@ -85,6 +85,7 @@ static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *
         char *name = view_library_name(row->library);
         page_cell(page, COLOR_DIM, LIBRARY_PLACE);
         page_code(page, COLOR_NONE, name);
+        page_cell_kind(page, TEXT_NAME);
         free(name);
     } else if (row_is_outside(row)) {
         page_cell(page, COLOR_NONE, OUTSIDE_NAME);
@@ -100,16 +101,21 @@ static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *
                                : NULL;
         const char *name = by == BY_LINE ? source_of(report, row) : name_of(report, row, by, side);
         page_code(page, COLOR_NONE, unnumbered ? unnumbered : name);
+        if (unnumbered)
+            page_cell_kind(page, TEXT_PROSE);
         free(unnumbered);
         free(place);
     }
 }
 
 static void start_rows(Page *page, const DiffReport *report, DiffTable table, Grouping by, Measure column) {
-    add_figure_columns(page, report, column);
+    MeasureSet ranked_by = 0;
+    for (size_t i = 0; i < table.count; i++)
+        ranked_by |= MEASURE_BIT(table.rows[i].weight.column);
+    add_figure_columns(page, report, column, ranked_by);
     page_column(page, "", ALIGN_LEFT);
-    page_column(page, by == BY_FILE ? "file" : "line", ALIGN_LEFT);
-    page_column(page, by == BY_LINE ? "source" : "function", ALIGN_LEFT);
+    page_text_column(page, by == BY_FILE ? "file" : "line", TEXT_PATH);
+    page_text_column(page, by == BY_LINE ? "source" : "function", by == BY_LINE ? TEXT_CODE : TEXT_NAME);
     for (size_t i = 0; i < table.count; i++) {
         add_figure_cells(page, report, &table.rows[i], column, false);
         add_name_cells(page, report, &table.rows[i], by);

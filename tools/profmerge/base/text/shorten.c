@@ -1,0 +1,90 @@
+/* How each kind of text gives way when there is too little room for it. */
+#include "base/text/shorten.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/text/demangle.h"
+#include "base/text/text.h"
+
+#include <string.h>
+
+#define ELLIPSIS "..."
+#define ANONYMOUS "(anonymous namespace)::"
+
+enum { ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1, NARROWEST_PART = 12 };
+
+static char *without_first_folders(const char *path, size_t width) {
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
+        if (ELLIPSIS_WIDTH + text_width(slash) <= width)
+            return xformat(ELLIPSIS "%s", slash);
+    return text_shorten_start(path_base(path), width);
+}
+
+static char *without_outer_scopes(const char *name, size_t width) {
+    while (text_width(name) > width && strstr(name, "::"))
+        name = strstr(name, "::") + strlen("::");
+    return text_shorten_start(name, width);
+}
+
+static char *shorten_name(const char *name, size_t width) {
+    char *plain = xstrdup(name);
+    for (char *at = strstr(plain, ANONYMOUS); at; at = strstr(at, ANONYMOUS))
+        memmove(at, at + strlen(ANONYMOUS), strlen(at + strlen(ANONYMOUS)) + 1);
+    if (text_width(plain) <= width)
+        return plain;
+    /* A remark such as " (library)" is no list of parameters. */
+    char *remark = text_ends_with(plain, ")") ? strrchr(plain, '(') : NULL;
+    remark = remark && remark > plain && remark[-1] == ' ' ? remark : NULL;
+    if (remark)
+        remark[-1] = '\0';
+    char *bare = name_without_details(plain), *whole = xformat("%s%s%s", bare, remark ? " " : "", remark ? remark : "");
+    char *shortened = without_outer_scopes(whole, width);
+    free(whole);
+    free(bare);
+    free(plain);
+    return shortened;
+}
+
+static char *shorten_remark(const char *text, size_t width) {
+    const char *comma = strstr(text, ", ");
+    char *clause = xstrndup(text, comma ? (size_t)(comma - text) : strlen(text));
+    const char *space = strrchr(clause, ' ');
+    size_t start = space ? (size_t)(space + 1 - clause) : 0;
+    char *name = without_outer_scopes(clause + start, max_u64(subtract_u64(width, start), NARROWEST_PART));
+    char *joined = xformat("%.*s%s", (int)start, clause, name), *shortened = text_shorten(joined, width);
+    free(joined);
+    free(name);
+    free(clause);
+    return shortened;
+}
+
+static char *without_middle(const char *text, size_t width) {
+    char *end = text_shorten_start(text, (width / 2) + ELLIPSIS_WIDTH - 1);
+    char *start = text_shorten(text, subtract_u64(width + ELLIPSIS_WIDTH, text_width(end)));
+    char *joined = xformat("%s%s", start, end + ELLIPSIS_WIDTH);
+    free(start);
+    free(end);
+    return joined;
+}
+
+static char *cut(const char *text, TextKind kind, size_t width) {
+    if (text_width(text) <= width)
+        return xstrdup(text);
+    if (kind == TEXT_PATH)
+        return without_first_folders(text, width);
+    if (kind == TEXT_REMARK)
+        return shorten_remark(text, width);
+    if (kind == TEXT_NAME || (kind == TEXT_LABEL && strstr(text, "::") && !strchr(text, '/')))
+        return shorten_name(text, width);
+    return kind == TEXT_LABEL ? without_middle(text, width) : text_shorten(text, width);
+}
+
+char *shorten(const char *text, TextKind kind, size_t width) {
+    if (kind == TEXT_WHOLE || kind == TEXT_PROSE || text_width(text) <= width)
+        return xstrdup(text);
+    size_t blanks = strspn(text, " "), rest = text_width(text + blanks);
+    size_t indent = min_u64(blanks, subtract_u64(width, min_u64(rest, NARROWEST_PART)));
+    char *end = cut(text + blanks, kind, width - indent), *whole = xformat("%*s%s", (int)indent, "", end);
+    free(end);
+    return whole;
+}
