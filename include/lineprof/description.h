@@ -102,6 +102,9 @@ struct lineprof_blob {
 /* A row of `calls` with this symbol stands for no call, and any mode may have one. It counts the times that the
  * compiled code could not tell whether the tail call on that line returned. */
 #define LINEPROF_UNSURE_RETURNS "(unsure returns)"
+/* A row whose symbol starts with this has no count, and any mode may have one. The rest of the symbol is a function
+ * that a closing brace on that line calls, such as a destructor. It may be library code. */
+#define LINEPROF_CLEANUP "(clean-up) "
 
 enum lineprof_source_flag {
     LINEPROF_SOURCE_TEXT = 1,

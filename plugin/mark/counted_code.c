@@ -2,12 +2,14 @@
  * and on more of it when optimizing. These rules skip that code, so the same lines count at every -O level. */
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "ir/build.h"
 #include "ir/calls.h"
 #include "ir/functions.h"
 #include "ir/sources.h"
+#include "lineprof/description.h"
 #include "mark/survey.h"
 
 static bool begins_with_token(Text text, const char *token) {
@@ -161,13 +163,31 @@ static void find_in_segment(Finder *finder, uint32_t index) {
     }
 }
 
+/* Notes what a closing brace calls, such as destructors, so that reports can say what its time is for. */
+static void note_cleanup(Survey *survey, LLVMValueRef call) {
+    Unit *unit = survey->unit;
+    FilePosition where;
+    if (!is_ordinary_call(call) || !called_function(call) ||
+        !position_of(unit, LLVMInstructionGetDebugLoc(call), &where) || !is_closing(text_at(unit, where)))
+        return;
+    const char *callee = callee_name(call);
+    size_t size = sizeof LINEPROF_CLEANUP + strlen(callee);
+    char *symbol = allocate(size, 1);
+    (void)snprintf(symbol, size, LINEPROF_CLEANUP "%s", callee);
+    LIST_ADD(unit->calls, (Call){{survey->index, where.file, where.line}, unit_string(unit, symbol), 0});
+    free(symbol);
+}
+
 void find_counted_code(Survey *survey) {
     bool *written = find_written_blocks(survey);
     Finder finder = {.survey = survey};
     for (uint32_t i = 0; i < survey->cut.segments.count; i++) {
         const Segment *segment = &survey->cut.segments.items[i];
-        if (written[segment->block] && !follows_must_tail(segment->first))
-            find_in_segment(&finder, i);
+        if (!written[segment->block] || follows_must_tail(segment->first))
+            continue;
+        find_in_segment(&finder, i);
+        FOR_SEGMENT_CODE (instruction, segment)
+            note_cleanup(survey, instruction);
     }
     map_free(&finder.seen);
     map_free(&finder.copy_by_initializer);

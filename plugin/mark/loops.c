@@ -68,8 +68,10 @@ void find_loops(Survey *survey) {
     for (uint32_t i = 0; i < cut->blocks.count; i++) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(cut->blocks.items[i].handle);
         LLVMMetadataRef start = LLVMIsABranchInst(last) ? ir_loop_start(last) : NULL;
-        if (start)
-            starts[cut_find_block(cut, LLVMGetSuccessor(last, 0))] = start;
+        /* A `continue` that runs clean-ups on its way has the record too, but it jumps ahead to those. */
+        uint32_t target = start ? cut_find_block(cut, LLVMGetSuccessor(last, 0)) : NONE;
+        if (start && target <= i)
+            starts[target] = start;
     }
     for (uint32_t header = 1; header < cut->blocks.count; header++) {
         FilePosition start;

@@ -31,13 +31,15 @@ static bool write_callers(const View *view, void *data, Error *error) {
 }
 
 static void print_candidates(Notes candidates) {
+    FILE *out = screen_open(stderr, (ScreenOptions){.width = terminal_width(stderr)});
     for (size_t i = 0; i < candidates.count && i < MOST_CANDIDATES; i++) {
-        (void)fputs("  ", stderr);
-        text_print(stderr, candidates.sentences[i]);
-        (void)fputc('\n', stderr);
+        (void)fputs("  ", out);
+        text_print(out, candidates.sentences[i]);
+        (void)fputc('\n', out);
     }
     if (candidates.count > MOST_CANDIDATES)
-        (void)fprintf(stderr, "  ... and %zu more\n", candidates.count - MOST_CANDIDATES);
+        (void)fprintf(out, "  ... and %zu more\n", candidates.count - MOST_CANDIDATES);
+    screen_close(out);
 }
 
 /* Every cost in this report is with callees, so a total and its one part are the same column. */

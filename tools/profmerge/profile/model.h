@@ -29,6 +29,12 @@ typedef struct {
     uint64_t version;
 } Excerpt;
 
+/* A function that a closing brace calls, such as a destructor. */
+typedef struct {
+    uint32_t line;
+    char *callee; /* without parameters and template arguments */
+} Cleanup;
+
 /* One version of a source file. Two of these have the same path only if one run was built from both versions. */
 typedef struct {
     char *path;         /* the one that reports show */
@@ -39,6 +45,8 @@ typedef struct {
     bool partial;      /* see LINEPROF_SOURCE_PARTIAL */
     Excerpt *excerpts; /* sorted; those that a partial file is made of, unless an old plugin recorded it */
     size_t excerpt_count;
+    Cleanup *cleanups; /* sorted, each once; an older plugin recorded none */
+    size_t cleanup_count;
     uint32_t line_count;
     char **text;                   /* [line - 1], valid UTF-8 without the ending; null under source=omit */
     uint32_t *fingerprints;        /* [line - 1], of the bytes as compiled; always present */

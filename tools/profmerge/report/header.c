@@ -60,7 +60,7 @@ char *header_overview(const Profile *profile) {
     if (profile_has_time(profile) && profile->totals[MEASURE_SAMPLES] < FEW_SAMPLES)
         buffer_add_text(&text, " (so times are rough)");
     if (profile->root)
-        buffer_format(&text, "; paths are in %s", profile->root);
+        buffer_format(&text, "; paths are in %.*s", (int)strlen(profile->root) - 1, profile->root);
     return buffer_take(&text);
 }
 

@@ -4,6 +4,7 @@
 #include "base/text/demangle.h"
 #include "base/text/text.h"
 #include "profile/query.h"
+#include "report/braces.h"
 
 #include <string.h>
 
@@ -42,6 +43,14 @@ static const char *source_or_null(const View *view, Place place) {
 const char *view_source(const View *view, Place place) {
     const char *text = source_or_null(view, place);
     return text ? text : "";
+}
+
+char *view_explained_source(const View *view, Place place) {
+    const char *text = view_source(view, place);
+    char *remark = brace_remark(view->profile, place, text);
+    char *both = remark ? xformat("%s  %s", text, remark) : NULL;
+    free(remark);
+    return both;
 }
 
 static uint32_t function_at(const View *view, Place place) {
@@ -95,7 +104,10 @@ static void print_location(const View *view, unsigned indent, const char *prefix
 static void print_line(const View *view, Place place, uint32_t function, unsigned indent) {
     print_location(view, indent, "", place, function);
     indent += SOURCE_INDENT;
-    char *text = text_safe_shortened(view_source(view, place), room_after(view, indent, WIDEST_SOURCE));
+    char *explained = view_explained_source(view, place);
+    char *text = explained ? text_safe(explained)
+                           : text_safe_shortened(view_source(view, place), room_after(view, indent, WIDEST_SOURCE));
+    free(explained);
     bool color = color_wanted(view->out);
     if (*text)
         (void)fprintf(view->out, "%*s%s%s%s\n", (int)indent, "", color_start(COLOR_CYAN, color), text,
@@ -182,8 +194,10 @@ void view_row_cells(const View *view, Table *table, Place place, uint32_t functi
 }
 
 void view_source_cell(const View *view, Table *table, Place place) {
-    char *text = text_safe_shortened(view_source(view, place), WIDEST_SOURCE);
+    char *explained = view_explained_source(view, place);
+    char *text = explained ? explained : text_safe_shortened(view_source(view, place), WIDEST_SOURCE);
     table_cell(table, text);
+    table_cell_kind(table, explained ? TEXT_PROSE : TEXT_CODE);
     free(text);
 }
 

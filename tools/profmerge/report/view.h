@@ -28,6 +28,8 @@ char *view_place(const View *view, Place place);
 char *view_library_name(const char *name);
 /* The line's text without its indentation; empty if it is not known. */
 const char *view_source(const View *view, Place place);
+/* For a line that only closes a block, that text and its brace_remark, which the caller frees. Otherwise null. */
+char *view_explained_source(const View *view, Place place);
 
 /* Prints a blank line, then a bold one. */
 PRINTF_LIKE(2, 3) void view_heading(const View *view, const char *format, ...);

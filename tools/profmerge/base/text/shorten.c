@@ -20,9 +20,11 @@ static char *without_first_folders(const char *path, size_t width) {
     return text_shorten_start(path_base(path), width);
 }
 
+/* An operator says nothing without its class. */
 static char *without_outer_scopes(const char *name, size_t width) {
-    while (text_width(name) > width && strstr(name, "::"))
-        name = strstr(name, "::") + strlen("::");
+    for (const char *end;
+         text_width(name) > width && (end = strstr(name, "::")) && !text_starts_with(end, "::operator");)
+        name = end + strlen("::");
     return text_shorten_start(name, width);
 }
 

@@ -1,6 +1,7 @@
 /* A text table with aligned columns. */
 #include "base/text/table.h"
 
+#include "base/map.h"
 #include "base/number.h"
 #include "base/screen/screen.h"
 #include "base/text/text.h"
@@ -156,7 +157,8 @@ static void give_back_room(Layout *layout) {
         }
         layout->widths[i] = used;
     }
-    layout->widths[layout->last] += subtract_u64(layout->screen_width, total_width(layout));
+    if (table->columns[layout->last].align == ALIGN_LEFT)
+        layout->widths[layout->last] += subtract_u64(layout->screen_width, total_width(layout));
 }
 
 /* The caller frees its widths. */
@@ -189,12 +191,12 @@ static void print_cell(RowWriter *row, const struct TableCell *cell, Align align
     if (!*cell->text)
         return;
     char *shortened = shorten(cell->text, cell->kind, width);
-    size_t blanks = cell->kind == TEXT_PROSE ? strspn(shortened, " ") : 0;
-    (void)fprintf(row->out, "%*s", (int)(start + blanks - row->printed), "");
+    size_t margin = cell->kind == TEXT_PROSE ? strspn(shortened, " |") : 0; /* a listing starts its code with a bar */
+    (void)fprintf(row->out, "%*s%s%.*s", (int)(start - row->printed), "", color_start(cell->color, row->color),
+                  (int)margin, shortened);
     if (cell->kind == TEXT_PROSE)
         screen_hang(row->out);
-    (void)fprintf(row->out, "%s%s%s", color_start(cell->color, row->color), shortened + blanks,
-                  color_end(cell->color, row->color));
+    (void)fprintf(row->out, "%s%s", shortened + margin, color_end(cell->color, row->color));
     row->printed = start + text_width(shortened);
     free(shortened);
 }
@@ -220,14 +222,17 @@ static void print_row(const Layout *layout, RowWriter row, const struct TableCel
 static void print_hidden_headings(const Layout *layout, const RowWriter *row) {
     const Table *table = layout->table;
     Buffer names = {0};
+    Map named = {0};
     for (size_t i = 0; i < table->column_count; i++) {
         const char *heading = table->columns[i].heading.text;
-        if (table->columns[i].width > 0 && layout->widths[i] == 0 && *heading && strcmp(heading, "%") != 0)
+        if (table->columns[i].width > 0 && layout->widths[i] == 0 && *heading && strcmp(heading, "%") != 0 &&
+            map_add(&named, heading, strlen(heading)))
             buffer_format(&names, "%s%s", names.size ? ", " : "", heading);
     }
     if (names.size > 0)
         (void)fprintf(row->out, "%*s%s(hidden to fit: %s; --width=0 shows all)%s\n", (int)table->indent, "",
                       color_start(COLOR_DIM, row->color), names.data, color_end(COLOR_DIM, row->color));
+    map_free(&named);
     buffer_free(&names);
 }
 

@@ -69,6 +69,10 @@ void profile_remove_processes(Profile *profile, const bool *remove);
 
 /* Each frees what the struct points to. */
 void file_free(SourceFile *file);
+/* Copies the name. A clean-up that the file has already is not added again. */
+void file_add_cleanup(SourceFile *file, uint32_t line, const char *callee);
+/* The index at which that clean-up is, or would be. With a callee of "" that is the line's first. */
+size_t file_find_cleanup(const SourceFile *file, uint32_t line, const char *callee);
 void compiler_free(Compiler *compiler);
 void run_free(Run *run);
 void process_free(Process *process);

@@ -11,6 +11,9 @@ void file_free(SourceFile *file) {
     free(file->path);
     strings_free(file->other_paths, file->other_path_count);
     free(file->excerpts);
+    for (size_t i = 0; i < file->cleanup_count; i++)
+        free(file->cleanups[i].callee);
+    free(file->cleanups);
     strings_free(file->text, file->line_count);
     free(file->fingerprints);
 }
@@ -81,6 +84,31 @@ static void merge_excerpts(SourceFile *kept, const SourceFile *other) {
             kept->excerpts[kept->excerpt_count++] = kept->excerpts[i];
 }
 
+size_t file_find_cleanup(const SourceFile *file, uint32_t line, const char *callee) {
+    size_t low = 0, high = file->cleanup_count;
+    while (low < high) {
+        size_t middle = low + ((high - low) / 2);
+        const Cleanup *at = &file->cleanups[middle];
+        if (at->line != line ? at->line < line : strcmp(at->callee, callee) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void file_add_cleanup(SourceFile *file, uint32_t line, const char *callee) {
+    char *name = text_copy_utf8(callee);
+    size_t at = file_find_cleanup(file, line, name);
+    if (at < file->cleanup_count && file->cleanups[at].line == line && strcmp(file->cleanups[at].callee, name) == 0) {
+        free(name);
+        return;
+    }
+    (void)ARRAY_PUSH(file->cleanups, file->cleanup_count);
+    memmove(file->cleanups + at + 1, file->cleanups + at, (file->cleanup_count - 1 - at) * sizeof(Cleanup));
+    file->cleanups[at] = (Cleanup){line, name};
+}
+
 /* Finds or adds the file's row. A new row has neither text nor fingerprints: the caller fills them in. If the paths
  * lead to two rows, one is chosen, and profile_join_files joins them later. */
 static uint32_t intern_file(Profile *profile, const SourceFile *file) {
@@ -100,6 +128,8 @@ static uint32_t intern_file(Profile *profile, const SourceFile *file) {
     kept->partial &= file->partial;
     merge_paths(kept, &valid);
     merge_excerpts(kept, file);
+    for (size_t i = 0; i < file->cleanup_count; i++)
+        file_add_cleanup(kept, file->cleanups[i].line, file->cleanups[i].callee);
     enter_paths(files, kept, (uint32_t)(entry - 1));
     file_free(&valid);
     return (uint32_t)(entry - 1);

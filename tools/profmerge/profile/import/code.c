@@ -2,6 +2,7 @@
 #include "profile/import/code.h"
 
 #include "base/text/demangle.h"
+#include "base/text/text.h"
 #include "lineprof/description.h"
 #include "profile/build/builder.h"
 
@@ -73,6 +74,20 @@ static uint32_t find_symbol(const Map *symbols, const char *symbol) {
     return found ? (uint32_t)*found : find_base_variant(symbols, symbol);
 }
 
+static void enter_cleanups(const CodeUnit *unit, Profile *profile) {
+    const Description *described = &unit->description;
+    for (size_t i = 0; i < described->call_count; i++) {
+        const UnitCall *call = &described->calls[i];
+        if (!text_starts_with(described->strings[call->callee], LINEPROF_CLEANUP))
+            continue;
+        char *full = demangle_generic(described->strings[call->callee] + strlen(LINEPROF_CLEANUP));
+        char *name = name_without_details(full);
+        file_add_cleanup(&profile->files[unit->files[call->at.file]], call->at.line, name);
+        free(name);
+        free(full);
+    }
+}
+
 static void enter_unit(CodeUnit *unit, Profile *profile) {
     const Description *described = &unit->description;
     unit->entered = true;
@@ -82,6 +97,7 @@ static void enter_unit(CodeUnit *unit, Profile *profile) {
     unit->files = xcalloc(described->file_count, sizeof *unit->files);
     for (size_t i = 0; i < described->file_count; i++)
         unit->files[i] = enter_file(profile, unit, i);
+    enter_cleanups(unit, profile);
 
     Map symbols = {0};
     unit->functions = xcalloc(described->function_count, sizeof *unit->functions);

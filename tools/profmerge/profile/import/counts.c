@@ -62,7 +62,7 @@ static void add_calls_to_other_units(const ProcessFile *file, const RawUnit *cal
 
 static void find_open_calls(CodeUnit *unit) {
     for (size_t i = 0; i < unit->description.call_count; i++)
-        if (!is_settled(unit, &unit->description.calls[i]))
+        if (unit->description.calls[i].count != 0 && !is_settled(unit, &unit->description.calls[i]))
             *ARRAY_PUSH(unit->open_calls, unit->open_call_count) = unit->description.calls[i];
 }
 

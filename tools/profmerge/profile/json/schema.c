@@ -22,6 +22,12 @@ static const Field excerpt_fields[] = {
 };
 static const Schema excerpt_schema = SCHEMA(Excerpt, excerpt_fields);
 
+static const Field cleanup_fields[] = {
+    FIELD(Cleanup, line, FIELD_LINE, REQUIRED),
+    FIELD(Cleanup, callee, FIELD_TEXT, REQUIRED),
+};
+static const Schema cleanup_schema = SCHEMA(Cleanup, cleanup_fields);
+
 static const Field file_fields[] = {
     FIELD(SourceFile, path, FIELD_TEXT, REQUIRED),
     FIELD(SourceFile, linked, FIELD_BOOL, OPTIONAL),
@@ -30,6 +36,7 @@ static const Field file_fields[] = {
     FIELD(SourceFile, version, FIELD_HASH, REQUIRED),
     FIELD(SourceFile, partial, FIELD_BOOL, OPTIONAL),
     LIST(SourceFile, excerpts, excerpt_count, excerpt_schema),
+    LIST(SourceFile, cleanups, cleanup_count, cleanup_schema),
 };
 const Schema file_schema = SCHEMA(SourceFile, file_fields);
 

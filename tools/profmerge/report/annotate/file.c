@@ -5,12 +5,14 @@
 #include "base/number.h"
 #include "profile/query.h"
 #include "report/annotate/indent.h"
+#include "report/braces.h"
 #include "report/header.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { ROWS_BETWEEN_HEADINGS = 40 };
+static const double least_explained_share = 0.01;
 
 typedef struct {
     const Listing *listing;
@@ -25,10 +27,20 @@ typedef struct {
     bool lacks_text; /* some line with figures was shown without its text */
 } FileWriter;
 
+/* Nearly every closing brace has a few instructions, which need no explanation. */
+static bool has_cost(const Listing *listing, const Line *row) {
+    return row->values[MEASURE_TOTAL_NS] > 0 || row->values[MEASURE_TOTAL_ALLOC_BYTES] > 0 ||
+           share_of(row->values[listing->heat], listing->profile->totals[listing->heat]) >= least_explained_share;
+}
+
 static void add_source_cell(FileWriter *writer, const char *text, const Line *row) {
     const Listing *listing = writer->listing;
     char *code = indent_apply(writer->indent, text ? text : "");
-    table_format(&writer->table, "|%s%s", *code ? " " : "", code);
+    char *remark =
+        row && has_cost(listing, row) ? brace_remark(listing->profile, (Place){row->file, row->line}, code) : NULL;
+    table_format(&writer->table, "|%s%s%s%s", *code ? " " : "", code, remark ? "  " : "", remark ? remark : "");
+    table_cell_kind(&writer->table, remark ? TEXT_PROSE : TEXT_CODE);
+    free(remark);
     free(code);
     if (row && line_never_ran(row))
         table_color(&writer->table, COLOR_DIM);

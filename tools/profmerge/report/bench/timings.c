@@ -139,9 +139,14 @@ static void add_timing_row(Page *page, const Timings *timings, TimingKind kind, 
     page_cell(page, color_of_change(change), format_change_share(change).text);
     add_ratio_cells(page, timing_ratio(timings, kind), color_of_change(change));
     page_cell(page, COLOR_YELLOW, is_doubtful(timings, kind) ? "*" : "");
-    char *verdict = xformat("%s (p = %.2g)", verdict_of(timings, kind), test_of(timings, kind).p);
-    page_cell(page, color_of_change(change), verdict);
+    /* On a screen, p has a column of its own, which can be hidden. */
+    bool is_apart = screen_width(page->out) > 0;
+    char *p = xformat("%.2g", test_of(timings, kind).p),
+         *verdict = xformat("%s (p = %s)", verdict_of(timings, kind), p);
+    page_cell(page, color_of_change(change), is_apart ? verdict_of(timings, kind) : verdict);
+    page_cell(page, COLOR_DIM, is_apart ? p : "");
     free(verdict);
+    free(p);
 }
 
 void timings_print(const Timings *timings, bool exact, Page *page) {
@@ -154,14 +159,17 @@ void timings_print(const Timings *timings, bool exact, Page *page) {
     for (Side side = OLD; side < SIDES; side++) {
         page_column(page, side_name(side), ALIGN_RIGHT);
         page_column(page, "interval", ALIGN_LEFT);
-        page_may_hide(page, 1);
+        page_may_hide(page, 3);
     }
     page_column(page, "change", ALIGN_RIGHT);
-    page_may_hide(page, 2);
+    page_may_hide(page, 4);
     page_column(page, "new/old", ALIGN_RIGHT);
     page_column(page, "95% interval", ALIGN_LEFT);
+    page_may_hide(page, 1);
     page_column(page, "", ALIGN_LEFT);
-    page_text_column(page, "rank test", TEXT_PROSE);
+    page_column(page, "rank test", ALIGN_LEFT);
+    page_column(page, "p", ALIGN_LEFT);
+    page_may_hide(page, 2);
     for (TimingKind kind = 0; kind < TIMING_KINDS; kind++)
         add_timing_row(page, timings, kind, exact);
     page_end_table(page);

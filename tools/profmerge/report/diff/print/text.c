@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { WIDTH_OF_ROW = 100, WIDTH_OF_DIFFERENCE = 15 };
+
 static void print_notes(const DiffReport *report, Page *page) {
     char *old = header_overview(report->comparison->whole[OLD]);
     char *new = header_overview(report->comparison->whole[NEW]);
@@ -96,26 +98,35 @@ static void add_name_cells(Page *page, const DiffReport *report, const DiffRow *
     } else {
         char *place = view_place(&report->views[side], row->place[side]);
         page_code(page, COLOR_CYAN, place);
-        char *unnumbered = by == BY_LINE && row_is_unnumbered(row)
-                               ? view_unnumbered_name(report->comparison->profile[side], row->function[side])
-                               : NULL;
+        char *remark = by != BY_LINE ? NULL
+                       : row_is_unnumbered(row)
+                           ? view_unnumbered_name(report->comparison->profile[side], row->function[side])
+                           : view_explained_source(&report->views[side], row->place[side]);
         const char *name = by == BY_LINE ? source_of(report, row) : name_of(report, row, by, side);
-        page_code(page, COLOR_NONE, unnumbered ? unnumbered : name);
-        if (unnumbered)
+        page_code(page, COLOR_NONE, remark ? remark : name);
+        if (remark)
             page_cell_kind(page, TEXT_PROSE);
-        free(unnumbered);
+        free(remark);
         free(place);
     }
 }
 
-static void start_rows(Page *page, const DiffReport *report, DiffTable table, Grouping by, Measure column) {
-    MeasureSet ranked_by = 0;
+static MeasureSet ranking_columns(DiffTable table) {
+    MeasureSet columns = 0;
     for (size_t i = 0; i < table.count; i++)
-        ranked_by |= MEASURE_BIT(table.rows[i].weight.column);
-    add_figure_columns(page, report, column, ranked_by);
+        columns |= MEASURE_BIT(table.rows[i].weight.column);
+    return columns;
+}
+
+static void add_name_columns(Page *page, Grouping by) {
     page_column(page, "", ALIGN_LEFT);
     page_text_column(page, by == BY_FILE ? "file" : "line", TEXT_PATH);
     page_text_column(page, by == BY_LINE ? "source" : "function", by == BY_LINE ? TEXT_CODE : TEXT_NAME);
+}
+
+static void start_rows(Page *page, const DiffReport *report, DiffTable table, Grouping by, Measure column) {
+    add_figure_columns(page, report, column, ranking_columns(table));
+    add_name_columns(page, by);
     for (size_t i = 0; i < table.count; i++) {
         add_figure_cells(page, report, &table.rows[i], column, false);
         add_name_cells(page, report, &table.rows[i], by);
@@ -157,11 +168,27 @@ static void print_what_was_cut(const DiffReport *report, Page *page) {
     }
 }
 
-static bool ranked_by_one_column(const DiffReport *report) {
-    for (size_t i = 0; i < report->rows.count; i++)
-        if (report->rows.rows[i].weight.column != report->column)
-            return false;
-    return true;
+/* A screen that hid the column in which a row changed would show that row as "no change". */
+static bool is_too_narrow(const Page *page, MeasureSet others) {
+    size_t width = screen_width(page->out);
+    return others && width > 0 && width < WIDTH_OF_ROW + (WIDTH_OF_DIFFERENCE * (size_t)__builtin_popcountll(others));
+}
+
+/* Each row has only the figure that ranked it. */
+static void print_narrow_rows(const DiffReport *report, Page *page) {
+    DiffReport alone = *report;
+    alone.own_columns = 0;
+    page_column(page, "column", ALIGN_LEFT);
+    add_figure_columns(page, &alone, report->column, 0);
+    add_name_columns(page, report->options.by);
+    for (size_t i = 0; i < report->rows.count; i++) {
+        const DiffRow *row = &report->rows.rows[i];
+        page_cell(page, COLOR_NONE, measures[row->weight.column].name);
+        add_figure_cells(page, &alone, row, row->weight.column, false);
+        add_name_cells(page, report, row, report->options.by);
+    }
+    page_end_table(page);
+    page_line(page, "Each row shows the column in which it changed most, since the terminal is too narrow for all.");
 }
 
 static void print_rows(const DiffReport *report, Page *page) {
@@ -172,13 +199,19 @@ static void print_rows(const DiffReport *report, Page *page) {
         page_line(page, "No %s changed%s%s.", unit, sorted ? " in " : "", sorted ? column : "");
         return;
     }
-    char *heading = xformat("Changes by %s%s, ranked by%s", unit, unit_words(report->comparison),
-                            ranked_by_one_column(report) ? "" : " share of a total; old and new are");
-    page_heading(page, COLOR_BOLD, heading, column);
+    MeasureSet others = ranking_columns(report->rows) & ~MEASURE_BIT(report->column);
+    bool is_narrow = is_too_narrow(page, others);
+    char *heading = xformat("Changes by %s%s, ranked by%s%s", unit, unit_words(report->comparison),
+                            others ? " share of a total" : "", others && !is_narrow ? "; old and new are" : "");
+    page_heading(page, COLOR_BOLD, heading, is_narrow ? "" : column);
     free(heading);
-    start_rows(page, report, report->rows, report->options.by, report->column);
-    add_rest_row(page, report);
-    page_end_table(page);
+    if (is_narrow) {
+        print_narrow_rows(report, page);
+    } else {
+        start_rows(page, report, report->rows, report->options.by, report->column);
+        add_rest_row(page, report);
+        page_end_table(page);
+    }
     print_what_was_cut(report, page);
 }
 
