@@ -12,7 +12,7 @@ from pathlib import Path
 from lint_includes import LAYOUT
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = [".ci", "include", "plugin", "runtime", "test", "tools"]
+FOLDERS = [".ci", "docs", "include", "plugin", "runtime", "test", "tools"]
 SKIPPED_FOLDERS = {"vendor", "__pycache__", "lineprof.out"}
 PAGE = Path("tools/profmerge/report/html/page")
 

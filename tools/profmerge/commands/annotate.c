@@ -6,15 +6,13 @@
 
 enum { DEFAULT_ROWS = 10, DEFAULT_CONTEXT = 3, MAX_CONTEXT = 1000000 };
 
-static void add_column(AnnotateOptions *options, const char *name) {
+/* Besides the columns, the listing knows cpu_ns. */
+static Measure listing_column(const char *option, const char *name) {
     Measure column = MEASURE_CPU_NS;
     Error error;
-    if (strcmp(name, "all") == 0)
-        options->all_columns = true;
-    else if (strcmp(name, measures[column].name) == 0 || column_find(name, &column, &error))
-        options->columns |= MEASURE_BIT(column);
-    else
-        die("--columns: %s", error.message);
+    if (strcmp(name, measures[column].name) != 0 && !column_find(name, &column, &error))
+        die("--%s: %s", option, error.message);
+    return column;
 }
 
 /* Reads a list such as "count,allocs". With a + before a name, the list adds to the usual columns. */
@@ -25,7 +23,10 @@ static void parse_columns(const char *list, AnnotateOptions *options) {
         list += *list == '+';
         size_t size = strcspn(list, ",");
         char *name = xstrndup(list, size);
-        add_column(options, name);
+        if (strcmp(name, "all") == 0)
+            options->all_columns = true;
+        else
+            options->columns |= MEASURE_BIT(listing_column("columns", name));
         free(name);
         list += size + (list[size] == ',');
     }
@@ -44,16 +45,18 @@ static int run(const Arguments *args) {
         .functions = functions.items,
         .function_count = functions.count,
         .all = args_flag(args, "all"),
+        .brief = args_flag(args, "brief"),
         .rows = args_number(args, "rows", DEFAULT_ROWS, 0, UINT32_MAX),
         .context = (uint32_t)args_number(args, "context", DEFAULT_CONTEXT, 0, MAX_CONTEXT),
     };
     parse_columns(args_value(args, "columns", ""), &options);
-    options.sort = args_column(args, "sort");
+    options.sort = args_flag(args, "sort") ? listing_column("sort", args_value(args, "sort", "")) : NO_MEASURE;
     return run_report(args, write_listing, &options);
 }
 
 static const Option options[] = {
     {.name = "all", .letter = 'a', .help = "Show every line; fold nothing"},
+    {.name = "brief", .help = "Show only the source and its figures, without the totals and rankings"},
     {.name = "file", .value = "GLOB", .help = "Show only the matching files (repeatable)"},
     {.name = "function", .value = "NAME", .help = "Show only this function, whole (repeatable)"},
     {.name = "sort",

@@ -30,6 +30,10 @@ static int run(const Arguments *args) {
     TopOptions options = {.by = args_grouping(args), .limit = args_rows(args, DEFAULT_ROWS)};
     const char *sort = args_value(args, "sort", NULL);
     options.sort = sort ? measure_named(sort, region_measures(options.by)) : NO_MEASURE;
+    for (Grouping by = BY_LINE; sort && options.sort == NO_MEASURE && by <= BY_FILE; by++)
+        if (measure_named(sort, region_measures(by)) != NO_MEASURE)
+            usage_error(args, "--sort: a %s has no %s; use it with --by %s", grouping_name(options.by), sort,
+                        grouping_name(by));
     if (sort && options.sort == NO_MEASURE)
         usage_error(args, "--sort: unknown column '%s'; the columns of this table are %s", sort,
                     measure_names(region_measures(options.by), ", "));

@@ -2,6 +2,7 @@
 #include "profile/absence.h"
 
 #include "profile/labels.h"
+#include "profile/query.h"
 
 #define OF_ALL_THREADS_AND_PHASES ", since a line's peak is that of all threads and phases; use at_peak_bytes"
 
@@ -39,7 +40,8 @@ const char *absence_by_option(const Profile *profile, Measure measure, Origin or
     return measure == MEASURE_PEAK_BYTES ? why_no_line_peaks(profile) : NULL;
 }
 
-const char *absence_despite_mode(const Profile *profile, Origin origin) {
+/* If some code was compiled with mode=full or mode=cost, why the origin still recorded nothing. Else null. */
+static const char *why_despite_mode(const Profile *profile, Origin origin) {
     if (!profile_measured(profile, MEASURE_COPY_BYTES)) /* which those two modes always record */
         return NULL;
     if (origin == ORIGIN_SAMPLER)
@@ -50,4 +52,51 @@ const char *absence_despite_mode(const Profile *profile, Origin origin) {
                "run it again";
     return "the program's allocator could not be followed, as with a sanitizer or a malloc of its own that was "
            "compiled without the plugin";
+}
+
+static const char *how_to_measure_locks(const Profile *profile) {
+    for (size_t i = 0; i < profile->process_count; i++)
+        if (profile->processes[i].locks_refused)
+            return LOCKS_REFUSED_ADVICE;
+    return "an older profmerge watched it, so run the program again under 'profmerge run'";
+}
+
+static const char *how_to_measure_waits(const Profile *profile) {
+    bool watched = false;
+    for (size_t i = 0; i < profile->run_count; i++)
+        watched |= profile->runs[i].watched;
+    if (!profile_has_code(profile))
+        return watched ? "compile the program with -fplugin=lineprof.so"
+                       : "compile the program with -fplugin=lineprof.so, and run it under 'profmerge run'";
+    if (!profile_measured(profile, MEASURE_COPY_BYTES)) /* which the other modes always record */
+        return watched ? "mode=counts does not show the watcher where a thread waits, so compile with mode=full"
+                       : "compile with the plugin's mode=full, and run the program under 'profmerge run'";
+    return watched ? "the watcher did not find the program's raw file; 'profmerge summary' has any warning about it"
+                   : "run the program under 'profmerge run'";
+}
+
+const char *absence_remedy(const Profile *profile, Origin origin) {
+    if (origin == ORIGIN_LOCKS && profile_measured(profile, MEASURE_WAIT_NS))
+        return how_to_measure_locks(profile);
+    if (origin == ORIGIN_WATCHER || origin == ORIGIN_LOCKS)
+        return how_to_measure_waits(profile);
+    if (!profile_has_code(profile))
+        return "compile the program with -fplugin=lineprof.so";
+    if (origin == ORIGIN_COUNTERS)
+        return "mode=cost records no counts, so compile with the plugin's mode=full, which is the default";
+    if (origin == ORIGIN_INSTRUCTIONS)
+        return "mode=counts and older plugins record none, so compile with this release's plugin, in mode=cost or "
+               "mode=full";
+    if (origin == ORIGIN_SAMPLER && profile->sampling)
+        return "the run was too short to sample, so give the program more work";
+    const char *despite_mode = why_despite_mode(profile, origin);
+    if (despite_mode)
+        return despite_mode;
+    if (origin != ORIGIN_SAMPLER)
+        return "compile with the plugin's mode=full, which is the default";
+    return "compile with the plugin's mode=full, which is the default, and run without LINEPROF_TIME=0";
+}
+
+const char *absence_among(const Profile *profile) {
+    return profile->has_exclusions ? " that --exclude has left" : "";
 }

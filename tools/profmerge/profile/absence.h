@@ -1,4 +1,4 @@
-/* The causes for which a profile can lack a measure although the program was compiled for it. */
+/* The causes for which a profile can lack a measure, a file or a function. */
 #ifndef PROFMERGE_PROFILE_ABSENCE_H
 #define PROFMERGE_PROFILE_ABSENCE_H
 
@@ -6,7 +6,9 @@
 
 /* If an option took the measure away, what follows "peak_bytes is absent": "under --thread, since ...". Else null. */
 const char *absence_by_option(const Profile *profile, Measure measure, Origin origin);
-/* If some code was compiled with mode=full or mode=cost, why the origin still recorded nothing. Else null. */
-const char *absence_despite_mode(const Profile *profile, Origin origin);
+/* Otherwise, why the origin recorded nothing, and what the user can do about it. */
+const char *absence_remedy(const Profile *profile, Origin origin);
+/* What follows "no file" or "no function" in an error: " that --exclude has left", or else "". */
+const char *absence_among(const Profile *profile);
 
 #endif

@@ -360,6 +360,7 @@ typedef struct Profile {
     size_t older_runs;   /* how many runs of older builds were left out of the default folder; not stored */
     bool is_window;      /* a snapshot was subtracted, so the live bytes of lines are their growth; not stored */
     bool peaks_excluded; /* --exclude moved allocations to other lines, so lines have no peak_bytes; not stored */
+    bool has_exclusions; /* --exclude took files out; not stored */
     char *root;          /* null, or a folder and its slash, which files are named without; not stored */
 
     /* Derived. */

@@ -123,36 +123,8 @@ bool loop_is_slowed(const Profile *profile, const Loop *loop) {
     return !never_ran && (loop->lost > 0 || loop->added > loop->own / 2);
 }
 
-static bool has_code(const Profile *profile) {
+bool profile_has_code(const Profile *profile) {
     return profile->measured != 0 || profile->function_count > 0;
-}
-
-static const char *how_to_measure_locks(const Profile *profile) {
-    for (size_t i = 0; i < profile->process_count; i++)
-        if (profile->processes[i].locks_refused)
-            return LOCKS_REFUSED_ADVICE;
-    return "an older profmerge watched it, so run the program again under 'profmerge run'";
-}
-
-static const char *how_to_measure(const Profile *profile, Origin origin) {
-    if (origin == ORIGIN_LOCKS && profile_measured(profile, MEASURE_WAIT_NS))
-        return how_to_measure_locks(profile);
-    if (origin == ORIGIN_WATCHER || origin == ORIGIN_LOCKS)
-        return "run the program under 'profmerge run'";
-    if (!has_code(profile))
-        return "compile the program with -fplugin=lineprof.so";
-    if (origin == ORIGIN_COUNTERS)
-        return "mode=cost records no counts, so compile with the plugin's mode=full, which is the default";
-    if (origin == ORIGIN_INSTRUCTIONS)
-        return "compile with this release's plugin, in mode=cost or mode=full";
-    if (origin == ORIGIN_SAMPLER && profile->sampling)
-        return "the run was too short to sample, so give the program more work";
-    const char *despite_mode = absence_despite_mode(profile, origin);
-    if (despite_mode)
-        return despite_mode;
-    if (origin != ORIGIN_SAMPLER)
-        return "compile with the plugin's mode=full, which is the default";
-    return "compile with the plugin's mode=full, which is the default, and run without LINEPROF_TIME=0";
 }
 
 bool profile_require(const Profile *profile, Measure measure, Error *error) {
@@ -162,11 +134,11 @@ bool profile_require(const Profile *profile, Measure measure, Error *error) {
         return true;
     const char *cause = absence_by_option(profile, measure, origin);
     return cause ? fail(error, "%s is absent %s", row->name, cause)
-                 : fail(error, "%s was not measured in this profile; %s", row->name, how_to_measure(profile, origin));
+                 : fail(error, "%s was not measured in this profile; %s", row->name, absence_remedy(profile, origin));
 }
 
 bool profile_require_code(const Profile *profile, Error *error) {
-    return has_code(profile) || profile_require(profile, MEASURE_COUNT, error);
+    return profile_has_code(profile) || profile_require(profile, MEASURE_COUNT, error);
 }
 
 int place_compare(Place a, Place b) {

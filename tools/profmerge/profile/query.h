@@ -50,7 +50,8 @@ size_t profile_functions_lacking(const Profile *profile, Measure measure);
 /* Whether counting made a loop that ran much slower than it is in the plain build. That is so if the loop lost its
  * vector form, or if counting added more than half to its instructions. */
 bool loop_is_slowed(const Profile *profile, const Loop *loop);
-/* Succeeds if any code was compiled with the plugin, in whatever mode. */
+/* Whether any code was compiled with the plugin, in whatever mode. The second gives an error if not. */
+bool profile_has_code(const Profile *profile);
 bool profile_require_code(const Profile *profile, Error *error);
 /* Succeeds if the measure was measured. If not, the error tells the user how to turn it on. */
 bool profile_require(const Profile *profile, Measure measure, Error *error);

@@ -351,6 +351,7 @@ void profile_exclude(Profile *profile, const char *const *globs, size_t glob_cou
     for (size_t i = 0; i < profile->process_count; i++)
         copy_process(&e, &profile->processes[i]);
     profile_merge_properties(e.kept, profile);
+    e.kept->has_exclusions = true;
     forget_moved_peaks(&e);
 
     profile_replace(profile, e.kept);

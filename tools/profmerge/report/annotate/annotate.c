@@ -51,20 +51,26 @@ static void print_other_columns(const Listing *listing) {
     free(names);
 }
 
+static void print_listing(const Listing *listing) {
+    header_print(listing->profile, listing->view->out);
+    if (!listing->options->brief)
+        listing_print_overview(listing);
+    for (size_t i = 0; i < listing->file_count; i++)
+        if (listing->files[i].shown.count > 0)
+            listing_print_file(listing, &listing->files[i]);
+    if (listing->options->brief)
+        return;
+    print_cold_files(listing);
+    print_other_columns(listing);
+}
+
 bool annotate_print(const View *view, const AnnotateOptions *options, Error *error) {
     Measure heat = options->sort != NO_MEASURE ? options->sort : heat_measure(view->profile);
     Legend legend = {0};
     Listing listing = {view, view->profile, options, heat, work_measure(view->profile), .legend = &legend};
     bool ok = check_columns(&listing, error) && listing_select(&listing, error);
-    if (ok) {
-        header_print(view->profile, view->out);
-        listing_print_overview(&listing);
-        for (size_t i = 0; i < listing.file_count; i++)
-            if (listing.files[i].shown.count > 0)
-                listing_print_file(&listing, &listing.files[i]);
-        print_cold_files(&listing);
-        print_other_columns(&listing);
-    }
+    if (ok)
+        print_listing(&listing);
     listing_free(&listing);
     return ok;
 }

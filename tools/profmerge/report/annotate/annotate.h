@@ -10,6 +10,7 @@ typedef struct {
     const char *const *functions; /* names; none means every line */
     size_t function_count;
     bool all;
+    bool brief;         /* only the source and its figures */
     Measure sort;       /* NO_MEASURE to rank by heat_measure */
     MeasureSet columns; /* that were asked for by name. MEASURE_CPU_NS stands for the share of CPU time */
     bool usual_columns; /* show the usual ones too */

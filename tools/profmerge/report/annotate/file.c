@@ -165,6 +165,7 @@ void listing_print_file(const Listing *listing, const ListedFile *listed) {
     writer.unnumbered = listed->first_row;
     writer.unnumbered_end = listed->end_row;
     writer.columns = listing_columns(listing);
+    legend_show_columns(listing->legend, writer.columns);
     listing_add_columns(listing, writer.columns, &writer.table);
     table_column(&writer.table, "line", ALIGN_RIGHT);
     table_text_column(&writer.table, "source", TEXT_CODE);

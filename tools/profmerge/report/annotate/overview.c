@@ -158,7 +158,7 @@ static void print_ranking(const Listing *listing, const char *title, MeasureSet 
     const Line **rows = ranked_rows(listing, &count);
     bool by_time = listing->heat == MEASURE_CPU_NS;
     LineNodes lists = by_time ? line_nodes_of(profile) : (LineNodes){0};
-    Table table = {.indent = 2};
+    Table table = {.indent = 2, .last_room = screen_width(listing->view->out) * 2 / 5};
     columns &= profile->measured & all_columns();
     listing_add_columns(listing, columns, &table);
     table_text_column(&table, "mostly in", TEXT_NAME);

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/text/demangle.h"
+#include "profile/absence.h"
 #include "profile/query.h"
 
 enum {
@@ -51,7 +52,8 @@ static bool check_globs(const Listing *listing, Error *error) {
         while (at < profile->file_count && !(profile->files[at].row_count && file_matches(&profile->files[at], glob)))
             at++;
         if (at == profile->file_count)
-            return fail(error, "--file '%s' matches no file with figures; 'profmerge top --by file' lists them", glob);
+            return fail(error, "--file '%s' matches no file with figures%s; 'profmerge top --by file' lists them", glob,
+                        absence_among(profile));
     }
     return true;
 }
@@ -68,8 +70,8 @@ static bool want_function(const Listing *listing, const char *name, Stretches *w
             found = true;
         }
     }
-    return found || fail(error, "--function '%s' matches no function%s; 'profmerge top --by function' lists them", name,
-                         listing->options->file_count ? " in those files" : "");
+    return found || fail(error, "--function '%s' matches no function%s%s; 'profmerge top --by function' lists them",
+                         name, listing->options->file_count ? " in those files" : "", absence_among(profile));
 }
 
 static void want_whole_file(const Profile *profile, const SourceFile *file, Stretches *wanted) {

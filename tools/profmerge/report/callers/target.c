@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/text/demangle.h"
 #include "base/text/text.h"
+#include "profile/absence.h"
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/analysis/heat.h"
@@ -108,14 +109,15 @@ static bool fail_unknown_name(const View *view, Candidates all, const char *type
             add_other(view, target, all.items[i].name, all.items[i].function);
     free(word);
     if (target->others.count > 0)
-        return fail(error, "no function is named '%s'; these have a similar name:", typed);
+        return fail(error, "no function%s is named '%s'; these have a similar name:", absence_among(view->profile),
+                    typed);
     Regions ranked = regions_of(view->profile, BY_FUNCTION);
     regions_rank(&ranked, heat_measure(view->profile));
     for (size_t i = 0; i < ranked.count && i < SUGGESTED_FUNCTIONS; i++)
         add_other(view, target, view->profile->functions[ranked.items[i].function].name, ranked.items[i].function);
     free(ranked.items);
-    return fail(error, "no function is named '%s'; 'profmerge top --by function -n 0' lists them%s", typed,
-                ranked.count > 0 ? ", and these are the hottest:" : "");
+    return fail(error, "no function%s is named '%s'; 'profmerge top --by function -n 0' lists them%s",
+                absence_among(view->profile), typed, ranked.count > 0 ? ", and these are the hottest:" : "");
 }
 
 static bool choose_candidate(const View *view, Candidates all, const char *typed, Target *target, Error *error) {
@@ -251,10 +253,10 @@ static bool fail_unknown_line(const View *view, const bool *named, const char *p
         if (is_near_miss(path_base(path), path_base(profile->files[i].path)))
             notes_add(&target->others, "%s", profile_file_name(profile, i));
     if (target->others.count > 0)
-        return fail(error, "no file is named '%s'; these have a similar name:", path);
+        return fail(error, "no file%s is named '%s'; these have a similar name:", absence_among(profile), path);
     for (uint32_t i = 0; i < profile->file_count; i++)
         notes_add(&target->others, "%s", profile_file_name(profile, i));
-    return fail(error, "no file is named '%s'; the profile has these:", path);
+    return fail(error, "no file%s is named '%s'; the profile has these:", absence_among(profile), path);
 }
 
 static bool find_line(const View *view, const char *path, uint32_t line, uint64_t column, Target *target,

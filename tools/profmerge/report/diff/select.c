@@ -1,5 +1,6 @@
 /* Narrows a comparison to the functions and files that the user names. */
 #include "base/text/demangle.h"
+#include "profile/absence.h"
 #include "profile/query.h"
 #include "report/diff/groups.h"
 #include "report/diff/library.h"
@@ -14,9 +15,9 @@ static bool select_function(Comparison *comparison, const char *pattern, Error *
                 found = comparison->function_selected[function_id(comparison, side, i)] = true;
     }
     return found || fail(error,
-                         "--function %s matches no function of either profile; "
+                         "--function %s matches no function of either profile%s; "
                          "`profmerge top --by function` lists their names",
-                         pattern);
+                         pattern, absence_among(comparison->profile[NEW]));
 }
 
 static bool select_file(Comparison *comparison, const char *pattern, Error *error) {
@@ -27,8 +28,8 @@ static bool select_file(Comparison *comparison, const char *pattern, Error *erro
             if (file_matches(&profile->files[i], pattern))
                 found = comparison->file_selected[file_id(comparison, side, i)] = true;
     }
-    return found ||
-           fail(error, "--file %s matches no file of either profile; `profmerge top --by file` lists them", pattern);
+    return found || fail(error, "--file %s matches no file of either profile%s; `profmerge top --by file` lists them",
+                         pattern, absence_among(comparison->profile[NEW]));
 }
 
 bool comparison_select(Comparison *comparison, const Filter *filter, Error *error) {

@@ -63,7 +63,7 @@ static void print_folder(const View *view, const char *folder) {
     (void)fputs("\nRecorded in ", view->out);
     text_print(view->out, path_shown(folder));
     (void)fprintf(view->out, "; '%s' shows more.\n",
-                  profile_require_code(view->profile, NULL) ? "profmerge annotate" : "profmerge summary");
+                  profile_has_code(view->profile) ? "profmerge annotate" : "profmerge summary");
 }
 
 void run_summary_print(const View *view, const char *folder) {
