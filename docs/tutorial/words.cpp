@@ -1,5 +1,4 @@
 // Prints the most common word of its input.
-#include <algorithm>
 #include <iostream>
 #include <string>
 #include <unordered_map>
@@ -9,9 +8,12 @@ static std::unordered_map<std::string, int> seen;
 static void count_words(std::string rest) {
     while (!rest.empty()) {
         size_t size = rest.find(' ');
-        if (size > 0)
-            seen[std::string(rest.substr(0, size))]++;
-        rest = size == rest.npos ? "" : rest.substr(size + 1);
+        std::string word(rest.substr(0, size));
+        if (!word.empty())
+            seen[word]++;
+        if (size == rest.npos)
+            break;
+        rest = rest.substr(size + 1);
     }
 }
 
@@ -19,7 +21,9 @@ int main() {
     std::ios::sync_with_stdio(false);
     for (std::string line; std::getline(std::cin, line);)
         count_words(line);
-    auto most = std::max_element(seen.begin(), seen.end(), [](auto &a, auto &b) { return a.second < b.second; });
-    if (most != seen.end())
-        std::cout << most->first << ' ' << most->second << '\n';
+    std::pair<std::string, int> most;
+    for (const auto &entry : seen)
+        if (entry.second > most.second)
+            most = entry;
+    std::cout << most.first << ' ' << most.second << '\n';
 }
