@@ -1,4 +1,4 @@
-"""usage: check_widths.py   Runs every report on terminals of several widths, and checks that it fits and loses no row."""
+"""Runs every report on terminals of several widths, and checks that it fits."""
 
 import re
 import subprocess
@@ -38,5 +38,6 @@ for report in REPORTS:
 # Code starts in the left half, whatever the columns, unless the user chose them.
 for report in ("annotate old.json", "annotate old.json --exact", "annotate old.json --sort instructions"):
     for width in (80, 100, 120):
-        starts = {cells(line.partition("|")[0]) + 2 for line in shown(width, report) if re.search(r"\d\S*  \S*\|", line)}
+        listed = [line for line in shown(width, report) if re.search(r"\d\S*  \S*\|", line)]
+        starts = {cells(line.partition("|")[0]) + 2 for line in listed}
         assert len(starts) == 1 and max(starts) <= width // 2, f"{report}, in {width} columns: code starts at {starts}"

@@ -27,7 +27,7 @@ static bool is_in_background(void) {
 /* Gives the command's wait status, or -1. Meanwhile Ctrl-C is the pager's, and it may leave before the text's end. */
 static int feed(const char *command, const char *text, size_t size) {
     static const int ignored[] = {SIGINT, SIGQUIT, SIGPIPE};
-    FILE *pipe = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command
+    FILE *pipe = popen(command, "we");
     if (!pipe)
         return -1;
     struct sigaction before[COUNT_OF(ignored)];
@@ -42,11 +42,11 @@ static int feed(const char *command, const char *text, size_t size) {
 }
 
 bool pager_show(const char *text, size_t size) {
+    setenv("LESS", "FRX", false);
+    setenv("LV", "-c", false);
     const char *chosen = getenv("PAGER");
     if (chosen ? !*chosen || strcmp(chosen, "cat") == 0 || is_in_background() : !is_attended())
         return false;
-    setenv("LESS", "FRX", false);
-    setenv("LV", "-c", false);
     (void)fflush(stdout);
     int status = feed(chosen ? chosen : "command -v less >/dev/null || exit 127; exec less", text, size);
     if (status != -1 && WEXITSTATUS(status) != SHELL_CANNOT_RUN && WEXITSTATUS(status) != SHELL_NOT_FOUND)
