@@ -64,6 +64,7 @@ enum lineprof_raw_flag {
     LINEPROF_RAW_CUT_OFF = 16,   /* at its exit or exec another thread was running, not blocked */
     LINEPROF_RAW_OWN_NAMES = 32, /* an allocator's own names are hooked: see allocators.h */
     LINEPROF_RAW_SLICED = 64,    /* figures are kept by thread and phase: see lineprof_raw_slice */
+    LINEPROF_RAW_PATTERNS = 128, /* tallies count `regrowths`, and samples count `small_calls` */
 };
 
 /* What is missing from the figures. lineprof_raw_loss_text words each for the user. */
@@ -344,6 +345,10 @@ struct lineprof_raw_tally {
     uint64_t at_mark;                 /* see lineprof_raw_tally_at_peak */
     uint32_t mark;
     uint32_t reserved;
+    /* The allocations that took the place of a smaller block. Either they resized it, or it had the same context and
+     * was freed before the thread allocated again, as when a container moves: see count_if_outgrown in
+     * runtime/heap/books.h. */
+    uint64_t regrowths;
 };
 
 /* A process that measures its heap has one of these. `mark` rises whenever the heap reaches a new peak. A tally that
@@ -361,6 +366,11 @@ static inline uint64_t lineprof_raw_tally_at_peak(const struct lineprof_raw_tall
     return tally->mark >= mark ? tally->at_mark : tally->alloc_bytes - tally->freed_bytes;
 }
 
+/* A system call is *small* if its result is from 1 to this, and its third argument is no greater. For read, write and
+ * their relatives, those are the bytes moved and the bytes asked for. A sample cannot tell which call it was, so the
+ * reader must tell that from the program counter. */
+#define LINEPROF_RAW_SMALL_CALL_BYTES 2048
+
 /* The sum of the samples that have the same slice, stack and program counter. The top of the stack is kept apart from
  * the rest, since the thread may have been just before or after that call, and not inside it (see
  * LINEPROF_SITE_RECURSIVE). */
@@ -371,6 +381,8 @@ struct lineprof_raw_sample {
     uint32_t slice;
     uint64_t pc; /* the next instruction to run, not a return address */
     uint64_t count, user_ns, system_ns;
+    /* The samples that were taken as a small system call returned, their time, and the sum of the calls' results. */
+    uint64_t small_calls, small_call_ns, small_call_bytes;
 };
 
 /* A sampled process has one of these. Its samples should add up to its CPU time, less `left_out_ns`. */

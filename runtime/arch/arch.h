@@ -43,6 +43,9 @@ static inline uintptr_t arch_interrupted_stack_pointer(const ucontext_t *context
 /* Whether the thread had just come back from a system call, or is about to make it again. */
 static inline bool arch_interrupted_system_call(const ucontext_t *context);
 
+/* If the thread had just come back from a system call, gives that call's result and its third argument. */
+static inline bool arch_finished_system_call(const ucontext_t *context, uint64_t *result, uint64_t *third);
+
 /* Adjusts the pointers from a signal's context into its own frame, which is about to be moved. */
 static inline void arch_shift_context(ucontext_t *context, ptrdiff_t distance);
 

@@ -73,6 +73,13 @@ static inline bool arch_interrupted_system_call(const ucontext_t *context) {
     return (distance == 0 || distance == 2) && registers[REG_R11] == registers[REG_EFL];
 }
 
+static inline bool arch_finished_system_call(const ucontext_t *context, uint64_t *result, uint64_t *third) {
+    const greg_t *registers = context->uc_mcontext.gregs;
+    *result = (uint64_t)registers[REG_RAX];
+    *third = (uint64_t)registers[REG_RDX];
+    return arch_interrupted_system_call(context) && registers[REG_RCX] == registers[REG_RIP];
+}
+
 static inline void arch_shift_context(ucontext_t *context, ptrdiff_t distance) {
     if (context->uc_mcontext.fpregs)
         context->uc_mcontext.fpregs = (void *)((char *)context->uc_mcontext.fpregs + distance);

@@ -14,6 +14,8 @@ typedef struct HeapThread {
     Thread *thread;
     const uint32_t *slice_number; /* its tenant's */
     const void *last_block;
+    const struct lineprof_raw_tally *newest_tally; /* of the latest block, until it has been counted as a regrowth */
+    uint64_t newest_size;
     Accounts accounts; /* by the context that the block map has, which may be a stamp */
     /* By the context of a calling path: a copy of the account that its last block went to. */
     Accounts for_new_blocks;
@@ -60,6 +62,8 @@ ALWAYS_INLINE bool charge(HeapThread *books, const Account *account, uint64_t si
     peak_save(tally, peak_mark());
     tally->allocs++;
     tally->alloc_bytes += size;
+    books->newest_tally = tally;
+    books->newest_size = size;
     books->unmarked_bytes += size;
     int64_t line_bytes = share_add(line, size);
     if (line_bytes > (int64_t)tally->line_peak)
@@ -76,6 +80,17 @@ ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t si
     account->tally->freed_bytes += size;
     bool line_needs_update = share_subtract(account->line, size);
     return share_subtract(&books->heap, size) || line_needs_update;
+}
+
+/* Call this as a block is freed. It was *outgrown* if the thread's latest block is a larger one from the same path.
+ * Small blocks of mixed sizes often meet like that by chance, so their successor must be twice the size, as that of a
+ * std::vector is. That of a std::string is one byte less, for the terminator. */
+ALWAYS_INLINE void count_if_outgrown(HeapThread *books, struct lineprof_raw_tally *tally, uint64_t size) {
+    uint64_t misfit = size < BLOCK_MAP_LARGE ? (books->newest_size + 1) / 2 ^ size : books->newest_size <= size;
+    if (LIKELY(misfit | ((uintptr_t)books->newest_tally ^ (uintptr_t)tally)) || books->newest_size == size)
+        return;
+    tally->regrowths++;
+    books->newest_tally = NULL;
 }
 
 #endif

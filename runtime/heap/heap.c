@@ -91,19 +91,23 @@ void heap_finish_thread(Thread *thread) {
 
 /* The general way, which handles every case. */
 
-static OUT_OF_LINE void release(Block block) {
+/* Returns the block's account, or null if there is no room for one. */
+static OUT_OF_LINE const Account *release(Block block) {
     HeapThread *books = own_books();
     const Account *account = books ? books_account(books, block.context) : NULL;
     if (!account)
         storage_note_loss(LINEPROF_LOST_BLOCKS);
     else if (credit(books, account, block.size) || books != quick)
         update_shares(books, account->line);
+    return account;
 }
 
 static void forget(BlockMap *map, const void *address) {
     Block block;
-    if (map && address && block_map_remove(map, (uintptr_t)address, &block))
-        release(block);
+    const Account *account =
+        map && address && block_map_remove(map, (uintptr_t)address, &block) ? release(block) : NULL;
+    if (account)
+        count_if_outgrown(own_books(), account->tally, block.size);
 }
 
 /* Whether a block is the one that the thread has just recorded, passed on by an allocator on top of another. */
@@ -127,9 +131,11 @@ static bool is_recording(void) {
     return wiped_page.records_heap;
 }
 
-static void count_resize(struct lineprof_raw_tally *tally, size_t size) {
+static void count_resize(HeapThread *books, struct lineprof_raw_tally *tally, size_t size, bool has_grown) {
     tally->reallocs++;
     tally->realloc_bytes += size;
+    tally->regrowths += has_grown;
+    books->newest_tally = NULL;
 }
 
 /* The account for a block that the calling thread allocates now. It has no tally if there is no room for one. */
@@ -143,8 +149,8 @@ static void charge_and_update(HeapThread *books, const Account *account, uint64_
         update_shares(books, account->line);
 }
 
-/* A null `map` is one for which there was no memory. */
-static void record_block(BlockMap *map, const void *address, size_t size, bool is_resized) {
+/* A null `map` is one for which there was no memory. `resize` is null for a new block. */
+static void record_block(BlockMap *map, const void *address, size_t size, const Resize *resize) {
     if (!address || !is_recording())
         return;
     HeapThread *books = own_books();
@@ -159,8 +165,8 @@ static void record_block(BlockMap *map, const void *address, size_t size, bool i
     }
     books->last_block = address;
     charge_and_update(books, &account, size);
-    if (is_resized)
-        count_resize(account.tally, size);
+    if (resize)
+        count_resize(books, account.tally, size, resize->is_known && size > resize->old.size);
 }
 
 static void record_pool_block(const void *address, size_t size) {
@@ -194,7 +200,7 @@ void heap_block_reported(const void *block, size_t size, enum lineprof_block_sou
     if (source == LINEPROF_BLOCK_POOL)
         record_pool_block(block, size);
     else if (heap_blocks.is_compact)
-        record_block(make_exact_map(), block, size, false);
+        record_block(make_exact_map(), block, size, NULL);
     else
         heap_allocated((void *)block, size);
 }
@@ -229,7 +235,7 @@ static OUT_OF_LINE void *end_resize(BlockMap *map, const Resize *resize, void *m
         release(resize->old);
     else if (resize->is_known)
         block_map_put(map, (uintptr_t)resize->block, resize->old);
-    record_block(map, moved, size, resize->block != NULL);
+    record_block(map, moved, size, resize->block ? resize : NULL);
     return moved;
 }
 
@@ -289,7 +295,7 @@ static SELDOM void *update_and_return(void *block, Share *line) {
 }
 
 static OUT_OF_LINE void *record_the_general_way(void *block, size_t size) {
-    record_block(&heap_blocks, block, size, false);
+    record_block(&heap_blocks, block, size, NULL);
     return block;
 }
 
@@ -348,6 +354,7 @@ ALWAYS_INLINE void free_in_slot(void *block, size_t second, size_t third, FreeFu
     }
     Account account = *known;
     block_slot_clear(slot);
+    count_if_outgrown(books, account.tally, found.size);
     if (found.size < BLOCK_MAP_LARGE)
         block_slot_fetch_neighbours(slot);
     real(block, second, third);
@@ -392,7 +399,7 @@ void *heap_resize(void *block, size_t second, size_t third, size_t size, bool is
     HeapThread *books = booking.books;
     credit(books, known, old.size);
     bool is_high = charge(books, &booking.account, size);
-    count_resize(booking.account.tally, size);
+    count_resize(books, booking.account.tally, size, size > old.size);
     if (UNLIKELY(share_is_low(known->line)))
         update_shares(books, known->line);
     if (UNLIKELY(is_high || share_is_low(&books->heap)))

@@ -50,6 +50,7 @@ static void add_tally(Tally *sum, const Tally *other, uint64_t factor, uint32_t 
     sum->freed_bytes += factor * other->freed_bytes;
     sum->reallocs += factor * other->reallocs;
     sum->realloc_bytes += factor * other->realloc_bytes;
+    sum->regrowths += factor * other->regrowths;
 }
 
 /* Other threads may be freeing the stamp's blocks. Each counts the block before its bytes. */

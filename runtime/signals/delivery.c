@@ -86,7 +86,7 @@ static OUT_OF_LINE void leave_handler(uint64_t counted_in, ucontext_t *interrupt
 void delivery_run(int signal, siginfo_t *info, ucontext_t *interrupted) {
     Purpose purpose = purpose_of(signal, info, interrupted);
     if (purpose == SAMPLE) {
-        sampler_take(info, arch_interrupted_pc(interrupted));
+        sampler_take(info, interrupted);
     } else if (purpose == BLOCKED) {
         put_off(info, interrupted);
     } else {

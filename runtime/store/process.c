@@ -177,6 +177,7 @@ void process_start(size_t room) {
         notice("cannot write to", folder_path(), error, "this process is not recorded");
         return;
     }
+    identity.flags = LINEPROF_RAW_PATTERNS;
     storage_create(&identity, describe_command(), room);
     if (storage_has_file()) {
         environment_set(LINEPROF_ENV_FOLDER, folder_path());
@@ -188,6 +189,6 @@ void process_restart_in_child(RecordFilter needs) {
     uint32_t parent_pid = identity.pid;
     identify_process();
     identity.parent_pid = parent_pid; /* which may have exited by now */
-    identity.flags = LINEPROF_RAW_FORKED;
+    identity.flags |= LINEPROF_RAW_FORKED;
     storage_replace_in_child(&identity, needs);
 }

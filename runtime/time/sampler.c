@@ -224,13 +224,22 @@ static CpuTime tick_sample_time(void) {
     return (CpuTime){.system_ns = charge(2 * ticks.system_ns, measured_ns())};
 }
 
-static void record_sample(const Thread *thread, uintptr_t pc, CpuTime time) {
+/* The result of the system call that the thread has just made, if it was a small one. Otherwise 0. */
+static uint64_t small_call_bytes(const ucontext_t *interrupted) {
+    uint64_t moved, asked;
+    bool is_small = arch_finished_system_call(interrupted, &moved, &asked) && moved <= LINEPROF_RAW_SMALL_CALL_BYTES &&
+                    asked <= LINEPROF_RAW_SMALL_CALL_BYTES;
+    return is_small ? moved : 0;
+}
+
+static void record_sample(const Thread *thread, const ucontext_t *interrupted, CpuTime time) {
+    uintptr_t pc = arch_interrupted_pc(interrupted);
     if (process_is_reading_clock_at(pc)) /* that time is the runtime's, and not the program's */
         pc = (uintptr_t)process_elapsed_ns;
     SignalMask mask = lock_tables();
     thread->tenant->cpu_ns += time.user_ns + time.system_ns;
     if (!recording_is_paused()) {
-        samples_add(thread, pc, time.user_ns, time.system_ns);
+        samples_add(thread, pc, time.user_ns, time.system_ns, small_call_bytes(interrupted));
         questions_answer(thread, pc, time.user_ns + time.system_ns);
     } else if (record) {
         record->left_out_ns += time.user_ns + time.system_ns;
@@ -256,14 +265,14 @@ bool sampler_sent(const siginfo_t *info) {
     return timer_sent(info) || fine_clock_sent(info);
 }
 
-void sampler_take(const siginfo_t *info, uintptr_t pc) {
+void sampler_take(const siginfo_t *info, const ucontext_t *interrupted) {
     Thread *thread = thread_known();
     bool is_tick = timer_sent(info);
     if (!thread || state != TICKING || (!is_tick && !fine_clock_is_open()))
         return;
     CpuTime time = is_tick ? tick_sample_time() : fine_sample_time();
     if (time.user_ns || time.system_ns)
-        record_sample(thread, pc, time);
+        record_sample(thread, interrupted, time);
     refresh_times(is_tick);
     if (is_tick)
         fine_clock_review();

@@ -33,7 +33,7 @@ void sampler_note_gaps(void);
 
 /* Whether a signal came from our clocks. If so, the handler calls sampler_take. */
 bool sampler_sent(const siginfo_t *info);
-void sampler_take(const siginfo_t *info, uintptr_t pc);
+void sampler_take(const siginfo_t *info, const ucontext_t *interrupted);
 
 void sampler_restart_in_child(void);
 

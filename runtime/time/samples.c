@@ -71,7 +71,7 @@ static void list_entry(Slice *slice, struct lineprof_raw_sample *entry) {
     list->entries[list->count++] = entry;
 }
 
-void samples_add(const Thread *thread, uintptr_t pc, uint64_t user_ns, uint64_t system_ns) {
+void samples_add(const Thread *thread, uintptr_t pc, uint64_t user_ns, uint64_t system_ns, uint64_t small_call_bytes) {
     struct lineprof_raw_sample sample = {.pc = pc, .slice = slice_number(thread->slice)};
     if (!modules_find(pc, &sample.module)) /* the file is still loaded, since the thread was running in it */
         return;
@@ -83,22 +83,30 @@ void samples_add(const Thread *thread, uintptr_t pc, uint64_t user_ns, uint64_t 
         list_entry(thread->slice, entry);
     entry->user_ns += user_ns;
     entry->system_ns += system_ns;
+    if (small_call_bytes) {
+        entry->small_call_bytes += small_call_bytes;
+        entry->small_call_ns += user_ns + system_ns;
+        entry->small_calls++;
+    }
 }
 
 /* The old entry is emptied first, so that a kill cannot leave a sample in both. */
 static void move_entry(struct lineprof_raw_sample *from, const Slice *closed) {
-    struct lineprof_raw_sample moved = *from, empty = *from;
-    empty.count = empty.user_ns = empty.system_ns = 0;
-    empty.slice = closed->number;
+    struct lineprof_raw_sample moved = *from;
+    struct lineprof_raw_sample empty = {
+        .context = from->context, .site = from->site, .module = from->module, .slice = closed->number, .pc = from->pc};
     struct lineprof_raw_sample *to = map_get(&samples.entries, sample_key(&empty));
     if (!to && !(to = add_entry(&empty))) {
         storage_note_loss(LINEPROF_LOST_SLICES);
         return;
     }
     PUBLISH(from->count, 0);
-    from->user_ns = from->system_ns = 0;
+    from->user_ns = from->system_ns = from->small_calls = from->small_call_ns = from->small_call_bytes = 0;
     to->user_ns += moved.user_ns;
     to->system_ns += moved.system_ns;
+    to->small_call_bytes += moved.small_call_bytes;
+    to->small_call_ns += moved.small_call_ns;
+    to->small_calls += moved.small_calls;
     PUBLISH(to->count, to->count + moved.count);
 }
 

@@ -233,6 +233,7 @@ typedef struct {
     bool sampled, heap_measured; /* whether this process recorded time and heap; others in the profile may differ */
     bool no_counts;              /* all of its code was compiled with mode=cost */
     bool instructions_measured;  /* some of its code records instructions */
+    bool patterns_measured;      /* its runtime counts regrowths and small calls, which an older one leaves at 0 */
     uint64_t samples;            /* those of the overhead included */
     uint64_t mpi_ns;             /* sampled CPU time inside MPI calls, where a rank spins while it waits */
     /* The CPU time during which it was to be sampled, and what its samples hold. Both are 0 if the first is unknown. */

@@ -77,6 +77,7 @@ static void cost_of(const Tally *tally, Amounts cost) {
     cost[MEASURE_LIVE_BLOCKS] = subtract_u64(tally->allocs, tally->frees);
     cost[MEASURE_REALLOCS] = min_u64(tally->reallocs, tally->allocs);
     cost[MEASURE_REALLOC_BYTES] = min_u64(tally->realloc_bytes, tally->alloc_bytes);
+    cost[MEASURE_REGROWTHS] = min_u64(tally->regrowths, tally->allocs);
 }
 
 static void add_shares(Reader *reader, uint32_t node, const Tally *sum) {

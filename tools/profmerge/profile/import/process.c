@@ -96,6 +96,7 @@ static Process describe(const ProcessFile *file) {
         .open_handlers = header->open_handlers,
         .sampled = header->flags & LINEPROF_RAW_TIME,
         .heap_measured = header->flags & LINEPROF_RAW_HEAP,
+        .patterns_measured = header->flags & LINEPROF_RAW_PATTERNS,
         .no_counts = file->unit_count > 0 && units_with(file, LINEPROF_UNIT_NO_COUNTS) == file->unit_count,
         .instructions_measured = units_with(file, LINEPROF_UNIT_INSTRUCTIONS) > 0,
         .heap_peak_place = {.file = NO_INDEX},

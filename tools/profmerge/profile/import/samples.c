@@ -144,7 +144,11 @@ void sampler_add_samples(Sampler *sampler, Process *process) {
         if (sample->count == 0)
             continue;
         const Location *location = locate(sampler, sample->module, sample->pc);
-        Amounts cost = {[MEASURE_SYSTEM_NS] = sample->system_ns, [MEASURE_SAMPLES] = sample->count};
+        Amounts cost = {[MEASURE_SYSTEM_NS] = sample->system_ns,
+                        [MEASURE_SAMPLES] = sample->count,
+                        [MEASURE_SMALL_CALLS] = sample->small_calls,
+                        [MEASURE_SMALL_CALL_NS] = sample->small_call_ns,
+                        [MEASURE_SMALL_CALL_BYTES] = sample->small_call_bytes};
         if (location->own)
             cost[MEASURE_OWN_NS] = sample->user_ns;
         else

@@ -47,6 +47,7 @@ static void add_tally(Tally *sum, Tally other, int sign) {
     sum->freed_bytes += factor * other.freed_bytes;
     sum->reallocs += factor * other.reallocs;
     sum->realloc_bytes += factor * other.realloc_bytes;
+    sum->regrowths += factor * other.regrowths;
     sum->at_mark += factor * other.at_mark;
     sum->line_peak = max_u64(sum->line_peak, other.line_peak);
 }

@@ -212,6 +212,7 @@ static const Field process_fields[] = {
     FIELD(Process, heap_measured, FIELD_BOOL, OPTIONAL),
     FIELD(Process, no_counts, FIELD_BOOL, OPTIONAL),
     FIELD(Process, instructions_measured, FIELD_BOOL, OPTIONAL),
+    FIELD(Process, patterns_measured, FIELD_BOOL, OPTIONAL),
     FIELD(Process, start_ns, FIELD_U64, REQUIRED),
     FIGURE(Process, wall_ns),
     FIGURE(Process, user_ns),

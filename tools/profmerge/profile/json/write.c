@@ -238,7 +238,9 @@ static void put_nodes(Writer *writer) {
         row.node = profile->nodes[i];
         node_amounts(profile, &row.node, row.values);
         break_line(writer);
-        put_object(writer, NULL, &node_schema, &row);
+        put_opening(writer, NULL, "{");
+        put_fields(writer, &node_schema, &row);
+        put_closing(writer, "}");
     }
     put_closing(writer, "]");
 }

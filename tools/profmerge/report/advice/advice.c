@@ -1,12 +1,12 @@
 /* Gathers the findings of every rule and ranks them. */
 #include "report/advice/advice.h"
 
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text/figure.h"
 #include "profile/query.h"
 #include "report/advice/rules.h"
-#include "report/analysis/leak_search.h"
 
 #include <string.h>
 
@@ -30,16 +30,23 @@ const RuleText rule_texts[RULE_LIMIT] = {
 
 Finding *add_finding(Search *search, Rule rule, Place place, char *evidence) {
     Finding *finding = ARRAY_PUSH(search->advice->findings, search->advice->finding_count);
-    *finding = (Finding){.rule = rule, .place = place, .node = NO_INDEX, .evidence = evidence};
+    *finding =
+        (Finding){.rule = rule, .place = place, .node = NO_INDEX, .evidence = evidence, .fix = rule_texts[rule].fix};
     return finding;
 }
 
+bool is_leak(const Search *search, Place place) {
+    for (size_t i = 0; i < search->holdings.leak_count; i++)
+        if (place_compare(search->holdings.items[i].place, place) == 0)
+            return true;
+    return false;
+}
+
 static void apply_leak_rule(Search *search) {
-    Holdings holdings = holdings_of(search->profile);
-    for (size_t i = 0; i < holdings.leak_count; i++) {
-        const Holding *leak = &holdings.items[i];
+    for (size_t i = 0; i < search->holdings.leak_count; i++) {
+        const Holding *leak = &search->holdings.items[i];
         char *evidence =
-            xformat("Its live bytes keep growing by %s/s, and it has gathered %s in %s block%s (likelihood %.0f%%).",
+            xformat("Its live bytes grew by %s/s, and it has gathered %s in %s block%s (likelihood %.0f%%).",
                     format_bytes((uint64_t)leak->rate, false).text, format_bytes(leak->live_bytes, false).text,
                     format_count(leak->live_blocks, false).text, plural(leak->live_blocks), 100 * leak->likelihood);
         Finding *finding = add_finding(search, RULE_LEAK, leak->place, evidence);
@@ -47,7 +54,6 @@ static void apply_leak_rule(Search *search) {
         finding->gain_bytes = leak->live_bytes;
         finding->gain = xformat("At most %s so far.", format_bytes(leak->live_bytes, false).text);
     }
-    free(holdings.items);
 }
 
 static int compare_findings(const void *left, const void *right) {
@@ -75,15 +81,31 @@ static void free_finding(Finding *finding) {
     free(finding->gain);
 }
 
-/* Cuts the sorted findings to `limit`. Leaks sort last, because fixing one gains no time. So that they are not
- * always cut, up to a third of the places are kept for them. */
-static void keep_best(Advice *advice, size_t limit) {
-    size_t leaks = 0;
-    for (size_t i = 0; i < advice->finding_count; i++)
-        leaks += advice->findings[i].rule == RULE_LEAK;
+/* Moves each of the sorted leaks before the other findings of its line, since it is the one to fix first. Returns how
+ * many stay at the end. */
+static size_t advance_leaks(Advice *advice) {
+    Finding *findings = advice->findings;
+    size_t stayed = 0;
+    for (size_t i = 0; i < advice->finding_count; i++) {
+        Finding leak = findings[i];
+        if (leak.rule != RULE_LEAK)
+            continue;
+        size_t first = 0;
+        while (place_compare(findings[first].place, leak.place) != 0)
+            first++;
+        memmove(&findings[first + 1], &findings[first], (i - first) * sizeof leak);
+        findings[first] = leak;
+        stayed += first == i;
+    }
+    return stayed;
+}
+
+/* Cuts the sorted findings to `limit`. The last `leaks` of them are leaks, whose fix gains no time. So that they are
+ * not always cut, up to a third of the places are kept for them. */
+static void keep_best(Advice *advice, size_t leaks, size_t limit) {
     size_t room_for_others = limit - min_u64(leaks, limit / 3), count = 0;
     for (size_t i = 0; i < advice->finding_count; i++) {
-        if (count < (advice->findings[i].rule == RULE_LEAK ? limit : room_for_others))
+        if (count < (i + leaks >= advice->finding_count ? limit : room_for_others))
             advice->findings[count++] = advice->findings[i];
         else
             free_finding(&advice->findings[i]);
@@ -94,15 +116,16 @@ static void keep_best(Advice *advice, size_t limit) {
 
 Advice advice_of(const Profile *profile, size_t limit) {
     Advice advice = {0};
-    Search search = {profile, totals_of(profile), line_nodes_of(profile), &advice};
+    Search search = {profile, totals_of(profile), line_nodes_of(profile), holdings_of(profile), &advice};
     apply_cpu_rules(&search);
     if (search.totals.wall_ns > 0)
         apply_wait_rules(&search);
     apply_leak_rule(&search);
+    free(search.holdings.items);
     line_nodes_free(&search.nodes);
     array_sort(advice.findings, advice.finding_count, sizeof(Finding), compare_findings);
     array_sort(advice.idle, advice.idle_count, sizeof(IdleLine), compare_idle_lines);
-    keep_best(&advice, limit);
+    keep_best(&advice, advance_leaks(&advice), limit);
     return advice;
 }
 
@@ -114,6 +137,30 @@ const char *advice_lost_by_narrowing(const Profile *profile) {
         return "not checked under --thread or --phase: leaks, which need timelines, and waits, which need the wall "
                "time; 'profmerge top --sort wait_ns' lists the waits";
     return "not checked under --thread or --phase: leaks, which need timelines";
+}
+
+static bool lacks_patterns(const Profile *profile) {
+    for (size_t i = 0; i < profile->process_count; i++)
+        if (profile->processes[i].instrumented && !profile->processes[i].patterns_measured)
+            return true;
+    return false;
+}
+
+char *advice_not_checked(const Profile *profile) {
+    const char *gaps[] = {
+        lacks_patterns(profile) ? "reallocation and small system calls in runs that an older lineprof recorded" : NULL,
+        profile_measured(profile, MEASURE_ALLOCS) ? NULL : "allocation and leaks, which need the heap figures",
+        profile_has_time(profile) ? NULL : "small system calls, which need samples",
+        profile_measured(profile, MEASURE_WAIT_NS) ? NULL : "waits on locks and I/O, which need 'profmerge run'",
+    };
+    Buffer note = {0};
+    for (size_t i = 0; i < COUNT_OF(gaps); i++)
+        if (gaps[i])
+            buffer_format(&note, "%s%s", note.size ? "; " : "not checked: ", gaps[i]);
+    const char *lost = advice_lost_by_narrowing(profile);
+    if (lost)
+        buffer_format(&note, "%s%s", note.size ? "; " : "", lost);
+    return note.size ? buffer_take(&note) : NULL;
 }
 
 void advice_free(Advice *advice) {

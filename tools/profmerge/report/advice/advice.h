@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     const char *name;  /* in JSON: "allocation_in_loop" */
     const char *title; /* "Allocation in a hot loop" */
-    const char *fix;   /* a sentence */
+    const char *fix;   /* a sentence; a finding may have its own */
 } RuleText;
 
 extern const RuleText rule_texts[RULE_LIMIT];
@@ -30,6 +30,7 @@ typedef struct {
     Place place;
     uint32_t node; /* the calling path with most of the cost, or NO_INDEX */
     char *evidence;
+    const char *fix;
     char *gain;                   /* the most that a fix could gain, in words */
     uint64_t gain_ns, gain_bytes; /* the same as a figure; 0 where it was not measured */
 } Finding;
@@ -41,7 +42,7 @@ typedef struct {
 } IdleLine;
 
 typedef struct {
-    Finding *findings; /* by the time to be gained, and then the leaks */
+    Finding *findings; /* by the time to be gained; a leak comes first among those of its line, or else last */
     size_t finding_count;
     size_t omitted; /* findings past the limit */
     IdleLine *idle; /* the longest first */
@@ -51,6 +52,8 @@ typedef struct {
 /* At most `limit` findings. Release with advice_free. */
 Advice advice_of(const Profile *profile, size_t limit);
 void advice_free(Advice *advice);
+/* A note on all that could not be looked for, or null. The caller frees it. */
+char *advice_not_checked(const Profile *profile);
 /* A note on the rules that --thread or --phase keeps from being applied, or null if the profile is whole. */
 const char *advice_lost_by_narrowing(const Profile *profile);
 

@@ -1,34 +1,39 @@
-/* The rules for wasted CPU time. A rule reports a line only if two things hold. The exact figures must show the
- * pattern, such as thousands of allocations. And the cost must be a fair share of the CPU time, either by the
- * samples or, in a run too short for those, by an estimate from the exact figures. */
+/* The rules for wasted CPU time. A rule reports a line only if two things hold. The pattern itself must have been
+ * measured: no rule reads the source, or takes the line's count for a number of calls. And the cost must be a fair
+ * share of the CPU time, either by the samples or by a low estimate from the exact figures. */
 #include "base/buffer.h"
 #include "base/number.h"
-#include "base/text/demangle.h"
+#include "lineprof/raw.h"
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/advice/library_call.h"
 #include "report/advice/rules.h"
 
-#include <string.h>
-
 enum {
     FEWEST_SAMPLES = 3,
+    SHORT_RUN_NS = 400000000, /* in less CPU time, a line can have its share and still lack those samples */
     MANY_ALLOCS = 5000,
     MANY_PASSES = 100,
-    MANY_RESIZES = 200,
-    MANY_SYSTEM_CALLS = 1000,
-    MANY_RESIZED_BYTES = 1 << 20,
+    MANY_LIVE_BLOCKS = 100,
+    MANY_REGROWTHS = 10,
+    LARGE_MEAN_BYTES = 2048,
     MANY_COPIED_BYTES = 32 << 20,
+    LARGE_COPY_BYTES = 256, /* a smaller copy costs little more than passing a pointer and following it */
     LONG_COPYING_NS = 40000000,
     /* What these operations cost on a fast machine. They only serve to estimate whether a line matters, and are
      * never shown. */
     NS_PER_ALLOC = 15,
-    NS_PER_SYSTEM_CALL = 100,
     COPIED_BYTES_PER_NS = 20,
-    SHORTEST_SYSTEM_CALL_NS = 20,
-    LONGEST_SMALL_CALL_NS = 10000,
 };
 static const double least_share = 0.03;
+/* Of a line's allocations. Where sizes are random, up to half are larger than the one before. */
+static const double least_regrowth_share = 0.6;
+
+/* The samples that found a small read or write. */
+typedef struct {
+    uint64_t samples, time_ns, bytes;
+    const Node *longest;
+} SmallCalls;
 
 /* A line, and its sampled time by what it was spent in. */
 typedef struct {
@@ -37,16 +42,18 @@ typedef struct {
     uint64_t called_ns;    /* in library code and the kernel */
     uint64_t unrelated_ns; /* of that, in functions that have nothing to do with the heap */
     uint64_t kind_ns[CALL_LIMIT];
-    uint64_t kernel_ns;      /* in functions that enter the kernel */
-    const char *kernel_call; /* the one of those with the most time */
+    SmallCalls small;
 } Suspect;
 
-static bool enters_kernel(const Profile *profile, const Node *node, CallKind kind) {
-    if (kind == CALL_INPUT || kind == CALL_OUTPUT || kind == CALL_POLL)
-        return node_value(profile, node, MEASURE_SYSTEM_NS) > 0;
-    /* A C++ library function, which has "::" in its name, seldom makes system calls: its system time is page faults. */
-    return kind == CALL_OTHER && !strstr(node->library, "::") &&
-           node_value(profile, node, MEASURE_SYSTEM_NS) > node_value(profile, node, MEASURE_LIBRARY_NS) / 4;
+static void add_small_calls(const Profile *profile, const Node *node, SmallCalls *small) {
+    uint64_t time_ns = node_value(profile, node, MEASURE_SMALL_CALL_NS);
+    if (!time_ns || !call_moves_bytes(node->library))
+        return;
+    small->samples = add_u64(small->samples, node_value(profile, node, MEASURE_SMALL_CALLS));
+    small->time_ns = add_u64(small->time_ns, time_ns);
+    small->bytes = add_u64(small->bytes, node_value(profile, node, MEASURE_SMALL_CALL_BYTES));
+    if (!small->longest || time_ns > node_value(profile, small->longest, MEASURE_SMALL_CALL_NS))
+        small->longest = node;
 }
 
 static Suspect examine(const Search *search, uint32_t row) {
@@ -55,7 +62,6 @@ static Suspect examine(const Search *search, uint32_t row) {
     Suspect suspect = {.line = line,
                        .row = row,
                        .called_ns = add_u64(line->values[MEASURE_LIBRARY_NS], line->values[MEASURE_SYSTEM_NS])};
-    uint64_t foremost_ns = 0;
     for (uint32_t index = search->nodes.first[row]; index != NO_INDEX; index = search->nodes.next[index]) {
         const Node *node = &profile->nodes[index];
         uint64_t cpu_ns = node_value(profile, node, MEASURE_CPU_NS);
@@ -63,15 +69,11 @@ static Suspect examine(const Search *search, uint32_t row) {
             continue;
         CallKind kind = call_kind(node->library);
         suspect.kind_ns[kind] = add_u64(suspect.kind_ns[kind], cpu_ns);
-        if (kind == CALL_OTHER && !node_value(profile, node, MEASURE_ALLOCS))
+        if (kind == CALL_INPUT || kind == CALL_OUTPUT)
+            suspect.unrelated_ns = add_u64(suspect.unrelated_ns, cpu_ns);
+        else if (kind == CALL_OTHER && !node_value(profile, node, MEASURE_ALLOCS))
             suspect.unrelated_ns = add_u64(suspect.unrelated_ns, node_value(profile, node, MEASURE_LIBRARY_NS));
-        if (!enters_kernel(profile, node, kind))
-            continue;
-        suspect.kernel_ns = add_u64(suspect.kernel_ns, cpu_ns);
-        if (cpu_ns > foremost_ns) {
-            foremost_ns = cpu_ns;
-            suspect.kernel_call = node->library;
-        }
+        add_small_calls(profile, node, &suspect.small);
     }
     return suspect;
 }
@@ -90,6 +92,18 @@ static bool estimate_matters(const Search *search, double estimate_ns) {
     return estimate_ns >= least_share * (double)program_cpu_ns(search);
 }
 
+/* Whether copying so many bytes would matter. The optimizer may have removed the copies, and realloc may have made
+ * none. So wherever there are samples enough, `sampled_ns` must bear the estimate out. */
+static bool copying_matters(const Search *search, const Suspect *suspect, uint64_t bytes, uint64_t sampled_ns) {
+    bool samples_can_tell = profile_has_time(search->profile) && program_cpu_ns(search) >= SHORT_RUN_NS;
+    return estimate_matters(search, (double)bytes / COPIED_BYTES_PER_NS) &&
+           (!samples_can_tell || sampled_matters(search, suspect, sampled_ns));
+}
+
+static uint64_t allocator_ns(const Suspect *suspect) {
+    return add_u64(suspect->kind_ns[CALL_ALLOCATE], suspect->kind_ns[CALL_FREE]);
+}
+
 static uint32_t heaviest_path(const Search *search, const Suspect *suspect, Measure column) {
     uint32_t best = NO_INDEX;
     uint64_t most = 0;
@@ -103,182 +117,164 @@ static uint32_t heaviest_path(const Search *search, const Suspect *suspect, Meas
     return best;
 }
 
-static void report(Search *search, const Suspect *suspect, Rule rule, char *evidence, uint64_t gain_ns) {
+static Finding *report(Search *search, const Suspect *suspect, Rule rule, char *evidence, uint64_t gain_ns) {
+    static const Measure blamed[RULE_LIMIT] = {[RULE_ALLOCATION] = MEASURE_ALLOCS,
+                                               [RULE_REALLOCATION] = MEASURE_REGROWTHS,
+                                               [RULE_COPYING] = MEASURE_CPU_NS,
+                                               [RULE_SYSTEM_CALLS] = MEASURE_SMALL_CALL_NS};
     const Profile *profile = search->profile;
     Finding *finding = add_finding(search, rule, (Place){suspect->line->file, suspect->line->line}, evidence);
-    bool allocates = rule == RULE_ALLOCATION || rule == RULE_REALLOCATION;
-    finding->node = heaviest_path(search, suspect, allocates ? MEASURE_ALLOCS : MEASURE_TOTAL_NS);
+    finding->node = heaviest_path(search, suspect, blamed[rule]);
     finding->gain_ns = gain_ns;
     if (gain_ns)
         finding->gain = xformat("At most %s, %s of the CPU time.", format_time(gain_ns, false).text,
                                 format_share(share_of(gain_ns, profile->totals[MEASURE_CPU_NS])).text);
     else
         finding->gain = xstrdup(profile->sampling ? "Too little time to be sampled." : "Not known without sampling.");
+    return finding;
+}
+
+static uint64_t freed_blocks(const Amounts cost) {
+    return subtract_u64(cost[MEASURE_ALLOCS], cost[MEASURE_LIVE_BLOCKS]);
 }
 
 /* The time that a line's allocations cost. That is its own time in the allocator, and a part of the time that other
- * lines spent freeing. The part is the line's share of all allocations. */
+ * lines spent freeing. The part is the line's share of all blocks that were freed. */
 static uint64_t allocation_ns(const Search *search, const Suspect *suspect, uint64_t free_ns) {
-    double share = share_of(suspect->line->values[MEASURE_ALLOCS], search->profile->totals[MEASURE_ALLOCS]);
+    double share = share_of(freed_blocks(suspect->line->values), freed_blocks(search->profile->totals));
     uint64_t elsewhere_ns = subtract_u64(free_ns, suspect->kind_ns[CALL_FREE]);
     return add_u64(subtract_u64(suspect->called_ns, suspect->unrelated_ns),
-                   (uint64_t)((long double)elsewhere_ns * share));
+                   (uint64_t)((long double)elsewhere_ns * (share < 1 ? share : 1)));
 }
 
-static bool grows_container(const Profile *profile, const Line *line) {
-    static const char *const calls[] = {"push_back(", "emplace_back(", ".append(", "->append(", "reserve(", "resize("};
-    const char *text = profile_line_text(profile, line->file, line->line);
-    for (size_t i = 0; text && i < COUNT_OF(calls); i++)
-        if (strstr(text, calls[i]) && line->values[MEASURE_ALLOCS] > line->values[MEASURE_REALLOCS])
-            return true;
-    return false;
+/* Ends the evidence about a line's allocations. Its peak is not known under --exclude, and may not be under --since. */
+static char *end_with_peak(const Search *search, const Line *line, Buffer *evidence) {
+    if (profile_measured(search->profile, MEASURE_PEAK_BYTES) && line->values[MEASURE_PEAK_BYTES])
+        buffer_format(evidence, ", and it held at most %s", format_bytes(line->values[MEASURE_PEAK_BYTES], false).text);
+    buffer_add_char(evidence, '.');
+    return buffer_take(evidence);
 }
 
-/* Whether the line enlarges one buffer in small steps. The sign is its *fullness*: the mean size of its allocations
- * over the most bytes that it held at once.
- *
- * - With realloc, small steps give about 1/2, and doubling gives far less.
- *
- * - Without realloc, the old and the new block are live together, so small steps give about 1/4. A line that
- * allocates one size afresh gives 1, or 1/2 if two blocks are live at a time. */
-static bool grows_by_steps(const Profile *profile, const Line *line) {
-    const uint64_t *cost = line->values;
-    if (cost[MEASURE_ALLOCS] < MANY_RESIZES || cost[MEASURE_ALLOC_BYTES] < MANY_RESIZED_BYTES)
-        return false;
-    double fullness = share_of(cost[MEASURE_ALLOC_BYTES] / cost[MEASURE_ALLOCS], cost[MEASURE_PEAK_BYTES]);
-    if (cost[MEASURE_REALLOCS] >= MANY_RESIZES)
-        return fullness >= 0.25;
-    bool copied = line->function != NO_INDEX &&
-                  profile->functions[line->function].values[MEASURE_COPY_BYTES] >= cost[MEASURE_ALLOC_BYTES] / 2;
-    return fullness >= 0.2 && fullness <= 0.3 && (copied || grows_container(profile, line));
+/* The runtime counts a large block as a regrowth whenever a smaller one of its path is freed next. That also happens
+ * to unrelated blocks of rising sizes, so the line must be seen to copy as well. */
+static bool moves_contents(const Profile *profile, const Suspect *suspect) {
+    const Line *line = suspect->line;
+    uint64_t bytes = line->values[MEASURE_ALLOC_BYTES];
+    return bytes / line->values[MEASURE_ALLOCS] < LARGE_MEAN_BYTES || suspect->kind_ns[CALL_COPY] > 0 ||
+           (line->function != NO_INDEX && profile->functions[line->function].values[MEASURE_COPY_BYTES] >= bytes / 4);
 }
 
 static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
-    const Line *line = suspect->line;
-    const uint64_t *cost = line->values;
-    double estimate_ns = (double)cost[MEASURE_ALLOCS] * NS_PER_ALLOC;
-    bool matters = sampled_matters(search, suspect, suspect->called_ns) || estimate_matters(search, estimate_ns);
-    bool resizes = cost[MEASURE_REALLOCS] >= MANY_RESIZES && cost[MEASURE_REALLOCS] >= cost[MEASURE_ALLOCS] / 2;
-    /* A container that allocates on only some of its insertions is moving to larger blocks. */
-    bool outgrows = grows_container(search->profile, line) && cost[MEASURE_ALLOCS] >= 10 &&
-                    cost[MEASURE_ALLOCS] < cost[MEASURE_COUNT] && cost[MEASURE_ALLOC_BYTES] >= MANY_RESIZED_BYTES;
-    /* The allocator may or may not move a block that grows. The estimate assumes that every step copies it. */
-    bool steps = grows_by_steps(search->profile, line) &&
-                 (matters || estimate_matters(search, (double)cost[MEASURE_ALLOC_BYTES] / COPIED_BYTES_PER_NS));
-    if (!steps && !(matters && (resizes || outgrows)))
+    const uint64_t *cost = suspect->line->values;
+    uint64_t regrowths = cost[MEASURE_REGROWTHS], gain_ns = allocation_ns(search, suspect, free_ns);
+    if (regrowths < MANY_REGROWTHS || share_of(regrowths, cost[MEASURE_ALLOCS]) < least_regrowth_share)
+        return false;
+    bool resizes = cost[MEASURE_REALLOCS] >= regrowths;
+    if (!resizes && !moves_contents(search->profile, suspect))
+        return false;
+    /* A few calls of realloc may each remap a huge block, which copies nothing. */
+    bool may_copy = !resizes || regrowths >= MANY_PASSES;
+    if (!sampled_matters(search, suspect, allocator_ns(suspect)) &&
+        !estimate_matters(search, (double)regrowths * NS_PER_ALLOC) &&
+        !(may_copy && copying_matters(search, suspect, cost[MEASURE_ALLOC_BYTES], gain_ns)))
         return false;
 
     Buffer evidence = {0};
-    buffer_format(&evidence, "%s reallocations asked for %s in all",
-                  format_count(resizes ? cost[MEASURE_REALLOCS] : cost[MEASURE_ALLOCS], false).text,
-                  format_bytes(resizes ? cost[MEASURE_REALLOC_BYTES] : cost[MEASURE_ALLOC_BYTES], false).text);
-    if (profile_measured(search->profile, MEASURE_PEAK_BYTES))
-        buffer_format(&evidence, ", to hold at most %s", format_bytes(cost[MEASURE_PEAK_BYTES], false).text);
-    buffer_add_char(&evidence, '.');
-    report(search, suspect, RULE_REALLOCATION, buffer_take(&evidence),
-           resizes ? suspect->called_ns : allocation_ns(search, suspect, free_ns));
+    buffer_format(&evidence, "%s of its %s allocations %s. They all came to %s", format_count(regrowths, false).text,
+                  format_count(cost[MEASURE_ALLOCS], false).text,
+                  resizes ? "enlarged a block" : "replaced a smaller block",
+                  format_bytes(cost[MEASURE_ALLOC_BYTES], false).text);
+    Finding *finding =
+        report(search, suspect, RULE_REALLOCATION, end_with_peak(search, suspect->line, &evidence), gain_ns);
+    if (!resizes)
+        finding->fix = "Reserve the final size once, before filling it, or reuse storage that has already grown.";
     return true;
 }
 
 static char *copied_bytes_evidence(uint64_t bytes, uint64_t count) {
     if (count == 0)
         return xformat("It copied %s.", format_bytes(bytes, false).text);
-    return xformat("It copied %s, %s each time that it ran.", format_bytes(bytes, false).text,
+    return xformat("It copied %s, on average %s each time that it ran.", format_bytes(bytes, false).text,
                    format_bytes(bytes / count, false).text);
+}
+
+/* Whether the line's own copies, which copy_bytes counts, are large and take its time. */
+static bool copies_much(const Search *search, const Suspect *suspect, uint64_t line_ns) {
+    const Line *line = suspect->line;
+    uint64_t bytes = line->values[MEASURE_COPY_BYTES];
+    if (bytes < MANY_COPIED_BYTES || bytes / LARGE_COPY_BYTES < known_count(line))
+        return false;
+    return sampled_matters(search, suspect, suspect->kind_ns[CALL_COPY]) ||
+           copying_matters(search, suspect, bytes, line_ns);
+}
+
+/* Copies inside a library show only in the samples. Those into a stream's buffer, and those that are the lesser part of
+ * other work such as sorting, are not the caller's to avoid. */
+static bool library_copies_much(const Search *search, const Suspect *suspect) {
+    uint64_t copy_ns = suspect->kind_ns[CALL_COPY];
+    return !suspect->line->values[MEASURE_COPY_BYTES] && copy_ns >= LONG_COPYING_NS &&
+           copy_ns >= suspect->called_ns / 3 * 2 && !suspect->kind_ns[CALL_INPUT] && !suspect->kind_ns[CALL_OUTPUT] &&
+           sampled_matters(search, suspect, copy_ns / 3);
 }
 
 /* The time of a slowed loop is not the program's fault, so there only the time in copying functions is blamed. */
 static bool finds_copying(Search *search, const Suspect *suspect) {
     const Line *line = suspect->line;
-    uint64_t bytes = line->values[MEASURE_COPY_BYTES];
-    uint64_t suspected_ns = line->slowed ? suspect->kind_ns[CALL_COPY] : suspect->called_ns;
-    double estimate_ns = (double)bytes / COPIED_BYTES_PER_NS;
-    if (estimate_ns < (double)line->values[MEASURE_ALLOCS] * NS_PER_ALLOC &&
-        suspect->kind_ns[CALL_COPY] < suspect->called_ns / 2)
-        return false;
-
+    uint64_t bytes = line->values[MEASURE_COPY_BYTES], copy_ns = suspect->kind_ns[CALL_COPY];
+    uint64_t line_ns = line->slowed ? copy_ns : line->values[MEASURE_CPU_NS];
+    bool mostly_allocates =
+        bytes / COPIED_BYTES_PER_NS / NS_PER_ALLOC < line->values[MEASURE_ALLOCS] && copy_ns <= suspect->called_ns / 2;
     char *evidence = NULL;
-    if (bytes >= MANY_COPIED_BYTES &&
-        (sampled_matters(search, suspect, suspected_ns) || estimate_matters(search, estimate_ns)))
+    if (!mostly_allocates && copies_much(search, suspect, line_ns))
         evidence = copied_bytes_evidence(bytes, known_count(line));
-    /* copy_bytes counts only the project's own calls, so copies inside a library show only in the samples. */
-    else if (suspect->kind_ns[CALL_COPY] >= LONG_COPYING_NS &&
-             sampled_matters(search, suspect, suspect->kind_ns[CALL_COPY] / 3))
-        evidence = xformat("The library code that it called spent %s copying memory.",
-                           format_time(suspect->kind_ns[CALL_COPY], false).text);
+    else if (library_copies_much(search, suspect))
+        evidence =
+            xformat("The library code that it called spent %s copying memory.", format_time(copy_ns, false).text);
     if (evidence)
-        report(search, suspect, RULE_COPYING, evidence, line->slowed ? suspected_ns : line->values[MEASURE_CPU_NS]);
+        report(search, suspect, RULE_COPYING, evidence, line_ns);
     return evidence != NULL;
 }
 
+/* Whether so many of the line's blocks were live together that no one block could serve for them all. */
+static bool keeps_many_blocks(const Amounts cost) {
+    return cost[MEASURE_LIVE_BLOCKS] >= MANY_LIVE_BLOCKS ||
+           cost[MEASURE_PEAK_BYTES] / MANY_LIVE_BLOCKS > cost[MEASURE_ALLOC_BYTES] / cost[MEASURE_ALLOCS];
+}
+
 static void check_allocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
-    const uint64_t *cost = suspect->line->values;
-    uint64_t allocator_ns = add_u64(suspect->kind_ns[CALL_ALLOCATE], suspect->kind_ns[CALL_FREE]);
-    bool in_loop = cost[MEASURE_COUNT] >= MANY_PASSES || !profile_measured(search->profile, MEASURE_COUNT);
-    bool sampled = cost[MEASURE_ALLOCS] >= MANY_ALLOCS / 5 && in_loop && sampled_matters(search, suspect, allocator_ns);
-    if (!sampled &&
-        (cost[MEASURE_ALLOCS] < MANY_ALLOCS || !estimate_matters(search, (double)cost[MEASURE_ALLOCS] * NS_PER_ALLOC)))
+    const Line *line = suspect->line;
+    const uint64_t *cost = line->values;
+    uint64_t allocs = cost[MEASURE_ALLOCS];
+    bool in_loop = cost[MEASURE_COUNT] >= MANY_PASSES || !line->has_count;
+    bool matters = (allocs >= MANY_ALLOCS / 5 && sampled_matters(search, suspect, allocator_ns(suspect))) ||
+                   (allocs >= MANY_ALLOCS && estimate_matters(search, (double)allocs * NS_PER_ALLOC));
+    /* The cure for a line that leaks most of its blocks is to free them. */
+    bool loses_most = freed_blocks(cost) < allocs / 2 && is_leak(search, (Place){line->file, line->line});
+    if (!in_loop || !matters || loses_most)
         return;
-    uint64_t freed = subtract_u64(cost[MEASURE_ALLOCS], cost[MEASURE_LIVE_BLOCKS]);
-    char *evidence = xformat("%s allocations of %s on average, %s of all; %s of them were freed again.",
-                             format_count(cost[MEASURE_ALLOCS], false).text,
-                             format_bytes(cost[MEASURE_ALLOC_BYTES] / cost[MEASURE_ALLOCS], false).text,
-                             format_share(share_of(cost[MEASURE_ALLOCS], search->profile->totals[MEASURE_ALLOCS])).text,
-                             format_share(share_of(freed, cost[MEASURE_ALLOCS])).text);
-    report(search, suspect, RULE_ALLOCATION, evidence, allocation_ns(search, suspect, free_ns));
+    Buffer evidence = {0};
+    buffer_format(&evidence, "%s allocations of %s on average, %s of all; %s of them were freed again",
+                  format_count(allocs, false).text, format_bytes(cost[MEASURE_ALLOC_BYTES] / allocs, false).text,
+                  format_share(share_of(allocs, search->profile->totals[MEASURE_ALLOCS])).text,
+                  format_share(share_of(freed_blocks(cost), allocs)).text);
+    Finding *finding = report(search, suspect, RULE_ALLOCATION, end_with_peak(search, line, &evidence),
+                              allocation_ns(search, suspect, free_ns));
+    if (keeps_many_blocks(cost))
+        finding->fix = "Many of its blocks are live at once, so take them from a pool or store them in one array.";
 }
 
-/* Buffered output such as fprintf also enters the kernel, but spends most of its time outside it. So very short
- * calls count only if most of the line's library time is in functions that enter the kernel. */
+/* Fewer calls would also save some of the library's time around them, so the gain takes that in. */
 static bool finds_system_calls(Search *search, const Suspect *suspect) {
-    uint64_t count = suspect->line->values[MEASURE_COUNT];
-    if (count < MANY_SYSTEM_CALLS || !sampled_matters(search, suspect, suspect->kernel_ns))
+    const SmallCalls *small = &suspect->small;
+    if (small->samples < FEWEST_SAMPLES || !sampled_matters(search, suspect, small->time_ns))
         return false;
-    uint64_t each_ns = suspect->kernel_ns / count;
-    if (each_ns < SHORTEST_SYSTEM_CALL_NS || each_ns > LONGEST_SMALL_CALL_NS ||
-        (each_ns < LONGEST_SMALL_CALL_NS / 50 && share_of(suspect->kernel_ns, suspect->called_ns) < 0.7))
-        return false;
-    uint64_t system_ns = min_u64(suspect->line->values[MEASURE_SYSTEM_NS], suspect->kernel_ns);
-    char *evidence = xformat("It ran %s times and spent %s each time in %s, %s of that in the kernel.",
-                             format_count(count, false).text, format_time(each_ns, false).text, suspect->kernel_call,
-                             format_share(share_of(system_ns, suspect->kernel_ns)).text);
-    report(search, suspect, RULE_SYSTEM_CALLS, evidence, suspect->called_ns);
-    return true;
-}
-
-/* The name of a call such as read or write that the line's text makes every time that the line runs, or null. */
-static const char *plain_transfer(const Profile *profile, const Line *line) {
-    static const char *const calls[] = {"read", "write", "pread", "pwrite", "send", "recv"};
-    const char *text = profile_line_text(profile, line->file, line->line);
-    for (size_t i = 0; text && i < COUNT_OF(calls); i++) {
-        const char *call = strstr(text, calls[i]);
-        bool is_whole_name = call && call > text && strchr(" \t(=!", call[-1]) && call[strlen(calls[i])] == '(';
-        /* If one of these characters comes before the call, it may be conditional, or in a string or a comment. */
-        if (is_whole_name && strcspn(text, ")?&|\"/") > (size_t)(call - text))
-            return calls[i];
-    }
-    return NULL;
-}
-
-static bool project_defines(const Profile *profile, const char *call) {
-    for (size_t i = 0; i < profile->function_count; i++)
-        if (name_matches(call, profile->functions[i].name))
-            return true;
-    return false;
-}
-
-/* With too few samples, the count and the text still show plain reads and writes. */
-static bool finds_unsampled_system_calls(Search *search, const Suspect *suspect) {
-    uint64_t count = suspect->line->values[MEASURE_COUNT];
-    if (count < 10 * MANY_SYSTEM_CALLS || suspect->line->values[MEASURE_SAMPLES] >= FEWEST_SAMPLES ||
-        search->totals.system_ns / count > LONGEST_SMALL_CALL_NS ||
-        !estimate_matters(search, (double)count * NS_PER_SYSTEM_CALL))
-        return false;
-    const char *call = plain_transfer(search->profile, suspect->line);
-    if (!call || project_defines(search->profile, call))
-        return false;
-    report(search, suspect, RULE_SYSTEM_CALLS, xformat("It called %s %s times.", call, format_count(count, false).text),
-           suspect->called_ns);
+    char *evidence =
+        xformat("It spent %s in %s on calls of at most %s. The %s that were sampled moved %s on average.",
+                format_time(small->time_ns, false).text, small->longest->library,
+                format_bytes(LINEPROF_RAW_SMALL_CALL_BYTES, false).text, format_count(small->samples, false).text,
+                format_bytes(small->bytes / small->samples, false).text);
+    report(search, suspect, RULE_SYSTEM_CALLS, evidence,
+           min_u64(add_u64(small->time_ns, suspect->line->values[MEASURE_LIBRARY_NS]), suspect->called_ns));
     return true;
 }
 
@@ -297,8 +293,8 @@ void apply_cpu_rules(Search *search) {
     uint64_t free_ns = time_spent_freeing(search->profile);
     for (uint32_t row = 0; row < search->profile->line_count; row++) {
         Suspect suspect = examine(search, row);
-        if (!finds_reallocation(search, &suspect, free_ns) && !finds_copying(search, &suspect) &&
-            !finds_system_calls(search, &suspect) && !finds_unsampled_system_calls(search, &suspect))
+        if (!finds_system_calls(search, &suspect) && !finds_reallocation(search, &suspect, free_ns) &&
+            !finds_copying(search, &suspect))
             check_allocation(search, &suspect, free_ns);
     }
 }

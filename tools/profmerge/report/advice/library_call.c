@@ -31,11 +31,12 @@ static const struct {
                 "*io_context::run*"},
     {CALL_SLEEP, "sleep usleep nanosleep* clock_nanosleep* thrd_sleep std::this_thread::*"},
     {CALL_INPUT, "read read_* readv recv* fread* fgets* fgetc* getc getc_* getchar* getline getdelim *scanf uflow "
-                 "std::getline std::*istream* std::operator>>"},
+                 "file_xsgetn* sgetn std::getline std::*istream* std::operator>>"},
     {CALL_OUTPUT, "write write_* writev pwrite* pread* send* fsync fdatasync sync* msync connect open* close creat* "
                   "fopen* fclose fflush* fwrite* fput* puts putc* printf* fprintf* dprintf* vfprintf* *stat *stat64 "
                   "statx lseek* rename* unlink* mkdir* ftruncate* *fallocate* readdir* getaddrinfo splice "
-                  "copy_file_range std::*ostream* std::*fstream* std::*filebuf* std::endl std::flush"},
+                  "copy_file_range std::*ostream* std::*fstream* std::*filebuf* std::endl std::flush std::operator<< "
+                  "file_xsputn* file_overflow file_write do_write"},
 };
 
 static const char keepers[] =
@@ -69,6 +70,15 @@ static bool is_among(const char *name, const char *patterns) {
     return found;
 }
 
+static bool is_call_among(const char *name, const char *patterns) {
+    if (!name)
+        return false;
+    char *plain = plain_name(name);
+    bool found = is_among(plain, patterns);
+    free(plain);
+    return found;
+}
+
 CallKind call_kind(const char *name) {
     if (!name)
         return CALL_OTHER;
@@ -84,6 +94,16 @@ bool call_takes_mutex(const char *name) {
     return name && (strstr(name, "mutex") || strstr(name, "mtx_")) && !strstr(name, "shared_");
 }
 
+bool call_locks_file(const char *name) {
+    return is_call_among(name, "flock lockf*");
+}
+
+bool call_moves_bytes(const char *name) {
+    return is_call_among(name,
+                         "read write read_nocancel write_nocancel readv writev pread* pwrite* send sendto sendmsg "
+                         "recv recvfrom recvmsg");
+}
+
 bool call_is_inner_name(const char *name, const char *called) {
     char *plain = plain_name(name);
     bool same = name[0] == '_' && text_starts_with(plain, called) &&
@@ -93,10 +113,5 @@ bool call_is_inner_name(const char *name, const char *called) {
 }
 
 bool call_keeps_blocks(const char *name) {
-    if (!name)
-        return false;
-    char *plain = plain_name(name);
-    bool keeps = is_among(plain, keepers);
-    free(plain);
-    return keeps;
+    return is_call_among(name, keepers);
 }

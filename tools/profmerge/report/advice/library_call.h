@@ -26,6 +26,12 @@ CallKind call_kind(const char *name);
 /* Of a call of kind CALL_LOCK: whether its lock is a mutex, and not a read-write lock or that of a file. */
 bool call_takes_mutex(const char *name);
 
+/* Of the same: whether it enters the kernel even if no one else wants the lock. */
+bool call_locks_file(const char *name);
+
+/* Whether it is a system call that returns how many bytes it has read or written. */
+bool call_moves_bytes(const char *name);
+
 /* Whether `name` is glibc's inner name for the function that programs call as `called`, or one of its versions for a
  * kind of processor. So "__GI___libc_read" is "read", and "__memcpy_avx_unaligned" is "memcpy". */
 bool call_is_inner_name(const char *name, const char *called);

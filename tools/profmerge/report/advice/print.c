@@ -13,28 +13,6 @@
 
 enum { LISTED_LINES = 3, INDENT = 3 };
 
-/* What could not be looked for, or null. */
-static const char *blind_spot(const Profile *profile) {
-    if (!profile_measured(profile, MEASURE_COUNT))
-        return profile_measured(profile, MEASURE_WAIT_NS)
-                   ? "not checked: small system calls and growing containers, which need the counts of mode=full"
-                   : "not checked: small system calls and growing containers, which need the counts of mode=full, "
-                     "and waits, which need 'profmerge run'";
-    if (!profile_measured(profile, MEASURE_WAIT_NS) && !profile_has_time(profile))
-        return "not checked: most system calls, which need samples, and waits, which need 'profmerge run'";
-    if (!profile_measured(profile, MEASURE_WAIT_NS))
-        return "not checked: waits on locks and I/O, which need 'profmerge run'";
-    return profile_has_time(profile) ? NULL : "not checked: most system calls, which need samples";
-}
-
-/* The same, with what narrowing adds to it. The caller frees it. */
-static char *all_blind_spots(const Profile *profile) {
-    const char *unmeasured = blind_spot(profile), *lost = advice_lost_by_narrowing(profile);
-    if (!unmeasured && !lost)
-        return NULL;
-    return unmeasured && lost ? xformat("%s; %s", unmeasured, lost) : xstrdup(lost ? lost : unmeasured);
-}
-
 static void print_field(const View *view, const char *label, const char *text) {
     (void)fprintf(view->out, "%*s%-10s", INDENT, "", label);
     text_print(view->out, text);
@@ -66,7 +44,7 @@ static void print_finding(const View *view, const Finding *finding, size_t numbe
         print_field(view, "Callers", callers);
     free(callers);
     print_field(view, "Gain", finding->gain);
-    print_field(view, "Try", rule_texts[finding->rule].fix);
+    print_field(view, "Try", finding->fix);
 }
 
 /* The share of a line's time in which it was blocked. */
@@ -130,7 +108,7 @@ static void print_hottest(const View *view) {
 
 static void print_text(const View *view, const Advice *advice) {
     header_print(view->profile, view->out);
-    char *unchecked = all_blind_spots(view->profile);
+    char *unchecked = advice_not_checked(view->profile);
     if (unchecked)
         header_print_note(unchecked, view->out);
     free(unchecked);
@@ -154,7 +132,7 @@ static void add_finding(const View *view, cJSON *object, const Finding *finding)
     json_add_text(object, "gain", finding->gain);
     view_add_known(object, "gain_ns", finding->gain_ns, finding->gain_ns);
     view_add_known(object, "gain_bytes", finding->gain_bytes, finding->gain_bytes);
-    json_add_text(object, "fix", rule->fix);
+    json_add_text(object, "fix", finding->fix);
     view_add_path(view, object, "path", finding->node);
     wrapper_add_json(view, object, finding->place, blamed_measure(finding));
 }
@@ -186,7 +164,7 @@ static void print_json(const View *view, const Advice *advice) {
     for (size_t i = 0; i < advice->finding_count; i++)
         add_finding(view, json_add_object(findings, NULL), &advice->findings[i]);
     json_add_u64(root, "omitted", advice->omitted);
-    char *unchecked = all_blind_spots(view->profile);
+    char *unchecked = advice_not_checked(view->profile);
     json_add_text(root, "not_checked", unchecked);
     free(unchecked);
     add_hottest(view, root);

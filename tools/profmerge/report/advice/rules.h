@@ -3,6 +3,7 @@
 #define PROFMERGE_REPORT_ADVICE_RULES_H
 
 #include "report/advice/advice.h"
+#include "report/analysis/leak_search.h"
 #include "report/analysis/paths.h"
 #include "report/analysis/totals.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     const Profile *profile;
     Totals totals;
     LineNodes nodes;
+    Holdings holdings;
     Advice *advice;
 } Search;
 
@@ -18,8 +20,11 @@ static inline uint64_t known_count(const Line *line) {
     return line->count_unsure ? 0 : line->values[MEASURE_COUNT];
 }
 
-/* Appends a finding, which takes over `evidence`. The caller sets its gain, and may set its node. */
+/* Appends a finding, which takes over `evidence`. The caller sets its gain, and may set its node and a fix
+ * that suits it better than the rule's. */
 Finding *add_finding(Search *search, Rule rule, Place place, char *evidence);
+
+bool is_leak(const Search *search, Place place);
 
 /* Allocation, reallocation, copying and system calls. */
 void apply_cpu_rules(Search *search);

@@ -36,6 +36,7 @@ typedef struct {
 /* What one line waited for, summed over its paths. */
 typedef struct {
     uint64_t time_ns, on_main_ns;
+    uint64_t kernel_ns; /* the part of `time_ns` in which it was not blocked, but fought for a lock in the kernel */
     const Node *longest;
 } Wait;
 
@@ -67,11 +68,13 @@ static void sort_waits(const Waits *waits, uint32_t row, Wait by_kind[CALL_LIMIT
                             ? call_kind(node->library)
                             : CALL_OTHER;
         /* A contended lock is slept on, or fought for in the kernel. */
-        uint64_t time_ns = add_u64(node_value(profile, node, MEASURE_WAIT_NS),
-                                   kind == CALL_LOCK ? node_value(profile, node, MEASURE_SYSTEM_NS) : 0);
+        bool fights = kind == CALL_LOCK && !call_locks_file(node->library);
+        uint64_t kernel_ns = fights ? node_value(profile, node, MEASURE_SYSTEM_NS) : 0;
+        uint64_t time_ns = add_u64(node_value(profile, node, MEASURE_WAIT_NS), kernel_ns);
         if (!time_ns)
             continue;
-        Wait *wait = &by_kind[kind == CALL_OTHER ? CALL_INPUT : kind];
+        Wait *wait = &by_kind[kind];
+        wait->kernel_ns = add_u64(wait->kernel_ns, kernel_ns);
         wait->time_ns = add_u64(wait->time_ns, time_ns);
         wait->on_main_ns = add_u64(wait->on_main_ns, waits->on_main[index] ? time_ns : 0);
         if (!wait->longest ||
@@ -163,7 +166,7 @@ static uint64_t shortest_run_ns(const Search *search, const Line *line) {
     return one_machine ? cpu_ns / search->totals.cores : 0;
 }
 
-/* " for 2 s in read, 1.5 threads at a time on average; it ran 10 times." */
+/* " for 2 s in read, 1.5 threads at a time on average; the line ran 10 times." */
 static void describe_wait(const Search *search, const Line *line, uint64_t time_ns, const char *library, Buffer *text) {
     uint64_t wall_ns = search->totals.wall_ns, count = known_count(line);
     buffer_format(text, " for %s", format_time(time_ns, false).text);
@@ -172,7 +175,7 @@ static void describe_wait(const Search *search, const Line *line, uint64_t time_
     if (time_ns > wall_ns)
         buffer_format(text, ", %.1f threads at a time on average", share_of(time_ns, wall_ns));
     if (count)
-        buffer_format(text, "; it ran %s time%s", format_count(count, false).text, plural(count));
+        buffer_format(text, "; the line ran %s time%s", format_count(count, false).text, plural(count));
     buffer_add_char(text, '.');
 }
 
@@ -190,8 +193,11 @@ static uint64_t report(const Waits *waits, const Line *line, Rule rule, const Wa
     if (!matters(waits->search, holdup_ns))
         return 0;
     Buffer evidence = {0};
-    buffer_add_text(&evidence, "It was blocked");
-    describe_wait(waits->search, line, wait->time_ns, wait->longest->library, &evidence);
+    uint64_t blocked_ns = subtract_u64(wait->time_ns, wait->kernel_ns);
+    buffer_add_text(&evidence, blocked_ns ? "It was blocked" : "It contended in the kernel");
+    describe_wait(waits->search, line, blocked_ns ? blocked_ns : wait->kernel_ns, wait->longest->library, &evidence);
+    if (blocked_ns && wait->kernel_ns)
+        buffer_format(&evidence, " It also contended in the kernel for %s.", format_time(wait->kernel_ns, false).text);
     if (rule == RULE_LOCK && call_takes_mutex(wait->longest->library))
         name_holders(waits, &evidence);
     add_wait_finding(waits->search, rule, line, wait->longest, &evidence, holdup_ns);
@@ -222,6 +228,10 @@ static void judge_line(const Waits *waits, uint32_t row) {
         blocked_ns += report(waits, line, RULE_IO, input, input_holdup(waits, input));
     else
         blocked_ns += report(waits, line, RULE_IO, output, output->time_ns);
+
+    /* Nothing says what a function that is not known waited for, so that is no finding. */
+    if (matters(search, input_holdup(waits, &by_kind[CALL_OTHER])))
+        blocked_ns += by_kind[CALL_OTHER].time_ns;
 
     /* A program sleeps on purpose, so a sleep is never a finding. It is listed among the idle lines if the main
      * thread slept while nothing else ran. */

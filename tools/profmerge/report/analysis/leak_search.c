@@ -8,6 +8,7 @@
 #include "profile/query.h"
 #include "profile/timeline.h"
 #include "report/advice/library_call.h"
+#include "report/analysis/activity.h"
 #include "report/analysis/paths.h"
 #include "report/analysis/totals.h"
 #include "report/analysis/trend.h"
@@ -21,45 +22,9 @@ enum {
     LEAST_RELEASED_BYTES = 65536, /* growth that was freed at the end is reported only from this size */
     LARGEST_KEPT_BLOCK = 65536    /* a library's own buffers are smaller */
 };
-static const double least_likelihood = 0.5;
 static const double part_of_run_doubt = 0.7;
 static const uint64_t shortest_activity_ns = 200000000, short_run_ns = 20000000;
 static const uint64_t exit_ns = 1000000; /* about how long a program takes to exit after its last allocation */
-
-static bool is_in_loop(const Profile *profile, const Node *node) {
-    for (size_t i = 0; i < profile->loop_count; i++) {
-        const Loop *loop = &profile->loops[i];
-        if (loop->file == node->file && loop->line <= node->line && node->line <= loop->last_line)
-            return true;
-    }
-    return false;
-}
-
-/* Whether a node's line ran only once. Without a count, that is assumed if no line of its path is in a loop. */
-static bool ran_once(const Profile *profile, uint32_t node) {
-    Place place = profile_node_place(profile, node);
-    if (place.file == NO_INDEX)
-        return false;
-    const Line *line = profile_line(profile, place.file, place.line);
-    if (line && line->has_count)
-        return line->values[MEASURE_COUNT] <= 1;
-    while (node != ROOT_NODE && !is_in_loop(profile, &profile->nodes[node]))
-        node = profile->nodes[node].parent;
-    return node == ROOT_NODE;
-}
-
-/* Whether the process has run out of work. Each thread must be waiting for input, an event or another thread, or be
- * asleep on a line that ran only once. A sleep in a loop is more likely a pause between pieces of work. */
-static bool has_gone_idle(const Profile *profile, const Process *process) {
-    for (size_t i = 0; i < process->stop_count; i++) {
-        uint32_t node = process->stops[i].node;
-        CallKind kind = call_kind(profile->nodes[node].library);
-        bool waits = kind == CALL_POLL || kind == CALL_PARK || kind == CALL_INPUT || kind == CALL_JOIN;
-        if (!waits && (kind != CALL_SLEEP || !ran_once(profile, node)))
-            return false;
-    }
-    return process->stop_count > 0;
-}
 
 /* The time at which a timeline settled, that is, came within 5% of its final value for good. The very last point is
  * skipped: it was added when the profile was read, and does not mark a change. */
@@ -83,21 +48,28 @@ static Trend judge_short_run(const Process *process, const Timeline *timeline, u
     return trend;
 }
 
+static Trend doubted(Trend trend) {
+    trend.likelihood *= part_of_run_doubt;
+    return trend;
+}
+
 static Trend judge(const Profile *profile, const Process *process, const LineHeap *heap) {
     const Timeline *timeline = &heap->timeline;
+    uint64_t active_ns = max_u64(last_movement(&process->heap), last_movement(timeline));
+    if (has_only_started(profile, process, active_ns))
+        return (Trend){0};
+    /* The growth is not sure to have lasted if the end was not seen, or if the whole run could be start-up. */
     Trend trend = trend_of(timeline, process->wall_ns);
     if (trend.likelihood >= least_likelihood)
-        return trend;
+        return process->wall_ns < START_UP_NS || may_have_lived_on(profile, process) ? doubted(trend) : trend;
 
     /* A leaking service stops growing when its work stops, and a very short run may be mostly start-up and exit.
      * Both are judged again by their active time alone, with less confidence. */
-    uint64_t active_ns = max_u64(last_movement(&process->heap), last_movement(timeline));
     if (active_ns >= shortest_activity_ns && has_gone_idle(profile, process))
-        trend = trend_of(timeline, active_ns);
-    else if (process->wall_ns < short_run_ns && process->ending == END_EXIT && process->wall_ns < active_ns + exit_ns)
-        trend = judge_short_run(process, timeline, active_ns);
-    trend.likelihood *= part_of_run_doubt;
-    return trend;
+        return doubted(trend_of(timeline, active_ns));
+    if (process->wall_ns < short_run_ns && process->ending == END_EXIT && process->wall_ns < active_ns + exit_ns)
+        return doubted(judge_short_run(process, timeline, active_ns));
+    return (Trend){0};
 }
 
 /* Under --since, a short window of a long run holds too few points to show a shape. The live bytes at its start and

@@ -7,6 +7,8 @@
 #include "profile/build/heap_peak.h"
 #include "profile/labels.h"
 #include "profile/timeline.h"
+#include "report/analysis/activity.h"
+#include "report/analysis/trend.h"
 
 #include <math.h>
 #include <string.h>
@@ -90,6 +92,38 @@ static uint64_t heap_size(const Process *process) {
     return max_u64(process->heap_peak, timeline_highest(&process->heap, 0, UINT64_MAX));
 }
 
+static double lasting_rate(const Timeline *timeline, uint64_t end_ns) {
+    Trend trend = trend_of(timeline, end_ns);
+    return trend.likelihood >= least_likelihood ? trend.rate : 0;
+}
+
+/* The rate of a heap that grew to the end, or else 0. A slow leak does not show in the timeline of a large heap, so the
+ * lines' rates count too, as far as the heap did rise in the second half of the run. */
+static double process_growth_rate(const Process *process) {
+    uint64_t half_ns = process->wall_ns / 2;
+    uint64_t rise = subtract_u64(process->live_bytes, timeline_at(&process->heap, half_ns));
+    double rate = lasting_rate(&process->heap, process->wall_ns);
+    if (rate > 0 || rise == 0)
+        return rate;
+    for (size_t i = 0; i < process->line_heap_count; i++)
+        rate += lasting_rate(&process->line_heaps[i].timeline, process->wall_ns);
+    return fmin(rate, rate_of((double)rise, half_ns));
+}
+
+/* Each process counts for its part of the wall time. It is NAN if none was seen to live past its start-up. */
+static double growth_rate(const Profile *profile, uint64_t wall_ns) {
+    double rate = NAN;
+    for (size_t i = 0; i < profile->process_count; i++) {
+        const Process *process = &profile->processes[i];
+        bool has_lost_timeline = process->live_bytes > 0 && process->heap.point_count == 0;
+        if (!process->heap_measured || has_lost_timeline || process->wall_ns < START_UP_NS ||
+            (may_have_lived_on(profile, process) && has_only_started(profile, process, process->wall_ns)))
+            continue;
+        rate = (isnan(rate) ? 0 : rate) + (process_growth_rate(process) * share_of(process->wall_ns, wall_ns));
+    }
+    return rate;
+}
+
 static void add_heap(const Profile *profile, Totals *totals) {
     uint64_t at_start = 0;
     for (size_t i = 0; i < profile->process_count; i++) {
@@ -106,8 +140,10 @@ static void add_heap(const Profile *profile, Totals *totals) {
     totals->has_live_bytes = !totals->is_narrowed || !profile->is_window;
     if (totals->is_narrowed)
         totals->live_bytes = totals->has_live_bytes ? profile->totals[MEASURE_LIVE_BYTES] : 0;
-    else
+    else if (profile->is_window)
         totals->growth_rate = rate_of((double)totals->live_bytes - (double)at_start, totals->wall_ns);
+    else
+        totals->growth_rate = growth_rate(profile, totals->wall_ns);
 }
 
 static uint64_t resident_size(const Process *process) {

@@ -19,7 +19,7 @@ typedef struct {
     uint64_t heap_peak;          /* 0 if it lies before the window of --since, or the profile is narrowed */
     bool has_live_bytes;
     uint64_t live_bytes;
-    double growth_rate; /* of the live bytes, from start to end */
+    double growth_rate; /* at which the heap was still growing at the end; in a window, from its start to its end */
     double copy_rate;
 
     const Process *rss_process; /* the largest that was watched, or null */

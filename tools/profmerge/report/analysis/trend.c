@@ -2,9 +2,11 @@
  * from then to the end. For the values 5, 2, 6, 4, 8 the floor is 2, 2, 4, 4, 8.
  *
  * Blocks that come and go leave the floor alone. A table that is built once lifts it once, and a leak lifts it again
- * and again. The run is cut into equal slices of time, and a slice in which the floor goes up is a *rise*. */
+ * and again. The run is cut into equal slices of time, and a slice in which the floor goes up is a *rise*. Only a
+ * floor that is still rising at the end is a leak's. */
 #include "report/analysis/trend.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "profile/timeline.h"
 #include "report/analysis/totals.h"
@@ -21,7 +23,6 @@ enum {
 typedef struct {
     uint64_t floor[SLICES + 1];
     unsigned count, first, last; /* of the rises */
-    unsigned longest_gap;
 } Rises;
 
 static uint64_t slice_start(uint64_t end_ns, unsigned slice) {
@@ -51,8 +52,6 @@ static Rises find_rises(const Timeline *timeline, uint64_t end_ns) {
             continue;
         if (rises.count++ == 0)
             rises.first = i;
-        else if (i - rises.last > rises.longest_gap)
-            rises.longest_gap = i - rises.last;
         rises.last = i;
     }
     return rises;
@@ -78,19 +77,34 @@ static bool is_noisy(const Timeline *timeline, const Rises *rises, uint64_t end_
     return large_falls > 2 || timeline_highest(timeline, 0, end_ns / 2) > rises->floor[SLICES] - growth / 8;
 }
 
+/* For how many slices the floor has been quiet at the end, or SLICES if its growth has stopped. It has once the quiet
+ * time is more than twice the longest gap between rises, since the gaps of a doubling array double. A rise of under a
+ * fifth of the mean does not break the quiet: a table that is built and then seldom added to has stopped. */
+static unsigned quiet_slices(const Rises *rises) {
+    uint64_t least = (rises->floor[SLICES] - rises->floor[rises->first + 1]) / (rises->count - 1) / 5;
+    unsigned last = rises->first, longest_gap = 0;
+    for (unsigned i = last + 1; i < SLICES; i++) {
+        if (rises->floor[i + 1] - rises->floor[i] <= least)
+            continue;
+        if (i - last > longest_gap)
+            longest_gap = i - last;
+        last = i;
+    }
+    unsigned quiet = SLICES - 1 - last;
+    return quiet > 2 * longest_gap ? SLICES : quiet;
+}
+
 /* The chance that the line will go on rising. After n rises, Laplace's rule of succession gives (n + 1) / (n + 2).
- * That is lowered if the rises began in the second half of the run, or have stopped. They count as stopped once the
- * quiet time at the end is more than twice the longest gap between them, since the gaps of a doubling array double. */
+ * That is lowered if the rises began in the second half of the run, and by the quiet time at the end. */
 static double likelihood_of(const Rises *rises) {
     double likelihood = (rises->count + 1.0) / (rises->count + 2.0);
     double watched = (double)(SLICES - rises->first) / SLICES;
     if (watched < 0.5)
         likelihood *= 0.5 + watched;
-    unsigned quiet = SLICES - 1 - rises->last;
-    return likelihood * (1 - share_of(subtract_u64(quiet, 2 * rises->longest_gap), SLICES));
+    return likelihood * (1 - share_of(quiet_slices(rises), SLICES));
 }
 
-Trend trend_of(const Timeline *timeline, uint64_t end_ns) {
+static Trend judge_shape(const Timeline *timeline, uint64_t end_ns) {
     Rises rises = find_rises(timeline, end_ns);
     if (rises.count < FEWEST_RISES || rises.last < SLICES / 2 || rises.last - rises.first < SHORTEST_SPAN ||
         levels_off(&rises) || (is_noisy(timeline, &rises, end_ns) && rises.count < FEWEST_RISES_IN_NOISE))
@@ -98,10 +112,23 @@ Trend trend_of(const Timeline *timeline, uint64_t end_ns) {
 
     uint64_t first_rise = rises.floor[rises.first + 1] - rises.floor[rises.first];
     uint64_t growth = rises.floor[SLICES] - rises.floor[rises.first + 1];
-    if (growth < LEAST_GROWTH)
+    double likelihood = likelihood_of(&rises);
+    if (growth < LEAST_GROWTH || likelihood == 0)
         return (Trend){0};
     bool first_is_setup = first_rise / 4 > growth / (rises.count - 1);
-    return (Trend){.likelihood = likelihood_of(&rises),
+    return (Trend){.likelihood = likelihood,
                    .rate = rate_of((double)growth, end_ns - slice_start(end_ns, rises.first + 1)),
                    .grown_bytes = growth + (first_is_setup ? 0 : first_rise)};
+}
+
+/* A point at the very end was added when the profile was read. What it adds was too little to earn a point of its own,
+ * and may have come at any time since the point before. So it is no sign of growth at the end, and is dated back. */
+Trend trend_of(const Timeline *timeline, uint64_t end_ns) {
+    size_t count = timeline->point_count;
+    Point *points = xcopy(timeline->points, count, sizeof(Point));
+    if (count >= 2 && points[count - 1].time_ns >= end_ns)
+        points[count - 2].value = max_u64(points[count - 2].value, points[count - 1].value);
+    Trend trend = judge_shape(&(Timeline){points, count}, end_ns);
+    free(points);
+    return trend;
 }

@@ -4,6 +4,9 @@
 
 #include "profile/model.h"
 
+enum { START_UP_NS = 100000000 };           /* a shorter run may be nothing but start-up */
+static const double least_likelihood = 0.5; /* of a timeline that counts as growing */
+
 typedef struct {
     double likelihood; /* that it is a leak, from 0 to 1 */
     double rate;       /* bytes a second while it grew */
