@@ -84,7 +84,8 @@ ALWAYS_INLINE bool credit(HeapThread *books, const Account *account, uint64_t si
 
 /* Call this as a block is freed. It was *outgrown* if the thread's latest block is a larger one from the same path.
  * Small blocks of mixed sizes often meet like that by chance, so their successor must be twice the size, as that of a
- * std::vector is. That of a std::string is one byte less, for the terminator. */
+ * std::vector is. That of a std::string is one byte less, for the terminator. The last test is for blocks of 0 or
+ * 1 byte, which would pass as their own halves. */
 ALWAYS_INLINE void count_if_outgrown(HeapThread *books, struct lineprof_raw_tally *tally, uint64_t size) {
     uint64_t misfit = size < BLOCK_MAP_LARGE ? (books->newest_size + 1) / 2 ^ size : books->newest_size <= size;
     if (LIKELY(misfit | ((uintptr_t)books->newest_tally ^ (uintptr_t)tally)) || books->newest_size == size)

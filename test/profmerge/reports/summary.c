@@ -5,7 +5,7 @@
 // RUN: profmerge summary --format json | %check-json 'format == "lineprof-summary"' 'runs == 1' \
 // RUN:     'heap.peak_bytes == 40 << 20' 'marked([heap.peak_line], "peak")' 'heap.live_bytes == 8 << 20' \
 // RUN:     'totals.copy_bytes == 8 << 20' 'abs(copy_bytes_per_s * wall_ns / 1e9 - (8 << 20)) < 1' \
-// RUN:     'abs(growth_bytes_per_s * wall_ns / 1e9 - (8 << 20)) < 1' 'abs(cores_used - cpu_ns / wall_ns) < 1e-6' \
+// RUN:     'growth_bytes_per_s == 0' 'abs(cores_used - cpu_ns / wall_ns) < 1e-6' \
 // RUN:     'rss.peak >= 40 << 20' 'rss.n > 0' 'rss.peak >= max(rss.mean, rss.begin, rss.end) > 0' \
 // RUN:     'processes[0].exit_status == 3' 'processes[1].ended_early' 'ranks == [] and imbalance is None' \
 // RUN:     'max(bytes for time, bytes in marked(heap.lines, "peak").timeline) == 32 << 20'

@@ -2,6 +2,7 @@
 #ifndef PROFMERGE_BASE_NUMBER_H
 #define PROFMERGE_BASE_NUMBER_H
 
+#include <math.h>
 #include <stdint.h>
 
 static inline uint64_t min_u64(uint64_t a, uint64_t b) {
@@ -41,6 +42,11 @@ static inline int compare_u32_at(const void *a, const void *b) {
 /* part / whole, and 0 when the whole is 0. */
 static inline double share_of(uint64_t part, uint64_t whole) {
     return whole ? (double)part / (double)whole : 0.0;
+}
+
+/* An amount a second, or NAN if no time passed. */
+static inline double rate_of(double amount, uint64_t time_ns) {
+    return time_ns ? amount * 1e9 / (double)time_ns : NAN;
 }
 
 #endif

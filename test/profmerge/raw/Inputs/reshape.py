@@ -8,6 +8,7 @@ from pathlib import Path
 # From include/lineprof/raw.h.
 HEADER_SIZE_AT, USED_AT, RECORD_HEAD = 12, 192, 24
 THREAD, CONTEXTS, TALLIES, SAMPLES, UNKNOWN = 6, 9, 10, 11, 1000
+ENTRY_SIZES = {CONTEXTS: 8, TALLIES: 88, SAMPLES: 72}
 
 
 def record(kind, sealed, body):
@@ -18,17 +19,17 @@ def record(kind, sealed, body):
     return head + struct.pack("<Q", check) + body
 
 
-def with_entry_size(body, new_size):
-    """A table's body, with each entry cut to the size or filled up with bytes that would spoil any figure."""
+def with_entry_size(body, new_size, filler=b"\xff"):
+    """A table's body, with each entry cut to the size or filled up, by default with bytes that would spoil any figure."""
     size, count = struct.unpack_from("<II", body)
-    entries = [body[8 + i * size:][:size].ljust(new_size, b"\xff")[:new_size] for i in range(count)]
+    entries = [body[8 + i * size:][:size].ljust(new_size, filler)[:new_size] for i in range(count)]
     table = struct.pack("<II", new_size, count) + b"".join(entries)
     return table + bytes(-len(table) % 8)
 
 
 def reshaped(change, kind, sealed, body):
-    if change == "longer" and kind in (CONTEXTS, TALLIES, SAMPLES):
-        body = with_entry_size(body, struct.unpack_from("<I", body)[0] + 16)
+    if change == "longer" and kind in ENTRY_SIZES:
+        body = with_entry_size(with_entry_size(body, ENTRY_SIZES[kind], b"\0"), ENTRY_SIZES[kind] + 16)
     elif change.startswith("tally=") and kind == TALLIES:
         body = with_entry_size(body, int(change.removeprefix("tally=")))
     elif change == "overfull" and kind == TALLIES:

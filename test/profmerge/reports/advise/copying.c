@@ -21,7 +21,7 @@ int main(void) {
 #else
         // CHECK: 1. Heavy copying
         // CHECK-NEXT: copying.c:[[@LINE+2]] in main
-        // CHECK: Evidence It copied 1.00 GiB, 256 KiB each time that it ran.
+        // CHECK: Evidence It copied 1.00 GiB, on average 256 KiB each time that it ran.
         memcpy(front, back, sizeof buffers[0]);
 #endif
         USE(front);

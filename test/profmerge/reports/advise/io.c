@@ -24,7 +24,7 @@ int main(void) {
     char reply;
     // CHECK: 1. Waiting on I/O
     // CHECK-NEXT: io.c:[[@LINE+3]] in main
-    // CHECK: Evidence It was blocked for {{.*}} in read; it ran 1 time.
+    // CHECK: Evidence It was blocked for {{.*}} in read; the line ran 1 time.
     // CHECK-NEXT: Gain At most {{.*}} of the wall time
     return read(ends[0], &reply, 1) != 1;
 }

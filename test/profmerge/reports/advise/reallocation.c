@@ -20,7 +20,7 @@ int main(void) {
 #endif
             // CHECK: 1. Growth by repeated reallocation
             // CHECK-NEXT: reallocation.c:[[@LINE+2]] in main
-            // CHECK: Evidence 49999 reallocations asked for 4.66 GiB in all, to hold at most 195 KiB.
+            // CHECK: Evidence 49999 of its 50000 allocations enlarged a block. They all came to 4.66 GiB, and it held at most 195 KiB.
             int *grown = realloc(items, capacity * sizeof *items);
             if (!grown)
                 abort();

@@ -15,7 +15,8 @@ static void fill() {
 #endif
     for (long i = 0; i < 200; i++)
         // CHECK: 1. Growth by repeated reallocation
-        // CHECK-NEXT: vector.cpp:[[@LINE+1]] in fill
+        // CHECK-NEXT: vector.cpp:[[@LINE+2]] in fill
+        // CHECK: Evidence {{.*}} of its {{.*}} allocations replaced a smaller block.
         items.push_back(i);
     USE(items.data());
 }

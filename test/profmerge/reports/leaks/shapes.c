@@ -47,6 +47,21 @@ static uint64_t warm_up(uint64_t second) {
     return steady(second < 20 ? second : 20);
 }
 
+// CHECK: built_then_used: no leak
+static uint64_t built_then_used(uint64_t second) {
+    return steady(second < 56 ? second : 56);
+}
+
+// CHECK: seldom_added_to: no leak
+static uint64_t seldom_added_to(uint64_t second) {
+    return steady(second < 48 ? second : 48) + (second * 10);
+}
+
+// CHECK: stopped_lately: {{8[0-9]|9[0-4]}}%
+static uint64_t stopped_lately(uint64_t second) {
+    return steady(second < 59 ? second : 59);
+}
+
 // CHECK: saturating: no leak
 static uint64_t saturating(uint64_t second) {
     return MIB - (MIB / (second + 1));
@@ -76,6 +91,9 @@ int main(void) {
     JUDGE(under_noise);
     JUDGE(late);
     JUDGE(warm_up);
+    JUDGE(built_then_used);
+    JUDGE(seldom_added_to);
+    JUDGE(stopped_lately);
     JUDGE(saturating);
     JUDGE(final_burst);
     JUDGE(sawtooth);

@@ -18,7 +18,7 @@ const RuleText rule_texts[RULE_LIMIT] = {
     [RULE_COPYING] = {"heavy_copying", "Heavy copying",
                       "Pass a pointer or a view, move or swap, or copy only what changed."},
     [RULE_SYSTEM_CALLS] = {"small_system_calls", "Many small system calls",
-                           "Buffer the data or batch the work, so that each call does more."},
+                           "Buffer the data, and flush less often, so that each call moves more."},
     [RULE_LOCK_HOLDER] = {"lock_holder", "Holding a mutex that others wait for",
                           "Do this work before taking the mutex or after releasing it, or split the mutex."},
     [RULE_LOCK] = {"lock_wait", "Waiting on a lock",

@@ -125,10 +125,12 @@ static Finding *report(Search *search, const Suspect *suspect, Rule rule, char *
     const Profile *profile = search->profile;
     Finding *finding = add_finding(search, rule, (Place){suspect->line->file, suspect->line->line}, evidence);
     finding->node = heaviest_path(search, suspect, blamed[rule]);
-    finding->gain_ns = gain_ns;
-    if (gain_ns)
-        finding->gain = xformat("At most %s, %s of the CPU time.", format_time(gain_ns, false).text,
-                                format_share(share_of(gain_ns, profile->totals[MEASURE_CPU_NS])).text);
+    /* The time of one or two samples is mostly chance, and bounds nothing. */
+    double share = share_of(gain_ns, profile->totals[MEASURE_CPU_NS]);
+    finding->gain_ns = share * (double)profile->totals[MEASURE_SAMPLES] > FEWEST_SAMPLES - 1 ? gain_ns : 0;
+    if (finding->gain_ns)
+        finding->gain =
+            xformat("At most %s, %s of the CPU time.", format_time(gain_ns, false).text, format_share(share).text);
     else
         finding->gain = xstrdup(profile->sampling ? "Too little time to be sampled." : "Not known without sampling.");
     return finding;
@@ -156,11 +158,13 @@ static char *end_with_peak(const Search *search, const Line *line, Buffer *evide
 }
 
 /* The runtime counts a large block as a regrowth whenever a smaller one of its path is freed next. That also happens
- * to unrelated blocks of rising sizes, so the line must be seen to copy as well. */
+ * to unrelated blocks of rising sizes, so the line must be seen to move data as well: by copying it, or in a
+ * container's own code. */
 static bool moves_contents(const Profile *profile, const Suspect *suspect) {
     const Line *line = suspect->line;
     uint64_t bytes = line->values[MEASURE_ALLOC_BYTES];
     return bytes / line->values[MEASURE_ALLOCS] < LARGE_MEAN_BYTES || suspect->kind_ns[CALL_COPY] > 0 ||
+           suspect->kind_ns[CALL_OTHER] > allocator_ns(suspect) ||
            (line->function != NO_INDEX && profile->functions[line->function].values[MEASURE_COPY_BYTES] >= bytes / 4);
 }
 

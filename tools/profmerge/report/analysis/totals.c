@@ -56,10 +56,6 @@ uint64_t wall_time_of(const Process *const *processes, size_t count) {
     return count > 0 && processes[0]->some_phases ? wall_time_in_phases(processes, count, wall_ns) : wall_ns;
 }
 
-double rate_of(double amount, uint64_t time_ns) {
-    return time_ns ? amount * 1e9 / (double)time_ns : NAN;
-}
-
 uint64_t process_cpu_ns(const Process *process) {
     return add_u64(process->user_ns, process->system_ns);
 }
@@ -115,8 +111,7 @@ static double growth_rate(const Profile *profile, uint64_t wall_ns) {
     double rate = NAN;
     for (size_t i = 0; i < profile->process_count; i++) {
         const Process *process = &profile->processes[i];
-        bool has_lost_timeline = process->live_bytes > 0 && process->heap.point_count == 0;
-        if (!process->heap_measured || has_lost_timeline || process->wall_ns < START_UP_NS ||
+        if (!process->heap_measured || process->wall_ns < START_UP_NS ||
             (may_have_lived_on(profile, process) && has_only_started(profile, process, process->wall_ns)))
             continue;
         rate = (isnan(rate) ? 0 : rate) + (process_growth_rate(process) * share_of(process->wall_ns, wall_ns));

@@ -35,9 +35,6 @@ const Process **process_list(const Profile *profile);
 uint64_t wall_time_of(const Process *const *processes, size_t count);
 uint64_t process_cpu_ns(const Process *process);
 
-/* An amount a second, or NAN if no time passed. */
-double rate_of(double amount, uint64_t time_ns);
-
 /* Whether it is known to have called exit or exec, with whatever status. */
 static inline bool process_finished(const Process *process) {
     return process->ending == END_EXIT || process->ending == END_EXEC;

@@ -9,7 +9,6 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "profile/timeline.h"
-#include "report/analysis/totals.h"
 
 enum {
     SLICES = 32,
