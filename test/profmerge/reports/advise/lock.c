@@ -1,7 +1,7 @@
 // Threads that do slow work under one lock are advice, which names the holder's line first. With the work
 // outside the lock they are not.
 //
-// RUN: %compile %s -o planted && profmerge run -- ./planted && profmerge advise | FileCheck %s
+// RUN: %compile %s -o planted && LINEPROF_TIME=0 profmerge run -- ./planted && profmerge advise | FileCheck %s
 // RUN: profmerge advise --format json | %check-json '[finding.rule for finding in advice] == ["lock_holder", "lock_wait"]' \
 // RUN:     'advice[0].gain_ns > 0' 'idlest[0].line == advice[1].line'
 // RUN: profmerge clean && %compile -DFIXED %s -o fixed && profmerge run -- ./fixed && profmerge advise | FileCheck %s --check-prefix FIXED
@@ -13,7 +13,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void *work(void *unused) {
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 2; i++) {
         // CHECK: 1. Holding a mutex that others wait for
         // CHECK-NEXT: lock.c:[[@LINE+11]] in work
         // CHECK: Evidence It kept other threads waiting for
@@ -34,9 +34,9 @@ static void *work(void *unused) {
 }
 
 int main(void) {
-    pthread_t threads[3];
-    for (int i = 0; i < 3; i++)
+    pthread_t threads[6];
+    for (int i = 0; i < 6; i++)
         pthread_create(&threads[i], NULL, work, NULL);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 6; i++)
         pthread_join(threads[i], NULL);
 }

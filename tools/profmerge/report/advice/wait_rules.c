@@ -172,7 +172,7 @@ static void describe_wait(const Search *search, const Line *line, uint64_t time_
     buffer_format(text, " for %s", format_time(time_ns, false).text);
     if (library)
         buffer_format(text, " in %s", library);
-    if (time_ns > wall_ns)
+    if (share_of(time_ns, wall_ns) >= 1.1)
         buffer_format(text, ", %.1f threads at a time on average", share_of(time_ns, wall_ns));
     if (count)
         buffer_format(text, "; the line ran %s time%s", format_count(count, false).text, plural(count));
