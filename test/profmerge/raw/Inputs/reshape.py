@@ -20,7 +20,7 @@ def record(kind, sealed, body):
 
 
 def with_entry_size(body, new_size, filler=b"\xff"):
-    """A table's body, with each entry cut to the size or filled up, by default with bytes that would spoil any figure."""
+    """A table's body, with each entry cut to the size or filled up, by default with bytes that spoil any figure."""
     size, count = struct.unpack_from("<II", body)
     entries = [body[8 + i * size:][:size].ljust(new_size, filler)[:new_size] for i in range(count)]
     table = struct.pack("<II", new_size, count) + b"".join(entries)

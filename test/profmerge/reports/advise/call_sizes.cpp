@@ -36,7 +36,7 @@ static char data[1 << 16];
 
 static void small_calls(int device) {
     lineprof_phase("unbuffered");
-    FILE *raw = fdopen(dup(device), "w");
+    FILE *raw = fopen("/dev/null", "w");
     if (!raw || setvbuf(raw, nullptr, _IONBF, 0) != 0)
         _exit(1);
     REPEAT {
@@ -68,7 +68,7 @@ static void small_calls(int device) {
 
 static void look_alikes(int device) {
     lineprof_phase("alike");
-    FILE *buffered = fdopen(dup(device), "w");
+    FILE *buffered = fopen("/dev/null", "w");
     if (!buffered)
         _exit(1);
     REPEAT {

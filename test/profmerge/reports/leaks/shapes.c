@@ -83,6 +83,13 @@ static uint64_t thinned_sawtooth(uint64_t second) {
     return second == POINTS - 1 ? 30 * MIB : (MIB * (second % 3 * 10)) + (second / 12 * MIB);
 }
 
+/* It swings in small steps, and happens to end at its highest. */
+// CHECK: swinging: no leak
+static uint64_t swinging(uint64_t second) {
+    static const uint64_t swing[] = {0, 10, 20, 10};
+    return 1000 * (second == POINTS - 1 ? 120 : 75 + swing[second % 4] + (second / 12));
+}
+
 #define JUDGE(shape) judge(#shape, shape)
 
 int main(void) {
@@ -98,4 +105,5 @@ int main(void) {
     JUDGE(final_burst);
     JUDGE(sawtooth);
     JUDGE(thinned_sawtooth);
+    JUDGE(swinging);
 }

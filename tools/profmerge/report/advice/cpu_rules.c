@@ -1,6 +1,6 @@
 /* The rules for wasted CPU time. A rule reports a line only if two things hold. The pattern itself must have been
  * measured: no rule reads the source, or takes the line's count for a number of calls. And the cost must be a fair
- * share of the CPU time, either by the samples or by a low estimate from the exact figures. */
+ * share of the CPU time, by the samples or, in a run too short for those, by an estimate from the exact figures. */
 #include "base/buffer.h"
 #include "base/number.h"
 #include "lineprof/raw.h"
@@ -88,15 +88,11 @@ static bool sampled_matters(const Search *search, const Suspect *suspect, uint64
            share_of(time_ns, program_cpu_ns(search)) >= least_share;
 }
 
-static bool estimate_matters(const Search *search, double estimate_ns) {
-    return estimate_ns >= least_share * (double)program_cpu_ns(search);
-}
-
-/* Whether copying so many bytes would matter. The optimizer may have removed the copies, and realloc may have made
- * none. So wherever there are samples enough, `sampled_ns` must bear the estimate out. */
-static bool copying_matters(const Search *search, const Suspect *suspect, uint64_t bytes, uint64_t sampled_ns) {
+/* An estimate can be far too high: the optimizer may have removed the copies, and realloc may have made none. So
+ * wherever there are samples enough, `sampled_ns` must bear it out. */
+static bool estimate_matters(const Search *search, const Suspect *suspect, double estimate_ns, uint64_t sampled_ns) {
     bool samples_can_tell = profile_has_time(search->profile) && program_cpu_ns(search) >= SHORT_RUN_NS;
-    return estimate_matters(search, (double)bytes / COPIED_BYTES_PER_NS) &&
+    return estimate_ns >= least_share * (double)program_cpu_ns(search) &&
            (!samples_can_tell || sampled_matters(search, suspect, sampled_ns));
 }
 
@@ -176,11 +172,13 @@ static bool finds_reallocation(Search *search, const Suspect *suspect, uint64_t 
     bool resizes = cost[MEASURE_REALLOCS] >= regrowths;
     if (!resizes && !moves_contents(search->profile, suspect))
         return false;
+    if (!resizes) /* a container may move its items in inlined code, which cannot be told from its other work */
+        gain_ns = add_u64(gain_ns, suspect->unrelated_ns);
     /* A few calls of realloc may each remap a huge block, which copies nothing. */
-    bool may_copy = !resizes || regrowths >= MANY_PASSES;
+    uint64_t copied_bytes = !resizes || regrowths >= MANY_PASSES ? cost[MEASURE_ALLOC_BYTES] : 0;
+    double estimate_ns = ((double)regrowths * NS_PER_ALLOC) + ((double)copied_bytes / COPIED_BYTES_PER_NS);
     if (!sampled_matters(search, suspect, allocator_ns(suspect)) &&
-        !estimate_matters(search, (double)regrowths * NS_PER_ALLOC) &&
-        !(may_copy && copying_matters(search, suspect, cost[MEASURE_ALLOC_BYTES], gain_ns)))
+        !estimate_matters(search, suspect, estimate_ns, gain_ns))
         return false;
 
     Buffer evidence = {0};
@@ -209,14 +207,15 @@ static bool copies_much(const Search *search, const Suspect *suspect, uint64_t l
     if (bytes < MANY_COPIED_BYTES || bytes / LARGE_COPY_BYTES < known_count(line))
         return false;
     return sampled_matters(search, suspect, suspect->kind_ns[CALL_COPY]) ||
-           copying_matters(search, suspect, bytes, line_ns);
+           estimate_matters(search, suspect, (double)bytes / COPIED_BYTES_PER_NS, line_ns);
 }
 
-/* Copies inside a library show only in the samples. Those into a stream's buffer, and those that are the lesser part of
- * other work such as sorting, are not the caller's to avoid. */
+/* Copies inside a library show only in the samples. Small ones, those into a stream's buffer, and those that are the
+ * lesser part of other work such as sorting, are not the caller's to avoid. */
 static bool library_copies_much(const Search *search, const Suspect *suspect) {
     uint64_t copy_ns = suspect->kind_ns[CALL_COPY];
-    return !suspect->line->values[MEASURE_COPY_BYTES] && copy_ns >= LONG_COPYING_NS &&
+    return suspect->line->values[MEASURE_COPY_BYTES] < MANY_COPIED_BYTES && copy_ns >= LONG_COPYING_NS &&
+           copy_ns / (LARGE_COPY_BYTES / COPIED_BYTES_PER_NS) >= known_count(suspect->line) &&
            copy_ns >= suspect->called_ns / 3 * 2 && !suspect->kind_ns[CALL_INPUT] && !suspect->kind_ns[CALL_OUTPUT] &&
            sampled_matters(search, suspect, copy_ns / 3);
 }
@@ -248,10 +247,10 @@ static bool keeps_many_blocks(const Amounts cost) {
 static void check_allocation(Search *search, const Suspect *suspect, uint64_t free_ns) {
     const Line *line = suspect->line;
     const uint64_t *cost = line->values;
-    uint64_t allocs = cost[MEASURE_ALLOCS];
+    uint64_t allocs = cost[MEASURE_ALLOCS], gain_ns = allocation_ns(search, suspect, free_ns);
     bool in_loop = cost[MEASURE_COUNT] >= MANY_PASSES || !line->has_count;
     bool matters = (allocs >= MANY_ALLOCS / 5 && sampled_matters(search, suspect, allocator_ns(suspect))) ||
-                   (allocs >= MANY_ALLOCS && estimate_matters(search, (double)allocs * NS_PER_ALLOC));
+                   (allocs >= MANY_ALLOCS && estimate_matters(search, suspect, (double)allocs * NS_PER_ALLOC, gain_ns));
     /* The cure for a line that leaks most of its blocks is to free them. */
     bool loses_most = freed_blocks(cost) < allocs / 2 && is_leak(search, (Place){line->file, line->line});
     if (!in_loop || !matters || loses_most)
@@ -261,8 +260,7 @@ static void check_allocation(Search *search, const Suspect *suspect, uint64_t fr
                   format_count(allocs, false).text, format_bytes(cost[MEASURE_ALLOC_BYTES] / allocs, false).text,
                   format_share(share_of(allocs, search->profile->totals[MEASURE_ALLOCS])).text,
                   format_share(share_of(freed_blocks(cost), allocs)).text);
-    Finding *finding = report(search, suspect, RULE_ALLOCATION, end_with_peak(search, line, &evidence),
-                              allocation_ns(search, suspect, free_ns));
+    Finding *finding = report(search, suspect, RULE_ALLOCATION, end_with_peak(search, line, &evidence), gain_ns);
     if (keeps_many_blocks(cost))
         finding->fix = "Many of its blocks are live at once, so take them from a pool or store them in one array.";
 }

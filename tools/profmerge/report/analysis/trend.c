@@ -65,15 +65,20 @@ static bool levels_off(const Rises *rises) {
     return later < earlier / 5;
 }
 
-/* Whether the rises may be chance: the line was already about as high in the first half of the run as at the end, or
- * it fell far more than twice. Two large falls are allowed, because an array that doubles falls each time that it
- * frees its old block, and only the last two of those falls are large. */
+/* Whether the rises may be chance: the line was already about as high in the first half of the run as at the end, it
+ * fell far more than twice, or its falls add up to far more than its growth. Two large falls are allowed, because an
+ * array that doubles falls each time that it frees its old block, and only the last two of those falls are large. */
 static bool is_noisy(const Timeline *timeline, const Rises *rises, uint64_t end_ns) {
     uint64_t growth = rises->floor[SLICES] - rises->floor[rises->first + 1];
     size_t large_falls = 0;
-    for (size_t i = 1; i < timeline->point_count; i++)
-        large_falls += subtract_u64(timeline->points[i - 1].value, timeline->points[i].value) > growth / 3;
-    return large_falls > 2 || timeline_highest(timeline, 0, end_ns / 2) > rises->floor[SLICES] - growth / 8;
+    uint64_t fallen = 0;
+    for (size_t i = 1; i < timeline->point_count; i++) {
+        uint64_t fall = subtract_u64(timeline->points[i - 1].value, timeline->points[i].value);
+        large_falls += fall > growth / 3;
+        fallen = add_u64(fallen, fall);
+    }
+    return large_falls > 2 || fallen / 3 > growth ||
+           timeline_highest(timeline, 0, end_ns / 2) > rises->floor[SLICES] - growth / 8;
 }
 
 /* For how many slices the floor has been quiet at the end, or SLICES if its growth has stopped. It has once the quiet
