@@ -79,7 +79,7 @@ static void print_text(const View *view, Holdings holdings, size_t limit) {
         if (!holdings.count)
             (void)fputs("\nNo line holds memory at the end.\n", view->out);
     } else if (!holdings.leak_count) {
-        (void)fputs("\nNo leaks: no line grows and keeps its memory.\n", view->out);
+        (void)fputs("\nNo leaks: no line's memory grows to the end of the run.\n", view->out);
     }
     for (size_t i = 0; i < holdings.leak_count && i < limit; i++)
         print_leak(view, &holdings.items[i], i + 1);

@@ -131,7 +131,7 @@ static void add_advice(cJSON *object, const Profile *profile) {
         add_place(item, finding->place);
         json_add_text(item, "title", rule_texts[finding->rule].title);
         json_add_text(item, "evidence", finding->evidence);
-        json_add_text(item, "fix", rule_texts[finding->rule].fix);
+        json_add_text(item, "fix", finding->fix);
         json_add_text(item, "gain", finding->gain);
     }
     json_add_u64(object, "omitted_advice", advice.omitted);
