@@ -47,6 +47,21 @@ static uint64_t warm_up(uint64_t second) {
     return steady(second < 20 ? second : 20);
 }
 
+// CHECK: built_then_used: no leak
+static uint64_t built_then_used(uint64_t second) {
+    return steady(second < 56 ? second : 56);
+}
+
+// CHECK: seldom_added_to: no leak
+static uint64_t seldom_added_to(uint64_t second) {
+    return steady(second < 48 ? second : 48) + (second * 10);
+}
+
+// CHECK: stopped_lately: {{8[0-9]|9[0-4]}}%
+static uint64_t stopped_lately(uint64_t second) {
+    return steady(second < 59 ? second : 59);
+}
+
 // CHECK: saturating: no leak
 static uint64_t saturating(uint64_t second) {
     return MIB - (MIB / (second + 1));
@@ -68,6 +83,13 @@ static uint64_t thinned_sawtooth(uint64_t second) {
     return second == POINTS - 1 ? 30 * MIB : (MIB * (second % 3 * 10)) + (second / 12 * MIB);
 }
 
+/* It swings in small steps, and happens to end at its highest. */
+// CHECK: swinging: no leak
+static uint64_t swinging(uint64_t second) {
+    static const uint64_t swing[] = {0, 10, 20, 10};
+    return 1000 * (second == POINTS - 1 ? 120 : 75 + swing[second % 4] + (second / 12));
+}
+
 #define JUDGE(shape) judge(#shape, shape)
 
 int main(void) {
@@ -76,8 +98,12 @@ int main(void) {
     JUDGE(under_noise);
     JUDGE(late);
     JUDGE(warm_up);
+    JUDGE(built_then_used);
+    JUDGE(seldom_added_to);
+    JUDGE(stopped_lately);
     JUDGE(saturating);
     JUDGE(final_burst);
     JUDGE(sawtooth);
     JUDGE(thinned_sawtooth);
+    JUDGE(swinging);
 }

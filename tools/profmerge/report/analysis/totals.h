@@ -19,7 +19,7 @@ typedef struct {
     uint64_t heap_peak;          /* 0 if it lies before the window of --since, or the profile is narrowed */
     bool has_live_bytes;
     uint64_t live_bytes;
-    double growth_rate; /* of the live bytes, from start to end */
+    double growth_rate; /* at which the heap was still growing at the end; in a window, from its start to its end */
     double copy_rate;
 
     const Process *rss_process; /* the largest that was watched, or null */
@@ -34,9 +34,6 @@ const Process **process_list(const Profile *profile);
 /* The time during which any of the processes ran, or 0 if that is not known. */
 uint64_t wall_time_of(const Process *const *processes, size_t count);
 uint64_t process_cpu_ns(const Process *process);
-
-/* An amount a second, or NAN if no time passed. */
-double rate_of(double amount, uint64_t time_ns);
 
 /* Whether it is known to have called exit or exec, with whatever status. */
 static inline bool process_finished(const Process *process) {
