@@ -1,8 +1,6 @@
 """Uses diff.html, which diff.test wrote."""
 
-import unittest
-
-from page import PageTest
+from page import PageTest, main
 
 CHANGED = '[aria-label="Lines that changed most"] tbody tr'
 SELECTED = ".row[aria-current]"
@@ -57,4 +55,4 @@ class Diff(PageTest):
         self.assertEqual(self.texts(".card h2"), ["Lines in the old build"])
 
 
-unittest.main()
+main()

@@ -1,8 +1,6 @@
 """Uses the pages that diff-units.test wrote."""
 
-import unittest
-
-from page import PageTest
+from page import PageTest, main
 
 
 class DiffUnits(PageTest):
@@ -19,4 +17,4 @@ class DiffUnits(PageTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -1,8 +1,6 @@
 """Uses the reports of reports/Inputs/workers.c, which was killed at its end."""
 
-import unittest
-
-from page import PageTest
+from page import PageTest, main
 
 
 class Labels(PageTest):
@@ -43,4 +41,4 @@ class Labels(PageTest):
         self.assertIn("not checked", self.text('[aria-label="Advice"]'))
 
 
-unittest.main()
+main()

@@ -1,8 +1,6 @@
 """Pages of the profiles that modes/Inputs/profiles.py writes."""
 
-import unittest
-
-from page import PageTest
+from page import PageTest, main
 
 VIEWS = ["overview", "source", "functions", "flame"]
 CHANGED = '[aria-label="Lines that changed most"] tbody tr'
@@ -67,4 +65,4 @@ class Modes(PageTest):
         self.assertNotIn("never called", self.find("body").text)
 
 
-unittest.main()
+main()

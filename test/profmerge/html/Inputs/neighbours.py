@@ -1,8 +1,6 @@
 """Uses the report of the sample profile, in which line 5 calls its own function."""
 
-import unittest
-
-from page import PageTest
+from page import PageTest, main
 
 
 class Neighbours(PageTest):
@@ -12,4 +10,4 @@ class Neighbours(PageTest):
         self.assertEqual(self.texts(".neighbours:nth-child(3) li"), ["300 msgrow"])
 
 
-unittest.main()
+main()

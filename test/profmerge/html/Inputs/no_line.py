@@ -1,8 +1,6 @@
 """Uses the reports of the sample profile, to which 9 s with no line were added in `grow`."""
 
-import unittest
-
-from page import PageTest
+from page import PageTest, main
 
 
 class NoLine(PageTest):
@@ -23,4 +21,4 @@ class NoLine(PageTest):
         self.assert_shown("tr", r"9\.00 s.*tree\.c \(no line\).*in grow")
 
 
-unittest.main()
+main()

@@ -1,16 +1,19 @@
 """The base of the browser tests. Each test also fails on a console message, or on a request for anything but the page.
 """
 
-import contextlib
 import csv
-import json
+import os
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
-from browser import chromium
+from browser import chromium, firefox
+from selenium.common import WebDriverException
 from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
+
+PATIENCE_S = 60
 
 
 def line_of(path, marker):
@@ -27,29 +30,57 @@ def csv_rows(*inputs):
     return list(csv.DictReader(profmerge("export", "--format", "csv", *inputs).splitlines()))
 
 
-class PageTest(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        stack = contextlib.ExitStack()
-        cls.addClassCleanup(stack.close)
-        cls.driver = stack.enter_context(chromium(logs=True))
-        cls.driver.get("about:blank")
-        cls.driver.get_log("performance")
+def main():
+    """Runs the calling script's tests in each browser, or in the one that the variable BROWSER_UNDER_TEST names."""
+    browsers = {"chromium": lambda: chromium(logs=True), "firefox": firefox}
+    only = os.environ.get("BROWSER_UNDER_TEST")
+    passed = True
+    for name in [only] if only else browsers:
+        print(f"In {name}:", file=sys.stderr)
+        with browsers[name]() as PageTest.driver:
+            passed &= unittest.main(exit=False).result.wasSuccessful()
+    sys.exit(not passed)
 
+
+class PageTest(unittest.TestCase):
     def tearDown(self):
-        self.assertEqual([entry["message"] for entry in self.driver.get_log("browser")], [])
-        events = [json.loads(entry["message"])["message"] for entry in self.driver.get_log("performance")]
-        requests = {event["params"]["request"]["url"] for event in events
-                    if event["method"] == "Network.requestWillBeSent"}
-        self.assertLessEqual(requests, {page.as_uri() for page in Path.cwd().glob("*.html")})
+        self.assertEqual(self.driver.take_complaints(), [])
 
     def open(self, name, route=""):
-        """Loads the page, or only goes to the route if the page is already open."""
-        self.driver.get(f"{Path(name).resolve().as_uri()}#{route}")
-        self.settle()
+        """Loads the page afresh."""
+        self.load(f"{Path(name).resolve().as_uri()}#{route}")
 
     def reload(self):
-        self.driver.refresh()
+        self.load(None)
+
+    def load(self, address):
+        """Firefox's driver can report a load as done too early, so the new page is told from the old by a mark."""
+        reloads = self.driver.execute_script("""
+            const [address] = arguments;
+            document.documentElement.dataset.old = true;
+            if (address && address.split('#')[0] !== location.href.split('#')[0])
+                return false;
+            history.replaceState(null, '', address || location.href);
+            setTimeout(() => location.reload());
+            return true;
+        """, address)
+        if not reloads:
+            self.driver.get(address)
+        WebDriverWait(self.driver, PATIENCE_S, 0.02, [WebDriverException]).until(lambda _: self.driver.execute_script(
+            "return document.readyState === 'complete' && !document.documentElement.dataset.old"))
+        self.settle()
+
+    def go(self, route):
+        """Changes the address of the open page, as a pasted link does."""
+        self.driver.execute_script("location.hash = arguments[0]", route)
+        self.settle()
+
+    def back(self, steps=1):
+        """Negative steps go forward."""
+        self.driver.execute_script("""
+            history.go(-arguments[0]);
+            return new Promise(done => addEventListener('popstate', () => done(), {once: true}));
+        """, steps)
         self.settle()
 
     def settle(self):
@@ -57,7 +88,7 @@ class PageTest(unittest.TestCase):
         self.driver.execute_script("return new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
 
     def wait_for(self, condition):
-        WebDriverWait(self.driver, 30, poll_frequency=0.1).until(lambda _: condition())
+        WebDriverWait(self.driver, PATIENCE_S, poll_frequency=0.1).until(lambda _: condition())
 
     def find(self, selector):
         return self.driver.find_element("css selector", selector)

@@ -1,8 +1,6 @@
 """Uses report.html, the report of shop.c."""
 
-import unittest
-
-from page import PageTest, csv_rows, line_of
+from page import PageTest, csv_rows, line_of, main
 from selenium.webdriver import Keys
 
 HOT, COLD, LEAK, COPY, WAIT = (line_of("shop.c", f"/* {word} */") for word in ["hot", "cold", "leak", "copy", "wait"])
@@ -34,8 +32,7 @@ class Report(PageTest):
         self.assertEqual(self.texts(f"{HOTTEST} .place"), [f"shop.c:{LEAK}"])
         self.click(f"{HOTTEST} .place")
         self.assertEqual(self.selected_line(), LEAK)
-        self.driver.back()
-        self.settle()
+        self.back()
         self.assertEqual(self.text(".picker [aria-current]"), "Allocated")
 
     def test_every_figure_in_the_listing_is_that_of_the_csv_export(self):
@@ -148,12 +145,11 @@ class Report(PageTest):
 
     def test_theme_follows_the_system_until_it_is_chosen(self):
         def is_dark():
-            return int(self.find("body").value_of_css_property("background-color")[5:].split(",")[0]) < 128
+            return int(self.find("body").value_of_css_property("background-color").split("(")[1].split(",")[0]) < 128
 
         self.open_view("overview")
         for scheme in ["light", "dark"]:
-            self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
-                                        {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+            self.driver.prefer_scheme(scheme)
             self.wait_for(lambda: is_dark() == (scheme == "dark"))
         self.click("#theme")
         self.reload()
@@ -168,4 +164,4 @@ class Report(PageTest):
         self.assertTrue(self.on_screen(".tiles"))
 
 
-unittest.main()
+main()

@@ -1,9 +1,8 @@
 """Uses the report of callers/wrappers.c."""
 
 import re
-import unittest
 
-from page import PageTest
+from page import PageTest, main
 
 
 class Wrappers(PageTest):
@@ -28,4 +27,4 @@ class Wrappers(PageTest):
         self.assertIn("xcalloc(20000);", self.text(".row[aria-current]"))
 
 
-unittest.main()
+main()
