@@ -4,19 +4,13 @@ from page import PageTest, main
 
 
 class Labels(PageTest):
-    def rows(self, title):
-        """The rows of a card's table, each as a dictionary by the headings."""
-        headings = self.texts(f'[aria-label="{title}"] th')
-        cells = self.texts(f'[aria-label="{title}"] td')
-        return [dict(zip(headings, cells[at:])) for at in range(0, len(cells), len(headings))]
-
     def test_threads(self):
         self.open("whole.html")
         rows = {row["Thread"]: row for row in self.rows("Threads")}
         self.assertEqual(set(rows), {"worker", "main", "loader", "<b>idle\\x0a"})
         self.assertEqual((rows["worker"]["Threads"], rows["loader"]["At peak"]), ("2", "3.00 MiB"))
         self.assertIn("Imbalance: one 'worker' thread", self.text('[aria-label="Threads"] .notes'))
-        self.assertIn("(<b>idle\\x0a)", self.text('[aria-label="Where each thread was"]'))
+        self.assertIn("<b>idle\\x0a", self.text('[aria-label="Where each thread was"]'))
 
     def test_phases(self):
         self.open("whole.html")

@@ -6,8 +6,9 @@ from page import PageTest, main
 class Neighbours(PageTest):
     def test_recursion_counts_once_in_callers_and_callees(self):
         self.open("sample.html", "view=source&file=src/tree.c&line=5")
-        self.assertEqual(self.texts(".neighbours:nth-child(2) li"), ["360 mstree.c:9", "300 mstree.c:5"])
-        self.assertEqual(self.texts(".neighbours:nth-child(3) li"), ["300 msgrow"])
+        self.assertEqual(self.texts(".callers b, .callers .place"), ["360 ms", "tree.c:9", "300 ms", "tree.c:5"])
+        self.assertIn("It calls itself", self.text(".callers"))
+        self.assertEqual(self.texts(".callees b, .callees a"), ["300 ms", "grow"])
 
 
 main()

@@ -60,7 +60,7 @@ class OddProfiles(PageTest):
         self.open("missing.html", "view=overview")
         self.assertIn("SIGKILL", self.text(".headline .failed"))
         self.assertIn("ended early", self.text(".notes"))
-        self.assertEqual(self.text('[aria-label="Where each thread was"] .place'), "killed.c:4")
+        self.assertEqual(self.text('[aria-label="Where each thread was"] li .place'), "killed.c:4")
 
     def test_missing_or_edited_source_keeps_its_figures(self):
         self.open("missing.html", "view=source&all=1")

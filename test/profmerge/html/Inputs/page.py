@@ -112,11 +112,32 @@ class PageTest(unittest.TestCase):
             ActionChains(self.driver).send_keys(key).perform()
             self.settle()
 
+    def rows(self, title):
+        """The rows of a card's table, each as a dictionary by the headings."""
+        headings = self.texts(f'[aria-label="{title}"] th')
+        cells = self.texts(f'[aria-label="{title}"] td')
+        return [dict(zip(headings, cells[at:])) for at in range(0, len(cells), len(headings))]
+
+    def scroll(self, selector, top=None):
+        """How far down the element is scrolled, after scrolling it if `top` is given."""
+        return self.driver.execute_script("""
+            const [selector, top] = arguments;
+            const element = document.querySelector(selector);
+            if (top !== null)
+                element.scrollTop = top;
+            return Math.round(element.scrollTop);
+        """, selector, top)
+
+    def resize(self, width):
+        self.driver.resize(width)
+        self.wait_for(lambda: self.driver.execute_script("return innerWidth") == width)
+        self.settle()
+
     def on_screen(self, selector):
         """Whether the element's top is in the window, and not covered."""
         return self.driver.execute_script("""
             const box = arguments[0].getBoundingClientRect();
-            return arguments[0].contains(document.elementFromPoint(box.left + 20, box.top + 8));
+            return arguments[0].contains(document.elementFromPoint(box.left + Math.min(20, box.width / 2), box.top + 8));
         """, self.find(selector))
 
     def selected_line(self):

@@ -36,7 +36,7 @@ class Report(PageTest):
         self.assertEqual(self.text(".picker [aria-current]"), "Allocated")
 
     def test_every_figure_in_the_listing_is_that_of_the_csv_export(self):
-        self.open_view("source&all=1")
+        self.open_view("source&all=1&figures=all")
         shown = self.driver.execute_script("""
             return [...document.querySelectorAll('[data-metric][title]')].map(cell =>
                 [cell.parentNode.querySelector('.number').textContent, cell.dataset.metric, cell.title]);
@@ -48,7 +48,7 @@ class Report(PageTest):
                           if line[column] and (line[column] != "0" or column == "count")})
 
     def test_listing_has_bars_sparkline_rate_regions_and_colours(self):
-        self.open_view("source&all=1")
+        self.open_view("source&all=1&figures=all")
         self.assertEqual(len(self.texts(f"{row(HOT)} .part-own, {row(WAIT)} .part-wait")), 2)
         self.assertEqual(len(self.texts(f"{row(LEAK)} .sparkline")), 1)
         self.assertRegex(self.text(f'{row(COPY)} [data-metric="copy_bytes"]'), r"^[\d.]+ [KM]iB/s$")
@@ -157,7 +157,9 @@ class Report(PageTest):
 
     def test_stale_address_still_gives_a_page(self):
         self.open_view("source&file=gone.c&line=3")
-        self.assertEqual(self.text("main"), "This report has no file gone.c.")
+        self.assertIn("This report has no file gone.c.", self.text("main"))
+        self.click("main a")
+        self.assertEqual(len(self.texts(row(HOT))), 1)
         self.open_view("flame&zoom=99999&metric=nothing")
         self.assertEqual(self.texts(".frame")[0], "All")
         self.open_view("%zz")

@@ -137,11 +137,12 @@ static void add_loops(cJSON *object, const Profile *profile) {
 
 static void add_links(cJSON *object, const char *key, const Profile *profile, LinkTarget target) {
     size_t count = 0;
-    Packed table = packed_begin("caller_file caller_line function file line library",
+    Packed table = packed_begin("caller caller_file caller_line function file line library",
                                 path_measures(profile) & ~measures[MEASURE_CPU_NS].parts);
     Link *links = links_of(profile, target, table.measures, &count);
     for (size_t i = 0; i < count; i++) {
         const Node *node = &profile->nodes[links[i].node];
+        packed_index(&table, profile->nodes[node->parent].function);
         packed_index(&table, profile->nodes[node->parent].file);
         packed_number(&table, profile->nodes[node->parent].line);
         packed_index(&table, node->function);
@@ -153,6 +154,20 @@ static void add_links(cJSON *object, const char *key, const Profile *profile, Li
     }
     packed_finish(&table, object, key);
     free(links);
+}
+
+static void add_calls(cJSON *object, const Profile *profile) {
+    Packed table = packed_begin("caller file line callee count", 0);
+    for (size_t i = 0; i < profile->call_count; i++) {
+        const Call *call = &profile->calls[i];
+        packed_index(&table, call->caller);
+        packed_index(&table, call->file);
+        packed_number(&table, call->line);
+        packed_index(&table, call->callee);
+        packed_number(&table, call->count);
+        packed_end_row(&table);
+    }
+    packed_finish(&table, object, "calls");
 }
 
 static void add_library_functions(cJSON *object, const Profile *profile) {
@@ -177,6 +192,7 @@ void html_add_listings(cJSON *object, const Profile *profile) {
     add_lines(object, "lines", profile, profile->lines, profile->line_count);
     add_lines(object, "unnumbered", profile, profile->unnumbered_rows, profile->unnumbered_row_count);
     add_loops(object, profile);
+    add_calls(object, profile);
     add_links(object, "line_links", profile, LINK_TO_LINE);
     add_links(object, "function_links", profile, LINK_TO_FUNCTION);
 }

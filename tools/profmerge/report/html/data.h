@@ -12,12 +12,14 @@ void html_add_measures(cJSON *report);
 
 /* What both kinds of page hold of a profile: totals, source, functions and calling paths. */
 void html_add_build(cJSON *object, const HtmlInput *input);
-/* The figures of lines and loops. */
+/* The figures of lines, loops and calls. */
 void html_add_listings(cJSON *object, const Profile *profile);
 /* Notes, processes, timelines and advice. */
 void html_add_overview(cJSON *object, const Profile *profile);
 /* The part of that which is about threads and phases. */
 void html_add_labels(cJSON *object, const Profile *profile);
+/* The part that says where threads were. `order` has the processes as the page lists them. */
+void html_add_stops(cJSON *object, const Profile *profile, const Process *const *order);
 
 void html_add_comparison(cJSON *object, const HtmlInput *old, const HtmlInput *new);
 

@@ -63,8 +63,9 @@ static const char *function_name(const Comparison *comparison, const DiffRow *ro
 }
 
 static void add_rows(cJSON *object, const char *key, const Comparison *comparison, DiffTable rows, bool named) {
-    Packed table = packed_begin(
-        "status old_file old_line new_file new_line changed old new slowed old_lacks new_lacks library name", 0);
+    Packed table = packed_begin("status old_file old_line new_file new_line changed old new slowed old_lacks new_lacks "
+                                "library name old_function new_function",
+                                0);
     for (size_t i = 0; i < rows.count; i++) {
         const DiffRow *row = &rows.rows[i];
         Change changes[MEASURE_LIMIT];
@@ -82,6 +83,8 @@ static void add_rows(cJSON *object, const char *key, const Comparison *compariso
         packed_number(&table, row->library != NULL);
         if (named || row->library || row_is_unnumbered(row))
             packed_text(&table, function_name(comparison, row));
+        for (Side side = OLD; named && side < SIDES; side++)
+            packed_index(&table, row->function[side]);
         packed_end_row(&table);
     }
     packed_finish(&table, object, key);
@@ -94,7 +97,8 @@ static void pack_aligned_row(Packed *table, const Comparison *comparison, const 
     bool moved = partner.place.file != NO_INDEX && lines[other_side(side)] == 0;
     packed_number(table, lines[OLD]);
     packed_number(table, lines[NEW]);
-    packed_text(table, moved ? "moved" : line_status_name(partner.status));
+    packed_text(table, line_status_name(partner.status));
+    packed_number(table, moved);
     if (moved) {
         packed_index(table, partner.place.file);
         packed_number(table, partner.place.line);
@@ -128,7 +132,7 @@ static void add_file_pair(cJSON *pairs, const Comparison *comparison, uint32_t o
     for (Side side = OLD; side < SIDES; side++)
         json_add_i64(pair, side_name(side), page_index(files[side]));
     SideBySide listing = align_file(comparison, old_file, new_file);
-    Packed table = packed_begin("old new status partner_file partner_line", 0);
+    Packed table = packed_begin("old new status moved partner_file partner_line", 0);
     for (size_t i = 0; i < listing.count; i++)
         pack_aligned_row(&table, comparison, files, listing.entries[i].line);
     for (Side side = OLD; side < SIDES; side++)

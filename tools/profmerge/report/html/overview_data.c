@@ -39,7 +39,7 @@ static bool process_failed(const Process *process) {
            (process->ending == END_EXIT && process->status > 0);
 }
 
-static void add_process(cJSON *object, const Profile *profile, const Process *process, bool has_heap) {
+static void add_process(cJSON *object, const Process *process, bool has_heap) {
     char *ending = process_ending_text(process);
     json_add_u64(object, "pid", process->pid);
     json_add_text(object, "host", process->host ? process->host : "");
@@ -47,18 +47,12 @@ static void add_process(cJSON *object, const Profile *profile, const Process *pr
     json_add_text(object, "command", process->command ? process->command : "");
     json_add_text(object, "ending", ending);
     json_add_bool(object, "failed", process_failed(process));
+    json_add_bool(object, "sampled", process->sampled);
     bool is_whole = !process_is_narrowed(process);
     view_add_known(object, "wall_ns", is_whole || process->wall_ns, process->wall_ns);
     view_add_known(object, "cpu_ns", is_whole, process_cpu_ns(process));
     view_add_known(object, "heap_peak", has_heap && process->instrumented && is_whole, process->heap_peak);
     view_add_known(object, "resident_peak", process->rss.peak > 0, process->rss.peak);
-    cJSON *stops = json_add_array(object, "stops");
-    for (size_t i = 0; i < process->stop_count; i++) {
-        cJSON *stop = json_add_object(stops, NULL);
-        json_add_u64(stop, "tid", process->stops[i].tid);
-        json_add_text(stop, "label", process->stops[i].label);
-        add_place(stop, profile_node_place(profile, process->stops[i].node));
-    }
     free(ending);
 }
 
@@ -79,10 +73,11 @@ static void add_processes(cJSON *object, const Profile *profile, bool has_heap) 
     cJSON *processes = json_add_array(object, "processes");
     for (size_t i = 0; i < profile->process_count; i++) {
         cJSON *process = json_add_object(processes, NULL);
-        add_process(process, profile, order[i], has_heap);
+        add_process(process, order[i], has_heap);
         if (i < CHARTED_PROCESSES)
             add_timelines(json_add_object(process, "timelines"), order[i]);
     }
+    html_add_stops(object, profile, order);
     free((void *)order);
 }
 
@@ -170,6 +165,7 @@ void html_add_overview(cJSON *object, const Profile *profile) {
     json_add_u64(object, "samples", profile->totals[MEASURE_SAMPLES]);
     json_add_u64(object, "wall_ns", totals.wall_ns);
     json_add_u64(object, "cpu_ns", totals.cpu_ns);
+    json_add_u64(object, "overhead_ns", profile->overhead.cpu_ns);
     view_add_known(object, "resident_peak", totals.rss_peak > 0, totals.rss_peak);
     add_place(json_add_object(object, "heap_peak_place"),
               totals.heap_process ? totals.heap_process->heap_peak_place : (Place){NO_INDEX, 0});

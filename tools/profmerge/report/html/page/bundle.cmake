@@ -39,7 +39,7 @@ function(append_c_array variable name text)
   set(${variable} "${${variable}}\nconst unsigned char ${name}[] = {\n${bytes}0};\n" PARENT_SCOPE)
 endfunction()
 
-foreach(style theme shell widgets overview listing flame)
+foreach(style theme shell widgets overview listing details flame)
   append_file(STYLES ${page_folder}/styles/${style}.css)
 endforeach()
 

@@ -89,10 +89,19 @@ interface CallNode extends Place, Figures {
 
 /** All that passed from a line to what it called. Its place is that of one such callee. */
 interface Link extends Figures, Place {
+    /** The calling function. */
+    caller: number;
     caller_file: number;
     caller_line: number;
     function: number;
     library: string | null;
+}
+
+/** The calls that a line made to one function. The callee is -1 for calls through a pointer. */
+interface Call extends Place {
+    caller: number;
+    callee: number;
+    count: number;
 }
 
 /** What both kinds of page hold of a profile. */
@@ -129,13 +138,34 @@ interface Process {
     ending: string;
     /** Whether it ended in a way that the reader should notice. */
     failed: boolean;
+    sampled: boolean;
     wall_ns: number | null;
     cpu_ns: number | null;
     heap_peak: number | null;
     resident_peak: number | null;
-    stops: (Place & {tid: number, label: string | null})[];
     /** Only the largest processes have them. */
     timelines?: Timelines;
+}
+
+/** How sure it is that a thread ended its process: it was in a call that always does; it is the only suspect; the same,
+ * but the process may have been killed instead; or it is one of several suspects. */
+type Verdict = 'died' | 'probably' | 'if crashed' | 'maybe';
+
+/** Where a thread was when its process was cut short. */
+interface Stop {
+    process: number;
+    tid: number;
+    label: string | null;
+    /** One of Profile.stop_paths. */
+    path: number;
+    verdict: Verdict | null;
+}
+
+interface StopPath {
+    /** The library function that the innermost line was calling. */
+    call: string | null;
+    /** The calls in progress, innermost first. */
+    stack: (Place & {function: number})[];
 }
 
 interface Gauge {
@@ -183,6 +213,8 @@ interface Profile extends Build {
     samples: number;
     wall_ns: number;
     cpu_ns: number;
+    /** The sampled CPU time in lineprof's own runtime, which is in no other figure of samples. */
+    overhead_ns: number;
     resident_peak: number | null;
     heap_peak_place: Place;
     outside: Figures;
@@ -190,6 +222,7 @@ interface Profile extends Build {
     /** The time that a function has in code with no line. Their line is 0. */
     unnumbered: Line[];
     loops: Loop[];
+    calls: Call[];
     /** They are in no file, and have no figure but instructions. */
     library_functions: SourceFunction[];
     /** One for each line that a line reached, and one for each function that it called. */
@@ -197,6 +230,8 @@ interface Profile extends Build {
     function_links: Link[];
     /** The largest in memory first. */
     processes: Process[];
+    stops: Stop[];
+    stop_paths: StopPath[];
     threads: Labels;
     phases: Labels;
     /** A sentence about a large imbalance among threads. */
@@ -210,7 +245,7 @@ interface Profile extends Build {
     wrappers: Wrapper[];
 }
 
-type LineStatus = 'same' | 'edited' | 'added' | 'removed' | 'moved' | 'no code';
+type LineStatus = 'same' | 'edited' | 'added' | 'removed' | 'no code';
 
 /** Figures of both builds, in the order of Comparison.columns. Zeros at the end are left out. */
 interface Changes {
@@ -235,6 +270,9 @@ interface ChangeRow extends Changes {
     library: number;
     /** Of a function, or of a library function among lines. */
     name: string;
+    /** Only the row of a function has these. */
+    old_function: number;
+    new_function: number;
 }
 
 interface PhaseRow extends Changes {
@@ -248,6 +286,8 @@ interface AlignedRow {
     old: number;
     new: number;
     status: LineStatus;
+    /** If it moved, the next two are its place on the other side. */
+    moved: number;
     partner_file: number;
     partner_line: number;
 }
@@ -279,10 +319,18 @@ interface Comparison {
 /** What a tab shows. */
 interface View {
     element: HTMLElement;
-    /** Called once the element is in the page. */
-    shown?(): void;
+    /** What the keys scroll, if not the whole view. */
+    scroller?(): HTMLElement;
+    /** Called once the element is in the page, with what `save` gave if the reader has been here before. */
+    shown?(saved?: any): void;
+    /** What the view shows that neither the address nor a Bookmark's own fields hold. */
+    save?(): unknown;
+    /** When a choice redraws the view, the reader's place is kept if this stays the same. */
+    subject?(): string;
     /** Follows a new address in place, if it can. */
     follow?(): boolean;
+    /** False if it must be drawn anew for the window's present width. */
+    fits?(): boolean;
     /** Returns whether the key means something here. */
     onKey?(key: string): boolean;
 }

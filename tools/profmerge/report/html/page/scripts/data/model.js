@@ -3,6 +3,8 @@ import {groupBy} from './collections.js';
 import {measuresWhere} from './measures.js';
 
 export const OUTSIDE_NAME = '(outside the project)';
+/** See path_data.c. */
+export const SMALL_PATHS_NAME = '(small paths)';
 export const LIBRARY_PLACE = '(library)';
 
 /**
@@ -57,9 +59,12 @@ export function prepareProfile(profile) {
     profile.lines = unpack(profile.lines);
     profile.unnumbered = unpack(profile.unnumbered);
     profile.loops = unpack(profile.loops);
+    profile.calls = unpack(profile.calls);
     profile.library_functions = unpack(profile.library_functions);
     profile.line_links = unpack(profile.line_links);
     profile.function_links = unpack(profile.function_links);
+    for (const path of profile.stop_paths)
+        path.stack = unpack(path.stack);
     return profile;
 }
 
@@ -74,6 +79,14 @@ export function prepareComparison(comparison) {
     for (const pair of comparison.files)
         pair.rows = unpack(pair.rows);
     return comparison;
+}
+
+/**
+ * @param {Place} a
+ * @param {Place} b
+ */
+export function samePlace(a, b) {
+    return a.file === b.file && a.line === b.line;
 }
 
 /**

@@ -87,7 +87,7 @@ export function differenceMark(change, withShare = false) {
         sign + formatMeasure(change.column, size), share);
 }
 
-/** @param {LineStatus} status */
+/** @param {import('./statuses.js').Status} status */
 export function statusTag(status) {
     return status !== 'same' && status !== 'no code' && el('span', `tag tag-${status}`, status);
 }
@@ -103,6 +103,14 @@ export function sideMark(row, column, side) {
 }
 
 /**
+ * @param {ChangeRow} row
+ * @param {Side} side
+ */
+export function hasSide(row, side) {
+    return row.status !== (side === 'old' ? 'added' : 'removed');
+}
+
+/**
  * Whether a row has a figure on one side. A closing brace has no count, for example, which is not a count of 0.
  * @param {Comparison} comparison
  * @param {ChangeRow} row
@@ -111,7 +119,7 @@ export function sideMark(row, column, side) {
  */
 export function hasFigure(comparison, row, column, side) {
     const lacks = side === 'old' ? row.old_lacks : row.new_lacks;
-    return row.status !== (side === 'old' ? 'added' : 'removed') && !(lacks >> comparison.columns.indexOf(column) & 1);
+    return hasSide(row, side) && !(lacks >> comparison.columns.indexOf(column) & 1);
 }
 
 /**

@@ -1,14 +1,16 @@
 /* The tables of a comparison: its totals and the lines that changed most, and its functions. */
 import {formatCount} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
+import {LINE_PEAKS} from '../profile/explanations.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {markFootnotes} from '../ui/marks.js';
 import {Table} from '../ui/table.js';
-import {card, emptyNotice, figure, measurePicker, noteList} from '../ui/widgets.js';
-import {functionCard, nameColumns, placeCell} from '../views/functions.js';
+import {card, emptyNotice, figure, footnote, inFunction, measurePicker, nameText, noteList} from '../ui/widgets.js';
+import {functionTableView, nameColumns, placeCell} from '../views/functions.js';
 import {SIDES, changeColumns, changeOf, differenceMark, growthOf, locateRow, noiseOf, routedColumn, statusTag,
     usedColumns, worstFirst} from './changes.js';
+import {functionStatuses} from './statuses.js';
 
 const CHANGED_ROWS = 20;
 const TOTALS_TITLES =
@@ -20,6 +22,15 @@ const TOTALS_TITLES =
  */
 export function sideTitle(comparison, side) {
     return `${side === 'old' ? 'Old' : 'New'}: ${comparison.names[side]}`;
+}
+
+/**
+ * That title, for where room may be short.
+ * @param {Comparison} comparison
+ * @param {Side} side
+ */
+export function sideLabel(comparison, side) {
+    return el('span', 'side-label', side === 'old' ? 'Old: ' : 'New: ', nameText(comparison.names[side]));
 }
 
 /** @param {Comparison} comparison */
@@ -35,7 +46,7 @@ function totalsCard(comparison) {
     const rows = usedColumns(comparison).map(column => changeOf(comparison, comparison.totals, column));
     const noises = new Set(rows.filter(row => !row.changed && row.difference !== 0).map(row => noiseOf(row.column)));
     return card(TOTALS_TITLES[comparison.basis], null, new Table(columns, rows).element,
-        noises.size > 0 && el('p', 'footnote', `≈ marks a difference that ${[...noises].join(' or ')} explains.`),
+        noises.size > 0 && footnote(`≈ marks a difference that ${[...noises].join(' or ')} explains.`),
         /* The card of changed lines has the notes of the column that it shows. */
         markFootnotes(usedColumns(comparison).filter(column => column !== routedColumn(comparison)), []));
 }
@@ -57,7 +68,7 @@ function phasesCard(comparison) {
         {label: 'Change', cell: row => differenceMark(change(row), true)},
         {label: 'Old units', cell: row => formatCount(row.old_units)},
         {label: 'New units', cell: row => formatCount(row.new_units)},
-        {label: 'Phase', kind: 'wide', cell: row => el('code', {title: row.name}, row.name)},
+        {label: 'Phase', kind: 'wide', cell: row => el('code', '', nameText(row.name))},
     ];
     const rows = [...comparison.phases].sort((a, b) => share(b) - share(a));
     const isPeak = comparison.new.undivided && comparison.new.undivided.includes(column);
@@ -72,10 +83,10 @@ function changedLinesCard(comparison) {
     /** @param {ChangeRow} row */
     function code(row) {
         if (row.library)
-            return el('code', {title: row.name}, row.name);
+            return el('code', '', nameText(row.name));
         const {build, place} = locateRow(comparison, row);
         if (place.file >= 0 && place.line === 0)
-            return [statusTag(row.status), el('span', 'aside', `in ${row.name}`)];
+            return [statusTag(row.status), inFunction(row.name)];
         return [statusTag(row.status), place.file >= 0 && snippet(build.files[place.file], place.line)];
     }
     /** @type {import('../ui/table.js').TableColumn<ChangeRow>[]} */
@@ -87,7 +98,7 @@ function changedLinesCard(comparison) {
     return card('Lines that changed most', measurePicker(usedColumns(comparison), column),
         changed.length === 0 ? emptyNotice('No line changed in this figure.') :
             new Table(columns, worstFirst(comparison, changed, column), CHANGED_ROWS).element,
-        markFootnotes([column], changed));
+        footnote(MEASURES[column].is_maximum && LINE_PEAKS), markFootnotes([column], changed));
 }
 
 /**
@@ -95,14 +106,17 @@ function changedLinesCard(comparison) {
  * @returns {View}
  */
 export function diffOverviewView(comparison) {
-    const side = (/** @type {Side} */ which) => el('div', 'tile', el('dt', '', sideTitle(comparison, which)),
-        el('dd', 'tile-command', comparison[which].command), el('dd', 'tile-detail', comparison[which].overview));
+    const side = (/** @type {Side} */ which) => el('div', 'tile',
+        el('dt', '', sideLabel(comparison, which)),
+        el('dd', {class: 'tile-command command', title: comparison[which].command}, comparison[which].command),
+        el('dd', 'tile-detail', comparison[which].overview));
     return {
         element: el('div', 'page',
-            el('dl', 'tiles', SIDES.map(side)),
+            el('div', 'card', el('dl', 'tiles', SIDES.map(side))),
             noteList(comparison.notes),
             phasesCard(comparison),
             el('div', 'columns narrow-first', totalsCard(comparison), changedLinesCard(comparison))),
+        subject: () => 'overview',
     };
 }
 
@@ -112,13 +126,15 @@ export function diffOverviewView(comparison) {
  */
 export function diffFunctionsView(comparison) {
     const column = routedColumn(comparison);
+    const statusesOf = functionStatuses(comparison);
     const table = new Table([
         ...nameColumns((/** @type {ChangeRow} */ row) => locateRow(comparison, row)),
-        {label: 'Status', kind: 'text', cell: row => statusTag(row.status)},
+        {label: 'Status', kind: 'text', cell: row => statusesOf(row).map(statusTag),
+            sort: {name: 'status', key: row => statusesOf(row).join() || '~'}},
         ...changeColumns(comparison, column),
     ], worstFirst(comparison, comparison.functions, column));
     table.sortAsRouted('');
     const picker = measurePicker(usedColumns(comparison), column);
     const footnotes = markFootnotes([column], comparison.functions);
-    return {element: el('div', 'page one-table', functionCard(table, picker, footnotes))};
+    return functionTableView(table, picker, footnotes);
 }

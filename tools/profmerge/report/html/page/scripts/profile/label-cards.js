@@ -3,7 +3,7 @@ import {formatShare, formatValue} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {Table} from '../ui/table.js';
-import {card} from '../ui/widgets.js';
+import {card, footnote, nameText} from '../ui/widgets.js';
 
 /** @typedef {{name: LabelField, label: string, quantity: Quantity, meaning: string}} LabelFigure */
 
@@ -41,7 +41,7 @@ function measureFigures() {
  */
 function labelTable(heading, rows, figures, cpuTime) {
     /** @type {import('../ui/table.js').TableColumn<typeof rows[0]>[]} */
-    const columns = [{label: heading, kind: 'wide', cell: row => el('code', {title: row.name}, row.name)}];
+    const columns = [{label: heading, kind: 'wide', cell: row => el('code', '', nameText(row.name))}];
     const used = figures.filter(({name}) => rows.some(row => row.figures[name]));
     for (const {name, label, quantity, meaning} of used) {
         columns.push({label, meaning, cell: row => {
@@ -69,6 +69,8 @@ export function threadCard({threads, imbalance, totals}) {
     return rows.length > 0 && card('Threads', null,
         imbalance !== null && el('ul', 'notes', el('li', '', imbalance)),
         labelTable('Thread', rows, [...measureFigures(), ...THREAD_FIGURES], totals.cpu_ns),
+        footnote(totals.cpu_ns > 0 && threads.rows.some(row => row.most_cpu_ns) && 'CPU time is a sum of samples. ' +
+            'Least and Most CPU are the kernel\'s, and include lineprof\'s own runtime and any pauses.'),
         labelFootnote(threads, 'thread'));
 }
 

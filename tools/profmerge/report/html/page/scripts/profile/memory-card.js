@@ -2,9 +2,9 @@
 import {largest, maximum} from '../data/collections.js';
 import {recordsCosts} from '../data/measures.js';
 import {timeChart} from '../ui/chart.js';
-import {el} from '../ui/dom.js';
 import {currentRoute, linkWith} from '../ui/route.js';
-import {card, emptyNotice, linkMenu, placeLink} from '../ui/widgets.js';
+import {card, emptyNotice, footnote, linkMenu, placeLink} from '../ui/widgets.js';
+import {explainCurves} from './explanations.js';
 
 const CHARTED_LINES = 3;
 
@@ -44,7 +44,7 @@ export function memoryCard(profile) {
             'The heap was not measured. Compile with mode=full, the default, to see it.';
     const parts = shown && shown.timelines && shown.timelines.resident_parts;
     return card('Memory over time', menu, series.length > 0 ? timeChart(series, 'bytes') : emptyNotice(missing),
-        parts && el('p', 'footnote', `Resident memory ${parts}.`));
+        footnote([shown && explainCurves(shown), parts && `Resident memory ${parts}.`].filter(Boolean).join(' ')));
 }
 
 /** @param {Profile} profile */

@@ -3,17 +3,19 @@ import {largest, sum} from '../data/collections.js';
 import {counted, formatBytes, formatRate, formatShare, formatTime} from '../data/format.js';
 import {MEASURES, cpuParts, formatMeasure, measuresWhere, present} from '../data/measures.js';
 import {OUTSIDE_NAME} from '../data/model.js';
-import {shortName} from '../data/names.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {MARK_NOTES, markFootnotes, markOf} from '../ui/marks.js';
 import {chosen} from '../ui/route.js';
 import {Table} from '../ui/table.js';
-import {bar, card, emptyNotice, figure, measurePicker, noteList, placeLink, tile, timeLegend} from '../ui/widgets.js';
+import {bar, card, emptyNotice, figure, footnote, inFunction, measurePicker, noteList, placeLink, tile,
+    timeLegend} from '../ui/widgets.js';
+import {explainCpuTime, explainHeapTotals, explainRanking} from './explanations.js';
 import {phaseCards, threadCard} from './label-cards.js';
 import {gaugeCards, memoryCard} from './memory-card.js';
 import {peakCard, peakTile} from './peak.js';
-import {endingBadges, processCard, stopCard} from './process-cards.js';
+import {endingBadges, processCard} from './process-cards.js';
+import {hasSuspect, stopCard} from './stop-card.js';
 import {wrapperCallers} from './wrapper-callers.js';
 
 const HOTTEST_ROWS = 14;
@@ -71,7 +73,7 @@ function hottestTable(profile, measure) {
             el('span', '', formatShare(line[measure], profile.totals[measure])))},
         {label: 'Line', kind: 'text', cell: line => placeLink(profile, line)},
         {label: 'Code', kind: 'wide', cell: line => [snippet(profile.files[line.file], line.line),
-            line.function >= 0 && el('span', 'aside', `in ${shortName(profile.functions[line.function].name)}`),
+            line.function >= 0 && inFunction(profile.functions[line.function].name),
             wrapperCallers(profile, line, measure)]},
     ];
     return new Table(columns, lines, HOTTEST_ROWS).element;
@@ -92,9 +94,10 @@ function hottestCard(profile) {
     return card('Hottest lines', measurePicker(measures, measure),
         measure === 'cpu_ns' && timeLegend(cpuParts(), profile.totals),
         hottestTable(profile, measure),
-        unnumbered > 0 && el('p', 'footnote', `${formatMeasure(measure, unnumbered)} is in optimized code that ` +
+        footnote(explainRanking(profile, measure)),
+        unnumbered > 0 && footnote(`${formatMeasure(measure, unnumbered)} is in optimized code that ` +
             'belongs to a function, but to none of its lines.'),
-        outside > 0 && el('p', 'footnote', `${formatMeasure(measure, outside)} is on no line: ${where}.`),
+        outside > 0 && footnote(`${formatMeasure(measure, outside)} is on no line: ${where}.`),
         markFootnotes([measure], profile.lines.filter(line => line[measure] > 0)));
 }
 
@@ -120,8 +123,8 @@ function adviceCard(profile) {
     return card('Advice', null,
         profile.advice.length === 0 ? emptyNotice(none) :
             el('ol', 'advice', profile.advice.map(advice => adviceItem(profile, advice))),
-        profile.advice_note !== null && el('p', 'footnote', `Note: ${profile.advice_note}.`),
-        profile.omitted_advice > 0 && el('p', 'footnote', `profmerge advise has ${profile.omitted_advice} more.`));
+        profile.advice_note !== null && footnote(`Note: ${profile.advice_note}.`),
+        profile.omitted_advice > 0 && footnote(`profmerge advise has ${profile.omitted_advice} more.`));
 }
 
 /**
@@ -129,15 +132,20 @@ function adviceCard(profile) {
  * @returns {View}
  */
 export function overviewView(profile) {
+    const explanations = [explainCpuTime(profile), explainHeapTotals(profile)].filter(Boolean).join(' ');
+    const crashed = hasSuspect(profile);
     return {
         element: el('div', 'page',
-            el('div', 'headline', el('h1', {title: profile.command}, profile.command || 'Profile'),
+            el('div', 'headline',
+                el('h1', {class: 'command', title: profile.command}, profile.command || 'Profile'),
                 endingBadges(profile), el('span', 'muted', profile.overview)),
             noteList(profile.notes),
-            el('dl', 'tiles', timeTiles(profile), memoryTiles(profile)),
+            crashed && stopCard(profile),
+            el('div', 'card', el('dl', 'tiles', timeTiles(profile), memoryTiles(profile)), footnote(explanations)),
             el('div', 'columns',
-                el('div', 'stack', hottestCard(profile), peakCard(profile), stopCard(profile)),
+                el('div', 'stack', hottestCard(profile), peakCard(profile), !crashed && stopCard(profile)),
                 el('div', 'stack', memoryCard(profile), adviceCard(profile), gaugeCards(profile))),
             threadCard(profile), phaseCards(profile), processCard(profile)),
+        subject: () => 'overview',
     };
 }

@@ -4,7 +4,8 @@ import {formatShare} from '../data/format.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {Table} from '../ui/table.js';
-import {card, figure, placeLink, tile} from '../ui/widgets.js';
+import {card, figure, footnote, placeLink, tile} from '../ui/widgets.js';
+import {explainHolders} from './explanations.js';
 import {wrapperCallers} from './wrapper-callers.js';
 
 const HOLDER_ROWS = 5;
@@ -44,5 +45,5 @@ export function peakCard(profile) {
     ];
     return rows.length > 0 && card('Largest holders at the heap\'s peak',
         el('a', {href: '#view=flame&metric=at_peak_bytes'}, 'By calling path'),
-        new Table(columns, rows, HOLDER_ROWS).element);
+        new Table(columns, rows, HOLDER_ROWS).element, footnote(explainHolders(profile)));
 }

@@ -1,10 +1,9 @@
-/* The overview's account of processes: how each ended, and where its threads were if it was cut short. */
+/* The overview's account of processes and how each ended. */
 import {groupBy} from '../data/collections.js';
 import {formatBytes, formatTime} from '../data/format.js';
 import {el} from '../ui/dom.js';
-import {snippet} from '../ui/highlight.js';
 import {Table} from '../ui/table.js';
-import {card, placeLink} from '../ui/widgets.js';
+import {card, footnote} from '../ui/widgets.js';
 import {processName} from './memory-card.js';
 
 const PROCESS_ROWS = 10;
@@ -38,7 +37,7 @@ export function processCard(profile) {
     /** @type {import('../ui/table.js').TableColumn<Process>[]} */
     const columns = [
         {label: 'Process', kind: 'text', cell: row => processName(row) + (hosts.size > 1 ? ` on ${row.host}` : '')},
-        {label: 'Command', kind: 'wide', cell: row => el('code', {title: row.command}, row.command)},
+        {label: 'Command', kind: 'wide', cell: row => el('code', {class: 'command', title: row.command}, row.command)},
         {label: 'Ending', kind: 'text', cell: row => endingBadge(row)},
         {label: 'Wall time', cell: row => time(row.wall_ns)},
         {label: 'CPU time', cell: row => time(row.cpu_ns)},
@@ -46,21 +45,6 @@ export function processCard(profile) {
         {label: 'Resident peak', cell: row => bytes(row.resident_peak)},
     ];
     const rows = [...profile.processes].sort((a, b) => Number(b.failed) - Number(a.failed));
-    return rows.length > 1 && card('Processes', null, new Table(columns, rows, PROCESS_ROWS).element);
-}
-
-/** @param {Profile} profile */
-export function stopCard(profile) {
-    const rows = profile.processes.flatMap(process => process.stops.map(stop => ({
-        thread: `${processName(process)}, thread ${stop.tid}${stop.label === null ? '' : ` (${stop.label})`}`,
-        place: stop,
-    })));
-    /** @type {import('../ui/table.js').TableColumn<typeof rows[0]>[]} */
-    const columns = [
-        {label: 'Thread', kind: 'text', cell: row => row.thread},
-        {label: 'Line', kind: 'text', cell: row => placeLink(profile, row.place)},
-        {label: 'Code', kind: 'wide', cell: ({place}) =>
-            place.file >= 0 && snippet(profile.files[place.file], place.line)},
-    ];
-    return rows.length > 0 && card('Where each thread was', null, new Table(columns, rows, PROCESS_ROWS).element);
+    return rows.length > 1 && card('Processes', null, new Table(columns, rows, PROCESS_ROWS).element,
+        footnote(profile.measured.includes('cpu_ns') && 'These CPU times are the kernel\'s, and not sums of samples.'));
 }

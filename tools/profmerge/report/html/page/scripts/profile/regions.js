@@ -1,9 +1,9 @@
 /* The functions and loops of a file, shown as a caption above each and a bracket along its lines. */
 import {groupBy} from '../data/collections.js';
 import {counted, formatBytes, formatCount, formatShare, formatTime} from '../data/format.js';
-import {shortName} from '../data/names.js';
 import {el} from '../ui/dom.js';
 import {slowedMark} from '../ui/marks.js';
+import {functionName} from '../ui/widgets.js';
 
 /**
  * @typedef {object} Region
@@ -21,8 +21,9 @@ const DEEPEST_BRACKET = 6;
  * @param {number} slowed
  */
 function regionCaption(title, facts, slowed) {
-    return el('span', 'caption-text', el('b', {title}, shortName(title)),
-        facts.map(fact => fact && el('span', '', fact)), slowedMark('cpu_ns', slowed));
+    return el('span', {class: 'caption-text', title: facts.filter(Boolean).join(', ')},
+        el('b', '', functionName(title), slowedMark('cpu_ns', slowed)),
+        facts.map(fact => fact && el('span', '', fact)));
 }
 
 /**

@@ -7,9 +7,19 @@ import {el} from '../ui/dom.js';
 import {markOf} from '../ui/marks.js';
 import {bar} from '../ui/widgets.js';
 
-/** @typedef {{label: string, meaning: string, width: number, cell: (line: Line) => HTMLElement}} SourceColumn */
+/**
+ * @typedef {object} SourceColumn
+ * @property {Measure | 'timeline'} name
+ * @property {string} label
+ * @property {string} meaning
+ * @property {number} width
+ * @property {(line: Line) => HTMLElement} cell
+ */
 
-/** @typedef {'all' | 'time' | 'memory'} ColumnSet */
+/** @typedef {'main' | 'all' | 'time' | 'memory'} ColumnSet */
+
+/** The columns that get room first, after those that rank the profile and say how much ran. */
+const MAIN_COLUMNS = ['alloc_bytes', 'wait_ns', 'live_bytes', 'total_ns', 'timeline', 'copy_bytes', 'blocking_ns'];
 
 /** The measure that is shown as a rate, in bytes a second. */
 const RATE_MEASURE = 'copy_bytes';
@@ -28,6 +38,7 @@ function barColumn(profile, measure) {
         measure === 'cpu_ns' ? formatShare(value, profile.totals.cpu_ns) : formatMeasure(measure, value);
     return {
         ...MEASURES[measure],
+        name: measure,
         width: measure === 'cpu_ns' ? 116 : 100,
         cell: line => line[measure] === 0 ? el('span') :
             el('span', {class: 'share', 'data-metric': measure}, bar(measure, line, scale),
@@ -52,8 +63,9 @@ function plainColumn(profile, measure, format = value => formatMeasure(measure, 
         return el('span', {class: strong && 'strong', title: exactMeasure(measure, value), 'data-metric': measure},
             format(value), markOf(measure, line));
     }
-    const width = MEASURES[measure].quantity === 'count' ? 54 : 68;
-    return {...MEASURES[measure], width: Math.max(width, LETTER_PIXELS * MEASURES[measure].label.length), cell};
+    const {quantity, label} = MEASURES[measure];
+    const width = Math.max(quantity === 'count' ? 58 : 70, LETTER_PIXELS * label.length);
+    return {...MEASURES[measure], name: measure, width, cell};
 }
 
 /**
@@ -64,7 +76,7 @@ function rateColumn(profile) {
     if (profile.wall_ns === 0)
         return plainColumn(profile, RATE_MEASURE);
     const column = plainColumn(profile, RATE_MEASURE, bytes => formatRate(bytes * 1e9 / profile.wall_ns));
-    return {...column, label: 'Copy rate', meaning: `${column.meaning}, for each second of the run`, width: 80};
+    return {...column, label: 'Copy rate', meaning: `${column.meaning}, for each second of the run`, width: 84};
 }
 
 /**
@@ -97,7 +109,21 @@ function sparklineColumns(profile, file) {
         const timeline = timelines.get(line.line);
         return timeline ? sparkline(timeline.points, timeline.duration) : el('span');
     }
-    return timelines.size > 0 ? [{label: 'Memory', meaning: 'Live bytes over time', width: 64, cell}] : [];
+    return timelines.size > 0 ?
+        [{name: 'timeline', label: 'Memory', meaning: 'Live bytes over time', width: 64, cell}] : [];
+}
+
+/**
+ * As many of the most useful columns as fit, and always one, in the order in which they were given.
+ * @param {Profile} profile
+ * @param {SourceColumn[]} columns
+ * @param {number} room In pixels.
+ */
+export function fittingColumns(profile, columns, room) {
+    const order = [profile.heat, profile.work, ...MAIN_COLUMNS, ...columns.map(({name}) => name)];
+    const ranked = [...columns].sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name));
+    const kept = ranked.filter((column, at) => (room -= column.width) >= 0 || at === 0);
+    return columns.filter(column => kept.includes(column));
 }
 
 /**

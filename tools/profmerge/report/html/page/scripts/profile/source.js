@@ -3,23 +3,26 @@ import {groupBy, largest, maximum, sum} from '../data/collections.js';
 import {formatShare} from '../data/format.js';
 import {cpuParts, present} from '../data/measures.js';
 import {el} from '../ui/dom.js';
+import {hideCutColumns, wholeOrHidden} from '../ui/edges.js';
 import {sourceCode} from '../ui/highlight.js';
 import {listingView} from '../ui/listing-view.js';
 import {markNotes} from '../ui/marks.js';
-import {chosen, currentRoute, routedFile, sourceLink} from '../ui/route.js';
-import {emptyNotice, linkMenu, linkPicker, timeLegend} from '../ui/widgets.js';
+import {chosen, currentRoute, linkTo, routedFile, sourceLink} from '../ui/route.js';
+import {emptyNotice, linkMenu, linkPicker, nameText, timeLegend} from '../ui/widgets.js';
 import {lineDetails} from './line-details.js';
 import {Regions} from './regions.js';
-import {sourceColumns} from './source-columns.js';
+import {fittingColumns, sourceColumns} from './source-columns.js';
 
 /** @typedef {import('./source-columns.js').ColumnSet} ColumnSet */
 
 /** @type {Record<ColumnSet, string>} */
-const COLUMN_SETS = {all: 'All figures', time: 'Time', memory: 'Memory'};
+const COLUMN_SETS = {main: 'Main figures', all: 'All', time: 'Time', memory: 'Memory'};
 
-const NUMBER_PIXELS = 48;
-const DIGIT_PIXELS = 9;
+const NUMBER_PIXELS = 42;
+const DIGIT_PIXELS = 10;
 const BRACKET_PIXELS = 6;
+/** The left margin and the scroll bar. */
+const MARGIN_PIXELS = 16;
 
 /**
  * The lines that are not folded. In a file with no warm line, they are those that ran.
@@ -53,6 +56,11 @@ export function lineNumberLink(file, line) {
     return el('a', {class: 'number', href: sourceLink(file, line), tabindex: -1}, String(line));
 }
 
+/** @param {number} last The highest line number of a listing. */
+export function numberWidth(last) {
+    return Math.max(NUMBER_PIXELS, DIGIT_PIXELS * String(last).length);
+}
+
 /** A file, as the rows of a listing. */
 class FileRows {
     /**
@@ -67,8 +75,17 @@ class FileRows {
         this.numbers = file.text.map((_, index) => index + 1)
             .concat(lines.map(line => line.line).filter(number => number > file.text.length));
         this.figures = new Map(lines.map(line => [line.line, line]));
-        this.columns = sourceColumns(profile, file, lines, set);
         this.regions = new Regions(profile, file, this.numbers);
+        this.numberWidth = numberWidth(this.numbers[this.numbers.length - 1]);
+        this.bracketWidth = (this.regions.depth + 1) * BRACKET_PIXELS;
+        const columns = sourceColumns(profile, file, lines, set);
+        /** The main figures leave half of the window to the code. */
+        this.chooseColumns = () => set !== 'main' ? columns :
+            fittingColumns(profile, columns, innerWidth / 2 - MARGIN_PIXELS - this.numberWidth - this.bracketWidth);
+        this.columns = this.chooseColumns();
+        this.heading = el('div', 'row heading',
+            this.columns.map(({label, meaning}) => el('span', {title: meaning}, label)),
+            el('span', 'number-heading', 'Line'));
         this.hot = hotLines(lines).map(line => line.line).filter(number => number > 0);
         this.topCpu = maximum(profile.lines, line => line.cpu_ns);
     }
@@ -79,6 +96,8 @@ class FileRows {
      */
     rowOf(number) {
         const textLength = this.file.text.length;
+        if (!Number.isInteger(number) || number < 1)
+            return -1;
         return number <= textLength ? number - 1 : this.numbers.indexOf(number, textLength);
     }
 
@@ -88,19 +107,19 @@ class FileRows {
         const line = this.figures.get(number);
         const neverRan = line && line.has_count && line.count === 0 && !line.count_unsure;
         const style = line && line.cpu_ns > 0 && `--heat: ${(line.cpu_ns / this.topCpu).toFixed(3)}`;
+        const cells = this.columns.map(column => line ? column.cell(line) : el('span'));
+        cells.forEach((cell, at) => cell.style.cssText = wholeOrHidden(at));
         return el('div', {class: neverRan ? 'row never-ran' : 'row', style, title: neverRan ? 'Never ran' : undefined},
-            this.columns.map(column => line ? column.cell(line) : el('span')),
-            lineNumberLink(this.file, number), this.regions.brackets(number), sourceCode(this.file, number));
+            cells, lineNumberLink(this.file, number), this.regions.brackets(number), sourceCode(this.file, number));
     }
 
     spec() {
         const regionStarts = this.hot.flatMap(number => this.regions.around[number].map(region => region.first));
-        const headings = this.columns.map(({label, meaning}) => el('span', {title: meaning}, label));
         return {
             length: this.numbers.length,
             notable: this.hot.map(number => this.rowOf(number)),
             landmarks: regionStarts.map(number => this.rowOf(number)),
-            heading: el('div', 'row heading', headings, el('span', '', 'Line')),
+            heading: this.heading,
             drawRow: (/** @type {number} */ index) => this.drawRow(index),
             captions: (/** @type {number} */ index) => this.regions.captions(this.numbers[index]),
         };
@@ -108,11 +127,9 @@ class FileRows {
 
     /** The widths that listing.css asks for. */
     style() {
-        const numbers = Math.max(NUMBER_PIXELS, DIGIT_PIXELS * String(this.numbers[this.numbers.length - 1]).length);
-        const brackets = (this.regions.depth + 1) * BRACKET_PIXELS;
-        const widths = [...this.columns.map(column => column.width), numbers, brackets];
+        const widths = [...this.columns.map(column => column.width), this.numberWidth, this.bracketWidth];
         return `--columns: ${widths.join('px ')}px 1fr; --code-start: ${sum(widths, width => width)}px; ` +
-            `--brackets: ${brackets}px`;
+            `--brackets: ${this.bracketWidth}px`;
     }
 }
 
@@ -128,7 +145,8 @@ function columnPicker(current) {
 
 /** @returns {View} */
 export function missingFileView() {
-    return {element: emptyNotice(`This report has no file ${currentRoute().get('file')}.`)};
+    return {element: el('p', 'empty', `This report has no file ${currentRoute().get('file')}. `,
+        el('a', {href: linkTo({view: 'source'})}, 'Show its source'))};
 }
 
 /**
@@ -154,19 +172,30 @@ export function sourceView(profile) {
         link: sourceLink(entry.file),
         current: entry.file === file,
     })));
-    return listingView({
+    const routedRow = () => rows.rowOf(Number(currentRoute().get('line')));
+    const shownMeasures = profile.measured.filter(name => name !== 'instructions' ||
+        rows.columns.some(column => column.name === name));
+    const view = listingView({
         rows: rows.spec(),
         style: rows.style(),
-        tools: [menu, el('span', {class: 'path', title: file.path}, file.path),
+        tools: [menu, nameText(file.path, file.path, 'path'),
             timeLegend(present(profile, [...cpuParts(), 'wait_ns'])),
             profile.measured.length > 1 && columnPicker(set)],
         notes: [...file.note ? [file.note] : [],
-            ...markNotes(profile.measured, [...lines, ...profile.loops.filter(loop => loop.file === file.index)])],
+            ...markNotes(shownMeasures, [...lines, ...profile.loops.filter(loop => loop.file === file.index)])],
         firstRow: hottest ? rows.rowOf(hottest.line) : -1,
-        routedRow: () => routed() === file && routedColumnSet() === set ?
-            rows.rowOf(Number(currentRoute().get('line'))) : null,
-        routeOf: index => ({file: file.path, version: file.version || undefined, line: rows.numbers[index]}),
+        routedRow: () => routed() === file && routedColumnSet() === set ? routedRow() : null,
+        /* What ranks the callers was chosen for one line. */
+        routeOf: index => ({file: file.path, version: file.version || undefined, line: rows.numbers[index],
+            ...index === routedRow() ? {} : {by: undefined}}),
         details: index =>
             lineDetails(profile, {file: file.index, line: rows.numbers[index]}, rows.figures.get(rows.numbers[index])),
     });
+    const headings = [...rows.heading.children];
+    hideCutColumns(view.scroller(), headings.slice(0, -1), headings.slice(-1));
+    return {
+        ...view,
+        subject: () => `${file.index} ${routedRow()} ${currentRoute().has('all')}`,
+        fits: () => rows.chooseColumns().length === rows.columns.length,
+    };
 }

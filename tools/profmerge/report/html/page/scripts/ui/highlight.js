@@ -64,7 +64,7 @@ function colour(lines, path) {
 
 /** @param {Span[]} spans */
 function codeElement(spans) {
-    return el('code', '', spans.map(({text, kind}) => kind && text ? el('span', `token-${kind}`, text) : text));
+    return el('code', 'source', spans.map(({text, kind}) => kind && text ? el('span', `token-${kind}`, text) : text));
 }
 
 /** @type {Map<SourceFile, {starts: number[], spans: Span[][]}>} */

@@ -14,7 +14,8 @@ import {el, fill} from './dom.js';
  * @property {(index: number) => void} onSelect
  */
 
-/** @typedef {{from: number, to: number, state: 'folded' | 'waiting' | 'drawn', element: HTMLElement}} Stretch */
+/** @typedef {{from: number, to: number}} Fold */
+/** @typedef {Fold & {state: 'folded' | 'waiting' | 'drawn', element: HTMLElement}} Stretch */
 
 const CONTEXT_ROWS = 3;
 const SHORTEST_FOLD = 4;
@@ -39,26 +40,44 @@ export class Listing {
 
     /**
      * Lays out all rows anew.
-     * @param {boolean} folded
+     * @param {Fold[]} folds In order.
      */
-    layOut(folded) {
-        const shown = new Uint8Array(this.spec.length).fill(folded ? 0 : 1);
+    layOut(folds) {
+        this.observer.disconnect();
+        this.stretches.clear();
+        const elements = [];
+        let next = 0;
+        for (const {from, to} of folds) {
+            elements.push(this.open(next, from), this.fold(from, to));
+            next = to;
+        }
+        fill(this.body, elements.flat(), this.open(next, this.spec.length));
+        this.drawFirstRows();
+        if (this.selected >= 0)
+            this.select(this.selected, 'center');
+    }
+
+    /** The folds that leave only the rows that matter. */
+    dullFolds() {
+        const shown = new Uint8Array(this.spec.length);
         for (const index of this.spec.notable)
             shown.fill(1, Math.max(0, index - CONTEXT_ROWS), index + CONTEXT_ROWS + 1);
         for (const index of this.spec.landmarks)
             shown[index] = 1;
-        this.observer.disconnect();
-        this.stretches.clear();
-        const elements = [];
+        const folds = [];
         for (let from = 0, to = 0; from < shown.length; from = to) {
             while (to < shown.length && shown[to] === shown[from])
                 to++;
-            elements.push(shown[from] ? this.open(from, to) : this.fold(from, to));
+            if (!shown[from])
+                folds.push({from, to});
         }
-        fill(this.body, elements.flat());
-        this.drawFirstRows();
-        if (this.selected >= 0)
-            this.select(this.selected, 'center');
+        return folds;
+    }
+
+    /** The folds that are closed now. */
+    folds() {
+        return [...this.stretches].filter(({state}) => state === 'folded').map(({from, to}) => ({from, to}))
+            .sort((a, b) => a.from - b.from);
     }
 
     drawFirstRows() {

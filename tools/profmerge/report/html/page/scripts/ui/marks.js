@@ -2,6 +2,7 @@
  * notes into the page: see report/legend.h. */
 import {MEASURES} from '../data/measures.js';
 import {el} from './dom.js';
+import {footnote} from './widgets.js';
 
 export const MARK_NOTES = {slowed: '', unsure: '', estimate: ''};
 
@@ -49,5 +50,5 @@ export function markNotes(measures, rows) {
  * @param {{slowed?: number, count_unsure?: number}[]} rows
  */
 export function markFootnotes(measures, rows) {
-    return markNotes(measures, rows).map(note => el('p', 'footnote', `Note: ${note}.`));
+    return markNotes(measures, rows).map(note => footnote(`Note: ${note}.`));
 }

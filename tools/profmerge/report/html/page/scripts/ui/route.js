@@ -2,6 +2,9 @@
 
 /** @typedef {Record<string, string | number | undefined>} RouteChanges */
 
+/** The window's event after `remember`. */
+export const REMEMBERED = 'remembered';
+
 export function currentRoute() {
     return new URLSearchParams(location.hash.slice(1));
 }
@@ -32,7 +35,8 @@ export function linkWith(changes) {
  * @param {RouteChanges} changes
  */
 export function remember(changes) {
-    history.replaceState(null, '', linkWith(changes));
+    history.replaceState(history.state, '', linkWith(changes));
+    dispatchEvent(new Event(REMEMBERED));
 }
 
 /**
@@ -52,11 +56,14 @@ export function chosen(name, choices, fallback = choices[0]) {
  * made from a later run. It keeps the choice of figures.
  * @param {SourceFile} file
  * @param {number} [line]
+ * @param {string | null} by What ranks the line's callers. By default it is the figure that the reader chose here.
  */
-export function sourceLink(file, line) {
-    const kept = file.side ? 'metric' : 'figures';
+export function sourceLink(file, line, by = currentRoute().get('metric')) {
+    const route = currentRoute();
+    const kept = file.side ? {metric: route.get('metric') || undefined} :
+        {figures: route.get('figures') || undefined, by: line && by || undefined};
     return linkTo({view: 'source', side: file.side, file: file.path, version: file.version || undefined, line,
-        [kept]: currentRoute().get(kept) || undefined});
+        ...kept});
 }
 
 /**

@@ -1,6 +1,8 @@
 /* A table that sorts by any column and grows a page at a time. */
+import {sum} from '../data/collections.js';
 import {formatCount} from '../data/format.js';
 import {el, fill} from './dom.js';
+import {hideCutColumns, wholeOrHidden} from './edges.js';
 import {currentRoute, remember} from './route.js';
 import {button} from './widgets.js';
 
@@ -15,6 +17,8 @@ import {button} from './widgets.js';
  */
 
 const PAGE_ROWS = 200;
+/** The columns of names stay in view while the others scroll, if they take no more than this of the width. */
+const WIDEST_PINNED = 0.7;
 
 /** @param {TableColumn<never>} column */
 function cellClass(column) {
@@ -30,6 +34,8 @@ export class Table {
      */
     constructor(columns, rows, pageRows = PAGE_ROWS) {
         this.columns = columns;
+        /** Rows that tie keep this order, however the table was sorted before. */
+        this.unsorted = rows;
         this.rows = rows;
         this.pageRows = pageRows;
         /** @type {TableColumn<Row> | undefined} */
@@ -40,15 +46,48 @@ export class Table {
         this.body = el('tbody');
         this.more = button('', () => this.addPage());
         this.more.className = 'more';
-        this.element = el('div', 'table', el('table', '', el('thead', '', el('tr', '', this.headings)), this.body),
-            this.more);
+        this.element = el('div', {class: 'table', tabindex: -1},
+            el('table', '', el('thead', '', el('tr', '', this.headings)), this.body), this.more);
+        const firstFigure = columns.findIndex(column => !column.kind);
+        this.pinned = this.headings.slice(0, Math.max(0, firstFigure));
+        this.headings.forEach((heading, at) => heading.style.cssText = this.pinning(at));
+        hideCutColumns(this.element, this.headings, this.pinned, () => this.pin());
         this.addPage();
+    }
+
+    /** @param {number} at */
+    pinning(at) {
+        return at < this.pinned.length ? `position: sticky; left: var(--pin${at}); z-index: var(--pin-layer)` : '';
+    }
+
+    pin() {
+        const widths = this.pinned.map(heading => heading.getBoundingClientRect().width);
+        const fits = sum(widths, width => width) <= WIDEST_PINNED * this.element.clientWidth;
+        let left = 0;
+        widths.forEach((width, at) => {
+            this.element.style.setProperty(`--pin${at}`, fits ? `${left}px` : 'auto');
+            left += width;
+        });
+        this.element.style.scrollPaddingLeft = fits ? `${left}px` : '';
+    }
+
+    /** Scrolls to the first row and the sorted column. */
+    showStart() {
+        this.pin();
+        const sorted = this.sortColumn && this.headings[this.columns.indexOf(this.sortColumn)];
+        if (sorted && !this.pinned.includes(sorted))
+            sorted.scrollIntoView({block: 'nearest', inline: 'nearest'});
+        this.element.scrollTop = 0;
     }
 
     addPage() {
         const shown = this.body.rows.length;
-        for (const row of this.rows.slice(shown, shown + this.pageRows))
-            this.body.append(el('tr', '', this.columns.map(column => el('td', cellClass(column), column.cell(row)))));
+        const styles = this.columns.map((column, at) => column.kind ? this.pinning(at) : wholeOrHidden(at));
+        for (const row of this.rows.slice(shown, shown + this.pageRows)) {
+            this.body.append(el('tr', '', this.columns.map((column, at) =>
+                el('td', {class: cellClass(column), style: styles[at] || undefined},
+                    column.kind === 'wide' ? el('div', 'pieces', column.cell(row)) : column.cell(row)))));
+        }
         const left = this.rows.length - this.body.rows.length;
         this.more.hidden = left === 0;
         fill(this.more, `Show more (${formatCount(left)} left)`);
@@ -56,7 +95,7 @@ export class Table {
 
     /** @param {Row[]} rows */
     setRows(rows) {
-        this.rows = rows;
+        this.unsorted = this.rows = rows;
         if (this.sortColumn && this.sortColumn.sort) {
             const {key} = this.sortColumn.sort;
             const order = this.descending ? -1 : 1;
@@ -65,6 +104,8 @@ export class Table {
         }
         fill(this.body);
         this.addPage();
+        if (this.element.isConnected)
+            this.showStart();
     }
 
     /**
@@ -88,7 +129,7 @@ export class Table {
         this.descending = descending;
         this.headings.forEach(heading => heading.removeAttribute('aria-sort'));
         this.headings[this.columns.indexOf(column)].setAttribute('aria-sort', descending ? 'descending' : 'ascending');
-        this.setRows(this.rows);
+        this.setRows(this.unsorted);
     }
 
     /** @param {TableColumn<Row>} column */

@@ -2,6 +2,7 @@
 import {formatTime} from '../data/format.js';
 import {MEASURES, cpuParts, exactMeasure, formatMeasure} from '../data/measures.js';
 import {OUTSIDE_NAME} from '../data/model.js';
+import {shortName} from '../data/names.js';
 import {el} from './dom.js';
 import {linkWith, sourceLink} from './route.js';
 
@@ -29,20 +30,49 @@ export function noteList(notes) {
     return notes.length > 0 && el('ul', 'notes', notes.map(note => el('li', '', note)));
 }
 
+/** @param {Child} text */
+export function footnote(text) {
+    return Boolean(text) && el('p', 'footnote', text);
+}
+
+/**
+ * A name or a path that loses its start, and not its end, where room is short.
+ * @param {string} text
+ * @param {string} title All of it.
+ * @param {string} className
+ */
+export function nameText(text, title = text, className = '') {
+    return el('span', {class: `name ${className}`.trim(), title}, el('bdi', {dir: 'ltr'}, text));
+}
+
+/** @param {string} name */
+export function functionName(name) {
+    return nameText(shortName(name), name);
+}
+
+/**
+ * "in" and a function's name, to stand after its code or its line.
+ * @param {string} name
+ */
+export function inFunction(name) {
+    return el('span', 'aside', 'in ', functionName(name));
+}
+
 /**
  * A link to a source line, by default worded as "file:line".
  * @param {Build} build
  * @param {Place} place
  * @param {Child} [content]
+ * @param {Measure} [by] What ranks the callers there.
  */
-export function placeLink(build, place, content) {
+export function placeLink(build, place, content, by) {
     const file = build.files[place.file];
     if (!file)
         return el('span', 'muted', content || OUTSIDE_NAME);
     if (place.line === 0 && !content)
-        return el('span', {class: 'muted', title: file.path}, `${file.name} (no line)`);
-    const attributes = {href: sourceLink(file, place.line), title: `${file.path}:${place.line}`};
-    return el('a', {...attributes, class: content ? undefined : 'place'}, content || `${file.name}:${place.line}`);
+        return nameText(`${file.name} (no line)`, `${file.path} (no line)`, 'muted');
+    return el('a', {href: sourceLink(file, place.line, by), class: content ? undefined : 'place'},
+        content || nameText(`${file.name}:${place.line}`, `${file.path}:${place.line}`));
 }
 
 /**
@@ -64,13 +94,12 @@ export function linkPicker(label, choices) {
  * Links that choose the address's `metric`.
  * @param {Measure[]} measures
  * @param {Measure} current
- * @param {RouteChanges} alsoChange
  */
-export function measurePicker(measures, current, alsoChange = {}) {
+export function measurePicker(measures, current) {
     return linkPicker('Figure', measures.map(measure => ({
         text: MEASURES[measure].label,
         meaning: MEASURES[measure].meaning,
-        changes: {...alsoChange, metric: measure},
+        changes: {metric: measure},
         current: measure === current,
     })));
 }
@@ -85,6 +114,17 @@ export function linkMenu(label, choices) {
         choices.map(({text, link, current}) => el('option', {value: link, selected: current}, text)));
     menu.addEventListener('change', () => location.assign(menu.value));
     return menu;
+}
+
+/**
+ * A column of a details pane.
+ * @param {Child | Child[]} title
+ * @param {Child[][]} items
+ * @param {string} className
+ */
+export function detailList(title, items, className = '') {
+    return el('div', `neighbours ${className}`.trim(), el('h3', '', title),
+        el('ul', '', items.map(item => el('li', '', item))));
 }
 
 /**

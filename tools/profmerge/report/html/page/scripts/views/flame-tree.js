@@ -1,6 +1,6 @@
 /* The frames of a flame graph: the calling-context tree, with the lines of each function drawn together. */
 import {groupBy, largest, sum} from '../data/collections.js';
-import {OUTSIDE_NAME, chargedNode} from '../data/model.js';
+import {OUTSIDE_NAME, SMALL_PATHS_NAME, chargedNode} from '../data/model.js';
 
 /**
  * @typedef {object} Frame
@@ -10,8 +10,8 @@ import {OUTSIDE_NAME, chargedNode} from '../data/model.js';
  * @property {Frame | null} parent
  * @property {Frame[]} children Widest first.
  * @property {number} value With all below it.
- * @property {number} self
- * @property {number} slowed Whether its function has time in a loop that counting slowed.
+ * @property {number} self With the library code that it called, as everywhere in lineprof.
+ * @property {SourceFunction | undefined} fn
  * @property {{node: CallNode, value: number}[]} nodes
  */
 
@@ -27,19 +27,28 @@ function newFrame(build, id, parent) {
     const name = !parent ? 'All' : fn ? fn.name : node.library || OUTSIDE_NAME;
     const kind = !parent ? 'root' : fn ? 'project' : 'library';
     /** @type {Frame} */
-    const frame = {id, name, kind, parent, children: [], value: 0, self: 0, slowed: fn ? fn.slowed : 0, nodes: []};
+    const frame = {id, name, kind, parent, children: [], value: 0, self: 0, fn, nodes: []};
     if (parent)
         parent.children.push(frame);
     return frame;
 }
 
 /**
+ * What a build's figures are divided by.
  * @param {Build} build
  * @param {Measure} measure
- * @returns {Map<number, Frame>} By id; the root has 0.
+ */
+export function divisorOf(build, measure) {
+    return build.undivided && !build.undivided.includes(measure) && build.divisor || 1;
+}
+
+/**
+ * @param {Build} build
+ * @param {Measure} measure
+ * @returns {Frame[]} The frame of each node, so the root is first. Frames have the same ids in every measure.
  */
 export function flameFrames(build, measure) {
-    const divisor = build.undivided && !build.undivided.includes(measure) && build.divisor || 1;
+    const divisor = divisorOf(build, measure);
     const own = build.nodes.map(node => node[measure] / divisor);
     const totals = [...own];
     for (let index = totals.length - 1; index > 0; index--)
@@ -49,19 +58,19 @@ export function flameFrames(build, measure) {
     /** @type {Frame[]} */
     const frameOfNode = new Array(totals.length);
     build.nodes.forEach((node, index) => {
-        if (totals[index] === 0)
-            return;
         const parent = index > 0 ? frameOfNode[node.parent] : null;
         const key = parent ? `${parent.id} ${node.function} ${node.library}` : '';
         const frame = byKey.get(key) || newFrame(build, index, parent);
         byKey.set(key, frameOfNode[index] = frame);
         frame.value += totals[index];
         frame.self += own[index];
+        if (parent && node.library !== null && node.library !== SMALL_PATHS_NAME)
+            parent.self += own[index];
         frame.nodes.push({node, value: totals[index]});
     });
     for (const frame of byKey.values())
         frame.children.sort((a, b) => b.value - a.value);
-    return new Map([...byKey.values()].map(frame => [frame.id, frame]));
+    return frameOfNode;
 }
 
 /**

@@ -5,14 +5,13 @@ import {shortName} from '../data/names.js';
 import {el, fill} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {markNotes, slowedMark} from '../ui/marks.js';
-import {chosen, currentRoute, remember, sourceLink} from '../ui/route.js';
-import {button, emptyNotice, measurePicker, noteList, placeLink} from '../ui/widgets.js';
-import {flameFrames, frameLines} from './flame-tree.js';
+import {chosen, currentRoute, linkWith, sourceLink} from '../ui/route.js';
+import {button, detailList, emptyNotice, measurePicker, nameText, noteList, placeLink} from '../ui/widgets.js';
+import {divisorOf, flameFrames, frameLines} from './flame-tree.js';
 
 /** @typedef {import('./flame-tree.js').Frame} Frame */
 
 const NARROWEST_FRAME = 0.002; /* of the width; zooming in shows the others */
-const LISTED_LINES = 4;
 const FRAME_SHADES = 4;
 
 /**
@@ -33,9 +32,9 @@ class FlameGraph {
         this.build = build;
         this.measure = measure;
         this.setting = setting;
-        const frames = flameFrames(build, measure);
-        this.root = /** @type {Frame} */ (frames.get(0));
-        this.zoomed = frames.get(Number(currentRoute().get(setting))) || this.root;
+        this.frames = flameFrames(build, measure);
+        this.root = this.frames[0];
+        this.zoomed = this.routedFrame();
         this.current = this.zoomed;
         /** @type {Map<Frame, HTMLElement>} */
         this.drawn = new Map();
@@ -43,8 +42,22 @@ class FlameGraph {
         this.levels = [];
         this.canvas = el('div', {class: 'flame', role: 'group', 'aria-label': 'Flame graph'});
         this.details = el('aside', {class: 'details', 'aria-label': 'Selected frame'});
-        this.element = el('div', 'flame-pane', el('div', 'flame-scroll', this.canvas), this.details);
+        this.scroller = el('div', {class: 'flame-scroll', tabindex: -1}, this.canvas);
+        this.element = el('div', 'flame-pane', this.scroller, this.details);
         this.draw();
+    }
+
+    /** The frame that the address names, or its nearest caller that has some of this measure. */
+    routedFrame() {
+        let frame = this.frames[Number(currentRoute().get(this.setting))] || this.root;
+        while (frame.value === 0 && frame.parent)
+            frame = frame.parent;
+        return frame;
+    }
+
+    /** @param {Frame} frame */
+    mark(frame) {
+        return slowedMark(this.measure, frame.fn && frame.fn.slowed);
     }
 
     /** @param {number} value */
@@ -60,13 +73,14 @@ class FlameGraph {
      */
     drawFrame(frame, depth, left, width) {
         const above = width > 1;
+        const title = `${frame.name}\n${this.cost(frame.value)}`;
         const element = el('button', {
             type: 'button',
             class: `frame frame-${frame.kind} shade${shadeOf(frame.name)}${above ? ' above' : ''}`,
             style: `--depth: ${depth}; left: ${100 * left}%; width: ${100 * Math.min(1, width)}%`,
-            title: `${frame.name}\n${this.cost(frame.value)}`,
+            title,
             tabindex: -1,
-        }, el('span', '', shortName(frame.name), slowedMark(this.measure, frame.slowed)));
+        }, nameText(shortName(frame.name), title), this.mark(frame));
         element.addEventListener('click', () => this.zoom(frame));
         this.drawn.set(frame, element);
         this.levels[depth] = this.levels[depth] || [];
@@ -94,12 +108,39 @@ class FlameGraph {
         this.choose(this.zoomed);
     }
 
-    /** @param {Frame} frame */
+    /**
+     * A zoom is a step in the browser's history. `follow` then draws it.
+     * @param {Frame} frame
+     */
     zoom(frame) {
-        this.zoomed = frame;
-        remember({[this.setting]: frame.id || undefined});
+        if (frame === this.zoomed)
+            this.choose(frame).focus();
+        else
+            location.assign(linkWith({[this.setting]: frame.id || undefined}));
+    }
+
+    follow() {
+        if (this.routedFrame() === this.zoomed)
+            return;
+        this.zoomed = this.routedFrame();
         this.draw();
-        this.choose(frame).focus();
+        this.reveal();
+        this.choose(this.zoomed).focus({preventScroll: true});
+    }
+
+    /** Scrolls the zoomed frame to the top, unless it is in the upper half already. */
+    reveal() {
+        const frame = /** @type {HTMLElement} */ (this.drawn.get(this.zoomed));
+        const below = frame.getBoundingClientRect().top - this.scroller.getBoundingClientRect().top;
+        if (below < 0 || below > this.scroller.clientHeight / 2)
+            frame.scrollIntoView({block: 'start'});
+    }
+
+    /** @param {number} [selected] The id of the frame that the reader had chosen. */
+    shown(selected) {
+        this.reveal();
+        if (selected !== undefined && this.drawn.has(this.frames[selected]))
+            this.choose(this.frames[selected]);
     }
 
     /**
@@ -115,21 +156,33 @@ class FlameGraph {
         return element;
     }
 
+    /**
+     * A frame is one calling path, and Functions has the sum of them all.
+     * @param {Frame} frame
+     */
+    describeSelf({fn, self}) {
+        if (!fn)
+            return [];
+        const overall = formatMeasure(this.measure, fn[this.measure] / divisorOf(this.build, this.measure));
+        return [el('p', '', `Its own, with the library code that it called: ${this.cost(self)}`),
+            overall !== formatMeasure(this.measure, self) &&
+                el('p', 'muted', `That is on this calling path. Functions has ${overall}, from all its paths.`)];
+    }
+
     /** @param {Frame} frame */
     describe(frame) {
-        const lines = frameLines(this.build, frame).slice(0, LISTED_LINES).map(({place, value}) => el('li', '',
-            el('b', '', formatMeasure(this.measure, value)), placeLink(this.build, place),
-            snippet(this.build.files[place.file], place.line)));
-        const facts = `${MEASURES[this.measure].label} ${this.cost(frame.value)}` +
-            (frame.kind === 'project' ? `, in its own code ${this.cost(frame.self)}` : '');
+        const lines = frameLines(this.build, frame).map(({place, value}) => [
+            el('b', '', formatMeasure(this.measure, value)),
+            el('div', 'pieces', placeLink(this.build, place), snippet(this.build.files[place.file], place.line))]);
         return [
-            el('div', 'details-main', el('h2', {title: frame.name}, el('span', '', frame.name)),
-                el('p', '', facts, slowedMark(this.measure, frame.slowed)),
-                frame.kind === 'root' && el('p', 'muted', 'Choose a frame to zoom in and see its source lines.'),
+            el('header', '', el('h2', '', nameText(frame.name)),
                 this.zoomed !== this.root && button('Reset zoom', () => this.zoom(this.root))),
-            lines.length > 0 && el('div', 'neighbours wide',
-                el('h3', '', frame.kind === 'library' ? 'Library code, called from' : 'Its lines'),
-                el('ul', '', lines)),
+            el('div', 'details-main',
+                el('p', '', `${MEASURES[this.measure].label} ${this.cost(frame.value)}`, this.mark(frame)),
+                this.describeSelf(frame),
+                frame.kind === 'root' && el('p', 'muted', 'Choose a frame to zoom in and see its source lines.')),
+            lines.length > 0 && el('div', 'neighbour-lists',
+                detailList(frame.kind === 'library' ? 'Library code, called from' : 'Its lines, with callees', lines)),
         ];
     }
 
@@ -153,6 +206,8 @@ class FlameGraph {
             this.choose(this.neighbour(key) || this.current).focus();
         else if (key === 'Escape')
             this.zoom(this.zoomed.parent || this.root);
+        else if (key === 'Enter' && document.activeElement === this.scroller)
+            this.zoom(this.current);
         else if (key === 's' && line)
             location.assign(sourceLink(this.build.files[line.place.file], line.place.line));
         else
@@ -163,7 +218,7 @@ class FlameGraph {
 
 /**
  * One flame graph for each build, side by side.
- * @param {{build: Build, title: string | null, setting: string}[]} panes
+ * @param {{build: Build, title: HTMLElement | null, setting: string}[]} panes
  * @returns {View}
  */
 export function flameView(panes) {
@@ -180,13 +235,22 @@ export function flameView(panes) {
         if (panes[index].title)
             graph.element.prepend(el('h2', 'pane-title', panes[index].title));
     });
-    const unzoomed = Object.fromEntries(panes.map(({setting}) => [setting, undefined]));
+    const active = () => graphs.find(({element}) => element.contains(document.activeElement)) || graphs[0];
     const legend = el('div', 'legend', el('span', '', el('i', 'swatch frame-project shade1'), 'Project code'),
         el('span', '', el('i', 'swatch frame-library'), 'Library code'));
     return {
-        element: el('div', 'workspace', el('div', 'toolbar spread', measurePicker(measures, measure, unzoomed), legend),
+        element: el('div', 'workspace', el('div', 'toolbar spread', measurePicker(measures, measure), legend),
             noteList(markNotes([measure], panes.flatMap(({build}) => build.functions))),
             el('div', 'flame-panes', graphs.map(graph => graph.element))),
-        onKey: key => (graphs.find(({element}) => element.contains(document.activeElement)) || graphs[0]).onKey(key),
+        scroller: () => active().scroller,
+        save: () => graphs.map(graph => graph.current.id),
+        shown: (selected = []) => graphs.forEach((graph, index) => graph.shown(selected[index])),
+        follow() {
+            const isSame = chosen('metric', measures) === measure;
+            if (isSame)
+                graphs.forEach(graph => graph.follow());
+            return isSame;
+        },
+        onKey: key => active().onKey(key),
     };
 }

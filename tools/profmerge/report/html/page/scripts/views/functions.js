@@ -3,12 +3,12 @@ import {maximum} from '../data/collections.js';
 import {counted, digits, formatCount, formatShare, formatTime} from '../data/format.js';
 import {MEASURES, measuresWhere, present} from '../data/measures.js';
 import {LIBRARY_PLACE} from '../data/model.js';
-import {shortName} from '../data/names.js';
+import {nameRater, shortName} from '../data/names.js';
 import {el, fill} from '../ui/dom.js';
 import {markFootnotes, markOf} from '../ui/marks.js';
 import {currentRoute, remember} from '../ui/route.js';
 import {Table} from '../ui/table.js';
-import {bar, card, figure, placeLink} from '../ui/widgets.js';
+import {bar, card, figure, footnote, functionName, nameText, placeLink} from '../ui/widgets.js';
 
 /** @typedef {import('../ui/table.js').TableColumn<SourceFunction>} FunctionColumn */
 
@@ -32,9 +32,8 @@ export function nameColumns(locate) {
     /** @param {Row} row */
     function nameCell(row) {
         const {build, place, name} = locate(row);
-        const short = shortName(name);
-        return [placeLink(build, place, el('code', {title: name}, short)),
-            short !== name && el('code', {class: 'aside', title: name}, name)];
+        return el('code', 'function-name', placeLink(build, place, functionName(name)),
+            shortName(name) !== name && el('span', 'aside', nameText(name)));
     }
     /** @param {Row} row */
     function placeKey(row) {
@@ -50,19 +49,20 @@ export function nameColumns(locate) {
 }
 
 /**
- * A card around a table of named rows, with a box that filters them.
+ * A view of one table of named rows, with a box that filters them.
  * @template {{name: string}} Row
  * @param {Table<Row>} table
  * @param {import('../ui/dom.js').Child} tools
- * @param {HTMLElement[]} footnotes
+ * @param {import('../ui/dom.js').Child[]} footnotes
+ * @returns {View}
  */
-export function functionCard(table, tools, footnotes) {
-    const all = table.rows;
+export function functionTableView(table, tools, footnotes) {
+    const all = table.unsorted;
     const count = el('span', {class: 'muted', role: 'status'});
     const box = el('input', {type: 'search', placeholder: 'Filter by name', 'aria-label': 'Filter by name'});
     function filter() {
-        const wanted = box.value.toLowerCase();
-        table.setRows(all.filter(row => row.name.toLowerCase().includes(wanted)));
+        const rate = nameRater(box.value);
+        table.setRows(box.value ? all.filter(row => rate(row.name) > 0) : all);
         fill(count, counted(table.rows.length, 'function'));
     }
     box.value = currentRoute().get('filter') || '';
@@ -71,7 +71,12 @@ export function functionCard(table, tools, footnotes) {
         filter();
     });
     filter();
-    return card('Functions', el('div', 'tools', count, box, tools), table.element, footnotes);
+    return {
+        element: el('div', 'page one-table',
+            card('Functions', el('div', 'tools', count, box, tools), table.element, footnotes)),
+        scroller: () => table.element,
+        shown: () => table.showStart(),
+    };
 }
 
 /**
@@ -131,6 +136,7 @@ export function functionsView(profile) {
         ...measures(measuresWhere(row => row.topic === 'memory' && !row.is_maximum)),
     ], [...profile.functions, ...profile.library_functions].sort((a, b) => b[profile.work] - a[profile.work]));
     table.sortAsRouted(profile.heat);
-    const footnotes = markFootnotes(profile.measured, profile.functions);
-    return {element: el('div', 'page one-table', functionCard(table, null, footnotes))};
+    const overlap = present(profile, ['total_ns']).length > 0 && 'A total includes waiting and the project functions ' +
+        'that were called, so totals overlap. Each other figure is the function\'s own, with its library code.';
+    return functionTableView(table, null, [footnote(overlap), ...markFootnotes(profile.measured, profile.functions)]);
 }

@@ -1,19 +1,27 @@
 /* Search, in function names, paths and source text. The query is plain text, and case does not matter. */
-import {counted, formatCount} from '../data/format.js';
+import {groupBy, sum} from '../data/collections.js';
+import {queryFiles} from '../data/file-query.js';
+import {counted} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
+import {chargedNode} from '../data/model.js';
+import {nameRater} from '../data/names.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {markOf} from '../ui/marks.js';
 import {currentRoute, sourceLink} from '../ui/route.js';
 import {Table} from '../ui/table.js';
-import {card, emptyNotice, figure, placeLink} from '../ui/widgets.js';
+import {card, emptyNotice, figure, nameText, placeLink} from '../ui/widgets.js';
 import {nameColumns} from './functions.js';
+
+/** @typedef {Place & Partial<Figures>} FoundLine */
+/** @typedef {{name: string, library?: number} & Partial<Place & Figures>} FoundFunction */
 
 /**
  * @typedef {object} Searched
  * @property {Build} build
  * @property {string} label Tells builds apart; empty if there is one.
- * @property {Line[]} lines Their figures rank the lines that are found.
+ * @property {FoundLine[]} lines Those that have figures. If the figures are given, they rank the lines that are found.
+ * @property {FoundFunction[]} library The library functions that Functions lists.
  */
 
 const RESULT_ROWS = 25;
@@ -50,32 +58,58 @@ function hottestFirst({heat, work}) {
 }
 
 /**
+ * The library functions of the flame graph, once for each line that called them.
  * @param {Build} build
- * @param {RegExp} pattern
+ * @param {(name: string) => number} rate
+ * @returns {FoundFunction[]}
  */
-function foundFunctions(build, pattern) {
-    const columns = nameColumns((/** @type {SourceFunction} */ fn) => ({build, place: fn, name: fn.name}))
-        .map(column => ({...column, sort: undefined}));
-    const rows = build.functions.filter(fn => pattern.test(fn.name)).sort(hottestFirst(build));
+function foundLibraryCalls(build, rate) {
+    const calls = build.nodes.filter(node => node.library !== null && rate(node.library) > 0)
+        .map(node => ({node, caller: chargedNode(build, node)}));
+    return [...groupBy(calls, ({node, caller}) => `${caller.file}:${caller.line} ${node.library}`).values()]
+        .map(same => ({name: String(same[0].node.library), file: same[0].caller.file, line: same[0].caller.line,
+            cpu_ns: sum(same, ({node}) => node.cpu_ns)}));
+}
+
+/**
+ * Those with just the wanted name come first.
+ * @param {Build} build
+ * @param {FoundFunction[]} functions
+ * @param {(name: string) => number} rate
+ */
+function foundFunctions(build, functions, rate) {
+    const columns = nameColumns((/** @type {FoundFunction} */ {name, library, file = -1, line = 0}) =>
+        ({build, place: {file, line}, name, library})).map(column => ({...column, sort: undefined}));
+    const hotter = hottestFirst(build);
+    const rows = functions.map(fn => ({fn, rating: rate(fn.name)})).filter(({rating}) => rating > 0)
+        .sort((a, b) => b.rating - a.rating || hotter(a.fn, b.fn)).map(({fn}) => fn);
     return new Table([...columns, ...costColumns(build)], rows, RESULT_ROWS);
 }
 
 /**
- * A query may also be a place, such as `main.c:12`.
- * @param {Build} build
+ * A query may also be a place, such as `main.c:12`. A file that lacks the line is listed only if it has just that name,
+ * and then leads to the file as a whole.
+ * @param {Searched} searched
  * @param {string} query
  */
-function foundFiles(build, query) {
-    const [, name, number] = /^([^]*?)(?::(\d+))?$/.exec(query) || [];
-    const line = Number(number) || undefined;
-    /** @type {import('../ui/table.js').TableColumn<SourceFile>[]} */
-    const columns = [
-        {label: 'File', kind: 'wide', cell: file => el('a', {href: sourceLink(file, line)},
-            el('code', '', line ? `${file.path}:${line}` : file.path))},
-        {label: 'Lines', cell: file => formatCount(file.text.length)},
-    ];
-    const rows = build.files.filter(file => file.path.toLowerCase().includes(name.toLowerCase()));
-    return new Table(columns, rows, RESULT_ROWS);
+function foundFiles({build, lines}, query) {
+    const {line, matches} = queryFiles(build.files, query);
+    const hasLine = (/** @type {SourceFile} */ file) => line !== undefined && line > 0 &&
+        (line <= file.text.length || lines.some(known => known.file === file.index && known.line === line));
+    /** @param {SourceFile} file */
+    function cell(file) {
+        if (line !== undefined && hasLine(file)) {
+            return [el('a', {class: 'place', href: sourceLink(file, line)}, nameText(`${file.path}:${line}`)),
+                snippet(file, line)];
+        }
+        return [el('a', {class: 'place', href: sourceLink(file)}, nameText(file.path)), el('span', 'aside',
+            `${line === undefined ? '' : `has no line ${line}, only `}${counted(file.text.length, 'line')}`)];
+    }
+    const rows = matches.filter(({file, exact}) => line === undefined || exact || hasLine(file)).map(({file}) => file);
+    return {
+        table: new Table([{label: 'File', kind: 'wide', cell}], rows, RESULT_ROWS),
+        isNamed: matches.some(({exact}) => exact) && /[.:/]/.test(query),
+    };
 }
 
 /**
@@ -83,7 +117,7 @@ function foundFiles(build, query) {
  * @param {RegExp} pattern
  */
 function foundLines({build, lines}, pattern) {
-    /** @type {Map<number, Place & Partial<Figures>>[]} */
+    /** @type {Map<number, FoundLine>[]} */
     const found = build.files.map(() => new Map());
     for (const file of build.files) {
         file.text.forEach((text, index) => {
@@ -92,14 +126,14 @@ function foundLines({build, lines}, pattern) {
         });
     }
     for (const line of lines) {
-        if (found[line.file].has(line.line))
+        if (line.file >= 0 && found[line.file].has(line.line))
             found[line.file].set(line.line, line);
     }
-    /** @type {import('../ui/table.js').TableColumn<Place & Partial<Figures>>[]} */
+    /** @type {import('../ui/table.js').TableColumn<FoundLine>[]} */
     const columns = [
         {label: 'Line', kind: 'text', cell: row => placeLink(build, row)},
         {label: 'Code', kind: 'wide', cell: row => snippet(build.files[row.file], row.line)},
-        ...lines.length > 0 ? costColumns(build) : [],
+        ...lines.some(line => 'count' in line) ? costColumns(build) : [],
     ];
     return new Table(columns, found.flatMap(places => [...places.values()]).sort(hottestFirst(build)), RESULT_ROWS);
 }
@@ -113,10 +147,20 @@ export function searchView(builds) {
     if (!query)
         return {element: emptyNotice('Type a function name, a file, file:line, or any text of the source.')};
     const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
-    const cards = builds.flatMap(searched => [
-        resultCard(`Functions${searched.label}`, 'function', foundFunctions(searched.build, pattern)),
-        resultCard(`Files${searched.label}`, 'file', foundFiles(searched.build, query)),
-        resultCard(`Lines${searched.label}`, 'line', foundLines(searched, pattern)),
-    ]);
+    const rate = nameRater(query);
+    const cards = builds.flatMap(searched => {
+        const {build, label} = searched;
+        const files = foundFiles(searched, query);
+        const fileCard = resultCard(`Files${label}`, 'file', files.table);
+        return [
+            files.isNamed && fileCard,
+            resultCard(`Functions${label}`, 'function',
+                foundFunctions(build, [...build.functions, ...searched.library], rate)),
+            !files.isNamed && fileCard,
+            resultCard(`Lines${label}`, 'line', foundLines(searched, pattern)),
+            resultCard(`Library code with a cost${label}`, 'line',
+                foundFunctions(build, foundLibraryCalls(build, rate), rate)),
+        ];
+    });
     return {element: cards.some(Boolean) ? el('div', 'page', cards) : emptyNotice(`Nothing matches “${query}”.`)};
 }
