@@ -132,6 +132,10 @@ for (const cell of document.querySelectorAll('.row > span, .half > span, .number
     if (cell.scrollWidth > cell.clientWidth + SLACK && getComputedStyle(cell).overflowX === 'visible')
         report('it runs into the next cell', cell);
 }
+for (const bar of document.querySelectorAll('header, .toolbar, .notes, .footnote')) {
+    if (bar.scrollHeight > bar.clientHeight + SLACK && getComputedStyle(bar).overflowY === 'visible')
+        report('it runs into what is below', bar);
+}
 for (const whole of [document.documentElement, document.querySelector('main')]) {
     if (whole.scrollWidth > whole.clientWidth + SLACK)
         problems.add('the page is wider than the window');

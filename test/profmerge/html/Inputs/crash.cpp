@@ -3,7 +3,6 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <lineprof/lineprof.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -21,7 +20,7 @@ bool ends_by(const char *name) {
 }
 
 void *sleeper(void * /*unused*/) {
-    lineprof_thread_name("sleeper");
+    pthread_setname_np(pthread_self(), "sleeper");
     ready++;
     sleep(1000); // sleeps
     return nullptr;
@@ -50,7 +49,7 @@ __attribute__((noinline)) void handle() {
 }
 
 void *culprit(void * /*unused*/) {
-    lineprof_thread_name("culprit");
+    pthread_setname_np(pthread_self(), "culprit");
     while (ready < SLEEPERS + 2)
         usleep(1000);
     usleep(500000); // The others have yet to enter their calls.

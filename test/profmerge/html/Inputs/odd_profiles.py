@@ -17,6 +17,17 @@ class OddProfiles(PageTest):
                     self.assertNotRegex(self.text("main"), "NaN|undefined|null|Infinity")
                     self.assertEqual(self.texts("img, main script"), [])
 
+    def test_errors_and_requests_are_noticed(self):
+        """Every other test relies on that, since it ends by asking for them."""
+        self.open("plain.html")
+        for code, complaint in [("throw new Error('planted')", "planted"), ("new Image().src = 'x.png'", "x.png")]:
+            self.driver.execute_script(
+                "document.body.appendChild(document.createElement('script')).append(arguments[0])", code)
+            complaints = []
+            self.wait_for(lambda: complaints.extend(self.driver.take_complaints()) or complaint in str(complaints))
+        self.reload()
+        self.driver.take_complaints()
+
     def test_markup_in_source_names_and_command_is_shown_as_typed(self):
         self.open("markup.html", "view=source&all=1")
         self.assertEqual(self.texts(".row code"), MARKUP_AS_SHOWN)

@@ -137,7 +137,8 @@ class PageTest(unittest.TestCase):
         """Whether the element's top is in the window, and not covered."""
         return self.driver.execute_script("""
             const box = arguments[0].getBoundingClientRect();
-            return arguments[0].contains(document.elementFromPoint(box.left + Math.min(20, box.width / 2), box.top + 8));
+            const x = box.left + Math.min(20, box.width / 2);
+            return arguments[0].contains(document.elementFromPoint(x, box.top + 8));
         """, self.find(selector))
 
     def selected_line(self):

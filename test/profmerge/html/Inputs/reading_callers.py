@@ -42,7 +42,7 @@ class Callers(PageTest):
 
     def test_line_explains_its_count_and_its_peaks(self):
         self.select("volatile int spin")
-        self.assertIn("above the loop's 600k passes", self.text(".details-main"))
+        self.assertIn("above the loop's 30.0M passes", self.text(".details-main"))
         self.select("void stage0(")
         self.assertIn("when the whole heap was largest", self.text(".details-main"))
         self.go("view=overview&metric=peak_bytes")

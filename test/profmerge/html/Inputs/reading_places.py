@@ -34,7 +34,7 @@ class Places(PageTest):
 
     def test_back_from_a_line_returns_to_the_row_that_led_there(self):
         for page, route, scroller, table in [("app.html", "view=functions&sort=allocs", ".table", ".table"),
-                                             ("diff.html", "view=functions", ".table", ".table"),
+                                             ("diff.html", "view=functions&filter=stage", ".table", ".table"),
                                              ("app.html", "metric=count", "main", '[aria-label="Hottest lines"]'),
                                              ("app.html", "view=search&q=stage", "main", '[aria-label="Lines"]')]:
             self.open(page, route)

@@ -48,7 +48,7 @@ MAIN = f"""\
 char *kept[2];
 
 void nap(int milliseconds) {{
-    for (volatile int spin = 0; spin < 100000; spin = spin + 1) {{}}
+    for (volatile int spin = 0; spin < 5000000; spin = spin + 1) {{}}
     usleep(1000 * milliseconds); // waits
 }}
 

@@ -8,23 +8,25 @@ from page import PageTest, line_of
 from reading_sources import LONG_FILE, LONG_METHOD
 
 LONG_LINE = f"file={Path('old', LONG_FILE).resolve()}&line=2"
+EDITED_LINE = f"side=old&file={Path('old', 'json.hpp').resolve()}&line=3"
 ROUTES = {
     "app.html": ["metric=alloc_bytes", f"view=source&{LONG_LINE}", f"view=source&{LONG_LINE}&figures=all",
                  f"view=source&line={line_of('old/json.cpp', '// leaks')}&figures=memory",
                  "view=functions&filter=e_&sort=at_peak_bytes", "view=functions&filter=t&sort=name",
                  "view=flame&metric=alloc_bytes", "view=search&q=long"],
-    "diff.html": ["view=overview", f"view=source&side=old&{LONG_LINE}", "view=source&metric=count&line=3",
+    "diff.html": ["view=overview", f"view=source&side=old&{LONG_LINE}", f"view=source&metric=count&{EDITED_LINE}",
                   "view=functions&filter=l&sort=change", "view=flame&metric=alloc_bytes"],
 }
 
 # Each is a style that spoils the page, and what the check must then say.
 FAULTS = [
     ("view=functions&filter=long", ".name { direction: ltr }", "the end is lost: .*" + LONG_METHOD),
-    ("view=functions&filter=long", "td { opacity: 1 !important }", "a number is cut"),
-    ("view=functions&filter=long", "td { position: static !important }", "after scrolling, out of view"),
+    (f"view=source&{LONG_LINE}", ".row > span { overflow: hidden; width: 24px }", "a number is cut"),
+    ("view=functions&filter=long", "td { position: static !important }", "out of view"),
     (f"view=source&{LONG_LINE}", ".listing { overflow: hidden }", "there is no way to read all of: .*The end"),
     (f"view=source&{LONG_LINE}", ".row > span { width: 9px }", "it runs into the next cell"),
-    ("view=overview", ".tile { min-width: 900px }", "there is no way to read|the end is lost|wider than the window"),
+    ("view=overview", ".card { min-width: 900px }", "wider than the window"),
+    ("view=overview", ".card > header { height: 0; min-height: 0 }", "it runs into what is below"),
 ]
 
 
@@ -47,8 +49,7 @@ class Widths(PageTest):
         self.resize(WIDTHS[0])
         for route, style, complaint in FAULTS:
             self.open("app.html", route)
-            self.driver.execute_script("document.head.appendChild(document.createElement('style')).append(arguments[0])",
-                                       style)
+            self.driver.execute_script("document.querySelector('style').append(arguments[0])", style)
             self.assertRegex("\n".join(cut_off_content(self.driver)), complaint, style)
 
     def test_code_keeps_half_of_the_window_when_that_narrows(self):

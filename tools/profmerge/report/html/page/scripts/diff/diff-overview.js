@@ -1,13 +1,13 @@
 /* The tables of a comparison: its totals and the lines that changed most, and its functions. */
 import {formatCount} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
-import {LINE_PEAKS} from '../profile/explanations.js';
+import {FUNCTION_COUNT, LINE_PEAKS} from '../profile/explanations.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {markFootnotes} from '../ui/marks.js';
 import {Table} from '../ui/table.js';
 import {card, emptyNotice, figure, footnote, inFunction, measurePicker, nameText, noteList} from '../ui/widgets.js';
-import {functionTableView, nameColumns, placeCell} from '../views/functions.js';
+import {functionTableView, nameCell, nameColumns, placeCell} from '../views/functions.js';
 import {SIDES, changeColumns, changeOf, differenceMark, growthOf, locateRow, noiseOf, routedColumn, statusTag,
     usedColumns, worstFirst} from './changes.js';
 import {functionStatuses} from './statuses.js';
@@ -83,7 +83,7 @@ function changedLinesCard(comparison) {
     /** @param {ChangeRow} row */
     function code(row) {
         if (row.library)
-            return el('code', '', nameText(row.name));
+            return nameCell(locateRow(comparison, row));
         const {build, place} = locateRow(comparison, row);
         if (place.file >= 0 && place.line === 0)
             return [statusTag(row.status), inFunction(row.name)];
@@ -135,6 +135,7 @@ export function diffFunctionsView(comparison) {
     ], worstFirst(comparison, comparison.functions, column));
     table.sortAsRouted('');
     const picker = measurePicker(usedColumns(comparison), column);
-    const footnotes = markFootnotes([column], comparison.functions);
+    const footnotes = [footnote(column === 'count' && FUNCTION_COUNT),
+        ...markFootnotes([column], comparison.functions)];
     return functionTableView(table, picker, footnotes);
 }

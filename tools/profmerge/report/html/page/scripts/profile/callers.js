@@ -18,7 +18,8 @@ import {detailList, figure, functionName, inFunction, placeLink} from '../ui/wid
 
 /** @typedef {{fn: SourceFunction, whole: boolean, callers: Neighbour[]}} CallerList */
 
-/** A line whose blocks stay live outranks one that has up to this many times its share of another figure. */
+/* A line's shares of figures of different kinds are weighed by these, and that of any other size by 1. */
+const TIME_WEIGHT = 1.25;
 const LIVE_WEIGHT = 2;
 
 /** @param {Link} link */
@@ -105,17 +106,25 @@ function weightOf(neighbour, ranking) {
 }
 
 /**
- * Of the times, the longest. It gives way to a size only if the line has a larger share of that.
+ * Of the times, the longest. It gives way to a size only if the line has a clearly larger share of that.
  * @param {Profile} profile
  * @param {Measure[]} measures
  * @param {(measure: Measure) => number} cost
  */
-function weightiest({totals}, measures, cost) {
+function weightiest({totals, wall_ns: wall}, measures, cost) {
     const ofKind = (/** @type {Quantity} */ kind) => measures.filter(measure => MEASURES[measure].quantity === kind);
     const longest = ofKind('time').sort((a, b) => cost(b) - cost(a)).slice(0, 1);
-    /* All of a few live bytes matter little, so they are set against the heap's peak. */
-    const share = (/** @type {Measure} */ measure) => measure !== 'live_bytes' ? cost(measure) / totals[measure] :
-        LIVE_WEIGHT * cost(measure) / Math.max(totals.live_bytes, totals.peak_bytes);
+    /**
+     * Idle threads swell the total of waiting, so a time is set against the wall time if that is less. All of a few
+     * live bytes matter little, so they are set against the heap's peak.
+     * @param {Measure} measure
+     */
+    function share(measure) {
+        const [weight, whole] = longest.includes(measure) ? [TIME_WEIGHT, Math.min(totals[measure], wall || Infinity)] :
+            measure === 'live_bytes' ? [LIVE_WEIGHT, Math.max(totals.live_bytes, totals.peak_bytes)] :
+                [1, totals[measure]];
+        return weight * Math.min(1, cost(measure) / whole);
+    }
     return [...longest, ...ofKind('bytes')].sort((a, b) => share(b) - share(a))[0];
 }
 

@@ -6,6 +6,9 @@ import {samePlace} from '../data/model.js';
 
 export const LINE_PEAKS =
     'Each line reaches its peak at a moment of its own, so these do not add up to the heap\'s peak.';
+export const FUNCTION_COUNT = 'A function\'s count is the sum over its lines, and not how often it was called.';
+export const FUNCTION_TOTALS = 'A total includes waiting and the project functions that were called, so totals ' +
+    'overlap. Each other figure is the function\'s own, with the library code that it called.';
 
 /**
  * The CPU time by the kernel's clocks. It is 0 if that is not known, as for some threads or phases alone.

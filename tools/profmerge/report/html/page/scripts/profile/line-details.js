@@ -3,7 +3,7 @@ import {counted} from '../data/format.js';
 import {MEASURES, exactMeasure, formatMeasure, measuresWhere} from '../data/measures.js';
 import {el} from '../ui/dom.js';
 import {markOf} from '../ui/marks.js';
-import {nameText, placeLink} from '../ui/widgets.js';
+import {placeLink} from '../ui/widgets.js';
 import {neighbourLists} from './callers.js';
 import {explainLine} from './explanations.js';
 
@@ -28,7 +28,7 @@ function figureList(profile, line) {
  */
 export function lineDetails(profile, place, line) {
     const fn = line && profile.functions[line.function];
-    const title = el('h2', '', placeLink(profile, place), fn && nameText(fn.name, fn.name, 'muted'));
+    const title = el('h2', '', placeLink(profile, place), fn && el('span', 'muted', fn.name));
     const lists = neighbourLists(profile, place, line);
     const remarks = line ? explainLine(profile, line) : ['This line has no figures.'];
     return [

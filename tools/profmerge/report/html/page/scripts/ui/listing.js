@@ -35,6 +35,8 @@ export class Listing {
             el('div', 'listing-sheet', spec.heading, this.body));
         this.observer = new IntersectionObserver(entries => this.drawSeen(entries),
             {root: this.element, rootMargin: '800px 0px'});
+        new ResizeObserver(() => this.element.style.setProperty('--visible', `${this.element.clientWidth}px`))
+            .observe(this.element);
         this.body.addEventListener('click', event => this.onClick(event));
     }
 

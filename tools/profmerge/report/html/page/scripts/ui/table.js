@@ -17,7 +17,8 @@ import {button} from './widgets.js';
  */
 
 const PAGE_ROWS = 200;
-/** The columns of names stay in view while the others scroll, if they take no more than this of the width. */
+/* The first columns, if they are names, stay in view while the others scroll, unless they take most of the width. */
+const MOST_PINNED = 2;
 const WIDEST_PINNED = 0.7;
 
 /** @param {TableColumn<never>} column */
@@ -49,7 +50,7 @@ export class Table {
         this.element = el('div', {class: 'table', tabindex: -1},
             el('table', '', el('thead', '', el('tr', '', this.headings)), this.body), this.more);
         const firstFigure = columns.findIndex(column => !column.kind);
-        this.pinned = this.headings.slice(0, Math.max(0, firstFigure));
+        this.pinned = this.headings.slice(0, Math.min(MOST_PINNED, Math.max(0, firstFigure)));
         this.headings.forEach((heading, at) => heading.style.cssText = this.pinning(at));
         hideCutColumns(this.element, this.headings, this.pinned, () => this.pin());
         this.addPage();
@@ -82,10 +83,11 @@ export class Table {
 
     addPage() {
         const shown = this.body.rows.length;
-        const styles = this.columns.map((column, at) => column.kind ? this.pinning(at) : wholeOrHidden(at));
+        const styles = this.columns.map((column, at) =>
+            this.pinning(at) || (column.kind === 'wide' ? undefined : wholeOrHidden(at)));
         for (const row of this.rows.slice(shown, shown + this.pageRows)) {
             this.body.append(el('tr', '', this.columns.map((column, at) =>
-                el('td', {class: cellClass(column), style: styles[at] || undefined},
+                el('td', {class: cellClass(column), style: styles[at]},
                     column.kind === 'wide' ? el('div', 'pieces', column.cell(row)) : column.cell(row)))));
         }
         const left = this.rows.length - this.body.rows.length;

@@ -175,7 +175,7 @@ class FlameGraph {
             el('b', '', formatMeasure(this.measure, value)),
             el('div', 'pieces', placeLink(this.build, place), snippet(this.build.files[place.file], place.line))]);
         return [
-            el('header', '', el('h2', '', nameText(frame.name)),
+            el('header', '', el('h2', '', frame.name),
                 this.zoomed !== this.root && button('Reset zoom', () => this.zoom(this.root))),
             el('div', 'details-main',
                 el('p', '', `${MEASURES[this.measure].label} ${this.cost(frame.value)}`, this.mark(frame)),

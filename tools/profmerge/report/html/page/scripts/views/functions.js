@@ -4,6 +4,7 @@ import {counted, digits, formatCount, formatShare, formatTime} from '../data/for
 import {MEASURES, measuresWhere, present} from '../data/measures.js';
 import {LIBRARY_PLACE} from '../data/model.js';
 import {nameRater, shortName} from '../data/names.js';
+import {FUNCTION_COUNT, FUNCTION_TOTALS} from '../profile/explanations.js';
 import {el, fill} from '../ui/dom.js';
 import {markFootnotes, markOf} from '../ui/marks.js';
 import {currentRoute, remember} from '../ui/route.js';
@@ -23,6 +24,15 @@ export function placeCell({build, place, library}) {
 }
 
 /**
+ * A function's short name, and beside it as much of the full one as there is room for.
+ * @param {Located} row
+ */
+export function nameCell({build, place, name}) {
+    return el('code', 'function-name', placeLink(build, place, functionName(name)),
+        shortName(name) !== name && el('span', 'aside', nameText(name)));
+}
+
+/**
  * The columns that name a function and lead to its source.
  * @template Row
  * @param {(row: Row) => Located} locate
@@ -30,18 +40,12 @@ export function placeCell({build, place, library}) {
  */
 export function nameColumns(locate) {
     /** @param {Row} row */
-    function nameCell(row) {
-        const {build, place, name} = locate(row);
-        return el('code', 'function-name', placeLink(build, place, functionName(name)),
-            shortName(name) !== name && el('span', 'aside', nameText(name)));
-    }
-    /** @param {Row} row */
     function placeKey(row) {
         const {build, place} = locate(row);
         return place.file < 0 ? '' : `${build.files[place.file].name}\0${String(place.line).padStart(10)}`;
     }
     return [
-        {label: 'Function', kind: 'wide', cell: nameCell,
+        {label: 'Function', kind: 'wide', cell: row => nameCell(locate(row)),
             sort: {name: 'name', key: row => shortName(locate(row).name).toLowerCase()}},
         {label: 'Line', kind: 'text', cell: row => placeCell(locate(row)),
             sort: {name: 'file', key: placeKey}},
@@ -136,7 +140,7 @@ export function functionsView(profile) {
         ...measures(measuresWhere(row => row.topic === 'memory' && !row.is_maximum)),
     ], [...profile.functions, ...profile.library_functions].sort((a, b) => b[profile.work] - a[profile.work]));
     table.sortAsRouted(profile.heat);
-    const overlap = present(profile, ['total_ns']).length > 0 && 'A total includes waiting and the project functions ' +
-        'that were called, so totals overlap. Each other figure is the function\'s own, with its library code.';
-    return functionTableView(table, null, [footnote(overlap), ...markFootnotes(profile.measured, profile.functions)]);
+    const footnotes = [present(profile, ['total_ns']).length > 0 && FUNCTION_TOTALS,
+        profile.heat === 'count' && FUNCTION_COUNT].map(footnote);
+    return functionTableView(table, null, [...footnotes, ...markFootnotes(profile.measured, profile.functions)]);
 }

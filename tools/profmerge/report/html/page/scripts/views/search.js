@@ -5,12 +5,13 @@ import {counted} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
 import {chargedNode} from '../data/model.js';
 import {nameRater} from '../data/names.js';
+import {FUNCTION_COUNT} from '../profile/explanations.js';
 import {el} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {markOf} from '../ui/marks.js';
 import {currentRoute, sourceLink} from '../ui/route.js';
 import {Table} from '../ui/table.js';
-import {card, emptyNotice, figure, nameText, placeLink} from '../ui/widgets.js';
+import {card, emptyNotice, figure, footnote, nameText, placeLink} from '../ui/widgets.js';
 import {nameColumns} from './functions.js';
 
 /** @typedef {Place & Partial<Figures>} FoundLine */
@@ -30,9 +31,11 @@ const RESULT_ROWS = 25;
  * @param {string} title
  * @param {string} noun
  * @param {Table<any>} table
+ * @param {string | false} note
  */
-function resultCard(title, noun, table) {
-    return table.rows.length > 0 && card(title, el('span', 'muted', counted(table.rows.length, noun)), table.element);
+function resultCard(title, noun, table, note = false) {
+    return table.rows.length > 0 &&
+        card(title, el('span', 'muted', counted(table.rows.length, noun)), table.element, footnote(note));
 }
 
 /**
@@ -155,7 +158,8 @@ export function searchView(builds) {
         return [
             files.isNamed && fileCard,
             resultCard(`Functions${label}`, 'function',
-                foundFunctions(build, [...build.functions, ...searched.library], rate)),
+                foundFunctions(build, [...build.functions, ...searched.library], rate),
+                build.work === 'count' && FUNCTION_COUNT),
             !files.isNamed && fileCard,
             resultCard(`Lines${label}`, 'line', foundLines(searched, pattern)),
             resultCard(`Library code with a cost${label}`, 'line',
