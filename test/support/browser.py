@@ -73,7 +73,7 @@ class Firefox(webdriver.Remote):  # type: ignore[misc]
             f"Services.prefs.setIntPref('layout.css.prefers-color-scheme.content-override', {int(scheme == 'light')})")
 
     def take_complaints(self) -> list[str]:
-        """A request shows here too, since the page's security policy refuses it."""
+        """Only console messages: Firefox does not tell of requests here."""
         return list(self.command_executor.run_as_browser("""
             const messages = Services.console.getMessageArray();
             Services.console.reset();

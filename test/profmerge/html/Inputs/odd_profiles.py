@@ -1,5 +1,6 @@
 """Uses the reports that odd-profiles.test wrote."""
 
+from browser import Chromium
 from odd_sources import LONG_COMMENT_LINES, MARKUP, MARKUP_PATH
 from page import PageTest, main
 
@@ -20,7 +21,8 @@ class OddProfiles(PageTest):
     def test_errors_and_requests_are_noticed(self):
         """Every other test relies on that, since it ends by asking for them."""
         self.open("plain.html")
-        for code, complaint in [("throw new Error('planted')", "planted"), ("new Image().src = 'x.png'", "x.png")]:
+        requests = [("new Image().src = 'x.png'", "x.png")] if isinstance(self.driver, Chromium) else []
+        for code, complaint in [("throw new Error('planted')", "planted"), *requests]:
             self.driver.execute_script(
                 "document.body.appendChild(document.createElement('script')).append(arguments[0])", code)
             complaints = []

@@ -1,5 +1,5 @@
-"""The base of the browser tests. Each test also fails on a console message, or on a request for anything but the page.
-"""
+"""The base of the browser tests. Each test also fails on a console message, or in Chromium on a request for anything
+but the page."""
 
 import csv
 import os
@@ -31,7 +31,7 @@ def csv_rows(*inputs):
 
 
 def main():
-    """Runs the calling script's tests in each browser, or in the one that the variable BROWSER_UNDER_TEST names."""
+    """Runs the calling script's tests in each browser. When run by hand, BROWSER_UNDER_TEST can name just one."""
     browsers = {"chromium": lambda: chromium(logs=True), "firefox": firefox}
     only = os.environ.get("BROWSER_UNDER_TEST")
     passed = True
