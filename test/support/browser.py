@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -114,12 +113,10 @@ def firefox() -> Iterator[Firefox]:
         settings = [f"user_pref({json.dumps(key)}, {json.dumps(value)});\n" for key, value in FIREFOX_SETTINGS.items()]
         (Path(name) / "user.js").write_text("".join(settings))
         command = [find_program("firefox-esr", "firefox-esr"), *FIREFOX_FLAGS, "--profile", name]
-        with subprocess.Popen(command, env={**os.environ, "HOME": name}, stdout=log, stderr=log,
-                              start_new_session=True) as process:
+        with subprocess.Popen(command, env={**os.environ, "HOME": name}, stdout=log, stderr=log) as process:
             try:
                 with Firefox(Marionette(marionette_port(Path(name), process))) as driver:
                     driver.resize(WIDTH)
                     yield driver
             finally:
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGKILL)
+                process.kill()

@@ -54,5 +54,10 @@ class Diff(PageTest):
         self.open("diff.html", "view=search&q=-%3D")
         self.assertEqual(self.texts(".card h2"), ["Lines in the old build"])
 
+    def test_search_gives_figures_for_one_run_too(self):
+        self.open("diff.html", "view=search&q=moved")
+        self.assertEqual([self.rows(f"Functions in the {side} build")[0]["Count"] for side in ["old", "new"]],
+                         ["2", "2"])
+
 
 main()

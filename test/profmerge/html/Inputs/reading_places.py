@@ -116,6 +116,9 @@ class Keyboard(PageTest):
         self.click("#tabs a", "Flame")
         self.click(".picker a", "Allocated")
         self.assert_scrolls(".flame-scroll", Keys.END)
+        self.go("view=source&all=1")
+        self.driver.execute_script("document.querySelector('select').focus()")
+        self.assert_scrolls(".listing", Keys.PAGE_DOWN)
 
     def test_one_key_leads_to_the_main_caller_and_few_to_another(self):
         leak, most, little = (line_of("old/json.cpp", f"// {text}") for text in ["leaks", "keeps most", "keeps little"])

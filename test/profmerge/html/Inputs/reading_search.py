@@ -30,7 +30,7 @@ class Search(PageTest):
 
     def test_library_function_of_the_flame_graph_leads_to_its_callers(self):
         self.open("app.html", "view=search&q=operator new[]")
-        self.assertEqual(self.rows("Library code with a cost")[0]["Function"][:14], "operator new[]")
+        self.assertEqual(self.rows("Library calls")[0]["Function"][:14], "operator new[]")
 
     def test_named_file_is_first_in_each_form_of_a_place(self):
         self.open("app.html")

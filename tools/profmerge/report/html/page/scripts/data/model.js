@@ -90,6 +90,15 @@ export function samePlace(a, b) {
 }
 
 /**
+ * What a build's figures are divided by.
+ * @param {Build} build
+ * @param {Measure} measure
+ */
+export function divisorOf(build, measure) {
+    return build.undivided && !build.undivided.includes(measure) && build.divisor || 1;
+}
+
+/**
  * The project line that a node's own cost is charged to: its own, or for a library function its caller's.
  * @param {Build} build
  * @param {CallNode} node

@@ -168,7 +168,7 @@ function callerRemark({fn, callers}) {
 function callerColumn(profile, here, list, ranking) {
     const by = ranking === 'calls' ? undefined : ranking;
     const callers = ranked(list.callers, ranking);
-    const main = callers.find(({place}) => !samePlace(place, here));
+    const main = callers.find(({place}) => place.line > 0 && !samePlace(place, here));
     const items = callers.map(caller => {
         const link = placeLink(profile, caller.place, null, by);
         if (caller === main)

@@ -22,7 +22,7 @@ function measuredCpu(processes) {
  * The sum of the samples against the kernel's clocks.
  * @param {Profile} profile
  */
-export function explainCpuTime({measured, totals, processes, overhead_ns: overhead}) {
+export function explainCpuTime({measured, totals, processes, stops, overhead_ns: overhead}) {
     const clocked = measuredCpu(processes);
     if (!measured.includes('cpu_ns') || clocked === 0 || formatTime(clocked) === formatTime(totals.cpu_ns))
         return false;
@@ -33,7 +33,7 @@ export function explainCpuTime({measured, totals, processes, overhead_ns: overhe
     ].filter(Boolean);
     const lacking = clocked >= totals.cpu_ns + overhead + unsampled;
     const cause = lacking ? ', start-up and pauses' :
-        processes.some(process => process.failed) ? ', or the clock of a stopped process lagged' : '';
+        stops.length > 0 ? ', or the clock of a stopped process lagged' : '';
     return `CPU time is a sum of samples. The kernel measured ${formatTime(clocked)}` +
         (parts.length > 0 ? `, with ${parts.join(' and ')}; any other` : '; the') +
         ` difference is sampling error${cause}.`;

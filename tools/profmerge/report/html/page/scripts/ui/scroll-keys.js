@@ -11,8 +11,10 @@ const ARROW_PIXELS = 40;
 function keepsKey(control, key) {
     if (control.matches('input'))
         return !key.startsWith('Page');
+    if (control.matches('select'))
+        return key === ' ' || key.startsWith('Arrow');
     const pane = control.closest('.details');
-    return control.matches('select') || (key === ' ' && control.matches('button, summary')) ||
+    return (key === ' ' && control.matches('button, summary')) ||
         (pane !== null && pane.scrollHeight > pane.clientHeight);
 }
 
@@ -22,7 +24,9 @@ function keepsKey(control, key) {
  * @returns {boolean} Whether it scrolled.
  */
 export function scrollByKey(scroller, {key, shiftKey, target}) {
-    if (!(target instanceof Element) || scroller.contains(target) && !target.matches('input') || keepsKey(target, key))
+    if (!(target instanceof Element) || keepsKey(target, key))
+        return false;
+    if (scroller.contains(target) && !target.matches('input, select'))
         return false;
     const page = PAGE_SHARE * scroller.clientHeight;
     /** @type {Record<string, number | undefined>} */

@@ -1,6 +1,6 @@
 /* The frames of a flame graph: the calling-context tree, with the lines of each function drawn together. */
 import {groupBy, largest, sum} from '../data/collections.js';
-import {OUTSIDE_NAME, SMALL_PATHS_NAME, chargedNode} from '../data/model.js';
+import {OUTSIDE_NAME, SMALL_PATHS_NAME, chargedNode, divisorOf} from '../data/model.js';
 
 /**
  * @typedef {object} Frame
@@ -31,15 +31,6 @@ function newFrame(build, id, parent) {
     if (parent)
         parent.children.push(frame);
     return frame;
-}
-
-/**
- * What a build's figures are divided by.
- * @param {Build} build
- * @param {Measure} measure
- */
-export function divisorOf(build, measure) {
-    return build.undivided && !build.undivided.includes(measure) && build.divisor || 1;
 }
 
 /**

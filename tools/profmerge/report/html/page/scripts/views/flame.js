@@ -1,13 +1,14 @@
 /* The flame graph. Callers stand above what they call, and a frame's width is its cost. */
 import {formatShare} from '../data/format.js';
 import {MEASURES, formatMeasure, measuresWhere, present, recordsCosts} from '../data/measures.js';
+import {divisorOf} from '../data/model.js';
 import {shortName} from '../data/names.js';
 import {el, fill} from '../ui/dom.js';
 import {snippet} from '../ui/highlight.js';
 import {markNotes, slowedMark} from '../ui/marks.js';
 import {chosen, currentRoute, linkWith, sourceLink} from '../ui/route.js';
 import {button, detailList, emptyNotice, measurePicker, nameText, noteList, placeLink} from '../ui/widgets.js';
-import {divisorOf, flameFrames, frameLines} from './flame-tree.js';
+import {flameFrames, frameLines} from './flame-tree.js';
 
 /** @typedef {import('./flame-tree.js').Frame} Frame */
 

@@ -94,8 +94,9 @@ function measureColumn(profile, measure) {
     /** @param {SourceFunction} fn */
     function cell(fn) {
         const value = figure(measure, fn[measure]);
-        return !shared ? value : el('span', 'share', value, markOf(measure, fn), bar(measure, fn, scale),
-            el('span', 'muted', formatShare(fn[measure], profile.totals[measure])));
+        return !shared ? value : el('span', 'share', bar(measure, fn, scale),
+            el('span', 'muted', formatShare(fn[measure], profile.totals[measure])),
+            el('span', '', value, markOf(measure, fn)));
     }
     return {
         ...MEASURES[measure],

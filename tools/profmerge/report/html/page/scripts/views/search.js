@@ -3,7 +3,7 @@ import {groupBy, sum} from '../data/collections.js';
 import {queryFiles} from '../data/file-query.js';
 import {counted} from '../data/format.js';
 import {MEASURES} from '../data/measures.js';
-import {chargedNode} from '../data/model.js';
+import {chargedNode, divisorOf} from '../data/model.js';
 import {nameRater} from '../data/names.js';
 import {FUNCTION_COUNT} from '../profile/explanations.js';
 import {el} from '../ui/dom.js';
@@ -47,8 +47,8 @@ function costColumns(build) {
     const measures = /** @type {Measure[]} */ (['cpu_ns', build.work])
         .filter(measure => build.measured.includes(measure));
     return measures.map(measure => ({...MEASURES[measure], cell(row) {
-        const value = row[measure];
-        return Boolean(value) && el('span', '', figure(measure, Number(value)), markOf(measure, row));
+        const value = (row[measure] || 0) / divisorOf(build, measure);
+        return value > 0 && el('span', '', figure(measure, value), markOf(measure, row));
     }}));
 }
 
@@ -162,7 +162,7 @@ export function searchView(builds) {
                 build.work === 'count' && FUNCTION_COUNT),
             !files.isNamed && fileCard,
             resultCard(`Lines${label}`, 'line', foundLines(searched, pattern)),
-            resultCard(`Library code with a cost${label}`, 'line',
+            resultCard(`Library calls${label}`, 'line',
                 foundFunctions(build, foundLibraryCalls(build, rate), rate)),
         ];
     });
