@@ -1,10 +1,11 @@
 """Uses the reports of crash.cpp."""
 
+import unittest
 from pathlib import Path
 
 from browser import WIDTH
 from cut_off import WIDTHS, cut_off_content
-from page import PageTest, line_of, main
+from page import PageTest, line_of
 
 SOURCE = Path(__file__).with_name("crash.cpp")
 CARD = '[aria-label="Where each thread was"]'
@@ -47,4 +48,4 @@ class Crash(PageTest):
             self.assertEqual(cut_off_content(self.driver), [])
 
 
-main()
+unittest.main()

@@ -1,6 +1,8 @@
 """Uses diff.html, which diff.test wrote."""
 
-from page import PageTest, main
+import unittest
+
+from page import PageTest
 
 CHANGED = '[aria-label="Lines that changed most"] tbody tr'
 SELECTED = ".row[aria-current]"
@@ -60,4 +62,4 @@ class Diff(PageTest):
                          ["2", "2"])
 
 
-main()
+unittest.main()

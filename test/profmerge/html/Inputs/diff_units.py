@@ -1,6 +1,8 @@
 """Uses the pages that diff-units.test wrote."""
 
-from page import PageTest, main
+import unittest
+
+from page import PageTest
 
 
 class DiffUnits(PageTest):
@@ -17,4 +19,4 @@ class DiffUnits(PageTest):
 
 
 if __name__ == "__main__":
-    main()
+    unittest.main()

@@ -1,6 +1,8 @@
 """Uses the reports of reports/Inputs/workers.c, which was killed at its end."""
 
-from page import PageTest, main
+import unittest
+
+from page import PageTest
 
 
 class Labels(PageTest):
@@ -35,4 +37,4 @@ class Labels(PageTest):
         self.assertIn("not checked", self.text('[aria-label="Advice"]'))
 
 
-main()
+unittest.main()

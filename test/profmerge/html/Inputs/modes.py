@@ -1,6 +1,8 @@
 """Pages of the profiles that modes/Inputs/profiles.py writes."""
 
-from page import PageTest, main
+import unittest
+
+from page import PageTest
 
 VIEWS = ["overview", "source", "functions", "flame"]
 CHANGED = '[aria-label="Lines that changed most"] tbody tr'
@@ -65,4 +67,4 @@ class Modes(PageTest):
         self.assertNotIn("never called", self.find("body").text)
 
 
-main()
+unittest.main()

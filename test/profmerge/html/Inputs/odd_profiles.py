@@ -1,8 +1,10 @@
 """Uses the reports that odd-profiles.test wrote."""
 
+import unittest
+
 from browser import Chromium
 from odd_sources import LONG_COMMENT_LINES, MARKUP, MARKUP_PATH
-from page import PageTest, main
+from page import PageTest
 
 VIEWS = ["overview", "source&all=1", "functions", "flame", "search&q=<"]
 MARKUP_AS_SHOWN = MARKUP.replace("\x1b", r"\x1b").replace("\u202e", r"\u202e").splitlines()
@@ -84,4 +86,4 @@ class OddProfiles(PageTest):
         self.assertEqual(self.texts(".row code")[1:4], ["", "int main(void) {", "    raise(SIGKILL);"])
 
 
-main()
+unittest.main()

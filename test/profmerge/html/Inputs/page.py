@@ -1,10 +1,12 @@
 """The base of the browser tests. Each test also fails on a console message, or in Chromium on a request for anything
 but the page."""
 
+import atexit
+import contextlib
+import copy
 import csv
-import os
+import functools
 import subprocess
-import sys
 import unittest
 from pathlib import Path
 
@@ -30,19 +32,27 @@ def csv_rows(*inputs):
     return list(csv.DictReader(profmerge("export", "--format", "csv", *inputs).splitlines()))
 
 
-def main():
-    """Runs the calling script's tests in each browser. When run by hand, BROWSER_UNDER_TEST can name just one."""
-    browsers = {"chromium": lambda: chromium(logs=True), "firefox": firefox}
-    only = os.environ.get("BROWSER_UNDER_TEST")
-    passed = True
-    for name in [only] if only else browsers:
-        print(f"In {name}:", file=sys.stderr)
-        with browsers[name]() as PageTest.driver:
-            passed &= unittest.main(exit=False).result.wasSuccessful()
-    sys.exit(not passed)
+@functools.cache
+def browsers():
+    """They start once for all the tests of a script."""
+    stack = contextlib.ExitStack()
+    atexit.register(stack.close)
+    return [stack.enter_context(chromium(logs=True)), stack.enter_context(firefox())]
 
 
 class PageTest(unittest.TestCase):
+    driver = None
+
+    def run(self, result=None):
+        """Each test runs in each browser."""
+        for driver in browsers():
+            test = copy.copy(self)
+            test.driver = driver
+            unittest.TestCase.run(test, result)
+
+    def __str__(self):
+        return f"{super().__str__()} in {type(self.driver).__name__}"
+
     def tearDown(self):
         self.assertEqual(self.driver.take_complaints(), [])
 

@@ -1,6 +1,8 @@
 """Uses report.html, the report of shop.c."""
 
-from page import PageTest, csv_rows, line_of, main
+import unittest
+
+from page import PageTest, csv_rows, line_of
 from selenium.webdriver import Keys
 
 HOT, COLD, LEAK, COPY, WAIT = (line_of("shop.c", f"/* {word} */") for word in ["hot", "cold", "leak", "copy", "wait"])
@@ -166,4 +168,4 @@ class Report(PageTest):
         self.assertTrue(self.on_screen(".tiles"))
 
 
-main()
+unittest.main()

@@ -1,6 +1,8 @@
 """Uses the reports that sample.test wrote."""
 
-from page import PageTest, main
+import unittest
+
+from page import PageTest
 
 
 class NoLine(PageTest):
@@ -44,4 +46,4 @@ class Explanations(PageTest):
         self.assertIn("totals overlap", self.text(".card"))
 
 
-main()
+unittest.main()

@@ -1,8 +1,9 @@
 """Uses the report of callers/wrappers.c."""
 
 import re
+import unittest
 
-from page import PageTest, main
+from page import PageTest
 
 
 class Wrappers(PageTest):
@@ -27,4 +28,4 @@ class Wrappers(PageTest):
         self.assertIn("xcalloc(20000);", self.text(".row[aria-current]"))
 
 
-main()
+unittest.main()
