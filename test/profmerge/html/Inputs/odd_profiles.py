@@ -2,6 +2,7 @@
 
 import unittest
 
+from browser import Chromium
 from odd_sources import LONG_COMMENT_LINES, MARKUP, MARKUP_PATH
 from page import PageTest
 
@@ -18,6 +19,18 @@ class OddProfiles(PageTest):
                     self.assertNotIn("were blocked", self.text("main"))
                     self.assertNotRegex(self.text("main"), "NaN|undefined|null|Infinity")
                     self.assertEqual(self.texts("img, main script"), [])
+
+    def test_errors_and_requests_are_noticed(self):
+        """Every other test relies on that, since it ends by asking for them."""
+        self.open("plain.html")
+        requests = [("new Image().src = 'x.png'", "x.png")] if isinstance(self.driver, Chromium) else []
+        for code, complaint in [("throw new Error('planted')", "planted"), *requests]:
+            self.driver.execute_script(
+                "document.body.appendChild(document.createElement('script')).append(arguments[0])", code)
+            complaints = []
+            self.wait_for(lambda: complaints.extend(self.driver.take_complaints()) or complaint in str(complaints))
+        self.reload()
+        self.driver.take_complaints()
 
     def test_markup_in_source_names_and_command_is_shown_as_typed(self):
         self.open("markup.html", "view=source&all=1")
@@ -62,7 +75,7 @@ class OddProfiles(PageTest):
         self.open("missing.html", "view=overview")
         self.assertIn("SIGKILL", self.text(".headline .failed"))
         self.assertIn("ended early", self.text(".notes"))
-        self.assertEqual(self.text('[aria-label="Where each thread was"] .place'), "killed.c:4")
+        self.assertEqual(self.text('[aria-label="Where each thread was"] li .place'), "killed.c:4")
 
     def test_missing_or_edited_source_keeps_its_figures(self):
         self.open("missing.html", "view=source&all=1")

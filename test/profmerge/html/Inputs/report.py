@@ -34,12 +34,11 @@ class Report(PageTest):
         self.assertEqual(self.texts(f"{HOTTEST} .place"), [f"shop.c:{LEAK}"])
         self.click(f"{HOTTEST} .place")
         self.assertEqual(self.selected_line(), LEAK)
-        self.driver.back()
-        self.settle()
+        self.back()
         self.assertEqual(self.text(".picker [aria-current]"), "Allocated")
 
     def test_every_figure_in_the_listing_is_that_of_the_csv_export(self):
-        self.open_view("source&all=1")
+        self.open_view("source&all=1&figures=all")
         shown = self.driver.execute_script("""
             return [...document.querySelectorAll('[data-metric][title]')].map(cell =>
                 [cell.parentNode.querySelector('.number').textContent, cell.dataset.metric, cell.title]);
@@ -51,7 +50,7 @@ class Report(PageTest):
                           if line[column] and (line[column] != "0" or column == "count")})
 
     def test_listing_has_bars_sparkline_rate_regions_and_colours(self):
-        self.open_view("source&all=1")
+        self.open_view("source&all=1&figures=all")
         self.assertEqual(len(self.texts(f"{row(HOT)} .part-own, {row(WAIT)} .part-wait")), 2)
         self.assertEqual(len(self.texts(f"{row(LEAK)} .sparkline")), 1)
         self.assertRegex(self.text(f'{row(COPY)} [data-metric="copy_bytes"]'), r"^[\d.]+ [KM]iB/s$")
@@ -148,12 +147,11 @@ class Report(PageTest):
 
     def test_theme_follows_the_system_until_it_is_chosen(self):
         def is_dark():
-            return int(self.find("body").value_of_css_property("background-color")[5:].split(",")[0]) < 128
+            return int(self.find("body").value_of_css_property("background-color").split("(")[1].split(",")[0]) < 128
 
         self.open_view("overview")
         for scheme in ["light", "dark"]:
-            self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
-                                        {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
+            self.driver.prefer_scheme(scheme)
             self.wait_for(lambda: is_dark() == (scheme == "dark"))
         self.click("#theme")
         self.reload()
@@ -161,7 +159,9 @@ class Report(PageTest):
 
     def test_stale_address_still_gives_a_page(self):
         self.open_view("source&file=gone.c&line=3")
-        self.assertEqual(self.text("main"), "This report has no file gone.c.")
+        self.assertIn("This report has no file gone.c.", self.text("main"))
+        self.click("main a")
+        self.assertEqual(len(self.texts(row(HOT))), 1)
         self.open_view("flame&zoom=99999&metric=nothing")
         self.assertEqual(self.texts(".frame")[0], "All")
         self.open_view("%zz")

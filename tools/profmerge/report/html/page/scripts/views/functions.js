@@ -3,12 +3,13 @@ import {maximum} from '../data/collections.js';
 import {counted, digits, formatCount, formatShare, formatTime} from '../data/format.js';
 import {MEASURES, measuresWhere, present} from '../data/measures.js';
 import {LIBRARY_PLACE} from '../data/model.js';
-import {shortName} from '../data/names.js';
+import {nameRater, shortName} from '../data/names.js';
+import {FUNCTION_COUNT, FUNCTION_TOTALS} from '../profile/explanations.js';
 import {el, fill} from '../ui/dom.js';
 import {markFootnotes, markOf} from '../ui/marks.js';
 import {currentRoute, remember} from '../ui/route.js';
 import {Table} from '../ui/table.js';
-import {bar, card, figure, placeLink} from '../ui/widgets.js';
+import {bar, card, figure, footnote, functionName, nameText, placeLink} from '../ui/widgets.js';
 
 /** @typedef {import('../ui/table.js').TableColumn<SourceFunction>} FunctionColumn */
 
@@ -23,6 +24,15 @@ export function placeCell({build, place, library}) {
 }
 
 /**
+ * A function's short name, and beside it as much of the full one as there is room for.
+ * @param {Located} row
+ */
+export function nameCell({build, place, name}) {
+    return el('code', 'function-name', placeLink(build, place, functionName(name)),
+        shortName(name) !== name && el('span', 'aside', nameText(name)));
+}
+
+/**
  * The columns that name a function and lead to its source.
  * @template Row
  * @param {(row: Row) => Located} locate
@@ -30,19 +40,12 @@ export function placeCell({build, place, library}) {
  */
 export function nameColumns(locate) {
     /** @param {Row} row */
-    function nameCell(row) {
-        const {build, place, name} = locate(row);
-        const short = shortName(name);
-        return [placeLink(build, place, el('code', {title: name}, short)),
-            short !== name && el('code', {class: 'aside', title: name}, name)];
-    }
-    /** @param {Row} row */
     function placeKey(row) {
         const {build, place} = locate(row);
         return place.file < 0 ? '' : `${build.files[place.file].name}\0${String(place.line).padStart(10)}`;
     }
     return [
-        {label: 'Function', kind: 'wide', cell: nameCell,
+        {label: 'Function', kind: 'wide', cell: row => nameCell(locate(row)),
             sort: {name: 'name', key: row => shortName(locate(row).name).toLowerCase()}},
         {label: 'Line', kind: 'text', cell: row => placeCell(locate(row)),
             sort: {name: 'file', key: placeKey}},
@@ -50,19 +53,20 @@ export function nameColumns(locate) {
 }
 
 /**
- * A card around a table of named rows, with a box that filters them.
+ * A view of one table of named rows, with a box that filters them.
  * @template {{name: string}} Row
  * @param {Table<Row>} table
  * @param {import('../ui/dom.js').Child} tools
- * @param {HTMLElement[]} footnotes
+ * @param {import('../ui/dom.js').Child[]} footnotes
+ * @returns {View}
  */
-export function functionCard(table, tools, footnotes) {
-    const all = table.rows;
+export function functionTableView(table, tools, footnotes) {
+    const all = table.unsorted;
     const count = el('span', {class: 'muted', role: 'status'});
     const box = el('input', {type: 'search', placeholder: 'Filter by name', 'aria-label': 'Filter by name'});
     function filter() {
-        const wanted = box.value.toLowerCase();
-        table.setRows(all.filter(row => row.name.toLowerCase().includes(wanted)));
+        const rate = nameRater(box.value);
+        table.setRows(box.value ? all.filter(row => rate(row.name) > 0) : all);
         fill(count, counted(table.rows.length, 'function'));
     }
     box.value = currentRoute().get('filter') || '';
@@ -71,7 +75,12 @@ export function functionCard(table, tools, footnotes) {
         filter();
     });
     filter();
-    return card('Functions', el('div', 'tools', count, box, tools), table.element, footnotes);
+    return {
+        element: el('div', 'page one-table',
+            card('Functions', el('div', 'tools', count, box, tools), table.element, footnotes)),
+        scroller: () => table.element,
+        shown: () => table.showStart(),
+    };
 }
 
 /**
@@ -85,8 +94,9 @@ function measureColumn(profile, measure) {
     /** @param {SourceFunction} fn */
     function cell(fn) {
         const value = figure(measure, fn[measure]);
-        return !shared ? value : el('span', 'share', value, markOf(measure, fn), bar(measure, fn, scale),
-            el('span', 'muted', formatShare(fn[measure], profile.totals[measure])));
+        return !shared ? value : el('span', 'share', bar(measure, fn, scale),
+            el('span', 'muted', formatShare(fn[measure], profile.totals[measure])),
+            el('span', '', value, markOf(measure, fn)));
     }
     return {
         ...MEASURES[measure],
@@ -131,6 +141,7 @@ export function functionsView(profile) {
         ...measures(measuresWhere(row => row.topic === 'memory' && !row.is_maximum)),
     ], [...profile.functions, ...profile.library_functions].sort((a, b) => b[profile.work] - a[profile.work]));
     table.sortAsRouted(profile.heat);
-    const footnotes = markFootnotes(profile.measured, profile.functions);
-    return {element: el('div', 'page one-table', functionCard(table, null, footnotes))};
+    const footnotes = [present(profile, ['total_ns']).length > 0 && FUNCTION_TOTALS,
+        profile.heat === 'count' && FUNCTION_COUNT].map(footnote);
+    return functionTableView(table, null, [...footnotes, ...markFootnotes(profile.measured, profile.functions)]);
 }
