@@ -25,6 +25,12 @@ class NoLine(PageTest):
         self.assert_shown("tr", r"9\.00 s.*tree\.c \(no line\).*in grow")
 
 
+class Brace(PageTest):
+    def test_hot_closing_brace_says_what_it_ends(self):
+        self.open("brace.html", "")
+        self.assertEqual(self.texts(".brace-remark"), ["(end of grow)"])
+
+
 class Recursion(PageTest):
     def test_it_counts_once_in_callers_and_callees(self):
         self.open("sample.html", "view=source&file=src/tree.c&line=5")

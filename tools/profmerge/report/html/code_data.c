@@ -6,6 +6,7 @@
 #include "report/analysis/heat.h"
 #include "report/analysis/neighbours.h"
 #include "report/analysis/regions.h"
+#include "report/braces.h"
 #include "report/header.h"
 #include "report/html/packed.h"
 #include "report/view.h"
@@ -100,7 +101,7 @@ static Warmth warmth_of_all_lines(const Profile *profile) {
 static void add_lines(cJSON *object, const char *key, const Profile *profile, const Line *lines, size_t count) {
     Warmth warmth = warmth_of_all_lines(profile);
     Packed table =
-        packed_begin("file line function has_count warm samples count_unsure slowed", used_measures(profile));
+        packed_begin("file line function has_count warm samples count_unsure slowed remark", used_measures(profile));
     for (size_t i = 0; i < count; i++) {
         const Line *line = &lines[i];
         packed_index(&table, line->file);
@@ -111,6 +112,10 @@ static void add_lines(cJSON *object, const char *key, const Profile *profile, co
         packed_number(&table, line->values[MEASURE_SAMPLES]);
         packed_number(&table, line->count_unsure);
         packed_number(&table, line->slowed);
+        const char *text = is_warm(&warmth, line) ? profile_line_text(profile, line->file, line->line) : NULL;
+        char *remark = text ? brace_remark(profile, (Place){line->file, line->line}, text) : NULL;
+        packed_text(&table, remark);
+        free(remark);
         packed_amounts(&table, line->values);
         packed_end_row(&table);
     }

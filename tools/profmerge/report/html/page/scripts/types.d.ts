@@ -61,6 +61,8 @@ interface Line extends Place, Figures {
     /** See Line in profile/model.h for these two. */
     count_unsure: number;
     slowed: number;
+    /** What it is for, if it is warm and only closes a block. */
+    remark: string | null;
 }
 
 interface SourceFunction extends Place, Figures {

@@ -73,7 +73,8 @@ function hottestTable(profile, measure) {
             el('span', '', formatShare(line[measure], profile.totals[measure])))},
         {label: 'Line', kind: 'text', cell: line => placeLink(profile, line)},
         {label: 'Code', kind: 'wide', cell: line => [snippet(profile.files[line.file], line.line),
-            line.function >= 0 && inFunction(profile.functions[line.function].name),
+            line.remark ? el('span', 'brace-remark', line.remark) :
+                line.function >= 0 && inFunction(profile.functions[line.function].name),
             wrapperCallers(profile, line, measure)]},
     ];
     return new Table(columns, lines, HOTTEST_ROWS).element;
