@@ -1,7 +1,7 @@
 /* A function is *thin* if few of its lines usually run, and it has no loop that does much and no call of itself. A line
  * is in a wrapper if its cost is that of library code, and its function is short and thin and has several callers.
  * Wrappers may be stacked: a caller that is thin too, and has several callers, is passed over for those. So is a chain
- * of thin functions with one caller each, if it starts at the line. docs/reports.md states these rules for users. */
+ * of thin functions with one caller each, if it starts at the line. */
 #include "report/analysis/wrappers.h"
 
 #include "base/map.h"
