@@ -4,7 +4,7 @@
 // RUN: %{holds} 'blocking[0].function == "refresh()"' 'blocking[0].share > 0.8' 'totals.blocking_ns <= totals.wait_ns'
 // CHECK: Waiting {{.*}} of it for a mutex that was held
 
-// RUN: %profmerge annotate | FileCheck %s --check-prefix=LISTING
+// RUN: %profmerge annotate --columns +blocking_ns | FileCheck %s --check-prefix=LISTING
 // LISTING: waiting {{.*}} of it for a mutex that was held
 // LISTING: wait {{.*}} blocking
 

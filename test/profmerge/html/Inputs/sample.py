@@ -27,7 +27,7 @@ class NoLine(PageTest):
 
 class Brace(PageTest):
     def test_hot_closing_brace_says_what_it_ends(self):
-        self.open("brace.html", "")
+        self.open("sample.html", "")
         self.assertEqual(self.texts(".brace-remark"), ["(end of grow)"])
 
 
