@@ -35,4 +35,9 @@ void fold_free(Fold *fold);
  * indexes. */
 void fold_add(Fold *fold, uint32_t node, size_t group, Amounts sum);
 
+/* Lets the nodes be offered again from the start, but only to groups that have taken none. */
+static inline void fold_rewind(Fold *fold) {
+    fold->latest = 0;
+}
+
 #endif

@@ -29,10 +29,9 @@ static const char *what_ends(const Profile *profile, Place place, uint32_t funct
 }
 
 static void add_name(Buffer *remark, const char *name, size_t size) {
-    char *part = xstrndup(name, size), *safe = text_safe(part), *shortened = shorten(safe, TEXT_NAME, WIDEST_NAME);
+    char *part = xstrndup(name, size), *shortened = shorten(part, TEXT_NAME, WIDEST_NAME);
     buffer_add_text(remark, shortened);
     free(shortened);
-    free(safe);
     free(part);
 }
 

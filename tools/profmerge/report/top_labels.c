@@ -1,7 +1,6 @@
 /* The ranking of threads or of phases. The text has the columns that suit the table; the JSON has them all. */
 #include "report/top_labels.h"
 
-#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/analysis/imbalance.h"
 #include "report/header.h"
@@ -84,10 +83,9 @@ static void add_figures(const Layout *layout, const Label *label, Table *table) 
 }
 
 static void add_label_cell(Table *table, const char *name, size_t width) {
-    char *safe = text_safe(label_shown(name)), *shortened = shorten(safe, TEXT_LABEL, width);
+    char *shortened = shorten(label_shown(name), TEXT_LABEL, width);
     table_cell(table, shortened);
     free(shortened);
-    free(safe);
 }
 
 /* With a `label_width` of 0 the labels are left out. */

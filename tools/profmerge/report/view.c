@@ -87,17 +87,16 @@ static size_t room_after(const View *view, size_t used, size_t otherwise) {
 /* Prints "a.c:3 in f" after the indent and the prefix. The name gives way first, down to half of the room. */
 static void print_location(const View *view, unsigned indent, const char *prefix, Place place, uint32_t function) {
     size_t room = room_after(view, indent + strlen(prefix) + strlen(" in "), SIZE_MAX);
-    char *location = view_place(view, place), *safe_location = text_safe(location);
+    char *location = view_place(view, place);
     char *name = name_without_details(function == NO_INDEX ? "" : function_name(view, function));
     char *safe_name = text_safe(name);
-    char *path = shorten(safe_location, TEXT_PATH, room - min_u64(room / 2, text_width(safe_name)));
+    char *path = shorten(location, TEXT_PATH, room - min_u64(room / 2, text_width(safe_name)));
     char *end = shorten(safe_name, TEXT_NAME, subtract_u64(room, text_width(path)));
     (void)fprintf(view->out, "%*s%s%s%s%s\n", (int)indent, "", prefix, path, *end ? " in " : "", end);
     free(end);
     free(path);
     free(safe_name);
     free(name);
-    free(safe_location);
     free(location);
 }
 
@@ -167,11 +166,9 @@ void view_finish_table(const View *view, Table *table, const char *heading, ...)
 }
 
 void view_location_cell(Table *table, const char *location) {
-    char *safe = text_safe(location);
-    char *text = shorten(safe, TEXT_PATH, WIDEST_PLACE);
+    char *text = shorten(location, TEXT_PATH, WIDEST_PLACE);
     table_cell(table, text);
     free(text);
-    free(safe);
 }
 
 void view_line_cells(const View *view, Table *table, Place place) {

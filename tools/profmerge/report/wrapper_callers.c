@@ -1,8 +1,8 @@
 /* The main callers of a wrapper, as text and as JSON. */
 #include "report/wrapper_callers.h"
 
+#include "base/buffer.h"
 #include "base/text/demangle.h"
-#include "base/text/text.h"
 #include "report/analysis/wrappers.h"
 
 enum { WIDEST_NAME = 36, WIDEST_PLACE = 40 };
@@ -11,10 +11,9 @@ static void add_name(const View *view, Buffer *text, const char *before, uint32_
     if (function == NO_INDEX)
         return;
     char *name = name_without_details(view->profile->functions[function].name);
-    char *safe = text_safe(name), *shortened = shorten(safe, TEXT_NAME, WIDEST_NAME);
+    char *shortened = shorten(name, TEXT_NAME, WIDEST_NAME);
     buffer_format(text, "%s%s", before, shortened);
     free(shortened);
-    free(safe);
     free(name);
 }
 
@@ -23,8 +22,7 @@ void wrapper_add_rows(const View *view, Table *table, Place place, Measure measu
     for (const WrapperCaller *caller = wrapper.callers; caller < wrapper.callers + wrapper.caller_count; caller++) {
         for (size_t i = 2; i < table->column_count; i++)
             table_cell(table, "");
-        char *location = view_place(view, caller->place), *safe = text_safe(location),
-             *shortened = shorten(safe, TEXT_PATH, WIDEST_PLACE);
+        char *location = view_place(view, caller->place), *shortened = shorten(location, TEXT_PATH, WIDEST_PLACE);
         table_format(table, "  %s", shortened);
         table_color(table, COLOR_DIM);
         Buffer text = {0};
@@ -38,7 +36,6 @@ void wrapper_add_rows(const View *view, Table *table, Place place, Measure measu
         table_color(table, COLOR_DIM);
         buffer_free(&text);
         free(shortened);
-        free(safe);
         free(location);
     }
 }

@@ -82,11 +82,13 @@ static char *cut(const char *text, TextKind kind, size_t width) {
 }
 
 char *shorten(const char *text, TextKind kind, size_t width) {
-    if (kind == TEXT_WHOLE || kind == TEXT_PROSE || text_width(text) <= width)
-        return xstrdup(text);
-    size_t blanks = strspn(text, " "), rest = text_width(text + blanks);
+    char *safe = text_safe(text);
+    if (kind == TEXT_WHOLE || kind == TEXT_PROSE || text_width(safe) <= width)
+        return safe;
+    size_t blanks = strspn(safe, " "), rest = text_width(safe + blanks);
     size_t indent = min_u64(blanks, subtract_u64(width, min_u64(rest, NARROWEST_PART)));
-    char *end = cut(text + blanks, kind, width - indent), *whole = xformat("%*s%s", (int)indent, "", end);
+    char *end = cut(safe + blanks, kind, width - indent), *whole = xformat("%*s%s", (int)indent, "", end);
     free(end);
+    free(safe);
     return whole;
 }

@@ -15,8 +15,8 @@ typedef enum {
     TEXT_KIND_LIMIT
 } TextKind;
 
-/* Safe text in at most `width` cells, unless it is of a kind that is not cut. An indent stays, as far as it leaves
- * some room for the rest. The caller frees the result. */
+/* The text, made safe, in at most `width` cells, unless it is of a kind that is not cut. An indent stays, as far as it
+ * leaves some room for the rest. The caller frees the result. */
 char *shorten(const char *text, TextKind kind, size_t width);
 
 #endif

@@ -190,14 +190,15 @@ static void print_cell(RowWriter *row, const struct TableCell *cell, Align align
     row->position += width + GAP;
     if (!*cell->text)
         return;
-    char *shortened = shorten(cell->text, cell->kind, width);
-    size_t margin = cell->kind == TEXT_PROSE ? strspn(shortened, " |") : 0; /* a listing starts its code with a bar */
+    char *shortened = text_width(cell->text) > width ? shorten(cell->text, cell->kind, width) : NULL;
+    const char *text = shortened ? shortened : cell->text;
+    size_t margin = cell->kind == TEXT_PROSE ? strspn(text, " |") : 0; /* a listing starts its code with a bar */
     (void)fprintf(row->out, "%*s%s%.*s", (int)(start - row->printed), "", color_start(cell->color, row->color),
-                  (int)margin, shortened);
+                  (int)margin, text);
     if (cell->kind == TEXT_PROSE)
         screen_hang(row->out);
-    (void)fprintf(row->out, "%s%s", shortened + margin, color_end(cell->color, row->color));
-    row->printed = start + text_width(shortened);
+    (void)fprintf(row->out, "%s%s", text + margin, color_end(cell->color, row->color));
+    row->printed = start + text_width(text);
     free(shortened);
 }
 

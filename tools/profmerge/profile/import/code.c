@@ -74,18 +74,22 @@ static uint32_t find_symbol(const Map *symbols, const char *symbol) {
     return found ? (uint32_t)*found : find_base_variant(symbols, symbol);
 }
 
+/* Many braces call the same destructor, so each symbol is demangled only once. */
 static void enter_cleanups(const CodeUnit *unit, Profile *profile) {
     const Description *described = &unit->description;
+    char **names = (char **)xcalloc(described->string_count, sizeof *names);
     for (size_t i = 0; i < described->call_count; i++) {
         const UnitCall *call = &described->calls[i];
         if (!text_starts_with(described->strings[call->callee], LINEPROF_CLEANUP))
             continue;
-        char *full = demangle_generic(described->strings[call->callee] + strlen(LINEPROF_CLEANUP));
-        char *name = name_without_details(full);
-        file_add_cleanup(&profile->files[unit->files[call->at.file]], call->at.line, name);
-        free(name);
-        free(full);
+        if (!names[call->callee]) {
+            char *full = demangle_generic(described->strings[call->callee] + strlen(LINEPROF_CLEANUP));
+            names[call->callee] = name_without_details(full);
+            free(full);
+        }
+        file_add_cleanup(&profile->files[unit->files[call->at.file]], call->at.line, names[call->callee]);
     }
+    strings_free(names, described->string_count);
 }
 
 static void enter_unit(CodeUnit *unit, Profile *profile) {

@@ -2,6 +2,7 @@
 #include "profile/json/portion_rows.h"
 
 #include "profile/build/portions.h"
+#include "profile/json/row.h"
 #include "profile/json/schema.h"
 
 static const struct {
@@ -35,13 +36,6 @@ const char *portion_figure_key(const Portion *portion) {
     return NULL;
 }
 
-static bool read_index(const cJSON *json, size_t limit, uint32_t *index) {
-    uint64_t value = 0;
-    bool ok = json_to_u64(json, &value) && value < limit;
-    *index = (uint32_t)value;
-    return ok;
-}
-
 /* Gives the member that names a row of another table, or null. */
 static const cJSON *find_table(const cJSON *row, Portion *portion) {
     for (const cJSON *member = row->child; member; member = member->next)
@@ -65,8 +59,8 @@ bool portion_row_read(Profile *profile, const cJSON *row, Error *error) {
         return fail(error, "an object was expected");
     Portion portion = {0};
     const cJSON *slice = cJSON_GetObjectItemCaseSensitive(row, "slice"), *index = find_table(row, &portion);
-    if (!index || !read_index(index, table_count(profile, portion.table), &portion.row) ||
-        !read_index(slice, profile->slice_count, &portion.slice))
+    if (!index || !row_read_u32(index, 0, table_count(profile, portion.table), &portion.row) ||
+        !row_read_u32(slice, 0, profile->slice_count, &portion.slice))
         return fail(error, "a portion does not name a slice and a row of another table");
     for (const cJSON *member = row->child; member; member = member->next) {
         if (member == slice || member == index)

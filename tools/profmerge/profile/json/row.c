@@ -29,7 +29,7 @@ bool hex_read(const char *text, int digits, uint64_t *value) {
     return true;
 }
 
-static bool read_u32(const cJSON *json, uint64_t least, uint64_t limit, uint32_t *out) {
+bool row_read_u32(const cJSON *json, uint64_t least, uint64_t limit, uint32_t *out) {
     uint64_t value = 0;
     bool ok = json_to_u64(json, &value) && value >= least && value < limit;
     *out = (uint32_t)value;
@@ -78,7 +78,7 @@ static bool read_item(RowReader *reader, const Field *field, const cJSON *json, 
     if (field->schema)
         return row_read(reader, field->schema, json, item);
     return field->kind == FIELD_TEXT_LIST ? read_text(json, (char **)item)
-                                          : read_u32(json, 0, reader->profile->file_count, item);
+                                          : row_read_u32(json, 0, reader->profile->file_count, item);
 }
 
 static bool read_items(RowReader *reader, const Field *field, const cJSON *json, char *row) {
@@ -102,10 +102,10 @@ static bool read_field(RowReader *reader, const Field *field, const cJSON *json,
     case FIELD_U64:
         return json_to_u64(json, value);
     case FIELD_U32:
-        return read_u32(json, 0, UINT32_MAX + UINT64_C(1), value);
+        return row_read_u32(json, 0, UINT32_MAX + UINT64_C(1), value);
     case FIELD_LINE_OR_0:
     case FIELD_LINE:
-        return read_u32(json, field->kind == FIELD_LINE, UINT32_MAX, value);
+        return row_read_u32(json, field->kind == FIELD_LINE, UINT32_MAX, value);
     case FIELD_I32:
         return read_i32(json, value);
     case FIELD_BOOL:
@@ -127,15 +127,15 @@ static bool read_field(RowReader *reader, const Field *field, const cJSON *json,
     case FIELD_OBJECT:
         return row_read(reader, field->schema, json, value);
     case FIELD_FILE:
-        return read_u32(json, 0, reader->profile->file_count, value);
+        return row_read_u32(json, 0, reader->profile->file_count, value);
     case FIELD_COMPILER:
-        return read_u32(json, 0, reader->profile->compiler_count, value);
+        return row_read_u32(json, 0, reader->profile->compiler_count, value);
     case FIELD_FUNCTION:
-        return read_u32(json, 0, reader->profile->function_count, value);
+        return row_read_u32(json, 0, reader->profile->function_count, value);
     case FIELD_NODE:
-        return read_u32(json, 0, reader->profile->node_count, value);
+        return row_read_u32(json, 0, reader->profile->node_count, value);
     case FIELD_RUN:
-        return read_u32(json, 0, reader->profile->run_count, value);
+        return row_read_u32(json, 0, reader->profile->run_count, value);
     }
     return false;
 }

@@ -20,6 +20,8 @@ bool row_read(RowReader *reader, const Schema *schema, const cJSON *object, void
 void *row_allocate(RowReader *reader, size_t count, size_t size);
 void row_release(RowReader *reader);
 
+/* Reads a number from `least` up to but not including `limit`. */
+bool row_read_u32(const cJSON *json, uint64_t least, uint64_t limit, uint32_t *out);
 /* Reads exactly `digits` hexadecimal digits. */
 bool hex_read(const char *text, int digits, uint64_t *value);
 

@@ -68,7 +68,6 @@ Profile *profile_weighed(const Profile *profile, const Weighing *weighing) {
     copy->is_window = true;
     profile_finish(copy);
     copy->is_window = profile->is_window;
-    copy->has_exclusions = profile->has_exclusions;
     copy->measured = profile->measured;
     return copy;
 }

@@ -4,7 +4,6 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/text/demangle.h"
-#include "base/text/text.h"
 #include "profile/node_cost.h"
 #include "profile/query.h"
 #include "report/analysis/paths.h"
@@ -125,11 +124,10 @@ static const char *main_library_function(const Profile *profile, const LineNodes
 }
 
 static void add_name_cell(Table *table, const char *full_name) {
-    char *name = name_without_details(full_name), *safe = text_safe(name);
-    char *shortened = shorten(safe, TEXT_NAME, NAME_WIDTH);
+    char *name = name_without_details(full_name);
+    char *shortened = shorten(name, TEXT_NAME, NAME_WIDTH);
     table_cell(table, shortened);
     free(shortened);
-    free(safe);
     free(name);
 }
 

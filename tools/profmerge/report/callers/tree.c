@@ -18,6 +18,7 @@ typedef struct {
     const Target *target;
     const TreeOptions *options;
     CallTree tree;
+    Fold fold;   /* a group is a branch, and both roots share group 0 */
     Map indexes; /* of the branches, by parent and site */
     /* By node: its branch in the latest level, or NO_INDEX. Among the callers, a node is one where the target ran, and
      * among the callees one where the branch's callee ran. */
@@ -39,23 +40,17 @@ static uint32_t branch_at(Growth *growth, uint32_t parent, CallSite site) {
     return index;
 }
 
-static Fold fold_of_costs(const Profile *profile) {
-    return fold_new(profile, measures_owned_by(OWNER_PATH) & profile->measured);
-}
-
 static void add_roots(Growth *growth) {
     const Profile *profile = growth->profile;
     Branch root = {.parent = NO_INDEX, .followed = true};
-    Fold fold = fold_of_costs(profile);
     for (uint32_t i = ROOT_NODE + 1; i < profile->node_count; i++) {
         if (!target_has_node(growth->target, &profile->nodes[i]))
             continue;
-        fold_add(&fold, i, 0, root.total);
+        fold_add(&growth->fold, i, 0, root.total);
         growth->reached[i] = i;
         growth->branch_of[TO_CALLERS][i] = TO_CALLERS;
         growth->branch_of[TO_CALLEES][i] = TO_CALLEES;
     }
-    fold_free(&fold);
     amounts_sum_parts(root.total);
     for (root.direction = 0; root.direction < DIRECTIONS; root.direction++)
         *ARRAY_PUSH(growth->tree.branches, growth->tree.count) = root;
@@ -115,20 +110,19 @@ static uint32_t next_callee(Growth *growth, uint32_t node) {
 
 static void add_paths(Growth *growth) {
     const Profile *profile = growth->profile;
-    Fold fold = fold_of_costs(profile);
+    fold_rewind(&growth->fold);
     uint32_t *next[DIRECTIONS] = {unset_indexes(profile->node_count), unset_indexes(profile->node_count)};
     for (uint32_t i = ROOT_NODE + 1; i < profile->node_count; i++) {
-        for (Direction to = 0; to < DIRECTIONS && fold.has_cost[i]; to++) {
+        for (Direction to = 0; to < DIRECTIONS && growth->fold.has_cost[i]; to++) {
             next[to][i] = to == TO_CALLERS ? next_caller(growth, i) : next_callee(growth, i);
             if (next[to][i] != NO_INDEX)
-                fold_add(&fold, i, next[to][i], growth->tree.branches[next[to][i]].total);
+                fold_add(&growth->fold, i, next[to][i], growth->tree.branches[next[to][i]].total);
         }
     }
     for (Direction to = 0; to < DIRECTIONS; to++) {
         free(growth->branch_of[to]);
         growth->branch_of[to] = next[to];
     }
-    fold_free(&fold);
 }
 
 static bool touches_target(const Target *target, const Call *call, Direction to) {
@@ -282,6 +276,7 @@ CallTree call_tree_of(const Profile *profile, const Target *target, const TreeOp
         growth.follower[to] = unset_indexes(profile->function_count);
     }
     growth.reached = unset_indexes(profile->node_count);
+    growth.fold = fold_new(profile, measures_owned_by(OWNER_PATH) & profile->measured);
     add_roots(&growth);
     growth.tree.sort =
         options->sort != NO_MEASURE ? options->sort : suitable_sort(profile, growth.tree.branches[TO_CALLERS].total);
@@ -293,6 +288,7 @@ CallTree call_tree_of(const Profile *profile, const Target *target, const TreeOp
         free(growth.follower[to]);
     }
     free(growth.reached);
+    fold_free(&growth.fold);
     map_free(&growth.indexes);
     return growth.tree;
 }

@@ -17,7 +17,7 @@ static bool select_function(Comparison *comparison, const char *pattern, Error *
     return found || fail(error,
                          "--function %s matches no function of either profile%s; "
                          "`profmerge top --by function` lists their names",
-                         pattern, absence_among(comparison->profile[NEW]));
+                         pattern, absence_among(comparison->whole[NEW]));
 }
 
 static bool select_file(Comparison *comparison, const char *pattern, Error *error) {
@@ -29,7 +29,7 @@ static bool select_file(Comparison *comparison, const char *pattern, Error *erro
                 found = comparison->file_selected[file_id(comparison, side, i)] = true;
     }
     return found || fail(error, "--file %s matches no file of either profile%s; `profmerge top --by file` lists them",
-                         pattern, absence_among(comparison->profile[NEW]));
+                         pattern, absence_among(comparison->whole[NEW]));
 }
 
 bool comparison_select(Comparison *comparison, const Filter *filter, Error *error) {

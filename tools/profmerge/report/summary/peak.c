@@ -1,7 +1,6 @@
 /* The largest holders at the heap's peak, as text and as JSON. */
 #include "report/summary/peak.h"
 
-#include "base/text/text.h"
 #include "profile/query.h"
 #include "report/analysis/peak_holders.h"
 #include "report/wrapper_callers.h"
@@ -25,13 +24,12 @@ static size_t shown_count(const View *view, PeakHolders holders, size_t limit, d
 void peak_name_holders(const View *view, Buffer *sentence) {
     PeakHolders holders = peak_holders_of(view->profile);
     for (size_t i = 0, count = shown_count(view, holders, NAMED_HOLDERS, least_named_share); i < count; i++) {
-        char *place = view_place(view, holders.items[i].place), *safe = text_safe(place);
-        char *shortened = shorten(safe, TEXT_PATH, WIDEST_NAMED_PLACE);
+        char *place = view_place(view, holders.items[i].place);
+        char *shortened = shorten(place, TEXT_PATH, WIDEST_NAMED_PLACE);
         buffer_format(sentence, "%s%s (%s)", i ? ", " : ", held by ",
                       holders.items[i].place.file == NO_INDEX ? "code outside the project" : shortened,
                       format_share(share_of_peak(view, &holders.items[i])).text);
         free(shortened);
-        free(safe);
         free(place);
     }
     free(holders.items);

@@ -1,5 +1,6 @@
 /* The callers that a table names below a line in a thin wrapper. */
 import {formatShare} from '../data/format.js';
+import {samePlace} from '../data/model.js';
 import {el} from '../ui/dom.js';
 import {functionName, placeLink} from '../ui/widgets.js';
 
@@ -10,8 +11,7 @@ import {functionName, placeLink} from '../ui/widgets.js';
  * @param {Measure} measure
  */
 export function wrapperCallers(profile, line, measure) {
-    const wrapper = profile.wrappers.find(row => row.column === measure && row.file === line.file &&
-        row.line === line.line);
+    const wrapper = profile.wrappers.find(row => row.column === measure && samePlace(row, line));
     if (!wrapper)
         return null;
     const whole = wrapper.measure === measure ? '' : ` of its ${wrapper.measure}`;
