@@ -64,7 +64,8 @@ class PageTest(unittest.TestCase):
         self.load(None)
 
     def load(self, address):
-        """Firefox's driver can report a load as done too early, so the new page is told from the old by a mark."""
+        """Firefox's driver returns before the load is done. Until then it shows the old page, which gets a mark here,
+        and for a moment about:blank, which is complete but holds no report."""
         reloads = self.driver.execute_script("""
             const [address] = arguments;
             document.documentElement.dataset.old = true;
@@ -76,8 +77,10 @@ class PageTest(unittest.TestCase):
         """, address)
         if not reloads:
             self.driver.get(address)
-        WebDriverWait(self.driver, PATIENCE_S, 0.02, [WebDriverException]).until(lambda _: self.driver.execute_script(
-            "return document.readyState === 'complete' && !document.documentElement.dataset.old"))
+        WebDriverWait(self.driver, PATIENCE_S, 0.02, [WebDriverException]).until(lambda _: self.driver.execute_script("""
+            return document.readyState === 'complete' && Boolean(document.getElementById('report')) &&
+                !document.documentElement.dataset.old;
+        """))
         self.settle()
 
     def go(self, route):
