@@ -190,7 +190,8 @@ enum lineprof_raw_at_fork {
     KIND(LINEPROF_RAW_HEAP_CLAIMS, lineprof_raw_table, 32, LINEPROF_RAW_DROPPED)       \
     KIND(LINEPROF_RAW_DEPARTURES, lineprof_raw_departures, 4128, LINEPROF_RAW_DROPPED) \
     KIND(LINEPROF_RAW_PEAK, lineprof_raw_peak, 40, LINEPROF_RAW_DROPPED)               \
-    KIND(LINEPROF_RAW_QUESTIONS, lineprof_raw_questions, 536, LINEPROF_RAW_DROPPED)
+    KIND(LINEPROF_RAW_QUESTIONS, lineprof_raw_questions, 536, LINEPROF_RAW_DROPPED)    \
+    KIND(LINEPROF_RAW_EARLIER, lineprof_raw_earlier, 40, LINEPROF_RAW_DROPPED)
 
 #define LINEPROF_RAW_KIND_NAME(name, structure, size, at_fork) name,
 enum lineprof_raw_kind { LINEPROF_RAW_NO_KIND, LINEPROF_RAW_KINDS(LINEPROF_RAW_KIND_NAME) LINEPROF_RAW_KIND_LIMIT };
@@ -222,6 +223,13 @@ struct lineprof_raw_command {
     uint32_t argument_count; /* those that were kept: a very long command is cut */
     uint32_t reserved;
     char text[]; /* the executable's path, then each argument from argv[0], each terminated */
+};
+
+/* The CPU time that the kernel had counted for the process at `start_ns`, that of its programs before an exec included.
+ * The header's times leave it out, but those that a watcher reads do not. A forked child has none. */
+struct lineprof_raw_earlier {
+    struct lineprof_raw_record record;
+    uint64_t user_ns, system_ns;
 };
 
 #define LINEPROF_RAW_BUILD_ID_MAX 32

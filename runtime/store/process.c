@@ -164,6 +164,15 @@ static const struct lineprof_raw_command *describe_command(void) {
     return command;
 }
 
+static void record_earlier_time(void) {
+    struct lineprof_raw_earlier *earlier = storage_begin(LINEPROF_RAW_EARLIER, sizeof *earlier);
+    if (!earlier)
+        return;
+    earlier->user_ns = start_user_ns;
+    earlier->system_ns = start_system_ns;
+    storage_commit(&earlier->record, sizeof *earlier);
+}
+
 void process_start(size_t room) {
     find_clock();
     identify_process();
@@ -180,6 +189,7 @@ void process_start(size_t room) {
     identity.flags = LINEPROF_RAW_PATTERNS;
     storage_create(&identity, describe_command(), room);
     if (storage_has_file()) {
+        record_earlier_time();
         environment_set(LINEPROF_ENV_FOLDER, folder_path());
         environment_set(LINEPROF_ENV_RUN, identity.run);
     }

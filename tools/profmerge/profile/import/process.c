@@ -165,7 +165,7 @@ static void add_figures(Paths *paths, Locator *locator, Watchers *watchers, High
     counts_add_process(file, labelling.slices, paths->profile);
     Sampler sampler = sampler_new(paths, locator, &labelling);
     WaitSink sink = is_full(file) ? sampler_add_wait : ignore_wait;
-    bool watched = watchers_join(watchers, file->header.nonce, file->header.run, process, sink, &sampler);
+    bool watched = watchers_join(watchers, file, process, sink, &sampler);
     process->locks_measured &= is_full(file);
     process->locks_refused &= is_full(file);
     sampler_warn_of_guesses(&sampler);
@@ -190,7 +190,7 @@ uint32_t process_find(const ProcessFile *file, Profile *profile) {
 
 uint64_t process_claim(const ProcessFile *file, Watchers *watchers) {
     Process process = describe(file);
-    watchers_join(watchers, file->header.nonce, file->header.run, &process, ignore_wait, NULL);
+    watchers_join(watchers, file, &process, ignore_wait, NULL);
     free(process.command);
     free(process.id);
     return add_u64(process.user_ns, process.system_ns);

@@ -71,13 +71,39 @@ static void join_locks(const WatchFile *file, const WatchedProcess *watched, Pro
     process->most_waiters = (uint32_t)max_u64(process->most_waiters, watched->most_waiters);
 }
 
+typedef struct {
+    uint64_t user_ns, system_ns;
+} CpuTime;
+
+/* The ids of the programs that one process ran differ only after the last dash. */
+static bool is_same_process(const Process *a, const Process *b) {
+    const char *dash = strrchr(a->id, '-');
+    return dash && strncmp(a->id, b->id, (size_t)(dash + 1 - a->id)) == 0;
+}
+
+/* The part of a program's CPU time, as the watcher saw it, that came before its raw file began: in the loader, or in a
+ * host that loads instrumented code late. The watcher has already taken off that of the programs before an exec. */
+static CpuTime early_time(const WatchFile *file, const Process *seen, const ProcessFile *raw) {
+    if (!raw->earlier)
+        return (CpuTime){0};
+    CpuTime early = {raw->earlier->user_ns, raw->earlier->system_ns};
+    for (size_t i = 0; i < file->process_count; i++) {
+        const Process *other = &file->processes[i]->seen;
+        if (other->pid == seen->pid && other->start_ns < seen->start_ns && is_same_process(other, seen)) {
+            early.user_ns = subtract_u64(early.user_ns, other->user_ns);
+            early.system_ns = subtract_u64(early.system_ns, other->system_ns);
+        }
+    }
+    return early;
+}
+
 /* A process that was killed could not record its end, and its times are from some time before. */
-static void join_ending(const Process *seen, Process *process) {
+static void join_ending(const Process *seen, CpuTime early, Process *process) {
     if (process->ending != END_EXIT && process->ending != END_EXEC) {
         process->wall_ns =
             max_u64(process->wall_ns, subtract_u64(add_u64(seen->start_ns, seen->wall_ns), process->start_ns));
-        process->user_ns = max_u64(process->user_ns, seen->user_ns);
-        process->system_ns = max_u64(process->system_ns, seen->system_ns);
+        process->user_ns = max_u64(process->user_ns, subtract_u64(seen->user_ns, early.user_ns));
+        process->system_ns = max_u64(process->system_ns, subtract_u64(seen->system_ns, early.system_ns));
     }
     bool seen_end = seen->ending == END_EXIT || seen->ending == END_SIGNAL || seen->ending == END_EXEC;
     if (seen_end && process->ending != END_EXEC) {
@@ -106,12 +132,14 @@ static void pass_waits(const WatchFile *file, const WatchedProcess *watched, Wai
     }
 }
 
-bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitSink sink, void *context) {
-    WatchedProcess *watched = find_watched(file, nonce, process);
+bool watch_join_process(WatchFile *file, const ProcessFile *raw, Process *process, WaitSink sink, void *context) {
+    WatchedProcess *watched = find_watched(file, raw->header.nonce, process);
     if (!watched)
         return false;
     watched->joined = true;
-    join_ending(&watched->seen, process);
+    CpuTime early = early_time(file, &watched->seen, raw);
+    file->early_ns = add_u64(file->early_ns, add_u64(early.user_ns, early.system_ns));
+    join_ending(&watched->seen, early, process);
     join_memory(&watched->seen, process);
     join_locks(file, watched, process);
     pass_waits(file, watched, sink, context);
@@ -145,7 +173,13 @@ static void warn_of_unseen_time(const WatchFile *file, uint32_t run, Profile *pr
         if (process->run == run)
             unseen_ns = subtract_u64(unseen_ns, add_u64(process->user_ns, process->system_ns));
     }
-    if (unseen_ns > file->cpu_ns / 10 + 2 * SLACK_NS)
+    uint64_t slight_ns = file->cpu_ns / 10 + 2 * SLACK_NS;
+    if (unseen_ns <= slight_ns)
+        return;
+    uint64_t early_ns = min_u64(file->early_ns, unseen_ns), late_ns = unseen_ns - early_ns;
+    if (early_ns > min_u64(slight_ns, late_ns))
+        profile_add_warning(profile, "wall and CPU time lack what a process spent before it loaded instrumented code");
+    if (late_ns >= min_u64(slight_ns, early_ns))
         profile_add_warning(profile, "the CPU time is too low: it lacks what short-lived processes spent after the "
                                      "watcher last read them");
 }

@@ -3,6 +3,7 @@
 #ifndef PROFMERGE_PROFILE_IMPORT_WATCH_JOIN_H
 #define PROFMERGE_PROFILE_IMPORT_WATCH_JOIN_H
 
+#include "profile/raw/process_file.h"
 #include "profile/raw/watch_file.h"
 
 /* The times that the watcher charged to one stack. The numbers were read from a running process, so they may be out of
@@ -23,7 +24,7 @@ typedef void (*WaitSink)(void *context, const WatchedStack *stack);
  * the watcher saw it, this corrects its ending and times, sets its resident memory and what is known of its locks, and
  * passes its waits to the sink. The points of process->rss are then the file's: do not free them. True if the process
  * ran under this watcher, so that wait_ns is measured. */
-bool watch_join_process(WatchFile *file, uint64_t nonce, Process *process, WaitSink sink, void *context);
+bool watch_join_process(WatchFile *file, const ProcessFile *raw, Process *process, WaitSink sink, void *context);
 
 /* Adds the run with its gauges, the processes that no raw file claimed, and the warnings. */
 void watch_join_finish(const WatchFile *file, Profile *profile);

@@ -167,6 +167,11 @@ static bool add_peak(ProcessFile *file, Record *record) {
     return true;
 }
 
+static bool add_earlier(ProcessFile *file, Record *record) {
+    file->earlier = (const void *)record;
+    return true;
+}
+
 /* The function that checks and lists each kind of record. Padding has none, and departures and questions are for the
  * watcher. */
 static bool (*const adders[])(ProcessFile *, Record *) = {
@@ -189,6 +194,7 @@ static bool (*const adders[])(ProcessFile *, Record *) = {
     [LINEPROF_RAW_HEAP_CLAIMS] = add_heap_claims,
     [LINEPROF_RAW_PEAK] = add_peak,
     [LINEPROF_RAW_QUESTIONS] = NULL,
+    [LINEPROF_RAW_EARLIER] = add_earlier,
 };
 _Static_assert(COUNT_OF(adders) == LINEPROF_RAW_KIND_LIMIT, "a new kind of record needs a function that reads it");
 

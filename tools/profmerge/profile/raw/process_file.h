@@ -41,6 +41,7 @@ typedef struct ProcessFile {
     const struct lineprof_raw_command *command;
     const struct lineprof_raw_sampling *sampling; /* null if there is none */
     const struct lineprof_raw_peak *peak;         /* the same */
+    const struct lineprof_raw_earlier *earlier;   /* the same */
     RawImage *images;
     RawUnit *units;
     RawSlab *slabs;

@@ -73,8 +73,9 @@ typedef struct {
     uint32_t flags;   /* WatchFlag */
     char *host;
     uint32_t watcher_pid;
-    Run run;         /* without files */
-    uint64_t cpu_ns; /* the kernel's total for the processes that ended and were waited for, or 0 */
+    Run run;           /* without files */
+    uint64_t cpu_ns;   /* the kernel's total for the processes that ended and were waited for, or 0 */
+    uint64_t early_ns; /* not stored; what the joined processes spent before their raw files began */
     WatchedProcess **processes;
     size_t process_count;
 } WatchFile;

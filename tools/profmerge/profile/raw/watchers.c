@@ -33,21 +33,20 @@ void watchers_free(Watchers *watchers) {
     map_free(&watchers->runs);
 }
 
-bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process *process, WaitSink sink,
-                   void *context) {
+bool watchers_join(Watchers *watchers, const ProcessFile *raw, Process *process, WaitSink sink, void *context) {
     bool seen = false;
-    const uint64_t keys[] = {nonce, process->pid};
+    const uint64_t keys[] = {raw->header.nonce, process->pid};
     watchers->offers++;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const uint64_t *last = map_find(&watchers->last_sighting, &keys[i], sizeof *keys);
         for (size_t number = last ? *last : 0; number > 0; number = watchers->sightings[number - 1].previous) {
             Watcher *watcher = &watchers->all[watchers->sightings[number - 1].watcher];
             if (watcher->offered_to != watchers->offers)
-                seen |= watch_join_process(watcher->file, nonce, process, sink, context);
+                seen |= watch_join_process(watcher->file, raw, process, sink, context);
             watcher->offered_to = watchers->offers;
         }
     }
-    const uint64_t *of_run = map_find_text(&watchers->runs, run);
+    const uint64_t *of_run = map_find_text(&watchers->runs, raw->header.run);
     if (of_run && !seen) /* it lived between two readings, in which no wait is long */
         process->locks_measured = watch_file_has_locks(watchers->all[*of_run].file);
     return seen || of_run;

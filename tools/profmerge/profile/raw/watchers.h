@@ -28,7 +28,7 @@ void watchers_free(Watchers *watchers);
 
 /* Calls watch_join_process for each watcher that may have seen the process. Gives whether the process or its run was
  * watched. */
-bool watchers_join(Watchers *watchers, uint64_t nonce, const char *run, Process *process, WaitSink sink, void *context);
+bool watchers_join(Watchers *watchers, const ProcessFile *raw, Process *process, WaitSink sink, void *context);
 
 /* Takes `cpu_ns` off the CPU time that a run's watcher recorded. It is for a process whose own raw file exists but
  * is not part of this profile. */
