@@ -36,7 +36,7 @@ MeasureSet graph_columns(void) {
 
 /* Inside a DOT string a backslash starts an escape, and an ampersand an HTML entity. */
 static void print_escaped(FILE *out, const char *text, size_t width) {
-    char *shortened = text_safe_shortened(text, width);
+    char *shortened = text_shorten(text, width);
     for (const char *c = shortened; *c; c++) {
         if (*c == '"' || *c == '\\')
             (void)fputc('\\', out);

@@ -105,7 +105,7 @@ static void print_line(const View *view, Place place, uint32_t function, unsigne
     indent += SOURCE_INDENT;
     char *explained = view_explained_source(view, place);
     char *text = explained ? text_safe(explained)
-                           : text_safe_shortened(view_source(view, place), room_after(view, indent, WIDEST_SOURCE));
+                           : text_shorten(view_source(view, place), room_after(view, indent, WIDEST_SOURCE));
     free(explained);
     bool color = color_wanted(view->out);
     if (*text)
@@ -192,7 +192,7 @@ void view_row_cells(const View *view, Table *table, Place place, uint32_t functi
 
 void view_source_cell(const View *view, Table *table, Place place) {
     char *explained = view_explained_source(view, place);
-    char *text = explained ? explained : text_safe_shortened(view_source(view, place), WIDEST_SOURCE);
+    char *text = explained ? explained : text_shorten(view_source(view, place), WIDEST_SOURCE);
     table_cell(table, text);
     table_cell_kind(table, explained ? TEXT_PROSE : TEXT_CODE);
     free(text);

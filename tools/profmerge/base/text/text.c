@@ -231,12 +231,6 @@ bool text_ends_with(const char *text, const char *suffix) {
     return size >= strlen(suffix) && strcmp(text + size - strlen(suffix), suffix) == 0;
 }
 
-char *text_safe_shortened(const char *text, size_t width) {
-    char *safe = text_safe(text), *shortened = text_shorten(safe, width);
-    free(safe);
-    return shortened;
-}
-
 /* Whether `typed` is the start of the name, or differs from it by one character that is wrong, missing, extra, or
  * swapped with the next. */
 bool is_near_miss(const char *typed, const char *name) {

@@ -28,11 +28,9 @@ void text_print(FILE *out, const char *text);
 size_t text_advance(const char *text, size_t *column);
 /* The terminal cells that safe text takes. */
 size_t text_width(const char *text);
-/* Safe text cut to `width` cells, with "..." at the end, or at the start for a path. The caller frees it. */
+/* Text made safe and cut to `width` cells, with "..." at the end, or at the start for a path. The caller frees it. */
 char *text_shorten(const char *text, size_t width);
 char *text_shorten_start(const char *text, size_t width);
-/* text_safe, and then text_shorten. The caller frees it. */
-char *text_safe_shortened(const char *text, size_t width);
 
 /* The text after its leading blanks, in place. */
 const char *text_skip_blanks(const char *text);

@@ -39,7 +39,7 @@ static bool matches_nothing(const char *pattern, LabelKind kind, const Labels *l
         return fail(error, "--phase %s: the profile has no phases; start one with lineprof_phase(\"name\")", pattern);
     Buffer list = {0};
     for (size_t i = 0; i < labels->count && i < MOST_LISTED; i++) {
-        char *name = text_safe_shortened(label_shown(labels->items[i].name), LONGEST_LISTED);
+        char *name = text_shorten(label_shown(labels->items[i].name), LONGEST_LISTED);
         buffer_format(&list, "%s%s", i ? ", " : "", name);
         free(name);
     }

@@ -72,8 +72,8 @@ Imbalance imbalance_of(const Profile *profile) {
 char *imbalance_text(const Profile *profile, const Imbalance *imbalance) {
     if (!imbalance->process)
         return NULL;
-    char *busiest = text_safe_shortened(imbalance->busiest->label, WIDEST_LABEL);
-    char *idlest = text_safe_shortened(imbalance->idlest->label, WIDEST_LABEL);
+    char *busiest = text_shorten(imbalance->busiest->label, WIDEST_LABEL);
+    char *idlest = text_shorten(imbalance->idlest->label, WIDEST_LABEL);
     Figure most = format_time(imbalance->busiest->most_ns, false);
     Figure least = format_time(imbalance->idlest->least_ns, false);
     Buffer text = {0};

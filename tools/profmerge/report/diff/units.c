@@ -105,7 +105,7 @@ static void note_left_out(const LabelPairs *phases, Fate fate, Notes *notes) {
     for (size_t i = 0; i < phases->count; i++) {
         if (fate_of(&phases->items[i]) != fate || count++ >= MOST_NAMED)
             continue;
-        char *name = text_safe_shortened(pair_name(&phases->items[i]), LONGEST_NAME);
+        char *name = text_shorten(pair_name(&phases->items[i]), LONGEST_NAME);
         buffer_format(&names, "%s%s", count > 1 ? ", " : "", name);
         free(name);
     }

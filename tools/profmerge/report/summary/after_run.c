@@ -24,7 +24,7 @@ static bool is_victim(const Profile *profile, const Process *process) {
 }
 
 static void print_victim(const View *view, const Process *process) {
-    char *command = text_safe_shortened(process->command, WIDEST_COMMAND);
+    char *command = text_shorten(process->command, WIDEST_COMMAND);
     char *ending = process_ending_text(process);
     (void)fprintf(view->out, "  process %u (%s): %s", process->pid, command, ending);
     if (process->rss.n > 0)

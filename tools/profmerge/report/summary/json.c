@@ -4,6 +4,7 @@
 #include "profile/labels.h"
 #include "profile/query.h"
 #include "report/analysis/ranks.h"
+#include "report/analysis/suspects.h"
 #include "report/analysis/totals.h"
 #include "report/header.h"
 #include "report/summary/peak.h"
@@ -102,13 +103,16 @@ static void add_process(const View *view, cJSON *object, const Process *process)
     add_gauge(object, "rss", &process->rss, process->rss.peak);
     add_resident_parts(object, process->rss_parts);
     cJSON *stops = json_add_array(object, "stops");
+    Verdict *verdicts = verdicts_on_stops(view->profile, process);
     for (size_t i = 0; i < process->stop_count; i++) {
         cJSON *stop = json_add_object(stops, NULL);
         json_add_u64(stop, "tid", process->stops[i].tid);
         json_add_text(stop, "thread", process->stops[i].label);
         json_add_text(stop, "library_function", view->profile->nodes[process->stops[i].node].library);
         view_add_path(view, stop, "path", process->stops[i].node);
+        json_add_text(stop, "verdict", verdict_text(verdicts[i]));
     }
+    free(verdicts);
 }
 
 static void add_ranks(const View *view, cJSON *root) {

@@ -1,8 +1,6 @@
-/* The summary's lists of processes, of MPI ranks, and of where threads stood. */
+/* The summary's lists of processes and of MPI ranks. */
 #include "report/summary/summary.h"
 
-#include "base/buffer.h"
-#include "base/map.h"
 #include "base/number.h"
 #include "base/text/text.h"
 #include "profile/query.h"
@@ -12,9 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PROCESSES = 20, MOST_STOPS = 20, WIDEST_COMMAND = 100, WIDEST_LABEL = 40 };
-/* How many threads are named for one stack. Past the first limit, only those with a further label are. */
-enum { MOST_THREAD_IDS = 4, MOST_LABELLED_IDS = 8 };
+enum { MOST_PROCESSES = 20, WIDEST_COMMAND = 100 };
 
 /* A narrow screen hides the columns after the first `kept`, from the right. */
 static void add_columns(Table *table, const char *const *headings, size_t count, size_t kept) {
@@ -50,7 +46,7 @@ static void add_process(const View *view, Table *table, const Process *process, 
     table_cell(table, ending);
     table_color(table, process_ended_well(process) || process->ending == END_RUNNING ? COLOR_NONE : COLOR_RED);
     free(ending);
-    char *command = text_safe_shortened(process->command, WIDEST_COMMAND);
+    char *command = text_shorten(process->command, WIDEST_COMMAND);
     table_cell(table, command);
     free(command);
 }
@@ -123,80 +119,4 @@ void summary_print_ranks(const View *view) {
                         view->out);
     }
     free(ranks.items);
-}
-
-/* The threads that stood at the end of one calling path. */
-typedef struct {
-    uint32_t node;
-    size_t count, named;
-    Buffer ids; /* of those that are named */
-    Map labels;
-} Gathering;
-
-static void print_gathering(const View *view, const Gathering *gathering) {
-    const char *call = view->profile->nodes[gathering->node].library;
-    (void)fprintf(view->out, "  thread%s %s", plural(gathering->count), buffer_text(&gathering->ids));
-    if (gathering->count > gathering->named)
-        (void)fprintf(view->out, " and %zu more", gathering->count - gathering->named);
-    if (call) {
-        (void)fputs(", in ", view->out);
-        text_print(view->out, call);
-    }
-    (void)fputc('\n', view->out);
-    view_print_path(view, profile_node_place(view->profile, gathering->node), gathering->node, 4);
-}
-
-/* Adds "4711 (worker)" to the list. */
-static void name_thread(Buffer *list, const ThreadStop *stop) {
-    buffer_format(list, "%s%u", list->size ? ", " : "", stop->tid);
-    if (!stop->label)
-        return;
-    char *label = text_safe_shortened(stop->label, WIDEST_LABEL);
-    buffer_format(list, " (%s)", label);
-    free(label);
-}
-
-/* Whether the thread would be the first of its gathering to be listed with its label. */
-static bool brings_new_label(Gathering *gathering, const ThreadStop *stop) {
-    return stop->label && map_add(&gathering->labels, stop->label, strlen(stop->label) + 1);
-}
-
-static void gather(Gathering *gathering, const ThreadStop *stop) {
-    bool is_new = brings_new_label(gathering, stop);
-    gathering->count++;
-    if (gathering->named < (is_new ? MOST_LABELLED_IDS : MOST_THREAD_IDS)) {
-        name_thread(&gathering->ids, stop);
-        gathering->named++;
-    }
-}
-
-void summary_print_stops(const View *view) {
-    const Profile *profile = view->profile;
-    Gathering *gatherings = NULL;
-    size_t count = 0, left_out = 0;
-    for (size_t i = 0; i < profile->process_count; i++) {
-        const Process *process = &profile->processes[i];
-        for (size_t j = 0; j < process->stop_count && !process_finished(process); j++) {
-            size_t at = 0;
-            while (at < count && gatherings[at].node != process->stops[j].node)
-                at++;
-            if (at == MOST_STOPS) {
-                left_out++;
-                continue;
-            }
-            if (at == count)
-                ARRAY_PUSH(gatherings, count)->node = process->stops[j].node;
-            gather(&gatherings[at], &process->stops[j]);
-        }
-    }
-    if (count)
-        view_heading(view, "Where each thread was");
-    for (size_t i = 0; i < count; i++) {
-        print_gathering(view, &gatherings[i]);
-        buffer_free(&gatherings[i].ids);
-        map_free(&gatherings[i].labels);
-    }
-    if (left_out)
-        (void)fprintf(view->out, "  ... and %zu more, which 'profmerge summary --format json' lists\n", left_out);
-    free(gatherings);
 }

@@ -51,7 +51,7 @@ static void print_command(Sheet *sheet) {
     if (!profile->process_count)
         return;
     const char *main_command = profile_command(profile);
-    char *command = text_safe_shortened(main_command, WIDEST_COMMAND);
+    char *command = text_shorten(main_command, WIDEST_COMMAND);
     buffer_add_text(&sheet->text, command);
     free(command);
     for (size_t i = 0; i < profile->process_count; i++) {
@@ -170,7 +170,7 @@ static void print_peak(Sheet *sheet) {
         peak_name_holders(sheet->view, &sheet->text);
     } else if (process->heap_peak_place.file != NO_INDEX) {
         char *place = view_place(sheet->view, process->heap_peak_place);
-        char *source = text_safe_shortened(view_source(sheet->view, process->heap_peak_place), 80);
+        char *source = text_shorten(view_source(sheet->view, process->heap_peak_place), 80);
         buffer_format(&sheet->text, ", set by %s%s%s", place, *source ? "  " : "", source);
         free(source);
         free(place);

@@ -79,7 +79,7 @@ static void write_code_span(FILE *out, const char *text, bool in_table) {
 }
 
 static void write_markdown_code(FILE *out, const char *text, bool in_table) {
-    char *shown = text_safe_shortened(text, WIDEST_MARKDOWN_CODE);
+    char *shown = text_shorten(text, WIDEST_MARKDOWN_CODE);
     if (in_table && strstr(shown, "\\|"))
         write_code_element(out, shown);
     else if (*shown)

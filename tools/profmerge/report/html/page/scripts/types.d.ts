@@ -149,10 +149,6 @@ interface Process {
     timelines?: Timelines;
 }
 
-/** How sure it is that a thread ended its process: it was in a call that always does; it is the only suspect; the same,
- * but the process may have been killed instead; or it is one of several suspects. */
-type Verdict = 'died' | 'probably' | 'if crashed' | 'maybe';
-
 /** Where a thread was when its process was cut short. */
 interface Stop {
     process: number;
@@ -160,7 +156,10 @@ interface Stop {
     label: string | null;
     /** One of Profile.stop_paths. */
     path: number;
-    verdict: Verdict | null;
+    /** Words that say that it may have ended its process. */
+    verdict: string | null;
+    /** 0 if the verdict is certain, and highest if there is none. */
+    doubt: number;
 }
 
 interface StopPath {
@@ -234,6 +233,7 @@ interface Profile extends Build {
     processes: Process[];
     stops: Stop[];
     stop_paths: StopPath[];
+    verdict_note: string;
     threads: Labels;
     phases: Labels;
     /** A sentence about a large imbalance among threads. */

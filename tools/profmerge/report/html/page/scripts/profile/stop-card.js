@@ -9,22 +9,9 @@ import {Table} from '../ui/table.js';
 import {card, footnote, functionName, inFunction, placeLink} from '../ui/widgets.js';
 import {processName} from './memory-card.js';
 
-/** @type {Record<Verdict, string>} Surest first. */
-const VERDICTS = {'died': 'died here', 'probably': 'probably died here', 'if crashed': 'died here, if it was a crash',
-    'maybe': 'may have died here'};
-
 const GROUP_ROWS = 10;
 const NAMED_THREADS = 4;
 const NAMED_LABELS = 4;
-
-/**
- * Lower is surer.
- * @param {Stop[]} group
- */
-function suspicionRank([{verdict}]) {
-    const order = Object.keys(VERDICTS);
-    return verdict ? order.indexOf(verdict) : order.length;
-}
 
 /**
  * @param {string[]} items
@@ -80,7 +67,7 @@ function groupCell(profile, group, open) {
     const [innermost] = path.stack;
     const frames = path.stack.map(frame => el('li', 'pieces', placeLink(profile, frame),
         inFunction(profile.functions[frame.function].name), snippet(profile.files[frame.file], frame.line)));
-    const headline = [verdict && el('span', 'badge failed', VERDICTS[verdict]), ' ',
+    const headline = [verdict && el('span', 'badge failed', verdict), ' ',
         el('b', '', threadsText(profile, group)), ' ', ...whereabouts(profile, path)];
     if (!innermost)
         return el('p', 'stop', headline);
@@ -97,11 +84,10 @@ export function hasSuspect(profile) {
 /** @param {Profile} profile */
 export function stopCard(profile) {
     const groups = [...groupBy(profile.stops, stop => `${stop.path} ${stop.verdict}`).values()]
-        .sort((a, b) => suspicionRank(a) - suspicionRank(b) || a.length - b.length);
+        .sort((a, b) => a[0].doubt - b[0].doubt || a.length - b.length);
     /** @type {import('../ui/table.js').TableColumn<Stop[]>} */
     const column = {label: 'Threads, and their calls in progress, innermost first', kind: 'wide',
         cell: group => groupCell(profile, group, group === groups[0])};
     return groups.length > 0 && card('Where each thread was', null, new Table([column], groups, GROUP_ROWS).element,
-        footnote(profile.stops.some(({verdict}) => verdict && verdict !== 'died') &&
-            'lineprof does not see which thread gets a fatal signal. The mark is inferred from what each was doing.'));
+        footnote(profile.stops.some(({verdict, doubt}) => verdict && doubt > 0) && profile.verdict_note));
 }
