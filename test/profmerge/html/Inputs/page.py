@@ -77,7 +77,8 @@ class PageTest(unittest.TestCase):
         """, address)
         if not reloads:
             self.driver.get(address)
-        WebDriverWait(self.driver, PATIENCE_S, 0.02, [WebDriverException]).until(lambda _: self.driver.execute_script("""
+        wait = WebDriverWait(self.driver, PATIENCE_S, 0.02, [WebDriverException])
+        wait.until(lambda _: self.driver.execute_script("""
             return document.readyState === 'complete' && Boolean(document.getElementById('report')) &&
                 !document.documentElement.dataset.old;
         """))
