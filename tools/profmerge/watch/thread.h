@@ -16,6 +16,7 @@ typedef struct Thread {
 
     bool has_waited; /* the fields below are those of the last reading that found it blocked */
     uint32_t leaf;
+    bool leaf_in_doubt; /* the wait was new, and the thread's records were not found */
     uint64_t turns;
     int64_t charged_ns;       /* what that reading charged to the leaf */
     int64_t next_interval_ns; /* from that reading to the next, if the next found it running */

@@ -168,6 +168,17 @@ static bool find_leaf(Threads *threads, Thread *thread, RawView *raw, uint64_t t
     return true;
 }
 
+/* The view of the raw file is older than the sight of a thread's state. So a thread that seemed to have no seat may
+ * have taken one and blocked in between. The next reading has a newer view, and moves the wait to where it belongs. */
+static void correct_leaf(Threads *threads, Thread *thread, RawView *raw, uint64_t top, char state) {
+    uint32_t leaf = NO_LEAF;
+    if (!find_leaf(threads, thread, raw, top, state, &leaf))
+        return;
+    wait_tree_charge(&threads->waits, thread->leaf, WAIT_BLOCKED, -thread->charged_ns);
+    wait_tree_charge(&threads->waits, leaf, WAIT_BLOCKED, thread->charged_ns);
+    thread->leaf = leaf;
+}
+
 /* False if the thread is gone. */
 static bool read_thread(Threads *threads, Thread *thread, RawView *raw, uint64_t interval_ns) {
     uint64_t top = raw_view_top(raw, thread->tid, &thread->record);
@@ -182,6 +193,8 @@ static bool read_thread(Threads *threads, Thread *thread, RawView *raw, uint64_t
     Reading now = read_schedule(threads, thread, interval_ns);
     bool same_wait = thread->blocked && now.exact && now.turns == thread->turns && thread->leaf != NO_LEAF &&
                      threads->waits.process->waits[thread->leaf - 1].phase == raw->phase;
+    if (same_wait && thread->leaf_in_doubt)
+        correct_leaf(threads, thread, raw, top, stat.state);
     uint32_t leaf = thread->leaf;
     if (stopped || (raw->header.flags & LINEPROF_RAW_PAUSED))
         note_blocked(threads, thread, now, NO_LEAF);
@@ -189,6 +202,7 @@ static bool read_thread(Threads *threads, Thread *thread, RawView *raw, uint64_t
         note_blocked(threads, thread, now, leaf);
     else
         note_running(threads, thread, interval_ns);
+    thread->leaf_in_doubt = !same_wait && thread->seat == 0;
     return true;
 }
 
